@@ -81,6 +81,17 @@ export class Decoder {
     return (await this.program.run(feeds, [output]))[output];
   }
 
+  /** The states of each of several sequences over one source. They go end to end, so the source is not repeated. */
+  async forceEach(sequences: readonly (readonly number[])[], memory: Memory): Promise<Float32Array[][]> {
+    const rows: Continuation[] = [];
+    for (const sequence of sequences) {
+      const own = sequence.map((_, step) => rows.length + step);
+      rows.push(...sequence.map((token, step) => ({ token, after: own.slice(0, step) })));
+    }
+    const states = await this.incremental(memory)(rows);
+    return sequences.map(({ length }) => states.splice(0, length));
+  }
+
   /**
    * Incremental decoding over one source. Rows are numbered in the order given, across calls, and each call returns
    * its rows' states. All rows share one cache, and a mask shows each only those it continues, so beams can branch

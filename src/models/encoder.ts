@@ -2,7 +2,7 @@ import { type Floats, rowOf, zeros } from "../tensor/array.ts";
 import type { Engine, Program } from "../tensor/engine.ts";
 import { input } from "../tensor/ops.ts";
 import { type Memory, memoryNames, padded } from "./decoder.ts";
-import type { ModelInput } from "./frame.ts";
+import { keyOf, type ModelInput } from "./frame.ts";
 import { HIDDEN, splitHeads } from "./layers.ts";
 import type { EncoderDecoder } from "./network.ts";
 
@@ -50,7 +50,7 @@ export class Encoder {
 
   /** Encodes one input, or recalls it: generation, scoring and each attribution method all start from the same. */
   async encodeOnce(modelInput: ModelInput): Promise<Memory> {
-    const key = JSON.stringify([modelInput.ids, modelInput.hidden]);
+    const key = keyOf(modelInput);
     const memory = this.recent.get(key) ?? (await this.encode([modelInput]));
     this.recent.delete(key);
     this.recent.set(key, memory);

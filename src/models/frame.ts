@@ -91,3 +91,8 @@ export function contentPositions({ content }: Frame): number[] {
 export function withContent({ ids, content }: Frame, replacement: readonly number[]): ModelInput {
   return { ids: [...ids.slice(0, content.start), ...replacement, ...ids.slice(content.end)] };
 }
+
+/** Equal for equal inputs. */
+export function keyOf({ ids, hidden = [] }: ModelInput): string {
+  return `${ids}|${hidden}`;
+}

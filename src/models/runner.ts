@@ -1,13 +1,16 @@
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Progress } from "../observer.ts";
-import { rowOf } from "../tensor/array.ts";
+import { rowsOf } from "../tensor/array.ts";
 import type { Engine } from "../tensor/engine.ts";
-import { MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
+import { bySharedInput, chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { Decoder } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
 import type { ModelInput } from "./frame.ts";
 import { Head } from "./head.ts";
 import type { EncoderDecoder } from "./network.ts";
+
+/** Sequences laid end to end pay for attention to one another's rows, which grows with the square. */
+const MOST_ROWS_END_TO_END = 320;
 
 /** What models run on. */
 export interface Machine {
@@ -80,17 +83,30 @@ export class Runner {
     const total = sizeOfAll(byLength);
     let done = 0;
 
-    for (const batch of runsThatFit(byLength, (run) => this.fits(run))) {
-      const inputs = batch.map(({ input }) => input);
-      const memory = await (passes.length === 1 ? this.encoder.encodeOnce(inputs[0]) : this.encoder.encode(inputs));
-      const sequences = batch.map(({ decoderIds }) => decoderIds);
-      const states = await this.decoder.force(sequences, memory, "states");
+    for await (const [batch, states] of this.decoded(byLength)) {
       yield {
-        states: batch.flatMap(({ rows }, i) => rows.map((row) => rowOf(states, i * states.shape[1] + row))),
+        states: batch.flatMap(({ rows }, i) => rows.map((row) => states[i][row])),
         places: batch.flatMap(({ rows, index }) => rows.map((_, row): [number, number] => [index, row])),
       };
       done += sizeOfAll(batch);
       progress?.(done / total);
+    }
+  }
+
+  /** Batches of the passes, with the states of all their rows. An input that several share is encoded once. */
+  private async *decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]> {
+    const sequencesOf = (batch: readonly Pass[]): (readonly number[])[] => batch.map(({ decoderIds }) => decoderIds);
+    const { shared, rest } = bySharedInput(passes);
+    for (const group of shared) {
+      const memory = await this.encoder.encodeOnce(group[0].input);
+      for (const batch of runsThatFit(group, (run) => sequencesOf(run).flat().length <= MOST_ROWS_END_TO_END)) {
+        yield [batch, await this.decoder.forceEach(sequencesOf(batch), memory)];
+      }
+    }
+    for (const batch of runsThatFit(rest, (run) => this.fits(run))) {
+      const memory = await this.encoder.encode(batch.map(({ input }) => input));
+      const states = await this.decoder.force(sequencesOf(batch), memory, "states");
+      yield [batch, chunks(rowsOf(states), states.shape[1])];
     }
   }
 
