@@ -2,6 +2,8 @@
 export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
 export { SumscopeError } from "./errors.ts";
 export type { Decision, Explanation, Mode } from "./explain/explanation.ts";
+export type { GroundedWord, Grounding } from "./grounding/grounding.ts";
+export type { RiskCoefficients } from "./grounding/risk.ts";
 export { type AlignOptions, align } from "./jobs/align.ts";
 export { evaluateAlignment } from "./jobs/align-eval.ts";
 export { trainAligner } from "./jobs/align-train.ts";
@@ -13,6 +15,9 @@ export { explain } from "./jobs/explain.ts";
 export type { ExplainOptions } from "./jobs/explain-settings.ts";
 export { type FaithfulnessOptions, faithfulness } from "./jobs/faithfulness.ts";
 export { type FitOptions, fit } from "./jobs/fit.ts";
+export { type GroundOptions, ground, groundAll } from "./jobs/ground.ts";
+export { loadCoefficients } from "./jobs/ground-coefficients.ts";
+export { type FitRiskOptions, fitRisk } from "./jobs/ground-fit.ts";
 export { mergeRuns } from "./jobs/merge.ts";
 export { explainAll, summarizeAll } from "./jobs/model-tasks.ts";
 export { loadPredictor } from "./jobs/predictor-files.ts";

@@ -10,7 +10,9 @@ export function define(command: Command): void {
   command
     .description("print results as flat CSV")
     .argument("[run]", 'a run folder, or what --json printed; "-" or nothing for stdin', "-")
-    .addOption(choice("--rows <kind>", "a row for each decision (explain's default) or summary", ROW_KINDS))
+    .addOption(
+      choice("--rows <kind>", "a row for each decision (explain's default), word (ground's) or summary", ROW_KINDS),
+    )
     .option("--bom", "start with a byte-order mark, by which Excel knows UTF-8")
     .action(run);
 }

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   faithfulness: () => import("./faithfulness.ts"),
   trace: () => import("./trace.ts"),
   align: () => import("./align.ts"),
+  ground: () => import("./ground.ts"),
   score: () => import("./score.ts"),
   rouge155: () => import("./rouge155.ts"),
   fit: () => import("./fit.ts"),

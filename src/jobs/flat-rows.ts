@@ -3,11 +3,12 @@ import { SumscopeError } from "../errors.ts";
 import { topIndices } from "../explain/distribution.ts";
 import type { Decision, Explanation } from "../explain/explanation.ts";
 import { MODES, ModeTally } from "../explain/modes.ts";
+import { isGrounded } from "../grounding/grounding.ts";
 import { isObject } from "../records/record.ts";
 
 export type FlatRow = Record<string, unknown>;
 
-export const ROW_KINDS = ["decision", "summary"] as const;
+export const ROW_KINDS = ["decision", "word", "summary"] as const;
 
 export type RowKind = (typeof ROW_KINDS)[number];
 
@@ -15,6 +16,7 @@ export type RowKind = (typeof ROW_KINDS)[number];
 const BULKY = [
   "decisions",
   "words",
+  "givenWords",
   "sourceTokens",
   "summaryTokens",
   "sentences",
@@ -23,31 +25,54 @@ const BULKY = [
   "sourceWords",
   "summaryWords",
 ];
-/** Not repeated on each decision's row. */
+/** Not repeated on the row of each decision or word. */
 const TEXTS = ["source", "summary", "givenSummary", "reference", "references", "priorReferences"];
 
 const isExplained = (result: object): result is Explanation => Array.isArray((result as Explanation).decisions);
 
-/** By default an explanation gets a row for each decision, and any other result one row. */
-export function flatRows(result: object, place: number, kind?: RowKind): FlatRow[] {
+/** By default a grounding gets a row for each word, an explanation one for each decision, and any other result one. */
+export function flatRows(result: object, place: number, kind = usualRows(result)): FlatRow[] {
   const without = (fields: string[]): FlatRow =>
     flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
-  if (!isExplained(result)) {
-    if (kind === "decision") throw new SumscopeError("Only the results of explain have decisions. Use --rows summary.");
-    return [without(BULKY)];
-  }
-  if (kind === "summary") {
-    const tally = new ModeTally();
-    tally.add(result.words ?? []);
-    return [{ ...without(BULKY), ...Object.fromEntries(MODES.map((mode) => [`words.${mode}`, tally.all[mode]])) }];
-  }
+  if (kind === "summary") return [{ ...without(BULKY), ...(isExplained(result) && modeCounts(result)) }];
+
   const shared = { result: place, ...without([...BULKY, ...TEXTS]) };
-  return result.decisions.map((decision, step) => {
-    const own = flattened({ step, ...decisionCells(decision, result) });
-    // A field of the user's that has a decision's name keeps its value under a longer one.
+  return (kind === "word" ? wordRows(result) : decisionRows(result)).map((cells) => {
+    const own = flattened(cells);
+    // A field of the record that has a cell's name keeps its value under a longer one.
     const kept = Object.entries(shared).map(([name, value]) => [name in own ? `record.${name}` : name, value]);
     return { ...Object.fromEntries(kept), ...own };
   });
+}
+
+function usualRows(result: object): RowKind {
+  if (isGrounded(result)) return "word";
+  return isExplained(result) ? "decision" : "summary";
+}
+
+/** `ground` keeps an explanation's words as `givenWords`. */
+function modeCounts(result: Explanation & { givenWords?: Explanation["words"] }): FlatRow {
+  const tally = new ModeTally();
+  tally.add((isGrounded(result as object) ? result.givenWords : result.words) ?? []);
+  return Object.fromEntries(MODES.map((mode) => [`words.${mode}`, tally.all[mode]]));
+}
+
+function wordRows(result: object): FlatRow[] {
+  if (!isGrounded(result))
+    throw new SumscopeError("Only the results of ground have a row for each word. Use --rows summary.");
+  return result.words.map(({ evidence, ...rest }, word) => {
+    const { kind, start, end } = evidence ?? {};
+    return {
+      word,
+      ...rest,
+      evidence: { kind, text: evidence ? result.source.slice(start, end) : undefined, start, end },
+    };
+  });
+}
+
+function decisionRows(result: object): FlatRow[] {
+  if (!isExplained(result)) throw new SumscopeError("Only the results of explain have decisions. Use --rows summary.");
+  return result.decisions.map((decision, step) => ({ step, ...decisionCells(decision, result) }));
 }
 
 function decisionCells(decision: Decision, { source, sourceTokens }: Explanation): FlatRow {

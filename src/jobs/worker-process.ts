@@ -6,6 +6,7 @@ import { type Answer, type Assignment, UNABLE } from "../runs/queue-connection.t
 import type { RecordJob } from "../runs/run-records.ts";
 import { alignTask } from "./align.ts";
 import { type BatchTask, workDigestOf } from "./batch.ts";
+import { groundTask } from "./ground.ts";
 import { explainTask, type Load, summarizeTask } from "./model-tasks.ts";
 import { scoreTask } from "./score-all.ts";
 
@@ -13,6 +14,7 @@ const TASKS: Record<string, (load: Load, options: object) => BatchTask<object>> 
   explain: explainTask,
   summarize: summarizeTask,
   "align run": alignTask,
+  ground: groundTask,
   score: (_, options) => scoreTask(options, false),
 };
 

@@ -1,0 +1,77 @@
+// What the models say about the labelled summaries. It takes an hour or more, so it is kept in bench/.cache.
+// `node bench/findings.mjs FOLDER MODEL SET...` only fills the cache.
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { inquire } from "../dist/grounding/findings.js";
+import { readSource, readSummary } from "../dist/grounding/passage.js";
+import { labelledWords } from "../dist/grounding/training.js";
+import { fittedFeatures } from "../dist/grounding/word-features.js";
+import { loadSummarizer } from "../dist/index.js";
+import { readLabels } from "../dist/jobs/ground-fit.js";
+import { readAllRecords } from "../dist/jobs/judgments.js";
+import { cached, THREADS } from "./support.mjs";
+
+export const T5 = "google-t5/t5-small";
+export const BART = "facebook/bart-large-cnn";
+
+/** T5 has no parent, and filling in a mask would take a pass for every token. */
+export const LANGUAGE_MODELS = { [BART]: "openai-community/gpt2" };
+
+const FILES = {
+  xsum: "articles/xsum-hallucinations",
+  summeval: "judgments/summeval",
+  newsroom: "judgments/newsroom",
+};
+
+/** Each record of a set, with its source and summary as the product reads them, and the model's findings. */
+export async function examined(data, name, set) {
+  const records = await readAllRecords(join(data, `${FILES[set]}.jsonl.gz`));
+  // On the long summaries of the judged sets, BART's probes and links would take hours.
+  const thorough = name === T5 || set === "xsum";
+  let inquiry;
+  async function load() {
+    const summarizer = await loadSummarizer(name, { threads: THREADS });
+    const lm = LANGUAGE_MODELS[name] && (await summarizer.companions.languageModel(LANGUAGE_MODELS[name], {}));
+    return { summarizer, lm, probes: thorough, links: thorough };
+  }
+  const texts = [...new Set(records.map(({ source }) => source))];
+  const results = new Map();
+  for (const [done, text] of texts.entries()) {
+    const own = records.filter(({ source }) => source === text);
+    const source = await readSource(text);
+    const summaries = own.map(({ summary }) => readSummary(summary, source));
+    const findings = await cached(["findings", name, source.text, summaries.map(({ text }) => text)], async () => {
+      console.error(`${new Date().toISOString()} ${name} reads article ${done + 1} of ${texts.length} in ${set}`);
+      inquiry ??= await load();
+      return inquire(inquiry, source, summaries, {});
+    });
+    for (const [i, record] of own.entries()) {
+      results.set(record, { record, source, summary: summaries[i], findings: findings[i] });
+    }
+  }
+  await inquiry?.summarizer.dispose();
+  return records.map((record) => results.get(record));
+}
+
+/** XSum's labelled summaries, and the words of each with the features that a fit for the model uses. */
+export async function hallucinations(data, name) {
+  const all = await examined(data, name, "xsum");
+  const records = all.map(({ record }) => record);
+  const labelled = readLabels(records, {});
+  const names = fittedFeatures(name in LANGUAGE_MODELS);
+  const summaries = [];
+  for (const [i, each] of all.entries()) summaries.push(await labelledWords(each, labelled[i], names));
+  return { records, summaries, names };
+}
+
+/** A model as a file of fitted weights names it. */
+export async function identityOf(name) {
+  const model = await loadSummarizer(name, { threads: 1 });
+  await model.dispose();
+  return { name, revision: model.revision, prompt: model.prompt, lm: LANGUAGE_MODELS[name] };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const [data, name, ...sets] = process.argv.slice(2);
+  for (const set of sets) await examined(data, name, set);
+}

@@ -1,0 +1,18 @@
+// Rewrites assets/risk, as `sumscope ground fit` would, but from the cached findings.
+// Usage: npm run build && node bench/make-risk-coefficients.mjs FOLDER
+import { basename } from "node:path";
+import { formatEstimate } from "../dist/cli/figures.js";
+import { coefficientsFrom } from "../dist/jobs/ground-fit.js";
+import { saveStored } from "../dist/jobs/stored-model.js";
+import { BART, hallucinations, identityOf, T5 } from "./findings.mjs";
+import { chosenModels, inProject } from "./support.mjs";
+
+const CREDIT = "XSum summaries, labelled by crowd workers (Maynez et al. 2020; CC BY 4.0)";
+
+for (const name of chosenModels([T5, BART])) {
+  const { summaries } = await hallucinations(process.argv[2], name);
+  const fitted = coefficientsFrom(summaries, await identityOf(name));
+  const coefficients = { ...fitted, trainedOn: { ...fitted.trainedOn, credit: CREDIT } };
+  saveStored(coefficients, inProject("assets", "risk", `${basename(name)}.json`));
+  console.log(name, formatEstimate(fitted.heldOut.risk, 3));
+}

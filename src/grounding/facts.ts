@@ -1,0 +1,105 @@
+// What is known about each word of a summary: the findings by token, gathered by word, and the word overlap.
+import { isStopWord } from "../quality/rouge/word-lists.ts";
+import { groupBy, sum } from "../stats/describe.ts";
+import { type Span, spanAt } from "../text/span.ts";
+import { tagWords } from "../text/words.ts";
+import { closestSentences } from "./closest.ts";
+import type { Findings } from "./findings.ts";
+import type { Reading, ScoredToken } from "./likelihoods.ts";
+import type { WordLinks } from "./links.ts";
+import { type Passage, type PassageWord, stemsBySentence, wordsBySentence } from "./passage.ts";
+
+/** A summary with its source, and what the models found. */
+export interface Examined {
+  source: Passage;
+  summary: Passage;
+  findings: Findings;
+}
+
+export interface WordFacts extends PassageWord {
+  /** A Universal POS tag. */
+  pos: string;
+  isStopWord: boolean;
+  isNumber: boolean;
+  /** Its place in its sentence, from 0, and the number of words there. */
+  place: number;
+  sentenceLength: number;
+  /** The share of its stems that the source lacks. */
+  absent: number;
+  /** The source's sentence that overlaps most with the word's own. */
+  closest: number;
+  /** Whether it is a content word that this sentence has. */
+  inClosest: boolean;
+  /** Whether it is a content word that its sentence has used before. */
+  repeated: boolean;
+  tokens: number;
+  /** `logProb` is the whole word's, and the rest are of its first token. */
+  full: Reading;
+  empty: Reading;
+  lm?: Reading;
+  /** The word's log-probability given only the closest sentence. */
+  probe?: number;
+  links?: WordLinks;
+}
+
+export async function factsOf({ source, summary, findings }: Examined): Promise<WordFacts[]> {
+  const tags = byWord(summary, await tagWords(summary.text));
+  const scored = byWord(summary, findings.tokens);
+  const probed =
+    findings.probes &&
+    byWord(
+      summary,
+      findings.probes.flatMap(({ tokens }) => tokens),
+    );
+  const inSource = new Set(source.words.flatMap(({ stems }) => stems));
+  const [sourceStems, ownStems] = [source, summary].map(stemsBySentence);
+  const closestTo = closestSentences(source, 1);
+
+  return wordsBySentence(summary).flatMap((words, sentence) => {
+    const [closest] = closestTo(ownStems[sentence]);
+    const keys = words.map((i) => summary.words[i].stems.join(" "));
+    return words.map((i, place): WordFacts => {
+      const word = summary.words[i];
+      const { stems, parts } = word;
+      const isContent = !parts.every(isStopWord);
+      const pos = tags[i][0]?.pos ?? "X";
+      return {
+        ...word,
+        pos,
+        isStopWord: !isContent,
+        isNumber: pos === "NUM" || /\p{N}/u.test(word.text),
+        place,
+        sentenceLength: words.length,
+        absent: stems.filter((stem) => !inSource.has(stem)).length / (stems.length || 1),
+        closest,
+        inClosest: isContent && stems.every((stem) => sourceStems[closest].has(stem)),
+        repeated: isContent && keys.indexOf(keys[place]) < place,
+        tokens: scored[i].length,
+        full: readingOf(scored[i], "full"),
+        empty: readingOf(scored[i], "empty"),
+        lm: scored[i][0].lm && readingOf(scored[i], "lm"),
+        probe: probed && sum(probed[i].map(({ logProb }) => logProb)),
+        links: findings.links?.[i],
+      };
+    });
+  });
+}
+
+/**
+ * Each word's tokens, without its punctuation unless that is all it has. A word that starts no token, as when a
+ * tokenizer drops its characters, borrows the nearest.
+ */
+function byWord<Token extends Span>({ text, words }: Passage, tokens: readonly Token[]): Token[][] {
+  const groups = groupBy(tokens, ({ start }) => spanAt(words, start));
+  return words.map(({ start }, i) => {
+    const nearest = spanAt(tokens, start);
+    const own = groups.get(i) ?? tokens.slice(nearest, nearest + 1);
+    const spelt = own.filter(({ start, end }) => !/^[\p{P}\p{S}]+$/u.test(text.slice(start, end)));
+    return spelt.length > 0 ? spelt : own;
+  });
+}
+
+function readingOf(tokens: readonly ScoredToken[], configuration: "full" | "empty" | "lm"): Reading {
+  const readings = tokens.flatMap((token) => token[configuration] ?? []);
+  return { ...readings[0], logProb: sum(readings.map(({ logProb }) => logProb)) };
+}

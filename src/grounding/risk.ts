@@ -1,0 +1,49 @@
+// The risk model: a logistic regression on the features of a word.
+
+import type { Word } from "../align/alignment.ts";
+import { splitWords } from "../align/task.ts";
+import { groupBy, mean } from "../stats/describe.ts";
+import type { Estimate } from "../stats/estimate.ts";
+import { sigmoid } from "../stats/regression/logistic.ts";
+import { predict } from "../stats/regression/problem.ts";
+import { spanAt } from "../text/span.ts";
+import type { WordFacts } from "./facts.ts";
+import type { Passage } from "./passage.ts";
+import { wordFeatures } from "./word-features.ts";
+
+export const COEFFICIENTS_FORMAT = "sumscope-risk";
+export const COEFFICIENTS_VERSION = 1;
+
+export interface RiskWeights {
+  intercept: number;
+  /** By feature. The weighted sum is the log-odds that a word is unsupported. */
+  weights: Record<string, number>;
+}
+
+/** What `fitRisk` makes and `ground` applies. It is saved as JSON just as it stands. */
+export interface RiskCoefficients extends RiskWeights {
+  format: typeof COEFFICIENTS_FORMAT;
+  formatVersion: typeof COEFFICIENTS_VERSION;
+  /** The summarizer whose features were fitted, and the language model that went with it, if any. */
+  model: { name: string; revision: string; prompt: string; lm?: string };
+  trainedOn?: { sources: number; summaries: number; words: number; unsupported: number; credit?: string };
+  /** Areas under the ROC curve over words, with whole sources held out: of this model, and of word overlap alone. */
+  heldOut?: { risk: Estimate; overlap: Estimate; gain: Estimate };
+}
+
+export function wordRisks({ intercept, weights }: RiskWeights, words: readonly WordFacts[]): number[] {
+  const model = { intercept, weights: Object.values(weights) };
+  return wordFeatures(words, Object.keys(weights)).map((row) => sigmoid(predict(model, row)));
+}
+
+/** By the riskiest sentence, so that sound sentences cannot make up for an invented one. */
+export function summaryRisk(words: readonly WordFacts[], risks: readonly number[]): number {
+  const sentences = groupBy(words.keys(), (i) => words[i].sentence);
+  return Math.max(...[...sentences.values()].map((own) => mean(own.map((i) => risks[i]))));
+}
+
+/** The words of a summary as it was given, each with the word that it became. Tidying may have joined several. */
+export function givenWords(text: string, { words, origins }: Passage): (Word & { became: number })[] {
+  const reaches = words.map(({ start, end }) => ({ start: origins[start], end: origins[end - 1] + 1 }));
+  return splitWords(text).map((word) => ({ ...word, became: spanAt(reaches, word.start) }));
+}

@@ -1,0 +1,88 @@
+// Fitting the risk model, and measuring it on sources that it did not see.
+import { SumscopeError } from "../errors.ts";
+import { seededRandom, shuffled } from "../stats/random.ts";
+import { fitLogistic, sigmoid } from "../stats/regression/logistic.ts";
+import { type LinearModel, predict } from "../stats/regression/problem.ts";
+import type { Case } from "../stats/roc.ts";
+import { type Examined, factsOf } from "./facts.ts";
+import { givenWords, type RiskWeights } from "./risk.ts";
+import { wordFeatures } from "./word-features.ts";
+
+export const FOLDS = 5;
+/** Neighbouring words share most of their features and labels, so there are far fewer cases than words. */
+const PENALTY = 100;
+
+/** The baseline: whether the source has the word, the words nearby, and those of the sentence. */
+export const OVERLAP_ALONE = ["absent", "absent.nearby", "absent.sentence"];
+
+/** `group` numbers its source. */
+export interface LabelledWord extends Case {
+  features: Record<string, number>;
+}
+
+export async function labelledWords(
+  examined: Examined,
+  { text, labels, group }: { text: string; labels: readonly boolean[]; group: number },
+  names: readonly string[],
+): Promise<LabelledWord[]> {
+  const rows = wordFeatures(await factsOf(examined), names);
+  return givenWords(text, examined.summary).map(({ became }, i) => ({
+    group,
+    positive: labels[i],
+    features: Object.fromEntries(names.map((name, k) => [name, rows[became][k]])),
+  }));
+}
+
+export function trainRisk(words: readonly LabelledWord[], names: readonly string[]): RiskWeights {
+  const { intercept, weights } = train(words, names);
+  return { intercept, weights: Object.fromEntries(names.map((name, i) => [name, weights[i]])) };
+}
+
+/** Each word's risk under a fit to the other folds. */
+export function heldOutRisks(words: readonly LabelledWord[], names: readonly string[]): number[] {
+  const foldOf = foldsFor(words);
+  const models = Array.from({ length: FOLDS }, (_, fold) =>
+    train(
+      words.filter((word) => foldOf(word) !== fold),
+      names,
+    ),
+  );
+  return words.map((word) => sigmoid(predict(models[foldOf(word)], rowOf(word, names))));
+}
+
+/** Throws unless every fit will see words of both kinds. It needs no features, so it can come before the slow work. */
+export function checkLabels(words: readonly Case[]): void {
+  const foldOf = foldsFor(words);
+  const sources = new Set(words.map(({ group }) => group)).size;
+  if (sources < FOLDS) {
+    throw new SumscopeError(
+      `The records have ${sources} different source(s). Give at least ${FOLDS}, so that some can be held out.`,
+    );
+  }
+  for (const [kind, positive] of Object.entries({ unsupported: true, supported: false })) {
+    const own = words.filter((word) => word.positive === positive);
+    if (new Set(own.map(foldOf)).size > 1) continue;
+    throw new SumscopeError(
+      own.length === 0
+        ? `No word is labelled ${kind}. Check the labels, and --min-votes if they are votes.`
+        : `Too few sources have ${kind} words for any of them to be held out. Label more summaries.`,
+    );
+  }
+}
+
+function foldsFor(words: readonly Case[]): (word: Case) => number {
+  const groups = shuffled([...new Set(words.map(({ group }) => group))], seededRandom(0));
+  const folds = new Map(groups.map((group, i) => [group, i % FOLDS]));
+  return ({ group }) => folds.get(group) as number;
+}
+
+function train(words: readonly LabelledWord[], names: readonly string[]): LinearModel {
+  return fitLogistic(
+    words.map((word) => ({ features: rowOf(word, names), targets: [Number(word.positive)] })),
+    PENALTY,
+  );
+}
+
+function rowOf({ features }: LabelledWord, names: readonly string[]): number[] {
+  return names.map((name) => features[name]);
+}

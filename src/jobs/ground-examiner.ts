@@ -1,0 +1,109 @@
+// From records to the models' findings, for `ground`, `fit` and `score`.
+import { SumscopeError } from "../errors.ts";
+import { matchVocabularies } from "../explain/vocabulary.ts";
+import type { Examined } from "../grounding/facts.ts";
+import { frameOf, type Inquiry, inquire, tokensOf } from "../grounding/findings.ts";
+import { type Passage, readSource, readSummary, type Source } from "../grounding/passage.ts";
+import type { RiskCoefficients } from "../grounding/risk.ts";
+import type { Summarizer } from "../models/summarizer.ts";
+import { type Observer, startTask, warn } from "../observer.ts";
+import { summaryOf } from "../records/fields.ts";
+import { type InputRecord, sourceOf } from "../records/record.ts";
+import { groupBy } from "../stats/describe.ts";
+import { mapRecords, placeOf } from "./judgments.ts";
+import { identityOf, type ModelIdentity } from "./signature.ts";
+
+export interface Examiner {
+  inquiry: Inquiry;
+  /** For a run's manifest, and for a file of fitted weights. */
+  models: Record<string, ModelIdentity>;
+  identity: RiskCoefficients["model"];
+  /** Warns if the source is cut. A source is read and encoded once for all its summaries that come in a row. */
+  examine(source: string, summary: string, observer: Observer): Promise<Examined & { truncated: boolean }>;
+}
+
+export async function prepareExaminer(
+  summarizer: Summarizer,
+  asked: { lm?: string } & Pick<Inquiry, "probes" | "links">,
+  observer: Observer,
+): Promise<Examiner> {
+  const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
+  if (lm) matchVocabularies(summarizer, lm);
+  const inquiry = { ...asked, summarizer, lm };
+  let last: { text: string; source: Source } | undefined;
+  return {
+    inquiry,
+    models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
+    identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
+    async examine(text, written, observer) {
+      const isNew = last?.text !== text;
+      if (!last || isNew) last = { text, source: await readSource(text) };
+      const { source } = last;
+      const summary = readSummary(written, source);
+      const [findings] = await inquire(inquiry, source, [summary], observer);
+      const seen = seenOf(summarizer, source);
+      if (isNew && seen !== undefined) {
+        warn(
+          observer,
+          `The model reads ${summarizer.maxSourceTokens} tokens of the source, which end at character ${seen} of ${text.length}.`,
+        );
+      }
+      return { source, summary, findings, truncated: seen !== undefined };
+    },
+  };
+}
+
+/** Where the model stops reading a source, in the text as it was given, if it stops early. */
+function seenOf(summarizer: Summarizer, { text, origins }: Passage): number | undefined {
+  const { truncated, offsets, content } = summarizer.frame(text);
+  return truncated ? origins[(offsets[content.end - 1]?.end ?? 1) - 1] + 1 : undefined;
+}
+
+/**
+ * Turns each record's findings into what a fit needs, in the records' order. Each source is encoded once, wherever its
+ * summaries stand. Every record is checked before the slow work starts.
+ */
+export async function examineAll<Result>(
+  { inquiry }: Examiner,
+  records: readonly InputRecord[],
+  use: (examined: Examined, record: number) => Promise<Result>,
+  observer: Observer,
+): Promise<Result[]> {
+  const { summarizer } = inquiry;
+  const sources = mapRecords(records, sourceOf);
+  const texts = mapRecords(records, summaryOf);
+  const groups = [...groupBy(records.keys(), (i) => sources[i])];
+  function atRecord<Value>(i: number, work: () => Value): Value {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof SumscopeError
+        ? new SumscopeError(`${placeOf(records[i], records)}: ${error.message}`)
+        : error;
+    }
+  }
+  const read = [];
+  for (const [text, own] of groups) {
+    const source = await readSource(text);
+    const summaries = own.map((i) => readSummary(texts[i], source));
+    atRecord(own[0], () => frameOf(summarizer, source));
+    for (const [k, i] of own.entries()) atRecord(i, () => tokensOf(summarizer, summaries[k]));
+    read.push({ own, source, summaries });
+  }
+  const cut = read.filter(({ source }) => seenOf(summarizer, source) !== undefined).length;
+  if (cut > 0)
+    warn(
+      observer,
+      `The model reads only the first ${summarizer.maxSourceTokens} tokens of ${cut} of the ${read.length} sources.`,
+    );
+
+  const progress = startTask(observer, `reading ${read.length} sources with ${summarizer.name}`);
+  const results: Result[] = [];
+  for (const [done, { own, source, summaries }] of read.entries()) {
+    const findings = await inquire(inquiry, source, summaries, { signal: observer.signal });
+    for (const [k, i] of own.entries())
+      results[i] = await use({ source, summary: summaries[k], findings: findings[k] }, i);
+    progress((done + 1) / read.length);
+  }
+  return results;
+}
