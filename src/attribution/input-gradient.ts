@@ -3,6 +3,7 @@ import { type Method, rowsOf } from "./method.ts";
 /** Each token's vector at the layer, times the objective's gradient by it. */
 export const inputGradient: Method = {
   contrastive: true,
+  needsGradients: true,
   work: (task) => gradientWork(task, 1),
   async attribute({ model, frame, summary, objectives, layer }, progress) {
     const request = { ids: frame.ids, summary, objectives, layer, path: [{ at: 1, weight: 1 }] };

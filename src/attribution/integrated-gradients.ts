@@ -10,6 +10,7 @@ import { objectiveValues } from "./objectives.ts";
  */
 export const integratedGradients: Method = {
   contrastive: true,
+  needsGradients: true,
   work(task) {
     const work = gradientWork(task, task.steps);
     return { ...work, sourceRows: work.sourceRows + task.frame.ids.length };

@@ -31,6 +31,7 @@ export interface Attribution {
 export interface Method {
   /** Whether its scores depend on which token is asked about, as a contrast between two tokens needs. */
   contrastive: boolean;
+  needsGradients?: boolean;
   /** One attribution for each objective. */
   attribute(task: Task, progress?: Progress): Promise<Attribution[]>;
   /** What that would take once the input has been encoded. */

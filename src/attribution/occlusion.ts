@@ -10,6 +10,7 @@ export const occlusion: Method = {
     const passes = frame.content.end - frame.content.start;
     return {
       sourceRows: passes * frame.ids.length,
+      repeatedRows: (passes * (frame.content.start + frame.content.end)) / 2,
       summaryRows: passes * Math.max(...objectives.map(rowsOf)),
       scoredRows: passes * objectives.flat().length,
     };

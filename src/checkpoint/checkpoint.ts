@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Observer } from "../observer.ts";
+import { input } from "../tensor/ops.ts";
+import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
 import { openRepository } from "./repository.ts";
@@ -20,30 +22,34 @@ export interface Checkpoint {
   weights: Weights;
   /** The model that this one was fine-tuned from, if its model card says. */
   baseModel(): Promise<string | undefined>;
+  chatTemplate(): Promise<ChatTemplate | undefined>;
 }
 
-/** `accept` sees the config first, and throws to refuse a model before its weights are fetched. */
-export async function loadCheckpoint(
-  name: string,
-  observer: Observer,
-  accept: (config: Checkpoint["config"]) => void,
-): Promise<Checkpoint> {
+/** Each may throw, to refuse a model before its weights are fetched. */
+export interface Checks {
+  config(config: Checkpoint["config"]): unknown;
+  /** Sees a checkpoint whose weights have whatever shapes are asked for, and no values. */
+  outline(checkpoint: Checkpoint): unknown;
+}
+
+export async function loadCheckpoint(name: string, observer: Observer, checks: Checks): Promise<Checkpoint> {
   const repository = await openRepository(name, observer);
   const config = await readJson(repository, "config.json", Config);
   if (!config) throw repository.lacks("config.json");
-  accept(config);
-  const generationConfig = await readJson(repository, "generation_config.json", z.looseObject({}));
-  const tokenizer = new Tokenizer(await readTokenizerFiles(repository));
-  const weights = await loadWeights(repository, observer);
-  return {
+  checks.config(config);
+  const outline: Checkpoint = {
     name: repository.name,
-    revision: repository.commit ?? `weights-${weights.fingerprint().slice(0, 16)}`,
+    revision: "",
     config,
-    generationConfig,
-    tokenizer,
-    weights,
+    generationConfig: await readJson(repository, "generation_config.json", z.looseObject({})),
+    tokenizer: new Tokenizer(await readTokenizerFiles(repository, config.model_type)),
+    weights: { has: () => true, get: (_, shape) => input(shape), fingerprint: () => "" },
     baseModel: () => readBaseModel(repository),
+    chatTemplate: () => readChatTemplate(repository),
   };
+  checks.outline(outline);
+  const weights = await loadWeights(repository, observer);
+  return { ...outline, weights, revision: repository.commit ?? `weights-${weights.fingerprint().slice(0, 16)}` };
 }
 
 /** `base_model` in the card's front matter, given as a string or as the first item of a list. */

@@ -20,14 +20,21 @@ const CLUSTER = /\r\n|\p{Cc}|.(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\
 
 type Rewrite = (cluster: string) => string;
 
-export function createNormalizer(config: NormalizerConfig | null | undefined): (text: string) => Normalized {
+/** A tokenizer that `marksSpaces` cannot tell its mark in a text from a space. */
+export function createNormalizer(
+  config: NormalizerConfig | null | undefined,
+  marksSpaces: boolean,
+): (text: string) => Normalized {
   const rewrites = config ? rewritesOf(config) : [];
   const unit = rewrites.length > 0 ? CLUSTER : /./gsu;
   return (text) => {
     const parts: string[] = [];
     const [starts, ends]: number[][] = [[], []];
     for (const { 0: original, index } of text.matchAll(unit)) {
-      const part = rewrites.reduce((cluster, rewrite) => rewrite(cluster), original);
+      const part = rewrites.reduce(
+        (cluster, rewrite) => rewrite(cluster),
+        marksSpaces ? original.replace("▁", " ") : original,
+      );
       parts.push(part);
       for (let bytes = Buffer.byteLength(part); bytes > 0; bytes--) {
         starts.push(index);
@@ -45,6 +52,8 @@ function rewritesOf({ type, normalizers = [], precompiled_charsmap, pattern }: N
   if (type === "Lowercase") return [(cluster) => cluster.toLowerCase()];
   // These only tidy spaces in SentencePiece models, whose text is split at white space anyway.
   if (type === "Strip" || (type === "Replace" && pattern?.Regex === " {2,}")) return [];
+  // These mark spaces, which the tokenizer does once the offsets are known.
+  if (type === "Prepend" || (type === "Replace" && pattern?.String === " ")) return [];
   throw new SumscopeError(`The tokenizer's normalizer "${type}" is not supported.`);
 }
 

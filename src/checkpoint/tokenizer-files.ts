@@ -3,6 +3,8 @@ import { z } from "zod";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
 import type { NormalizerConfig } from "./normalize.ts";
+import { stepsOf } from "./segmenter.ts";
+import { readSentencePiece } from "./sentencepiece.ts";
 
 const id = z.int().nonnegative().max(10_000_000);
 const Vocabulary = z.record(z.string(), id);
@@ -10,6 +12,7 @@ const Vocabulary = z.record(z.string(), id);
 const Bpe = z.looseObject({
   type: z.literal("BPE").default("BPE"),
   vocab: Vocabulary,
+  byte_fallback: z.boolean().nullish(),
   merges: z.array(z.union([z.string(), z.tuple([z.string(), z.string()])])),
 });
 const Unigram = z.looseObject({
@@ -18,38 +21,102 @@ const Unigram = z.looseObject({
   unk_id: id,
 });
 
+/** A step of a tokenizer's pipeline, or a sequence of them. */
+export interface Step {
+  type: string;
+  pretokenizers?: Step[];
+  processors?: Step[];
+  normalizers?: Step[];
+  add_prefix_space?: boolean;
+  use_regex?: boolean;
+  prepend_scheme?: "always" | "first" | "never";
+  single?: { SpecialToken?: { id: string } }[];
+}
+
+const Step: z.ZodType<Step> = z.lazy(() =>
+  z.looseObject({
+    type: z.string(),
+    pretokenizers: z.array(Step).optional(),
+    processors: z.array(Step).optional(),
+    single: z.array(z.looseObject({ SpecialToken: z.object({ id: z.string() }).optional() })).optional(),
+  }),
+);
+
 const TokenizerFile = z
   .object({
     added_tokens: z.array(z.looseObject({ id, content: z.string(), special: z.boolean().default(false) })).default([]),
     normalizer: z.custom<NormalizerConfig>((value) => typeof value === "object").nullish(),
-    pre_tokenizer: z.looseObject({ type: z.string(), add_prefix_space: z.boolean().optional() }).nullish(),
+    pre_tokenizer: Step.nullish(),
+    post_processor: Step.nullish(),
     model: z.union([Bpe, Unigram], "only BPE and Unigram tokenizers are supported"),
   })
-  .refine(({ model, pre_tokenizer }) => model.type === "Unigram" || pre_tokenizer?.type === "ByteLevel", {
-    error: "only byte-level BPE is supported",
-  });
+  .refine(
+    ({ model, pre_tokenizer }) =>
+      model.type === "Unigram" || model.byte_fallback || stepsOf(pre_tokenizer).at(-1)?.type === "ByteLevel",
+    { error: "only byte-level BPE and BPE with byte fallback are supported" },
+  );
 
-/** The parts of tokenizer.json that matter here. The special tokens around an input are the architecture's affair. */
-export type TokenizerDefinition = z.infer<typeof TokenizerFile>;
+const Settings = z.object({
+  tokenizer_class: z.string().nullish(),
+  add_prefix_space: z.boolean().nullish(),
+  legacy: z.boolean().nullish(),
+});
+
+/** The parts of tokenizer.json that matter here. An encoder's special tokens are its architecture's affair. */
+export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
+  opening?: number[];
+  /** When BPE with byte fallback puts a space in front of a text. */
+  prepend?: Step["prepend_scheme"] | "even before a space";
+}
 
 /** The special tokens of BART and GPT-2, which vocab.json does not mark. */
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];
 
-export async function readTokenizerFiles(repository: Repository): Promise<TokenizerDefinition> {
+export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
   const definition = await readJson(repository, "tokenizer.json", TokenizerFile);
-  if (definition) return definition;
+  if (!definition) return fromOlderFiles(repository, family);
+  const { model, added_tokens, pre_tokenizer, post_processor } = definition;
+  if (model.type === "Unigram") return definition;
 
+  const first = stepsOf(post_processor).find(({ single }) => single)?.single?.[0]?.SpecialToken?.id;
+  const opening = added_tokens.filter(({ content }) => content === first).map(({ id }) => id);
+  if (pre_tokenizer?.type === "ByteLevel") return { ...definition, opening };
+  const settings = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
+  return { ...definition, opening, ...asTransformersReadsIt(definition, settings, family) };
+}
+
+/** For some classes of tokenizer, Transformers takes the vocabulary from the file and sets the pipeline itself. */
+function asTransformersReadsIt(
+  { model, normalizer, pre_tokenizer }: TokenizerDefinition,
+  { tokenizer_class: name, add_prefix_space, legacy }: z.infer<typeof Settings>,
+  family: string,
+): Partial<TokenizerDefinition> {
+  if (model.type === "BPE" && !model.byte_fallback) {
+    const plain = { type: "ByteLevel", add_prefix_space: add_prefix_space ?? false };
+    return name?.startsWith("GPT2Tokenizer") && family === "llama" ? { pre_tokenizer: plain } : {};
+  }
+  if (name?.startsWith("LlamaTokenizer") && family === "llama") {
+    return { prepend: add_prefix_space === false ? "never" : legacy ? "always" : "first" };
+  }
+  if (stepsOf(normalizer).some(({ type }) => type === "Prepend")) return { prepend: "even before a space" };
+  const marking = stepsOf(pre_tokenizer).find(({ type }) => type === "Metaspace");
+  return { prepend: marking ? (marking.prepend_scheme ?? "always") : "never" };
+}
+
+async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
+  // Qwen splits its text by a rule that only tokenizer.json holds.
+  if (family.startsWith("qwen")) throw repository.lacks("tokenizer.json");
   const vocab = await readJson(repository, "vocab.json", Vocabulary);
   const mergesFile = vocab && (await repository.find("merges.txt"));
-  if (!vocab || !mergesFile) throw repository.lacks("tokenizer (tokenizer.json, or vocab.json with merges.txt)");
+  if (!vocab || !mergesFile) {
+    const pieces = await repository.find("spiece.model");
+    if (pieces) return readSentencePiece(pieces, family);
+    throw repository.lacks("tokenizer (tokenizer.json, spiece.model, or vocab.json with merges.txt)");
+  }
   const merges = readFileSync(mergesFile, "utf8")
     .split(/\r?\n/)
     .filter((line) => line && !/^\uFEFF?#version/.test(line));
-  const settings = await readJson(
-    repository,
-    "tokenizer_config.json",
-    z.object({ add_prefix_space: z.boolean().nullish() }),
-  );
+  const settings = await readJson(repository, "tokenizer_config.json", Settings);
   const added = (await readJson(repository, "added_tokens.json", Vocabulary)) ?? {};
   return {
     added_tokens: Object.entries({ ...vocab, ...added })

@@ -5,7 +5,8 @@ import { openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { readTokenizerFiles } from "./tokenizer-files.ts";
 
-const load = async (name) => new Tokenizer(await readTokenizerFiles(await openRepository(tiny(name), {})));
+const load = async (name) =>
+  new Tokenizer(await readTokenizerFiles(await openRepository(tiny(name), {}), name.split("-")[0]));
 const [bart, t5, fromVocabulary] = await Promise.all(["bart-summarizer", "t5-summarizer", "bart-pretrained"].map(load));
 const textsOf = (text, tokens) => tokens.map(({ start, end }) => text.slice(start, end));
 

@@ -1,6 +1,6 @@
-import { Tokenizer as Segmenter } from "@huggingface/tokenizers";
 import { type Span, trimSpan } from "../text/span.ts";
 import { createNormalizer, type Normalized } from "./normalize.ts";
+import { createSegmenter, type Segmenter } from "./segmenter.ts";
 import type { TokenizerDefinition } from "./tokenizer-files.ts";
 
 /**
@@ -11,9 +11,9 @@ export interface PlacedToken extends Span {
   id: number;
 }
 
-/** GPT-2's rule for words. The library reads `\s` as Transformers does only in a pattern given like this. */
-const WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`;
 const SPACE = 0x20;
+/** How SentencePiece writes a byte of a character that it lacks. */
+const BYTE_PIECE = /^<0x([0-9A-F]{2})>$/;
 
 /** Byte-level BPE writes printable Latin-1 bytes as themselves, and the others as code points from 256 on. */
 const UNPRINTABLE_BYTES = [...Array(256).keys()].filter(
@@ -24,11 +24,13 @@ const UNPRINTABLE_BYTES = [...Array(256).keys()].filter(
 export class Tokenizer {
   /** Each token's string in the vocabulary, by id. */
   readonly pieces: readonly string[];
+  /** The special tokens that Transformers puts before a text. */
+  readonly opening: readonly number[];
   private readonly ids: Map<string, number>;
   private readonly added: Set<string>;
   private readonly special: Set<number>;
   private readonly unknown: number | undefined;
-  private readonly byteLevel: boolean;
+  private readonly kind: "byte-level" | "byte-fallback" | "unigram";
   private readonly normalize: (text: string) => Normalized;
   private readonly definition: TokenizerDefinition;
   private segmenter: Segmenter | undefined;
@@ -36,7 +38,8 @@ export class Tokenizer {
   constructor(definition: TokenizerDefinition) {
     const { model, added_tokens, normalizer } = definition;
     this.definition = definition;
-    this.byteLevel = model.type === "BPE";
+    this.kind = model.type === "Unigram" ? "unigram" : model.byte_fallback ? "byte-fallback" : "byte-level";
+    this.opening = definition.opening ?? [];
     this.unknown = model.type === "Unigram" ? model.unk_id : undefined;
     this.ids = new Map(
       model.type === "BPE" ? Object.entries(model.vocab) : model.vocab.map(([piece], id) => [piece, id]),
@@ -47,7 +50,7 @@ export class Tokenizer {
     this.pieces = pieces;
     this.added = new Set(added_tokens.map(({ content }) => content));
     this.special = new Set(added_tokens.filter(({ special }) => special).map(({ id }) => id));
-    this.normalize = createNormalizer(normalizer);
+    this.normalize = createNormalizer(normalizer, this.kind === "byte-fallback");
   }
 
   idOf(piece: string): number | undefined {
@@ -58,14 +61,15 @@ export class Tokenizer {
     return this.special.has(id);
   }
 
-  encode(text: string): PlacedToken[] {
+  /** A text that `continues` follows a special token, where some tokenizers put no space before it. */
+  encode(text: string, continues = false): PlacedToken[] {
     const { bytes, starts, ends } = this.normalize(text);
-    this.segmenter ??= this.createSegmenter();
+    this.segmenter ??= createSegmenter(this.definition);
     const tokens: PlacedToken[] = [];
     let cursor = 0;
-    for (const piece of this.segmenter.tokenize(bytes.toString())) {
+    for (const piece of this.segmenter.tokenize(this.marked(bytes.toString(), continues))) {
       const from = cursor;
-      cursor = advance(bytes, cursor, this.bytesOf(piece), !this.byteLevel);
+      cursor = advance(bytes, cursor, this.bytesOf(piece), this.kind === "unigram");
       const start = starts[from] ?? text.length;
       const span = withoutSpaces(text, { start, end: cursor > from ? ends[cursor - 1] : start });
       const id = this.ids.get(piece) ?? this.unknown;
@@ -74,6 +78,14 @@ export class Tokenizer {
       else if (id !== undefined) tokens.push({ id, ...span });
     }
     return tokens;
+  }
+
+  /** A template's text and the ids of the special tokens spelt in it, in turn. Text comes first and last. */
+  splitAtSpecials(template: string): (string | number)[] {
+    const spellings = [...this.special].map((id) => this.pieces[id]).sort((a, b) => b.length - a.length);
+    if (spellings.length === 0) return [template];
+    const pattern = spellings.map((spelling) => spelling.replace(/[^\w]/g, "\\$&")).join("|");
+    return template.split(new RegExp(`(${pattern})`)).map((part, i) => (i % 2 ? (this.idOf(part) as number) : part));
   }
 
   /** The text of generated tokens, without white space at its ends. Special tokens leave no text. */
@@ -103,44 +115,22 @@ export class Tokenizer {
     return this.bytesOf(this.pieces[id] ?? "").toString();
   }
 
-  private bytesOf(piece: string): Buffer {
-    if (this.added.has(piece)) return Buffer.from(piece);
-    if (!this.byteLevel) return Buffer.from(piece.replaceAll("▁", " "));
-    const codes = Array.from(piece, (character) => character.charCodeAt(0));
-    return Buffer.from(codes.map((code) => (code < 256 ? code : UNPRINTABLE_BYTES[code - 256])));
+  /** Llama 2's kind of tokenizer marks each space, and may put one more in front. */
+  private marked(text: string, continues: boolean): string {
+    if (this.kind !== "byte-fallback" || !text) return text;
+    const { prepend } = this.definition;
+    const wanted = prepend === "always" || (prepend === "first" && !continues);
+    const spaced = prepend === "even before a space" || (wanted && !text.startsWith(" "));
+    return `${spaced ? " " : ""}${text}`.replaceAll(" ", "▁");
   }
 
-  /** The library's tokenizer, less what is done here: normalising, fusing unknown pieces, and special tokens. */
-  private createSegmenter(): Segmenter {
-    const { model, added_tokens, pre_tokenizer } = this.definition;
-    // Transformers gives every T5 this pipeline, whatever its tokenizer.json says.
-    const sentencePiece = [
-      { type: "Split", pattern: { Regex: String.raw`\s+` }, behavior: "Removed", invert: false },
-      { type: "Metaspace", replacement: "▁", prepend_scheme: "always" },
-    ];
-    const byteLevel = [
-      ...(pre_tokenizer?.add_prefix_space ? [{ type: "Metaspace", replacement: " ", prepend_scheme: "always" }] : []),
-      { type: "Split", pattern: { Regex: WORDS }, behavior: "Isolated", invert: false },
-      { type: "ByteLevel", use_regex: false },
-    ];
-    // A piece with a space in it can never be matched, as the text is split there.
-    const hidden = ([piece, score]: [string, number], id: number): [string, number] => [
-      this.isSpecial(id) ? ` ${piece}` : piece,
-      score,
-    ];
-    const segmenter = new Segmenter(
-      {
-        model: model.type === "Unigram" ? { ...model, vocab: model.vocab.map(hidden) } : model,
-        added_tokens: added_tokens.filter(({ special }) => !special),
-        pre_tokenizer: { type: "Sequence", pretokenizers: this.byteLevel ? byteLevel : sentencePiece },
-        normalizer: null,
-        post_processor: null,
-        decoder: null,
-      },
-      {},
-    );
-    if (segmenter.model) segmenter.model.fuse_unk = false;
-    return segmenter;
+  private bytesOf(piece: string): Buffer {
+    if (this.added.has(piece)) return Buffer.from(piece);
+    const byte = this.kind === "byte-fallback" ? BYTE_PIECE.exec(piece)?.[1] : undefined;
+    if (byte) return Buffer.from(byte, "hex");
+    if (this.kind !== "byte-level") return Buffer.from(piece.replaceAll("▁", " "));
+    const codes = Array.from(piece, (character) => character.charCodeAt(0));
+    return Buffer.from(codes.map((code) => (code < 256 ? code : UNPRINTABLE_BYTES[code - 256])));
   }
 }
 

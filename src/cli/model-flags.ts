@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { GenerationOptions } from "../models/generation-settings.ts";
 import type { LoadOptions } from "../models/load.ts";
+import { DEVICE_NAMES } from "../tensor/devices.ts";
 import { choice, finiteNumber, wholeNumber } from "./flags.ts";
 
 const DEFAULT_MODEL = "facebook/bart-large-cnn";
@@ -14,7 +15,7 @@ export function addModelFlags(command: Command): Command {
   command
     .optionsGroup("Model:")
     .option("--model <name>", "a Hub id or a folder", DEFAULT_MODEL)
-    .option("--prompt <template>", "text around {source} (default: the checkpoint's task prefix)")
+    .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
     .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
   return addMachineFlags(command)
     .optionsGroup("Generation (default: the checkpoint's settings):")
@@ -30,7 +31,7 @@ export function addModelFlags(command: Command): Command {
 
 export function addMachineFlags(command: Command): Command {
   return command
-    .addOption(choice("--device <name>", "where the model runs", ["cpu"]).default("cpu"))
+    .addOption(choice("--device <name>", "where the model runs", [...DEVICE_NAMES]).default("cpu"))
     .option("--threads <n>", "default: one for each core", wholeNumber(1))
     .option("--memory <size>", "for a batch of work, beyond the weights (default: 1GB)", bytes);
 }

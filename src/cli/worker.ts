@@ -4,7 +4,7 @@ import { wholeNumber } from "./flags.ts";
 import { addMachineFlags } from "./model-flags.ts";
 import { note, observer } from "./terminal.ts";
 
-interface Flags extends Pick<WorkerOptions, "queue" | "threads" | "memory"> {
+interface Flags extends Pick<WorkerOptions, "queue" | "device" | "threads" | "memory"> {
   lease: number;
 }
 
@@ -16,7 +16,7 @@ export function define(command: Command): void {
   addMachineFlags(command).action(run);
 }
 
-async function run({ queue, threads, memory, lease }: Flags): Promise<void> {
+async function run({ queue, device, threads, memory, lease }: Flags): Promise<void> {
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     // The same signal again ends the process at once.
@@ -25,5 +25,5 @@ async function run({ queue, threads, memory, lease }: Flags): Promise<void> {
       stop.abort();
     });
   }
-  await work({ queue, threads, memory, leaseSeconds: lease, signal: stop.signal, ...observer() });
+  await work({ queue, device, threads, memory, leaseSeconds: lease, signal: stop.signal, ...observer() });
 }

@@ -30,9 +30,9 @@ export function releasedPreset(model: Summarizer): Preset {
   };
 }
 
-function pieceId({ name, tokenizer }: Summarizer, piece: string): number {
+function pieceId({ name, tokenizer, layers }: Summarizer, piece: string): number {
   const id = tokenizer.idOf(piece);
-  if (id !== undefined) return id;
+  if (id !== undefined && layers.includes("encoder")) return id;
   throw new UsageError(`The released preset needs a BART summarizer, which ${name} is not. Use --preset plain.`);
 }
 

@@ -1,3 +1,4 @@
+import { METHODS } from "../attribution/methods.ts";
 import { SumscopeError } from "../errors.ts";
 import { ablate, type Models } from "../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../explain/attribute.ts";
@@ -44,6 +45,7 @@ export interface Explainer {
 export async function prepareExplainer(summarizer: Summarizer, options: ExplainOptions): Promise<Explainer> {
   const { preset, settings } = settle(summarizer, options);
   const { lm, caveat } = await chooseLanguageModel(summarizer, options.lm, options);
+  if (settings.methods.some((name) => METHODS[name].needsGradients)) summarizer.expectGradients?.(settings.layer);
   const other =
     options.otherModel === undefined ? undefined : await summarizer.companions.summarizer(options.otherModel, options);
   for (const companion of other ? [lm, other] : [lm]) matchVocabularies(summarizer, companion);

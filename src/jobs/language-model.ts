@@ -30,8 +30,8 @@ export async function chooseLanguageModel(
 }
 
 async function findParent({ name, companions }: Summarizer, observer: Observer): Promise<ChosenLanguageModel> {
-  const { parent, fallback } = await companions.lineage();
-  if (fallback === undefined) {
+  const { parent, own, fallback } = await companions.lineage();
+  if (own || parent === name) {
     const caveat = `${name} has no separate pre-trained parent, so its own span infilling is the language model, and PT and FT mean little.`;
     return { lm: companions.itself(), caveat };
   }
@@ -43,8 +43,15 @@ async function findParent({ name, companions }: Summarizer, observer: Observer):
   const first = parent === undefined ? undefined : await attempt(parent);
   if (first && !(first instanceof Error)) return { lm: first };
 
+  const reason = parent ? `${parent}, the parent of ${name}, cannot be had` : `The parent of ${name} is unknown`;
+  if (fallback === undefined) {
+    throw new SumscopeError(
+      `${reason}, so there is no language model. Pass --lm with the Hub id or folder of the pre-trained checkpoint ` +
+        `that it was tuned from. Or pass --lm ${name} to use its own weights, though PT and FT then mean little.` +
+        (first ? ` (${first.message})` : ""),
+    );
+  }
   const lm = await attempt(fallback);
   if (lm instanceof Error) throw new SumscopeError(`Name a language model for ${name} with --lm. ${lm.message}`);
-  const reason = parent ? `${parent}, the parent of ${name}, cannot be had` : `The parent of ${name} is unknown`;
   return { lm, caveat: `${reason}, so ${fallback} is the language model. PT and FT compare with it instead.` };
 }

@@ -44,3 +44,6 @@ export function bySharedInput<T extends { input: ModelInput }>(items: readonly T
   const all = [...groups.values()];
   return { shared: all.filter(isShared), rest: all.filter((group) => !isShared(group)).flat() };
 }
+
+/** Sequences laid end to end pay for attention to one another's rows, which grows with the square. */
+export const MOST_ROWS_END_TO_END = 320;

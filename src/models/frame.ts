@@ -2,7 +2,7 @@ import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import { UsageError } from "../errors.ts";
 import type { Span } from "../text/span.ts";
 
-const PLACEHOLDER = "{source}";
+export const PLACEHOLDER = "{source}";
 
 /** No real text averages this many characters a token, so what lies beyond need not be tokenized to be cut. */
 const MOST_CHARACTERS_PER_TOKEN = 64;
@@ -31,6 +31,8 @@ export interface Framing {
   after: readonly number[];
   /** The longest input, prompt and special tokens included. */
   maxTokens: number;
+  /** Whether `before` is part of the text, as a chat template's tokens are, so that the prompt does not begin it. */
+  continues?: boolean;
 }
 
 export function checkPrompt(prompt: string): void {
@@ -40,14 +42,15 @@ export function checkPrompt(prompt: string): void {
 }
 
 /** The prompt and the source are tokenized together, as Transformers would, and only the source is ever cut. */
-export function frameSource({ tokenizer, prompt, before, after, maxTokens }: Framing, source: string): Frame {
+export function frameSource(framing: Framing, source: string): Frame {
+  const { tokenizer, prompt, before, after, maxTokens, continues } = framing;
   const [lead, trail] = prompt.split(PLACEHOLDER);
   const read = source.slice(0, maxTokens * MOST_CHARACTERS_PER_TOKEN);
-  const tokens = tokenizer.encode(lead + read + trail);
+  const tokens = tokenizer.encode(lead + read + trail, continues);
 
   // A space between the prompt and the source belongs to the source's first word.
-  const sourceStart = read ? lead.trimEnd().length : lead.length;
-  const inLead = ({ end }: PlacedToken): boolean => lead.trim() !== "" && end <= sourceStart;
+  const sourceStart = read ? lead.replace(/ +$/, "").length : lead.length;
+  const inLead = ({ end }: PlacedToken): boolean => sourceStart > 0 && end <= sourceStart;
   const inTrail = (token: PlacedToken): boolean => !inLead(token) && token.start >= lead.length + read.length;
   const opening = [...before, ...tokens.filter(inLead).map(({ id }) => id)];
   const closing = [...tokens.filter(inTrail).map(({ id }) => id), ...after];

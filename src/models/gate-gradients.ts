@@ -1,10 +1,8 @@
 // Schedules gradients by the gates: one forward pass for each batch of points on the path, then backward passes that
 // each carry several objectives and stop at the last decoder row that those can see.
 import type { Progress } from "../observer.ts";
-import { addScaled, type Floats, integers, rowOf, zeros } from "../tensor/array.ts";
+import { addScaled, type Floats, rowOf, zeros } from "../tensor/array.ts";
 import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import { causalFeeds } from "./decoder.ts";
-import { GATED_NETWORKS, type GatedNetwork } from "./gated-networks.ts";
 import type { Head } from "./head.ts";
 import type { Runner } from "./runner.ts";
 import type { GateRequest, Layer, PathPoint } from "./summarizer.ts";
@@ -32,51 +30,51 @@ interface Target {
   total: Float32Array;
 }
 
-export function createGateGradients(
+export async function gateGradients(
   runner: Runner,
-): (request: RowRequest, progress?: Progress) => Promise<Float32Array[]> {
-  const networks: Partial<Record<Layer, GatedNetwork>> = {};
+  { ids, baseline, decoderIds, objectives, layer, path }: RowRequest,
+  progress?: Progress,
+): Promise<Float32Array[]> {
+  const targets = objectives.map((terms) => ({
+    terms,
+    rows: Math.max(...terms.map(({ row }) => row)) + 1,
+    total: new Float32Array(ids.length),
+  }));
+  if (targets.length === 0) return [];
+  const longestFirst = targets.toSorted((a, b) => b.rows - a.rows);
+  const time = longestFirst[0].rows;
+  const limits = batchLimits(runner, layer, ids.length, time);
 
-  return async ({ ids, baseline, decoderIds, objectives, layer, path }, progress) => {
-    const targets = objectives.map((terms) => ({
-      terms,
-      rows: Math.max(...terms.map(({ row }) => row)) + 1,
-      total: new Float32Array(ids.length),
-    }));
-    if (targets.length === 0) return [];
-    const longestFirst = targets.toSorted((a, b) => b.rows - a.rows);
-    const time = longestFirst[0].rows;
-    const limits = batchLimits(runner, layer, ids.length, time);
+  // A pass over a long source cannot be split. Where it is far over the budget, other sessions make room.
+  if (layer === "embeddings" && limits.points < CROWDED) {
+    runner.machine.room.checkPass(runner.checkpoint.name, ids.length, limits.savedByPoint);
+    await runner.machine.engine.releaseSessions();
+  }
+  const { prepare, forward } = runner.gated(layer);
+  using prepared = await prepare(ids, baseline, decoderIds.slice(0, time));
+  const gateCount = runner.network.kind === "decoder-only" ? time : ids.length;
 
-    // A pass through a long source's encoder cannot be split. Where it is far over the budget, other sessions make room.
-    if (layer === "embeddings" && limits.points < CROWDED) await runner.machine.engine.releaseSessions();
-    networks[layer] ??= GATED_NETWORKS[layer](runner);
-    const { prepare, forward } = networks[layer];
-    const feeds = { ...(await prepare(ids, baseline)), ...causalFeeds(time), ids: integers(decoderIds.slice(0, time)) };
-
-    const costOf = (some: readonly Target[]): number => some.reduce((rows, target) => rows + limits.rowsOf(target), 0);
-    let done = 0;
-    for (const points of chunks(path, limits.points)) {
-      const pass = await forward({ ...feeds, gates: gatesAt(points, ids.length) });
-      const seeds = await gradientsByStates(runner.head, pass.output, targets);
-      for (const batch of runsThatFit(longestFirst, (run) => limits.fits(run, points.length))) {
-        const gradients = await pass.pullBack(cotangentsFor(batch, seeds, pass.output));
-        batch.forEach(({ total }, i) => {
-          for (const [j, { weight }] of points.entries())
-            addScaled(total, rowOf(gradients, i * points.length + j), weight);
-        });
-        done += points.length * costOf(batch);
-        progress?.(done / (path.length * costOf(targets)));
-      }
-      pass.release();
+  const costOf = (some: readonly Target[]): number => some.reduce((rows, target) => rows + limits.rowsOf(target), 0);
+  let done = 0;
+  for (const points of chunks(path, limits.points)) {
+    using pass = await forward({ ...prepared.values, gates: gatesAt(points, gateCount) });
+    const seeds = await gradientsByStates(runner.head, pass.output, targets);
+    for (const batch of runsThatFit(longestFirst, (run) => limits.fits(run, points.length))) {
+      const gradients = await pass.pullBack(cotangentsFor(batch, seeds, pass.output));
+      batch.forEach(({ total }, i) => {
+        for (const [j, { weight }] of points.entries())
+          addScaled(total, rowOf(gradients, i * points.length + j), weight);
+      });
+      done += points.length * costOf(batch);
+      progress?.(done / (path.length * costOf(targets)));
     }
-    return targets.map(({ total }) => total);
-  };
+  }
+  return targets.map(({ total }) => total);
 }
 
-/** [points, source] */
-function gatesAt(points: readonly PathPoint[], sourceLength: number): Floats {
-  const gates = zeros([points.length, sourceLength]);
+/** [points, gates] */
+function gatesAt(points: readonly PathPoint[], count: number): Floats {
+  const gates = zeros([points.length, count]);
   for (const [i, { at }] of points.entries()) rowOf(gates, i).fill(at);
   return gates;
 }
@@ -114,6 +112,8 @@ function cotangentsFor(targets: readonly Target[], seeds: Map<Term, Float32Array
 interface BatchLimits {
   /** How many points one forward pass takes. */
   points: number;
+  /** The bytes that it saves for each. */
+  savedByPoint: number;
   /** The rows that a backward pass computes for a target at one point. */
   rowsOf(target: Target): number;
   fits(targets: readonly Target[], points: number): boolean;
@@ -122,12 +122,14 @@ interface BatchLimits {
 /** Half of the memory holds what the forward pass saves, and half the backward pass's values. */
 function batchLimits({ network, machine }: Runner, layer: Layer, source: number, time: number): BatchLimits {
   const { layers, heads, width } = network.sizes;
-  const encoderRows = layer === "embeddings" ? source : 0;
-  const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * source + heads * time);
+  const sourceKeys = network.kind === "decoder-only" ? 0 : source;
+  const encoderRows = layer === "embeddings" ? sourceKeys : 0;
+  const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * sourceKeys + heads * time);
   const workPerRow = 4 * (24 * width + 6 * heads * Math.max(source, time));
   const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, machine.memory / 2 / bytesPerRow);
   return {
     points: rowsWithin(savedPerRow) / (encoderRows + time),
+    savedByPoint: (savedPerRow / 2) * (encoderRows + time),
     rowsOf: ({ rows }) => encoderRows + rows,
     fits: (targets, points) =>
       points * targets.length * (encoderRows + targets[0].rows) <= rowsWithin(workPerRow) &&

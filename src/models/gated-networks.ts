@@ -1,34 +1,42 @@
-// An encoder-decoder with a gate on each input token, at either layer. A gate of 0 gives the token the baseline's
-// vector and a gate of 1 its own, so the gradient by the gates is the gradient by the vectors times their difference.
-import { addScaled, type Floats, integers, type NDArray, rowOf, zeros } from "../tensor/array.ts";
+// Networks with a gate on each input token. A gate of 0 gives the token the baseline's vector and a gate of 1 its
+// own, so the gradient by the gates is the gradient by the vectors times their difference.
+import { floats, integers, zeros } from "../tensor/array.ts";
+import type { Engine } from "../tensor/engine.ts";
 import type { Tensor } from "../tensor/graph.ts";
-import { add, broadcast, input, matmul, multiply, reshape, softmax, subtract, swapAxes } from "../tensor/ops.ts";
+import { type Feeds, Held } from "../tensor/held.ts";
+import {
+  add,
+  broadcast,
+  gather,
+  input,
+  matmul,
+  multiply,
+  reshape,
+  softmax,
+  subtract,
+  swapAxes,
+} from "../tensor/ops.ts";
 import { type Differentiable, differentiate, type ForwardPass } from "../tensor/pullback.ts";
-import { memoryNames } from "./decoder.ts";
+import type { Dim } from "../tensor/shape.ts";
+import { causalFeeds, memoryNames, rotationOf } from "./decoder.ts";
+import type { Encoder } from "./encoder.ts";
 import { attend, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
-import type { AttendToSource, EncoderDecoder } from "./network.ts";
-import type { Runner } from "./runner.ts";
-import type { Layer } from "./summarizer.ts";
+import type { AttendToSource, DecoderContext, DecoderOnly, EncoderDecoder, Network } from "./network.ts";
 
-type Feeds = Record<string, NDArray>;
+type Ids = readonly number[];
 
 export interface GatedNetwork {
-  /** The feeds that describe an input and its baseline. */
-  prepare(ids: readonly number[], baseline: readonly number[] | undefined): Promise<Feeds>;
-  /** Takes those, `gates` [batch, source], and the decoder's `ids` [time], `positions` and `mask`. */
+  /** The feeds that describe an input, its baseline and the decoder's rows. */
+  prepare(ids: Ids, baseline: Ids | undefined, decoderIds: Ids): Promise<Held>;
+  /** Takes those and `gates` [batch, gates]. */
   forward(feeds: Feeds): Promise<ForwardPass>;
 }
-
-export const GATED_NETWORKS: Record<Layer, (runner: Runner) => GatedNetwork> = {
-  encoder: atEncoderOutput,
-  embeddings: atEmbeddings,
-};
 
 /**
  * Keys and values are affine in the encoder's states, so the input and the baseline are projected once, and the
  * gates act on attention's scores and weights. Neither pass then touches the encoder or the projections.
  */
-function atEncoderOutput({ network, encoder, machine }: Runner): GatedNetwork {
+export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder: Encoder): GatedNetwork {
   const { layers, heads, headSize, width } = network.sizes;
   const names = layerNumbers(layers).flatMap(memoryNames);
   const gates = input(["batch", "source"]);
@@ -46,47 +54,92 @@ function atEncoderOutput({ network, encoder, machine }: Runner): GatedNetwork {
     return mergeHeads(swapAxes(read, -4, -3));
   };
 
+  const changes = changesOf(engine, network, names);
+
   return {
-    forward: differentiate(machine.engine, gatedDecoder(network, gates, attendToSource, inputs)),
-    async prepare(ids, baseline) {
-      const own = await encoder.encodeOnce({ ids });
-      const base = await (baseline ? encoder.encodeOnce({ ids: baseline }) : encoder.project(zeros([1, 1, width])));
-      const shape = [heads, 1, ids.length, headSize];
-      return Object.fromEntries(
-        names.flatMap((name) => {
-          const from = baseline ? base[name].data : repeatRows(base[name], ids.length);
-          const change = own[name].data.slice();
-          addScaled(change, from, -1);
-          return [
-            [name, { data: from, shape }],
-            [`${name}Change`, { data: change, shape }],
-          ];
-        }),
-      );
+    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    async prepare(ids, baseline, decoderIds) {
+      using own = await encoder.encodeOnce({ ids });
+      using base = await (baseline ? encoder.encodeOnce({ ids: baseline }) : encoder.project(zeros([1, 1, width])));
+      const pairs = names.flatMap((name) => [
+        [`${name}Own`, own.values[name]],
+        [`${name}Base`, base.values[name]],
+      ]);
+      const baseRows = integers(ids.map((_, position) => (baseline ? position : 0)));
+      using changed = (await changes.hold({ ...Object.fromEntries(pairs), baseRows })).held;
+      return changed.share(decoderFeeds(decoderIds));
     },
   };
 }
 
-function atEmbeddings({ network, machine }: Runner): GatedNetwork {
-  const gates = input(["batch", "source"]);
+/** Holds the baseline's keys and values, and the input's less those. `baseRows` pairs the input's rows with its. */
+function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecoder, names: readonly string[]) {
+  const inputs: Record<string, Tensor> = { baseRows: input(["source"], "int32") };
+  const held: Record<string, Tensor> = {};
+  for (const name of names) {
+    const [own, base] = ["source", "base"].map((rows) => input([1, heads, rows, headSize]));
+    Object.assign(inputs, { [`${name}Own`]: own, [`${name}Base`]: base });
+    const from = gather(base, inputs.baseRows, -2);
+    held[name] = reshape(from, [heads, 1, "source", headSize]);
+    held[`${name}Change`] = reshape(subtract(own, from), [heads, 1, "source", headSize]);
+  }
+  return engine.program({ inputs, outputs: {}, held });
+}
+
+export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNetwork {
+  const { gates, inputs, embeddings } = gatedEmbeddings(network, "source");
+  const memory = network.project(network.encode(embeddings, undefined));
+  const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
+  return {
+    forward: differentiate(engine, { ...gatedDecoder(network, gates, attendToSource, inputs), thrifty: true }),
+    prepare: async (ids, baseline, decoderIds) =>
+      new Held({ ...embeddingFeeds(ids, baseline, []), ...decoderFeeds(decoderIds) }),
+  };
+}
+
+/** The decoder's rows are the input's and then the summary's. The latter are their own baseline, so gates leave them. */
+export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwork {
+  const { gates, inputs, embeddings } = gatedEmbeddings(network, "time");
+  const context = { ...uncached(), rotation: input(["time", 2, network.sizes.headSize]) };
+  const { positions, mask, rotation } = context;
+  return {
+    forward: differentiate(engine, {
+      inputs: { ...inputs, gates, positions, mask, rotation },
+      output: network.decode(embeddings, context),
+      target: gates,
+      causalAxis: "time",
+      thrifty: true,
+    }),
+    prepare: async (ids, baseline, decoderIds) =>
+      new Held({
+        ...embeddingFeeds(ids, baseline, decoderIds.slice(ids.length)),
+        ...causalFeeds(decoderIds.length),
+        rotation: rotationOf(network, [...decoderIds.keys()]),
+      }),
+  };
+}
+
+function gatedEmbeddings(
+  network: Network,
+  rows: Dim,
+): { gates: Tensor; inputs: Record<string, Tensor>; embeddings: Tensor } {
+  const gates = input(["batch", rows]);
   const inputs = {
-    sourceIds: input([1, "source"], "int32"),
-    baselineIds: input([1, "source"], "int32"),
-    baselineScale: input([1]),
+    sourceIds: input([1, rows], "int32"),
+    baselineIds: input([1, rows], "int32"),
+    baselineScale: input([rows, 1]),
   };
   const base = multiply(network.embed(inputs.baselineIds), inputs.baselineScale);
   const change = subtract(network.embed(inputs.sourceIds), base);
-  const embeddings = add(base, multiply(reshape(gates, ["batch", "source", 1]), change));
-  const memory = network.project(network.encode(embeddings, undefined));
-  const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
+  return { gates, inputs, embeddings: add(base, multiply(reshape(gates, ["batch", rows, 1]), change)) };
+}
 
+function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids): Feeds {
+  const rows = ids.length + ungated.length;
   return {
-    forward: differentiate(machine.engine, { ...gatedDecoder(network, gates, attendToSource, inputs), thrifty: true }),
-    prepare: async (ids, baseline) => ({
-      sourceIds: integers(ids, [1, ids.length]),
-      baselineIds: integers(baseline ?? ids, [1, ids.length]),
-      baselineScale: { data: Float32Array.of(baseline ? 1 : 0), shape: [1] },
-    }),
+    sourceIds: integers([...ids, ...ungated], [1, rows]),
+    baselineIds: integers([...(baseline ?? ids), ...ungated], [1, rows]),
+    baselineScale: floats([...ids.map(() => (baseline ? 1 : 0)), ...ungated.map(() => 1)], [rows, 1]),
   };
 }
 
@@ -97,17 +150,17 @@ function gatedDecoder(
   attendToSource: AttendToSource,
   sourceInputs: Record<string, Tensor>,
 ): Differentiable<string> {
-  const [ids, positions, mask] = [input(["time"], "int32"), input(["time"], "int32"), input(["time", "time"])];
-  const context = { positions, keyPositions: positions, mask, extend: <Rows>(_: number, rows: Rows): Rows => rows };
+  const [ids, context] = [input(["time"], "int32"), uncached()];
   const output = network.decode(broadcast(ids, ["batch", "time"]), context, attendToSource);
+  const { positions, mask } = context;
   return { inputs: { ...sourceInputs, gates, ids, positions, mask }, output, target: gates, causalAxis: "time" };
 }
 
-/** Each row of an array, `count` times over. */
-function repeatRows(array: Floats, count: number): Float32Array {
-  const width = array.shape[array.shape.length - 1];
-  const repeated = new Float32Array(array.data.length * count);
-  for (let row = 0; row < repeated.length / width; row++)
-    repeated.set(rowOf(array, Math.floor(row / count)), row * width);
-  return repeated;
+function decoderFeeds(ids: Ids): Feeds {
+  return { ...causalFeeds(ids.length), ids: integers(ids) };
+}
+
+function uncached(): DecoderContext {
+  const positions = input(["time"], "int32");
+  return { positions, keyPositions: positions, mask: input(["time", "time"]), extend: (_, rows) => rows };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { checked } from "../checkpoint/json.ts";
 import { UsageError } from "../errors.ts";
+import type { Network } from "./network.ts";
 
 /** These mean what their namesakes in Transformers do. Lengths count the decoder's start token. */
 export interface GenerationOptions {
@@ -68,12 +69,14 @@ const UNSUPPORTED = [
 
 /** Transformers writes 20 tokens when nothing says otherwise. */
 const DEFAULT_NEW_TOKENS = 20;
+/** Its text-generation pipeline writes this many. */
+const CAUSAL_NEW_TOKENS = 256;
 
 /**
  * Settings come from a generation config that sets `num_beams`, else from the task in `task_specific_params`, else
  * from the config. The task is the one whose prefix the prompt starts with, or else summarization.
  */
-export function checkpointDefaults(checkpoint: Checkpoint, endToken: number, prompt?: string): CheckpointDefaults {
+export function checkpointDefaults(checkpoint: Checkpoint, network: Network, prompt?: string): CheckpointDefaults {
   const { name, config, generationConfig } = checkpoint;
   const tasks = checked(Tasks, config.task_specific_params, `config.json of ${name}`) ?? {};
   const prompted = Object.values(tasks).find(
@@ -84,20 +87,25 @@ export function checkpointDefaults(checkpoint: Checkpoint, endToken: number, pro
   const given = layers.flatMap(Object.entries).filter(([, value]) => value !== null);
   const keys = checked(Keys, Object.fromEntries(given), `The generation settings of ${name}`);
 
+  // A decoder-only model's `min_length` and `max_length` count its input, and so say nothing of a summary.
+  const lengths =
+    network.kind === "decoder-only"
+      ? { min: 0, max: CAUSAL_NEW_TOKENS + 1 }
+      : { min: keys.min_length, max: keys.max_length };
   const legacyFirst = keys.force_bos_token_to_be_generated ? (keys.bos_token_id ?? 0) : undefined;
-  const newTokens = keys.max_new_tokens ?? (keys.max_length === undefined ? DEFAULT_NEW_TOKENS : keys.max_length - 1);
+  const newTokens = keys.max_new_tokens ?? (lengths.max === undefined ? DEFAULT_NEW_TOKENS : lengths.max - 1);
   return {
     prompt: prompt ?? `${typeof task.prefix === "string" ? task.prefix : ""}{source}`,
     decoderStart: keys.decoder_start_token_id,
     generation: {
       numBeams: keys.num_beams ?? 1,
-      minLength: keys.min_new_tokens === undefined ? (keys.min_length ?? 0) : keys.min_new_tokens + 1,
+      minLength: keys.min_new_tokens === undefined ? (lengths.min ?? 0) : keys.min_new_tokens + 1,
       maxLength: newTokens + 1,
       lengthPenalty: keys.length_penalty ?? 1,
       noRepeatNgramSize: keys.no_repeat_ngram_size ?? 0,
       repetitionPenalty: keys.repetition_penalty ?? 1,
       earlyStopping: keys.early_stopping ?? false,
-      endTokens: keys.eos_token_id ?? [endToken],
+      endTokens: keys.eos_token_id ?? (network.kind === "decoder-only" ? [] : network.tokens.after.slice(0, 1)),
       forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
       forcedLastToken: keys.forced_eos_token_id?.[0],
     },

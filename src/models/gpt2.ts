@@ -55,8 +55,9 @@ export function gpt2({ name, config: raw, weights }: Checkpoint): DecoderOnly {
     sizes: { width, vocabulary, heads, headSize, layers, positions },
     startToken: config.bos_token_id,
 
-    decode(ids, context) {
-      const embeddings = gather(weights.get(["wte.weight", "lm_head.weight"], [vocabulary, width]), ids, -2);
+    embed: (ids) => gather(weights.get(["wte.weight", "lm_head.weight"], [vocabulary, width]), ids, -2),
+
+    decode(embeddings, context) {
       let x = add(embeddings, gather(weights.get("wpe.weight", [positions, width]), context.positions, -2));
       for (const layer of layerNumbers(layers)) x = feedForwardBlock(attentionBlock(x, layer, context), layer);
       return norm(x, "ln_f");

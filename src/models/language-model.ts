@@ -1,12 +1,7 @@
-import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Tokenizer } from "../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../errors.ts";
 import type { Progress } from "../observer.ts";
-import { rowOf } from "../tensor/array.ts";
-import type { Engine } from "../tensor/engine.ts";
-import { Decoder } from "./decoder.ts";
-import { Head } from "./head.ts";
-import type { DecoderOnly } from "./network.ts";
+import type { DecoderOnly, EncoderDecoder } from "./network.ts";
 import type { Runner } from "./runner.ts";
 
 /** Beginnings of one text, in a language model's own ids. */
@@ -32,47 +27,36 @@ export interface LanguageModel {
   ): Promise<void>;
 }
 
+/** What the runner's network can tell of a text without a source. */
+export function languageModelOf(runner: Runner): LanguageModel {
+  const { name, revision, tokenizer } = runner.checkpoint;
+  const { network } = runner;
+  const continuations = network.kind === "decoder-only" ? continuing(runner, network) : infilling(runner, network);
+  return { name, revision, tokenizer, vocabularySize: network.sizes.vocabulary, continuations };
+}
+
 /** One pass over the whole text scores every prefix. */
-export function causalLanguageModel(checkpoint: Checkpoint, network: DecoderOnly, engine: Engine): LanguageModel {
-  const { name, revision, tokenizer } = checkpoint;
-  const [decoder, head] = [new Decoder(engine, network), new Head(engine, network)];
-  return {
-    name,
-    revision,
-    tokenizer,
-    vocabularySize: network.sizes.vocabulary,
-    async continuations({ tokens, lengths }, use) {
-      const ids = [network.startToken, ...tokens.slice(0, Math.max(0, ...lengths))];
-      checkLength(name, ids.length, network.sizes.positions);
-      const states = await decoder.force([ids], {}, "states");
-      let prefix = 0;
-      for await (const logProbs of head.distributions(lengths.map((length) => rowOf(states, length)))) {
-        use(logProbs, prefix++);
-      }
-    },
+function continuing(runner: Runner, { startToken, sizes }: DecoderOnly): LanguageModel["continuations"] {
+  return ({ tokens, lengths }, use, progress) => {
+    checkLength(runner.checkpoint.name, Math.max(0, ...lengths) + 1, sizes.positions);
+    const pass = { input: { ids: [startToken] }, decoderIds: tokens, rows: lengths.map((length) => length - 1) };
+    return runner.distributions([pass], (logProbs, _, prefix) => use(logProbs, prefix), progress);
   };
 }
 
-/** The encoder reads a prefix and a mask, so each prefix needs a pass of its own. */
-export function infillingLanguageModel(runner: Runner): LanguageModel {
-  const { name, revision, tokenizer } = runner.checkpoint;
-  const { infill, sizes } = runner.network;
+/** The encoder may read the prefix as well as a mask, so each prefix has a pass of its own. */
+function infilling(runner: Runner, { infill, sizes }: EncoderDecoder): LanguageModel["continuations"] {
+  const { name } = runner.checkpoint;
   if (!infill) {
     throw new SumscopeError(`${name} has no mask token, so it cannot be the language model. Name a pre-trained one.`);
   }
-  return {
-    name,
-    revision,
-    tokenizer,
-    vocabularySize: sizes.vocabulary,
-    continuations({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) {
-      const passes = lengths.map((length) => {
-        const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, afterMask);
-        checkLength(name, ids.length, sizes.positions);
-        return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
-      });
-      return runner.distributions(passes, use, progress);
-    },
+  return ({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) => {
+    const passes = lengths.map((length) => {
+      const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, afterMask);
+      checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.positions);
+      return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
+    });
+    return runner.distributions(passes, use, progress);
   };
 }
 

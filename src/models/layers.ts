@@ -1,14 +1,13 @@
 // Layers that the architectures share.
 import { z } from "zod";
 import type { Tensor } from "../tensor/graph.ts";
-import { add, gelu, matmul, multiply, relu, reshape, sigmoid, softmax, swapAxes } from "../tensor/ops.ts";
+import { add, gelu, matmul, relu, reshape, silu, softmax, swapAxes } from "../tensor/ops.ts";
 import type { KeysAndValues } from "./network.ts";
 
 /** Added to an attention score to hide its key. It is finite, so that sums of masks stay so. */
 export const HIDDEN = -1e30;
 
 const tanhGelu = (x: Tensor): Tensor => gelu(x, "tanh");
-const silu = (x: Tensor): Tensor => multiply(x, sigmoid(x));
 
 /** By their names in config.json. */
 export const ACTIVATIONS = {

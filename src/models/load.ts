@@ -5,25 +5,32 @@ import { findHeadConfig, type HeadConfig, LSTM_TYPE } from "../checkpoint/traine
 import { loadWeights } from "../checkpoint/weights.ts";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
+import { DEVICE_NAMES, type Device } from "../tensor/devices.ts";
 import { Engine } from "../tensor/engine.ts";
 import { architectureFor, type Role } from "./architectures.ts";
-import { encoderDecoderSummarizer } from "./encoder-decoder.ts";
+import { CausalRunner } from "./causal-runner.ts";
+import { bytesOf } from "./cost.ts";
+import { EncoderDecoderRunner } from "./encoder-decoder-runner.ts";
 import { checkPrompt } from "./frame.ts";
-import { causalLanguageModel, infillingLanguageModel, type LanguageModel } from "./language-model.ts";
-import type { EncoderDecoder, Network } from "./network.ts";
+import { type LanguageModel, languageModelOf } from "./language-model.ts";
+import type { Network } from "./network.ts";
 import { type Lineage, lineageOf } from "./parents.ts";
-import { type Machine, Runner } from "./runner.ts";
+import { Room } from "./room.ts";
+import type { Machine, Runner } from "./runner.ts";
 import type { Summarizer } from "./summarizer.ts";
+import { transformerSummarizer } from "./transformer.ts";
 import { withHead } from "./uam-head.ts";
 import { lstmSummarizer } from "./uam-summarizer.ts";
 
 const DEFAULT_MEMORY = 1e9;
 
 export interface LoadOptions extends Observer {
-  /** A template that holds `{source}`. By default, the checkpoint's own task prefix. */
+  /** A template that holds `{source}`. By default, the checkpoint's own task prefix, or a request for a summary. */
   prompt?: string;
   /** The longest input, prompt and special tokens included. By default the model's limit, or 512 if it has none. */
   maxSourceTokens?: number;
+  /** Where the model runs. By default the CPU, which is never used in place of a device that is missing. */
+  device?: Device;
   /** By default, one for each core. */
   threads?: number;
   /** Bytes that a batch of work may take beyond the weights. By default 1 GB. */
@@ -34,7 +41,7 @@ export interface LoadOptions extends Observer {
 export interface Companions {
   lineage(): Promise<Lineage>;
   languageModel(name: string, observer: Observer): Promise<LanguageModel>;
-  /** The summarizer's own weights, filling in a mask. */
+  /** The summarizer's own weights, with no source and no prompt. */
   itself(): LanguageModel;
   summarizer(name: string, observer: Observer): Promise<Summarizer>;
 }
@@ -46,7 +53,11 @@ export async function loadSummarizer(name: string, options: LoadOptions = {}): P
     const value = options[key] ?? 1;
     if (!Number.isInteger(value) || value < 1) throw new UsageError(`${key} must be a whole number, 1 or more.`);
   }
-  return loadOn({ engine: new Engine(options), memory: options.memory ?? DEFAULT_MEMORY }, name, options);
+  const { device = "cpu", memory = DEFAULT_MEMORY } = options;
+  if (!DEVICE_NAMES.includes(device)) throw new UsageError(`device must be one of: ${DEVICE_NAMES.join(", ")}.`);
+  const engine = new Engine(options);
+  if (device !== "cpu") await engine.checkDevice();
+  return loadOn({ engine, memory, room: new Room() }, name, options);
 }
 
 async function loadOn(machine: Machine, name: string, options: LoadOptions): Promise<Summarizer> {
@@ -55,29 +66,45 @@ async function loadOn(machine: Machine, name: string, options: LoadOptions): Pro
 }
 
 async function loadWhole(machine: Machine, name: string, options: LoadOptions): Promise<Summarizer> {
-  const checkpoint = await loadCheckpoint(name, options, ({ model_type }) => {
-    if (model_type !== LSTM_TYPE) architectureFor(name, model_type, "summarizer");
+  const checkpoint = await loadCheckpoint(name, options, {
+    config: ({ model_type }) => model_type === LSTM_TYPE || architectureFor(name, model_type, "summarizer"),
+    outline: (outline) => outline.config.model_type === LSTM_TYPE || reserve(machine, outline, "summarizer"),
   });
-  const type = checkpoint.config.model_type;
-  const network = type === LSTM_TYPE ? undefined : architectureFor(name, type, "summarizer").build(checkpoint);
-  const runner = network && new Runner(checkpoint, network as EncoderDecoder, machine);
+  const runner = checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(machine, checkpoint, "summarizer");
   const companions: Companions = {
     lineage: () => lineageOf(checkpoint),
     itself() {
-      if (runner) return infillingLanguageModel(runner);
+      if (runner) return languageModelOf(runner);
       throw new UsageError(`${name} was trained from nothing, so it has no language model. Name one with --lm.`);
     },
     languageModel: onceEach(async (other, observer) => {
       if (other === name) return companions.itself();
-      const { checkpoint, network } = await loadNetwork(other, "language model", observer);
-      if (network.kind === "decoder-only") return causalLanguageModel(checkpoint, network, machine.engine);
-      return infillingLanguageModel(new Runner(checkpoint, network, machine));
+      const loaded = await loadCheckpoint(other, observer, {
+        config: ({ model_type }) => architectureFor(other, model_type, "language model"),
+        outline: (outline) => reserve(machine, outline, "language model"),
+      });
+      return languageModelOf(runnerOf(machine, loaded, "language model"));
     }),
     summarizer: onceEach((other, observer) => loadOn(machine, other, observer)),
   };
   return runner
-    ? encoderDecoderSummarizer(runner, companions, options)
+    ? transformerSummarizer(runner, companions, options)
     : lstmSummarizer(checkpoint, machine.engine, companions, options);
+}
+
+function networkOf(checkpoint: Checkpoint, role: Role): Network {
+  return architectureFor(checkpoint.name, checkpoint.config.model_type, role).build(checkpoint);
+}
+
+function reserve({ room }: Machine, outline: Checkpoint, role: Role): void {
+  room.reserveModel(outline.name, bytesOf(networkOf(outline, role)));
+}
+
+function runnerOf(machine: Machine, checkpoint: Checkpoint, role: Role): Runner {
+  const network = networkOf(checkpoint, role);
+  return network.kind === "decoder-only"
+    ? new CausalRunner(checkpoint, network, machine)
+    : new EncoderDecoderRunner(checkpoint, network, machine);
 }
 
 /** The folder of a head that `align train --base` fitted, which names the summarizer under it. */
@@ -100,15 +127,6 @@ async function loadWithHead(
   }
   const revision = `${base.revision}+head-${weights.fingerprint().slice(0, 16)}`;
   return { ...withHead(base, weights, machine.engine), name, revision };
-}
-
-async function loadNetwork(
-  name: string,
-  role: Role,
-  observer: Observer,
-): Promise<{ checkpoint: Checkpoint; network: Network }> {
-  const checkpoint = await loadCheckpoint(name, observer, ({ model_type }) => architectureFor(name, model_type, role));
-  return { checkpoint, network: architectureFor(name, checkpoint.config.model_type, role).build(checkpoint) };
 }
 
 /** Remembers what was loaded by name. A failure is forgotten, so that it can be tried again. */

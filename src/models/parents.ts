@@ -1,23 +1,30 @@
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
+import { LSTM_TYPE } from "../checkpoint/trained-model.ts";
 
 const GPT2 = "openai-community/gpt2";
 const T5_SMALL = "google-t5/t5-small";
+const PEGASUS = "google/pegasus-large";
+const PEGASUS_VOCABULARY = 96_103;
 
 /** Where to find the pre-trained model of a summarizer. */
 export interface Lineage {
-  /** Absent if the model is its own: the original T5s were trained on every task at once. */
   parent?: string;
+  /** Whether the model is its own parent: the original T5s were trained on every task at once. */
+  own?: boolean;
   /** A model with the same vocabulary, should the parent be unknown or out of reach. */
   fallback?: string;
 }
 
-const KNOWN: [RegExp, (size: string) => Lineage][] = [
+const KNOWN: [RegExp, (part: string) => Lineage][] = [
   [
     /^(?:facebook\/bart-large(?:-cnn|-xsum)?|sshleifer\/distilbart-.*)$/,
     () => ({ parent: "facebook/bart-large", fallback: GPT2 }),
   ],
   [/^google\/flan-t5-(small|base|large|xl|xxl)$/, (size) => ({ parent: `google/t5-v1_1-${size}`, fallback: T5_SMALL })],
-  [/^(?:google-t5\/)?t5-(?:small|base|large|3b|11b)$/, () => ({})],
+  [/^(?:google-t5\/)?t5-(?:small|base|large|3b|11b)$/, () => ({ own: true })],
+  [/^google\/pegasus-/, () => ({ parent: PEGASUS })],
+  [/^((?:meta-llama|Qwen|HuggingFaceTB)\/[^@]+)-Instruct$/, (base) => ({ parent: base })],
+  [/^(meta-llama\/Llama-2-\d+b)-chat-hf$/, (base) => ({ parent: `${base}-hf` })],
 ];
 
 /** Every released BART is one of two models, told apart by their width. */
@@ -27,12 +34,14 @@ const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebo
 export async function lineageOf(checkpoint: Checkpoint): Promise<Lineage> {
   const own = known(checkpoint.name);
   if (own) return own;
-  const { model_type, d_model } = checkpoint.config;
+  const { model_type, d_model, vocab_size } = checkpoint.config;
   const base = await checkpoint.baseModel();
   // A card may name a base that was itself fine-tuned.
   const parent = base && (known(base)?.parent ?? base);
   if (model_type === "bart") return { parent: parent ?? BARTS[Number(d_model)], fallback: GPT2 };
-  return parent ? { parent, fallback: T5_SMALL } : {};
+  if (model_type === "pegasus") return { parent: parent ?? (vocab_size === PEGASUS_VOCABULARY ? PEGASUS : undefined) };
+  if (model_type === "t5") return parent ? { parent, fallback: T5_SMALL } : { own: true };
+  return model_type === LSTM_TYPE ? { own: true } : { parent };
 }
 
 function known(name: string): Lineage | undefined {

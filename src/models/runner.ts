@@ -1,48 +1,62 @@
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Progress } from "../observer.ts";
-import { rowsOf } from "../tensor/array.ts";
 import type { Engine } from "../tensor/engine.ts";
-import { bySharedInput, chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { Decoder } from "./decoder.ts";
-import { Encoder } from "./encoder.ts";
 import type { ModelInput } from "./frame.ts";
+import type { GatedNetwork } from "./gated-networks.ts";
+import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
-import type { EncoderDecoder } from "./network.ts";
-
-/** Sequences laid end to end pay for attention to one another's rows, which grows with the square. */
-const MOST_ROWS_END_TO_END = 320;
+import type { Network } from "./network.ts";
+import type { Room } from "./room.ts";
+import type { Stepper } from "./search.ts";
+import type { Layer } from "./summarizer.ts";
 
 /** What models run on. */
 export interface Machine {
   engine: Engine;
   /** Bytes that one batch's intermediate values may take, beyond the weights. */
   memory: number;
+  room: Room;
 }
 
-/** One teacher-forced pass, and the decoder rows to read from it. */
+/** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
 export interface Pass {
   input: ModelInput;
   decoderIds: readonly number[];
   rows: readonly number[];
 }
 
-/** An encoder-decoder checkpoint made ready to run, whether as a summarizer or as a language model. */
-export class Runner {
+/** A checkpoint made ready to run, whether as a summarizer or as a language model. */
+export abstract class Runner<Kind extends Network = Network> {
   readonly checkpoint: Checkpoint;
-  readonly network: EncoderDecoder;
+  readonly network: Kind;
   readonly machine: Machine;
-  readonly encoder: Encoder;
-  readonly decoder: Decoder;
   readonly head: Head;
+  protected readonly decoder: Decoder;
 
-  constructor(checkpoint: Checkpoint, network: EncoderDecoder, machine: Machine) {
+  constructor(checkpoint: Checkpoint, network: Kind, machine: Machine) {
     this.checkpoint = checkpoint;
     this.network = network;
     this.machine = machine;
-    this.encoder = new Encoder(machine.engine, network);
     this.decoder = new Decoder(machine.engine, network);
     this.head = new Head(machine.engine, network);
   }
+
+  /** The tokens that follow `start`. */
+  abstract generate(
+    input: ModelInput,
+    start: readonly number[],
+    settings: GenerationSettings,
+    progress?: Progress,
+  ): Promise<number[]>;
+
+  /** At each row to read, the last layer's attention to each input token, averaged over heads. */
+  abstract attention(pass: Pass): Promise<Float32Array[]>;
+
+  abstract gated(layer: Layer): GatedNetwork;
+
+  /** Batches of the passes, in any order, with the states at the rows to read. The longest inputs come first. */
+  protected abstract decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]>;
 
   /** Calls `use` with the log-probabilities over the vocabulary at each row of each pass, in no set order. */
   async distributions(
@@ -71,7 +85,21 @@ export class Runner {
     return results;
   }
 
-  /** The wanted states, in batches of passes of like length. `places` holds each one's indices of pass and row. */
+  async states(passes: readonly Pass[]): Promise<Float32Array[][]> {
+    const results = passes.map((): Float32Array[] => []);
+    for await (const { states, places } of this.batches(passes)) {
+      for (const [i, [pass, row]] of places.entries()) results[pass][row] = states[i];
+    }
+    return results;
+  }
+
+  protected readonly scores: Stepper["scores"] = async (states, raw) => {
+    const rows: Float32Array[] = [];
+    for await (const row of this.head.distributions(states, raw)) rows.push(row);
+    return rows;
+  };
+
+  /** The wanted states, a batch at a time. `places` holds each one's indices of pass and row. */
   private async *batches(
     passes: readonly Pass[],
     progress?: Progress,
@@ -85,42 +113,12 @@ export class Runner {
 
     for await (const [batch, states] of this.decoded(byLength)) {
       yield {
-        states: batch.flatMap(({ rows }, i) => rows.map((row) => states[i][row])),
+        states: states.flat(),
         places: batch.flatMap(({ rows, index }) => rows.map((_, row): [number, number] => [index, row])),
       };
       done += sizeOfAll(batch);
       progress?.(done / total);
     }
-  }
-
-  /** Batches of the passes, with the states of all their rows. An input that several share is encoded once. */
-  private async *decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]> {
-    const sequencesOf = (batch: readonly Pass[]): (readonly number[])[] => batch.map(({ decoderIds }) => decoderIds);
-    const { shared, rest } = bySharedInput(passes);
-    for (const group of shared) {
-      const memory = await this.encoder.encodeOnce(group[0].input);
-      for (const batch of runsThatFit(group, (run) => sequencesOf(run).flat().length <= MOST_ROWS_END_TO_END)) {
-        yield [batch, await this.decoder.forceEach(sequencesOf(batch), memory)];
-      }
-    }
-    for (const batch of runsThatFit(rest, (run) => this.fits(run))) {
-      const memory = await this.encoder.encode(batch.map(({ input }) => input));
-      const states = await this.decoder.force(sequencesOf(batch), memory, "states");
-      yield [batch, chunks(rowsOf(states), states.shape[1])];
-    }
-  }
-
-  private fits(batch: readonly Pass[]): boolean {
-    const { layers, heads, headSize, width } = this.network.sizes;
-    const sources = batch.map(({ input }) => input.ids.length);
-    const summaries = batch.map(({ decoderIds }) => decoderIds.length);
-    const longest = Math.max(...sources, ...summaries);
-    // Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top.
-    const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * longest + 16 * width);
-    return (
-      batch.length * longest <= Math.min(MOST_ROWS, this.machine.memory / bytesPerRow) &&
-      paddingOf(sources) + paddingOf(summaries) <= 2 * ROWS_PER_CALL
-    );
   }
 }
 

@@ -1,10 +1,17 @@
 // Greedy and beam search, with the constraints, scores and stopping rules of Transformers.
 import type { Progress } from "../observer.ts";
-import type { Continuation } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
+
+/** One row more for the decoder: a token, after the rows that it continues. */
+export interface Continuation {
+  token: number;
+  after: readonly number[];
+}
 
 /** What the search needs of a model. */
 export interface Stepper {
+  /** Tokens that the decoder has read before the start. Transformers counts them when it bans or penalises repeats. */
+  context?: readonly number[];
   /** Feeds rows to the decoder, which numbers them in order across calls, and returns their states. */
   advance(rows: readonly Continuation[]): Promise<Float32Array[]>;
   /** The next token's scores after each state: log-probabilities, or logits if `raw`. They may be overwritten. */
@@ -43,7 +50,7 @@ export async function search(
     // Greedy search penalises repetition on logits, and beam search on log-probabilities.
     const scores = await model.scores(states, numBeams === 1);
     const parents = running.map((beam) => ({ ...beam, rows: [...beam.rows, rowCount++] }));
-    for (const [i, { tokens }] of parents.entries()) constrain(scores[i], tokens, settings);
+    for (const [i, { tokens }] of parents.entries()) constrain(scores[i], model.context ?? [], tokens, settings);
 
     // Enough candidates that `numBeams` go on even if every beam ends here.
     const candidates = bestContinuations(parents, scores, (1 + Math.max(1, endTokens.length)) * numBeams);
@@ -74,9 +81,15 @@ function mayImprove(best: Beam, finished: Beam[], settings: GenerationSettings):
   return normalized(best.score, length, settings) > finished[numBeams - 1].score;
 }
 
-/** Applies the settings to the scores of the token after `tokens`, in place. */
-function constrain(scores: Float32Array, tokens: readonly number[], settings: GenerationSettings): void {
+/** Applies the settings to the scores of the token after `own`, in place. */
+function constrain(
+  scores: Float32Array,
+  before: readonly number[],
+  own: readonly number[],
+  settings: GenerationSettings,
+): void {
   const { repetitionPenalty, noRepeatNgramSize: size, minLength, maxLength, endTokens, forcedLastToken } = settings;
+  const tokens = [...before, ...own];
   for (const token of new Set(tokens)) {
     scores[token] = scores[token] < 0 ? scores[token] * repetitionPenalty : scores[token] / repetitionPenalty;
   }
@@ -84,8 +97,8 @@ function constrain(scores: Float32Array, tokens: readonly number[], settings: Ge
   for (let from = 0; size > 0 && from + size <= tokens.length; from++) {
     if (context.every((token, i) => token === tokens[from + i])) scores[tokens[from + size - 1]] = -Infinity;
   }
-  if (tokens.length < minLength) for (const token of endTokens) scores[token] = -Infinity;
-  if (tokens.length === maxLength - 1 && forcedLastToken !== undefined) scores.fill(-Infinity)[forcedLastToken] = 0;
+  if (own.length < minLength) for (const token of endTokens) scores[token] = -Infinity;
+  if (own.length === maxLength - 1 && forcedLastToken !== undefined) scores.fill(-Infinity)[forcedLastToken] = 0;
 }
 
 function bestContinuations(beams: readonly Beam[], scores: readonly Float32Array[], count: number): Beam[] {

@@ -30,6 +30,8 @@ export interface PathPoint {
 export interface Work {
   sourceLength: number;
   sourceRows: number;
+  /** Of those, the rows before a perturbed token, which a causal model does not compute again. */
+  repeatedRows?: number;
   summaryRows: number;
   /** Rows through the output layer. */
   scoredRows: number;
@@ -115,6 +117,8 @@ export interface Summarizer {
    * Returns each objective's gradient by the gates, summed over the path.
    */
   gateGradients(request: GateRequest, progress?: Progress): Promise<Float32Array[]>;
+  /** @internal Fails, before any work is done, if gradients cannot be taken at a layer or would not fit in memory. */
+  expectGradients?(layer: Layer): void;
   /** @internal The floating-point operations in the matrix products of some work. */
   operationsOf(work: Work): number;
   /** @internal The operations a second that this machine reaches in a bare matrix product. */

@@ -17,13 +17,13 @@ import {
 import type { Engine } from "../tensor/engine.ts";
 import { matmulRate } from "../tensor/rate.ts";
 import { chunks } from "./batches.ts";
-import type { SummarizerSettings } from "./encoder-decoder.ts";
 import { frameSource, type ModelInput } from "./frame.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { HIDDEN } from "./layers.ts";
 import type { Companions } from "./load.ts";
 import { type Stepper, search } from "./search.ts";
 import type { GateRequest, Query, Summarizer } from "./summarizer.ts";
+import type { SummarizerSettings } from "./transformer.ts";
 import { BOS, EOS, NULL, paddedWithNulls } from "./uam-network.ts";
 import { type LstmPrograms, lstmPrograms } from "./uam-programs.ts";
 

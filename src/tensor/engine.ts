@@ -1,54 +1,86 @@
 import { availableParallelism } from "node:os";
-import type { InferenceSession } from "onnxruntime-node";
-import { SumscopeError } from "../errors.ts";
-import type { Floats, NDArray } from "./array.ts";
+import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node";
+import { messageOf, SumscopeError } from "../errors.ts";
+import { type Floats, zeros } from "./array.ts";
+import { DEVICE_NEEDS, type Device } from "./devices.ts";
 import type { Tensor } from "./graph.ts";
+import { freeNow, Held, type Value } from "./held.ts";
 import { lower } from "./lower.ts";
+import { exp, input } from "./ops.ts";
 
 export interface ProgramGraph<In extends string, Out extends string> {
   inputs: Record<In, Tensor>;
   outputs: Record<Out, Tensor>;
+  /** Outputs that only other programs read. */
+  held?: Record<string, Tensor>;
   /** Gives memory back after each run, in place of keeping it for the next. Slower, but outputs are not held twice. */
   thrifty?: boolean;
 }
 
 export interface Program<In extends string, Out extends string> {
   /** Only the wanted outputs, by default all of them, are copied out of the runtime. */
-  run<Wanted extends Out = Out>(
-    feeds: Record<In, NDArray>,
+  run<Wanted extends Out = Out>(feeds: Record<In, Value>, wanted?: readonly Wanted[]): Promise<Record<Wanted, Floats>>;
+  /** The same, with the graph's held values too. */
+  hold<Wanted extends Out = Out>(
+    feeds: Record<In, Value>,
     wanted?: readonly Wanted[],
-  ): Promise<Record<Wanted, Floats>>;
+  ): Promise<{ outputs: Record<Wanted, Floats>; held: Held }>;
 }
+
+type AnyGraph = ProgramGraph<string, string>;
 
 /** Runs graphs on ONNX Runtime, and owns the sessions that do so. */
 export class Engine {
+  readonly device: Device;
   private readonly sessions = new Map<object, Promise<InferenceSession>>();
+  private readonly onDevice = new Set<RuntimeTensor>();
   private readonly threads: number;
   private disposed = false;
 
-  constructor({ threads = availableParallelism() }: { threads?: number } = {}) {
+  constructor({ threads = availableParallelism(), device = "cpu" }: { threads?: number; device?: Device } = {}) {
     this.threads = threads;
+    this.device = device;
+  }
+
+  /** Whether held values stay in a GPU's memory. The runtime's Node binding can leave them there only under WebGPU. */
+  get holdsOnDevice(): boolean {
+    return this.device === "webgpu";
   }
 
   /** A session holds its own packed copy of the weights, so it is made at the first run and serves every size. */
   program<In extends string, Out extends string>(graph: ProgramGraph<In, Out>): Program<In, Out> {
+    const all = Object.keys(graph.outputs);
+    const outputsOf = <Wanted extends Out>(results: Record<string, RuntimeTensor>, wanted: readonly string[]) =>
+      Object.fromEntries(wanted.map((name) => [name, arrayOf(results[name])])) as Record<Wanted, Floats>;
     return {
-      run: async <Wanted extends Out>(feeds: Record<In, NDArray>, wanted?: readonly Wanted[]) => {
-        const { Tensor } = await loadRuntime();
-        const session = await this.sessionFor(graph);
-        const tensors = Object.entries<NDArray>(feeds).map(([name, { data, shape }]) => [
-          name,
-          new Tensor(data, shape),
-        ]);
-        const results = await session.run(Object.fromEntries(tensors), wanted ?? session.outputNames);
-        const arrays = Object.entries(results).map(([name, { data, dims }]) => [name, { data, shape: dims }]);
-        return Object.fromEntries(arrays) as Record<Wanted, Floats>;
+      run: async (feeds, wanted) => outputsOf(await this.execute(graph, feeds, wanted ?? all), wanted ?? all),
+      hold: async (feeds, wanted) => {
+        const names = Object.keys(graph.held ?? {});
+        const results = await this.execute(graph, feeds, [...(wanted ?? all), ...names]);
+        return { outputs: outputsOf(results, wanted ?? all), held: this.held(names, results) };
       },
     };
   }
 
+  /** Fails, saying what to install, unless the device can run a graph. */
+  async checkDevice(): Promise<void> {
+    const x = input([1]);
+    try {
+      await this.program({ inputs: { x }, outputs: { y: exp(x) } }).run({ x: zeros([1]) });
+    } catch (error) {
+      const cause = messageOf(error)
+        .trim()
+        .split(/\. |: (?=Failed)/)
+        .at(-1);
+      throw new SumscopeError(
+        `The device ${this.device} cannot be used (${cause}). ${DEVICE_NEEDS[this.device]} Or use --device cpu.`,
+      );
+    }
+  }
+
   async dispose(): Promise<void> {
     this.disposed = true;
+    this.freeOnDevice([...this.onDevice]);
     await this.releaseSessions();
   }
 
@@ -59,16 +91,56 @@ export class Engine {
     for (const session of sessions) if (session.status === "fulfilled") await session.value.release();
   }
 
-  private sessionFor(graph: ProgramGraph<string, string>): Promise<InferenceSession> {
+  private async execute(
+    graph: AnyGraph,
+    feeds: Record<string, Value>,
+    wanted: readonly string[],
+  ): Promise<Record<string, RuntimeTensor>> {
+    const { Tensor } = await loadRuntime();
+    const session = await this.sessionFor(graph);
+    const tensors = Object.entries(feeds).map(([name, value]) => [
+      name,
+      "tensor" in value ? value.tensor : new Tensor(value.data, value.shape),
+    ]);
+    // A session that leaves some outputs on the device must be asked for all of them.
+    const results = await session.run(Object.fromEntries(tensors), this.binds(graph) ? session.outputNames : wanted);
+    for (const [name, tensor] of Object.entries(results)) if (!wanted.includes(name)) tensor.dispose();
+    return results;
+  }
+
+  private held(names: readonly string[], results: Record<string, RuntimeTensor>): Held {
+    const tensors = names.map((name) => results[name]);
+    const named = (values: Value[]) => Object.fromEntries(names.map((name, i) => [name, values[i]]));
+    if (!this.holdsOnDevice) {
+      const arrays = tensors.map(arrayOf);
+      return new Held(named(arrays), () => freeNow(arrays));
+    }
+    for (const tensor of tensors) this.onDevice.add(tensor);
+    return new Held(named(tensors.map((tensor) => ({ shape: tensor.dims, tensor }))), () => this.freeOnDevice(tensors));
+  }
+
+  private freeOnDevice(tensors: readonly RuntimeTensor[]): void {
+    for (const tensor of tensors) if (this.onDevice.delete(tensor)) tensor.dispose();
+  }
+
+  private binds({ held }: AnyGraph): boolean {
+    return this.holdsOnDevice && held !== undefined;
+  }
+
+  private sessionFor(graph: AnyGraph): Promise<InferenceSession> {
     if (this.disposed) throw new SumscopeError("The model has been disposed. Load it again.");
     const session = this.sessions.get(graph) ?? this.createSession(graph);
     this.sessions.set(graph, session);
     return session;
   }
 
-  private async createSession({ inputs, outputs, thrifty }: ProgramGraph<string, string>): Promise<InferenceSession> {
-    const { model, folder } = lower(inputs, outputs);
+  private async createSession(graph: AnyGraph): Promise<InferenceSession> {
+    const { inputs, outputs, held = {}, thrifty } = graph;
+    const { model, folder } = lower(inputs, { ...outputs, ...held }, this.device);
+    const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
     return (await loadRuntime()).InferenceSession.create(model, {
+      executionProviders: [this.device],
+      ...(this.binds(graph) && { preferredOutputLocation: locations }),
       intraOpNumThreads: this.threads,
       logSeverityLevel: 3,
       // The runtime would keep one plan of memory for every set of sizes that it meets.
@@ -83,6 +155,10 @@ export class Engine {
       },
     });
   }
+}
+
+function arrayOf({ data, dims }: RuntimeTensor): Floats {
+  return { data: data as Float32Array, shape: dims };
 }
 
 function loadRuntime(): Promise<typeof import("onnxruntime-node")> {

@@ -32,6 +32,7 @@ export interface Operations {
   sigmoid: None;
   sign: None;
   relu: None;
+  silu: None;
   gelu: { approximate: "none" | "tanh" };
   softmax: None;
   logSoftmax: None;

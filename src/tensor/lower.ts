@@ -1,6 +1,7 @@
 // From a graph to an ONNX model, with one lowering per operation.
 import { dirname, relative, sep } from "node:path";
 import { sizeOf } from "./array.ts";
+import type { Device } from "./devices.ts";
 import { Emitter } from "./emitter.ts";
 import { inOrder, type Operation, type Tensor } from "./graph.ts";
 import { readersOf } from "./loop.ts";
@@ -13,19 +14,23 @@ export interface Lowered {
   folder: string | undefined;
 }
 
-export function lower(inputs: Record<string, Tensor>, outputs: Record<string, Tensor>): Lowered {
+export function lower(
+  inputs: Record<string, Tensor>,
+  outputs: Record<string, Tensor>,
+  device: Device = "cpu",
+): Lowered {
   const ordered = inOrder(Object.values(outputs));
   const files = ordered.filter((tensor): tensor is Tensor<"stored"> => tensor.op === "stored");
   const folder = commonFolder(files.map(({ attributes }) => attributes.at.file));
   const onnx = new Emitter();
-  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), folder ?? "");
+  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), { folder: folder ?? "", device });
   return { model: encodeModel(onnx.graph), folder };
 }
 
 type Named = readonly (readonly [string, Tensor])[];
 
 /** `names` holds the values that the graph may read from an outer one. */
-function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tensor, string>, folder: string): void {
+function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tensor, string>, target: Target): void {
   const ordered = inOrder(outputs.map(([, tensor]) => tensor));
   const nameOf = (tensor: Tensor): string => names.get(tensor) as string;
   for (const [name, tensor] of inputs) {
@@ -33,14 +38,19 @@ function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tens
     names.set(tensor, name);
   }
   for (const tensor of ordered) {
-    if (!names.has(tensor)) names.set(tensor, lowerOne(onnx, tensor.inputs.map(nameOf), tensor, { folder, ordered }));
+    if (!names.has(tensor))
+      names.set(tensor, lowerOne(onnx, tensor.inputs.map(nameOf), tensor, { ...target, ordered }));
   }
   onnx.graph.outputs = outputs.map(([name, tensor]) => declare(name, tensor));
   onnx.rename(outputs.map(([name, tensor]) => [nameOf(tensor), name]));
 }
 
-interface Context {
+interface Target {
   folder: string;
+  device: Device;
+}
+
+interface Context extends Target {
   /** The whole graph being lowered. */
   ordered: readonly Tensor[];
 }
@@ -85,9 +95,15 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   sigmoid: direct("Sigmoid"),
   sign: direct("Sign"),
   relu: direct("Relu"),
+  silu: (onnx, [x]) => onnx.node("Mul", [x, onnx.node("Sigmoid", [x])]),
   gelu: (onnx, inputs, { attributes }) => onnx.node("Gelu", inputs, attributes),
   softmax: direct("Softmax"),
-  logSoftmax: direct("LogSoftmax"),
+  logSoftmax(onnx, [x], _, { device }) {
+    if (device !== "webgpu") return onnx.node("LogSoftmax", [x]);
+    // WebGPU has no such kernel, and the runtime would take every row to the CPU and back.
+    const shifted = onnx.node("Sub", [x, onnx.node("ReduceMax", [x, onnx.sizes([-1])])]);
+    return onnx.node("Sub", [shifted, onnx.node("ReduceLogSumExp", [shifted, onnx.sizes([-1])])]);
+  },
   layerNorm: (onnx, inputs, { attributes }) =>
     onnx.node("LayerNormalization", inputs, { epsilon: { float: attributes.epsilon } }),
   rmsNorm: (onnx, inputs, { attributes }) =>
@@ -105,8 +121,11 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   },
   gather: (onnx, inputs, { attributes }) => onnx.node("Gather", inputs, attributes),
   takeAlong: (onnx, inputs, { attributes }) => onnx.node("GatherElements", inputs, attributes),
-  scatterAlong(onnx, [values, indices], { shape, attributes: { axis } }) {
-    const zeros = onnx.node("ConstantOfShape", [onnx.sizes(shape)]);
+  scatterAlong(onnx, [values, indices], { shape, attributes: { axis } }, { device }) {
+    const zeros =
+      device === "webgpu"
+        ? onnx.node("Expand", [scalar(onnx, 0, "float32"), onnx.sizes(shape)])
+        : onnx.node("ConstantOfShape", [onnx.sizes(shape)]);
     return onnx.node("ScatterElements", [zeros, indices, values], { axis, reduction: "add" });
   },
   loop: lowerLoop,
@@ -119,14 +138,14 @@ function recordedBy(loop: Tensor, ordered: readonly Tensor[]): Tensor[] {
   return [...new Set(readersOf(loop, ordered).map(({ attributes }) => attributes.of))];
 }
 
-function lowerLoop(onnx: Emitter, inputs: string[], loop: Tensor<"loop">, { folder, ordered }: Context): string {
+function lowerLoop(onnx: Emitter, inputs: string[], loop: Tensor<"loop">, { ordered, ...target }: Context): string {
   const { states, slices, shared, next, reverse } = loop.attributes;
   const recorded = recordedBy(loop, ordered);
   const body = new Emitter(onnx);
   const named = (kind: string, tensors: Tensor[]): Named => tensors.map((x, i) => [`${body.prefix}${kind}${i}`, x]);
   const own = states.length + slices.length;
   const outer = new Map(shared.map((tensor, i) => [tensor, inputs[own + i]]));
-  emitGraph(body, named("in", [...states, ...slices]), named("out", [...next, ...recorded]), outer, folder);
+  emitGraph(body, named("in", [...states, ...slices]), named("out", [...next, ...recorded]), outer, target);
 
   const name = `${body.prefix}loop`;
   onnx.graph.nodes.push({

@@ -59,7 +59,7 @@ export const multiply = binary("multiply");
 export const divide = binary("divide");
 
 const unary =
-  (op: "exp" | "log" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "softmax" | "logSoftmax") =>
+  (op: "exp" | "log" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "silu" | "softmax" | "logSoftmax") =>
   (x: Tensor): Tensor =>
     node(op, [x], x.shape, {});
 
@@ -71,6 +71,7 @@ export const tanh = unary("tanh");
 export const sigmoid = unary("sigmoid");
 export const sign = unary("sign");
 export const relu = unary("relu");
+export const silu = unary("silu");
 /** Over the last axis. */
 export const softmax = unary("softmax");
 /** Over the last axis. */

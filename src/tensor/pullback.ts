@@ -1,7 +1,8 @@
-import type { Floats, NDArray } from "./array.ts";
+import type { Floats } from "./array.ts";
 import type { Engine } from "./engine.ts";
 import { gradients } from "./gradients.ts";
 import { dependents, inOrder, substitute, type Tensor } from "./graph.ts";
+import type { Value } from "./held.ts";
 import { input, slice } from "./ops.ts";
 
 export interface Differentiable<In extends string> {
@@ -18,19 +19,18 @@ export interface Differentiable<In extends string> {
   thrifty?: boolean;
 }
 
-export interface ForwardPass {
+/** Dispose of it to free the saved values. */
+export interface ForwardPass extends Disposable {
   output: Floats;
   /** From cotangents `[n, ...output.shape]` to gradients `[n, ...target.shape]`. Call it as often as needed. */
   pullBack(cotangents: Floats): Promise<Floats>;
-  /** Frees the output and the saved values now. The collector might keep them through the next forward pass. */
-  release(): void;
 }
 
 /** Splits a gradient into two programs, so that many backward passes can follow one forward pass. */
 export function differentiate<In extends string>(
   engine: Engine,
   { inputs, output, target, causalAxis, thrifty }: Differentiable<In>,
-): (feeds: Record<In, NDArray>) => Promise<ForwardPass> {
+): (feeds: Record<In, Value>) => Promise<ForwardPass> {
   const cotangents = input(["cotangents", ...output.shape]);
   const [gradient] = gradients(output, [target], cotangents);
   const inputNames = new Map(Object.entries<Tensor>(inputs).map(([name, tensor]) => [tensor, name]));
@@ -42,10 +42,11 @@ export function differentiate<In extends string>(
   });
   const computed = saved.filter(({ tensor }) => !inputNames.has(tensor));
 
-  const forward = engine.program<In, string>({
+  const forward = engine.program({
     inputs,
     thrifty,
-    outputs: { output, ...Object.fromEntries(computed.map(({ name, tensor }) => [name, tensor])) },
+    outputs: { output },
+    held: Object.fromEntries(computed.map(({ name, tensor }) => [name, tensor])),
   });
   const [fromSaved] = substitute([gradient], new Map(saved.map(({ tensor, shortened }) => [tensor, shortened])));
   const backward = engine.program<string, "gradient">({
@@ -54,12 +55,12 @@ export function differentiate<In extends string>(
   });
 
   return async (feeds) => {
-    const results = await forward.run(feeds);
-    const kept = Object.fromEntries(saved.map(({ name }) => [name, results[name] ?? feeds[name as In]]));
+    const { outputs, held } = await forward.hold(feeds);
+    const kept = Object.fromEntries(saved.map(({ name }) => [name, held.values[name] ?? feeds[name as In]]));
     return {
-      output: results.output,
+      output: outputs.output,
       pullBack: async (values) => (await backward.run({ ...kept, cotangents: values })).gradient,
-      release: () => free(Object.values(results)),
+      [Symbol.dispose]: () => held[Symbol.dispose](),
     };
   };
 }
@@ -71,14 +72,4 @@ function savedBetweenPasses(gradient: Tensor, cotangents: Tensor, inputs: Tensor
   const varying = dependents(ordered, inputs);
   const read = [...backward].flatMap((tensor) => tensor.inputs);
   return [...new Set(read.filter((tensor) => varying.has(tensor) && !backward.has(tensor)))];
-}
-
-/** A buffer that is sent through a closed port is dropped on the spot. */
-function free(arrays: readonly Floats[]): void {
-  const { port1 } = new MessageChannel();
-  port1.close();
-  port1.postMessage(
-    null,
-    arrays.map(({ data }) => data.buffer as ArrayBuffer),
-  );
 }

@@ -54,6 +54,7 @@ const CASES = {
   sigmoid: elementwise(ops.sigmoid),
   sign: elementwise((x) => ops.multiply(ops.sign(x), x), smooth),
   relu: elementwise(ops.relu, smooth),
+  silu: elementwise(ops.silu),
   gelu: elementwise(ops.gelu),
   "gelu by tanh": elementwise((x) => ops.gelu(x, "tanh")),
   softmax: elementwise(ops.softmax),

@@ -14,6 +14,7 @@ import {
   reshape,
   scalar,
   scatterAlong,
+  sigmoid,
   sign,
   slice,
   sqrt,
@@ -57,6 +58,10 @@ export const RULES: { [Op in Operation]: Rule<Op> } = {
   tanh: (g, y) => [multiply(g, oneMinus(square(y)))],
   sigmoid: (g, y) => [multiply(g, multiply(y, oneMinus(y)))],
   relu: (g, y) => [multiply(g, sign(y))],
+  silu(g, y) {
+    const gate = sigmoid(y.inputs[0]);
+    return [multiply(g, add(gate, multiply(y, oneMinus(gate))))];
+  },
   gelu: (g, { inputs: [x], attributes }) => [multiply(g, GELU_SLOPES[attributes.approximate](x))],
 
   softmax: (g, y) => [multiply(subtract(g, sum(multiply(g, y), -1)), y)],

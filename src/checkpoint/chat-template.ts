@@ -1,0 +1,46 @@
+// A chat model's own way of writing a conversation. The template is Jinja, which is interpreted and never run as code.
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { messageOf, SumscopeError } from "../errors.ts";
+import type { Repository } from "./hub.ts";
+import { readJson } from "./json.ts";
+
+/** From a user's message to the text after which the model answers. */
+export type ChatTemplate = (message: string) => string;
+
+const Token = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]).nullish();
+const Settings = z.object({
+  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
+  bos_token: Token,
+  eos_token: Token,
+  pad_token: Token,
+  unk_token: Token,
+});
+
+const VARIABLES = {
+  add_generation_prompt: true,
+  // Qwen 3 would otherwise reason at length before its summary.
+  enable_thinking: false,
+  // Llama 3.2 would otherwise be told today's date, and no run could be repeated. This is its template's fallback.
+  date_string: "26 Jul 2024",
+};
+
+export async function readChatTemplate(repository: Repository): Promise<ChatTemplate | undefined> {
+  const { chat_template: listed, ...tokens } = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
+  const file = await repository.find("chat_template.jinja");
+  const inSettings = Array.isArray(listed) ? listed.find(({ name }) => name === "default")?.template : listed;
+  const text = file ? readFileSync(file, "utf8") : inSettings;
+  if (!text) return undefined;
+
+  const { Template } = await import("@huggingface/jinja");
+  const named = Object.fromEntries(Object.entries(tokens).filter(([, token]) => token));
+  let template: InstanceType<typeof Template> | undefined;
+  return (content) => {
+    try {
+      template ??= new Template(text);
+      return template.render({ ...VARIABLES, ...named, messages: [{ role: "user", content }] });
+    } catch (error) {
+      throw new SumscopeError(`The chat template of ${repository.name} failed: ${messageOf(error)}`);
+    }
+  };
+}

@@ -1,0 +1,67 @@
+// spiece.model, the only tokenizer file of many T5 and PEGASUS checkpoints. Field numbers are SentencePiece's own.
+import { readFileSync } from "node:fs";
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { messageOf, SumscopeError } from "../errors.ts";
+import type { TokenizerDefinition } from "./tokenizer-files.ts";
+
+type Piece = { text: string; score: number; kind: number };
+
+const KINDS = { normal: 1, unknown: 2, control: 3 };
+const UNIGRAM = 1;
+
+const reserved = (texts: string[]): Piece[] => texts.map((text) => ({ text, score: 0, kind: KINDS.control }));
+const numbered = (count: number, name: (i: number) => string): string[] =>
+  Array.from({ length: count }, (_, i) => name(i));
+
+/** Each family puts tokens of its own among the file's. */
+const LAYOUTS: Record<string, (pieces: Piece[]) => Piece[]> = {
+  t5: (pieces) => [...pieces, ...reserved(numbered(100, (i) => `<extra_id_${99 - i}>`))],
+  pegasus: (pieces) =>
+    pieces.toSpliced(2, 0, ...reserved(["<mask_1>", "<mask_2>", ...numbered(101, (i) => `<unk_${i + 2}>`)])),
+};
+
+export function readSentencePiece(path: string, family: string): TokenizerDefinition {
+  try {
+    const model = fieldsOf(readFileSync(path));
+    const nested = (number: number): Fields[] =>
+      (model.get(number) ?? []).map((bytes) => fieldsOf(bytes as Uint8Array));
+    if ((nested(2)[0]?.get(3)?.[0] ?? UNIGRAM) !== UNIGRAM || !Object.hasOwn(LAYOUTS, family)) {
+      throw new Error("only the Unigram models of T5 and PEGASUS are read from this file");
+    }
+    const pieces = LAYOUTS[family](
+      nested(1).map((fields) => ({
+        text: Buffer.from(fields.get(1)?.[0] as Uint8Array).toString(),
+        score: Number(fields.get(2)?.[0] ?? 0),
+        kind: Number(fields.get(3)?.[0] ?? KINDS.normal),
+      })),
+    );
+    const unknown = pieces.findIndex(({ kind }) => kind === KINDS.unknown);
+    if (unknown < 0) throw new Error("it has no unknown piece");
+    const table = nested(3)[0]?.get(2)?.[0] as Uint8Array | undefined;
+    return {
+      added_tokens: pieces.flatMap(({ text, kind }, id) =>
+        kind === KINDS.unknown || kind === KINDS.control ? { id, content: text, special: true } : [],
+      ),
+      normalizer: { type: "Precompiled", precompiled_charsmap: table && Buffer.from(table).toString("base64") },
+      model: { type: "Unigram", vocab: pieces.map(({ text, score }) => [text, score]), unk_id: unknown },
+    };
+  } catch (error) {
+    throw new SumscopeError(`Cannot read ${path}: ${messageOf(error)}. Save the tokenizer as tokenizer.json.`);
+  }
+}
+
+type Fields = Map<number, (number | Uint8Array)[]>;
+
+function fieldsOf(message: Uint8Array): Fields {
+  const fields: Fields = new Map();
+  for (const reader = new BinaryReader(message); reader.pos < reader.len; ) {
+    const [number, type] = reader.tag();
+    if (!fields.has(number)) fields.set(number, []);
+    const values = fields.get(number) ?? [];
+    if (type === WireType.Varint) values.push(Number(reader.int64()));
+    else if (type === WireType.Bit32) values.push(reader.float());
+    else if (type === WireType.LengthDelimited) values.push(reader.bytes());
+    else reader.skip(type);
+  }
+  return fields;
+}

@@ -1,0 +1,48 @@
+// The tiny chat models and PEGASUS, and what Transformers computed on them (bench/fixtures/tiny_families.py).
+import { expect } from "vitest";
+import { fixture, readJson } from "./support.ts";
+import { expectScores } from "./tiny.ts";
+
+export const family = (name) => fixture("families", name);
+
+export const expectedOf = (name) => readJson(family(`${name}.json`));
+
+export const languageModelOf = (name) => family(name === "qwen2" ? "qwen2-base" : name);
+
+export const METHODS = ["attention", "occlusion", "input-gradient", "integrated-gradients"];
+
+function expectProbabilities(actual, expected) {
+  expect(actual).toHaveLength(expected.length);
+  expect(Math.max(...expected.map((p, i) => Math.abs(Math.log(actual[i] / p))))).toBeLessThan(1e-3);
+}
+
+/** For an explanation of all decisions, with gradients at the embeddings. */
+export function expectExplanation({ sourceTokens, decisions }, expected, methods = METHODS) {
+  const each = (read) => decisions.map(read);
+  expect(sourceTokens.map(({ token }) => token)).toEqual(expected.sourceIds);
+  const isSource = sourceTokens.map(({ start }) => start !== null);
+  expect([isSource.indexOf(true), isSource.lastIndexOf(true) + 1]).toEqual(expected.content);
+  expect(each(({ token }) => token)).toEqual(expected.summaryIds);
+
+  for (const [key, values] of Object.entries(expected.p))
+    expectProbabilities(
+      each(({ p }) => p[key]),
+      values,
+    );
+  for (const [key, values] of Object.entries(expected.distance))
+    expectScores(
+      each(({ distance }) => distance[key]),
+      values,
+      5e-4,
+    );
+  for (const [i, values] of expected.sentenceP.entries())
+    expectProbabilities(
+      each(({ sentenceP }) => sentenceP[i]),
+      values,
+    );
+  for (const method of methods) {
+    for (const [step, scores] of Object.entries(expected.attribution[method])) {
+      expectScores(decisions[step].attribution[method], scores);
+    }
+  }
+}
