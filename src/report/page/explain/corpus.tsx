@@ -4,6 +4,7 @@ import type { DocumentOutline } from "../../documents.ts";
 import { choiceAt, go, link, textAt } from "../address.ts";
 import { counted, fixed } from "../format.ts";
 import { filterChoices, Search, Select, searchFor } from "../parts/controls.tsx";
+import { InContext } from "../parts/in-context.tsx";
 import { unpackAhead } from "../parts/packed.ts";
 import { numberColumn, Table } from "../parts/table.tsx";
 import { type CorpusWord, corpusOf } from "./corpus-words.ts";
@@ -14,8 +15,6 @@ import { documentAddress } from "./selection.ts";
 import { Shares } from "./shares.tsx";
 
 const MODE_FILTERS = ["", ...KINDS, "fused"];
-/** Characters on each side of a listed word. */
-const CONTEXT = 24;
 
 export function Corpus({ documents, hasThirdModel }: { documents: DocumentOutline[]; hasThirdModel: boolean }): VNode {
   const thresholds = chosenThresholds();
@@ -91,7 +90,14 @@ export function Corpus({ documents, hasThirdModel }: { documents: DocumentOutlin
               name: "Word",
               value: ({ text }) => text,
               kind: "prose",
-              show: (word) => <InContext word={word} summary={documents[word.document].summary} />,
+              show: (word) => (
+                <InContext
+                  span={word}
+                  text={documents[word.document].summary}
+                  href={link(documentAddress(word.document, word.index))}
+                  onPointerEnter={() => unpackAhead(word.document)}
+                />
+              ),
             },
             {
               name: "Mode",
@@ -119,21 +125,4 @@ export function Corpus({ documents, hasThirdModel }: { documents: DocumentOutlin
 function hasMode(word: CorpusWord, mode: string, thresholds: Thresholds): boolean {
   const kind = kindOf(word, thresholds);
   return !mode || kind === mode || (mode === "CT" && kind === "CT-Hard") || (mode === "fused" && word.fused === true);
-}
-
-function InContext({ word, summary }: { word: CorpusWord; summary: string }): VNode {
-  const before = summary.slice(Math.max(0, word.start - CONTEXT), word.start);
-  const after = summary.slice(word.end, word.end + CONTEXT);
-  return (
-    <a
-      class="context"
-      dir="auto"
-      href={link(documentAddress(word.document, word.index))}
-      onPointerEnter={() => unpackAhead(word.document)}
-    >
-      {word.start > CONTEXT ? before.replace(/^\S*\s*/, "…") : before}
-      <b>{word.text}</b>
-      {word.end + CONTEXT < summary.length ? after.replace(/\s*\S*$/, "…") : after}
-    </a>
-  );
 }
