@@ -67,7 +67,7 @@ export function openExplainedRun(folder: string): ExplainedRun {
   };
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
+export function checked<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
   const [{ path, message }] = error.issues;
