@@ -4,6 +4,7 @@ import { pageHtml } from "../report/html.ts";
 import { openRun, type Run } from "../runs/open-run.ts";
 import { writeWhole } from "../runs/write-whole.ts";
 import { gatherAlignmentEvaluation, gatherAlignments, isModelFolder, trainingPage } from "./report-align.ts";
+import { gatherComparison } from "./report-compare.ts";
 import type { Gather } from "./report-content.ts";
 import { gatherExplanations } from "./report-explain.ts";
 import { gatherFit, gatherRankings } from "./report-judgments.ts";
@@ -12,6 +13,7 @@ import { gatherSummaries } from "./report-summaries.ts";
 /** By the command that made the run. Any other command's results are shown as summaries. */
 const GATHERERS = new Map<string, Gather>([
   ["explain", gatherExplanations],
+  ["compare", gatherComparison],
   ["align run", gatherAlignments],
   ["align eval", gatherAlignmentEvaluation],
   ["fit", gatherFit],

@@ -1,5 +1,6 @@
 // What a page holds. The page shows a view for each field that is present.
 import type { AlignmentEvaluation, TrainingHistory } from "../align/alignment.ts";
+import type { ComparedSummary, Comparison } from "../explain/comparison/comparison.ts";
 import type { Faithfulness } from "../explain/faithfulness/table.ts";
 import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
@@ -14,6 +15,7 @@ export interface PageData {
   documents?: DocumentOutline[];
   faithfulness?: Faithfulness;
   traced?: TracedExcerpt;
+  comparison?: ComparisonExcerpt;
   /** The alignment of each is in the page's part of the same index. */
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
@@ -40,6 +42,17 @@ export interface RunFacts {
 
 /** The first of the phrases and of the memorised references, and how many there are in all. */
 export type TracedExcerpt = Traced & { totals: { phrases: number; memorised: number } };
+
+/** The figures cover the whole run, even if the summaries are a sample. */
+export interface ComparisonExcerpt {
+  figures: Omit<Comparison, "movedMost">;
+  summaries: ComparedOutline[];
+}
+
+export interface ComparedOutline extends Pick<ComparedSummary, "source" | "summary" | "sourceRead" | "words"> {
+  label: string;
+  system?: string;
+}
 
 export interface PairOutline {
   label: string;

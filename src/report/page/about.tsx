@@ -35,7 +35,7 @@ export function About({ run }: { run: RunFacts }): VNode {
         {failures && (
           <Table
             name="failures"
-            title="Failed records"
+            title={command === "compare" ? "Records left out" : "Failed records"}
             help={
               failures.first.length < failures.total &&
               `The first ${failures.first.length} of ${count(failures.total)}. All are in errors.jsonl.`

@@ -15,6 +15,10 @@ export const GLOSSARY = {
     "How far a model's prediction is from the summarizer's with the source: 0 is the same, and 2 shares nothing.",
   Token:
     "A piece of text that the model reads or writes in one step; a word may take several, and has the mode of its first.",
+  "Word probability":
+    "The product of the probabilities of a word's tokens, which compares across tokenizers as one token's does not.",
+  "Log ratio":
+    "The logarithm of a word's probability under the second model over that under the first: each 0.7 doubles it.",
   Probe: "The probability of the chosen token when the model reads only this sentence.",
   "Fused pair": "Two sentences that together make a word much likelier than any one sentence does.",
   Attribution: "A score for each source token, saying how much it raised or lowered the chosen token's probability.",

@@ -2,6 +2,7 @@ import { render, type VNode } from "preact";
 import type { PageData } from "../data.ts";
 import { useAddress } from "./address.ts";
 import { alignViews } from "./align/views.tsx";
+import { compareViews } from "./compare/views.tsx";
 import { explainViews } from "./explain/views.tsx";
 import { qualityViews } from "./quality/views.tsx";
 import { Shell } from "./shell.tsx";
@@ -10,7 +11,7 @@ import { Workbench } from "./workbench/workbench.tsx";
 function Page({ data }: { data: PageData }): VNode {
   useAddress();
   if (data.workbench) return <Workbench run={data.run} status={data.workbench} />;
-  const views = [...explainViews(data), ...alignViews(data), ...qualityViews(data)];
+  const views = [...explainViews(data), ...compareViews(data), ...alignViews(data), ...qualityViews(data)];
   return (
     <Shell run={data.run} views={views}>
       {views.length === 0 && <p class="notice">This run has no results yet.</p>}

@@ -62,7 +62,8 @@ export function Shell({ run, views: own, children }: ShellProps): VNode {
         )}
         {run.failures && (
           <p class="notice">
-            {counted(run.failures.total, "record")} failed. <a href={link({ view: "about" })}>See why.</a>
+            {counted(run.failures.total, "record")} {run.command === "compare" ? "could not be compared" : "failed"}.{" "}
+            <a href={link({ view: "about" })}>See why.</a>
           </p>
         )}
         <Guarded key={name} view={view} />
