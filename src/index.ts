@@ -9,6 +9,7 @@ export { evaluateAlignment } from "./jobs/align-eval.ts";
 export { trainAligner } from "./jobs/align-train.ts";
 export type { TrainAlignerOptions } from "./jobs/align-train-settings.ts";
 export type { BatchOptions } from "./jobs/batch.ts";
+export { type CompareOptions, compareRuns } from "./jobs/compare.ts";
 export { type CorpusOptions, createCorpus } from "./jobs/corpus.ts";
 export { type CorrelateOptions, correlate } from "./jobs/correlate.ts";
 export { explain } from "./jobs/explain.ts";

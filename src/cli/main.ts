@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>
   summarize: () => import("./summarize.ts"),
   faithfulness: () => import("./faithfulness.ts"),
   trace: () => import("./trace.ts"),
+  compare: () => import("./compare.ts"),
   align: () => import("./align.ts"),
   ground: () => import("./ground.ts"),
   score: () => import("./score.ts"),
