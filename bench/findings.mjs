@@ -1,8 +1,8 @@
 // What the models say about the labelled summaries. It takes an hour or more, so it is kept in bench/.cache.
-// `node bench/findings.mjs FOLDER MODEL SET...` only fills the cache.
+// `node bench/findings.mjs FOLDER MODEL SET [FROM TO]` only fills the cache.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { inquire } from "../dist/grounding/findings.js";
+import { ALL_QUESTIONS, inquire } from "../dist/grounding/findings.js";
 import { readSource, readSummary } from "../dist/grounding/passage.js";
 import { labelledWords } from "../dist/grounding/training.js";
 import { fittedFeatures } from "../dist/grounding/word-features.js";
@@ -14,8 +14,8 @@ import { cached, THREADS } from "./support.mjs";
 export const T5 = "google-t5/t5-small";
 export const BART = "facebook/bart-large-cnn";
 
-/** T5 has no parent, and filling in a mask would take a pass for every token. */
-export const LANGUAGE_MODELS = { [BART]: "openai-community/gpt2" };
+/** The features were chosen on the first half of XSum's 300 articles. BART, eight times the work, reads only the last. */
+export const XSUM_ARTICLES = { [T5]: [0, 300], [BART]: [200, 300] };
 
 const FILES = {
   xsum: "articles/xsum-hallucinations",
@@ -23,18 +23,16 @@ const FILES = {
   newsroom: "judgments/newsroom",
 };
 
-/** Each record of a set, with its source and summary as the product reads them, and the model's findings. */
-export async function examined(data, name, set) {
+/**
+ * The records of a set, each with its source and summary as the product reads them, and the model's findings.
+ * `range` slices the articles.
+ */
+export async function examined(data, name, set, range = []) {
   const records = await readAllRecords(join(data, `${FILES[set]}.jsonl.gz`));
-  // On the long summaries of the judged sets, BART's probes and links would take hours.
-  const thorough = name === T5 || set === "xsum";
-  let inquiry;
-  async function load() {
-    const summarizer = await loadSummarizer(name, { threads: THREADS });
-    const lm = LANGUAGE_MODELS[name] && (await summarizer.companions.languageModel(LANGUAGE_MODELS[name], {}));
-    return { summarizer, lm, probes: thorough, links: thorough };
-  }
-  const texts = [...new Set(records.map(({ source }) => source))];
+  // On the long summaries of the judged sets, BART is asked only for the likelihood with the source.
+  const questions = name === T5 || set === "xsum" ? ALL_QUESTIONS : {};
+  let summarizer;
+  const texts = [...new Set(records.map(({ source }) => source))].slice(...range);
   const results = new Map();
   for (const [done, text] of texts.entries()) {
     const own = records.filter(({ source }) => source === text);
@@ -42,23 +40,23 @@ export async function examined(data, name, set) {
     const summaries = own.map(({ summary }) => readSummary(summary, source));
     const findings = await cached(["findings", name, source.text, summaries.map(({ text }) => text)], async () => {
       console.error(`${new Date().toISOString()} ${name} reads article ${done + 1} of ${texts.length} in ${set}`);
-      inquiry ??= await load();
-      return inquire(inquiry, source, summaries, {});
+      summarizer ??= await loadSummarizer(name, { threads: THREADS });
+      return inquire({ summarizer, ...questions }, source, summaries, {});
     });
     for (const [i, record] of own.entries()) {
       results.set(record, { record, source, summary: summaries[i], findings: findings[i] });
     }
   }
-  await inquiry?.summarizer.dispose();
-  return records.map((record) => results.get(record));
+  await summarizer?.dispose();
+  return records.flatMap((record) => results.get(record) ?? []);
 }
 
 /** XSum's labelled summaries, and the words of each with the features that a fit for the model uses. */
 export async function hallucinations(data, name) {
-  const all = await examined(data, name, "xsum");
+  const all = await examined(data, name, "xsum", XSUM_ARTICLES[name]);
   const records = all.map(({ record }) => record);
   const labelled = readLabels(records, {});
-  const names = fittedFeatures(name in LANGUAGE_MODELS);
+  const names = fittedFeatures(false);
   const summaries = [];
   for (const [i, each] of all.entries()) summaries.push(await labelledWords(each, labelled[i], names));
   return { records, summaries, names };
@@ -68,10 +66,10 @@ export async function hallucinations(data, name) {
 export async function identityOf(name) {
   const model = await loadSummarizer(name, { threads: 1 });
   await model.dispose();
-  return { name, revision: model.revision, prompt: model.prompt, lm: LANGUAGE_MODELS[name] };
+  return { name, revision: model.revision, prompt: model.prompt };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [data, name, ...sets] = process.argv.slice(2);
-  for (const set of sets) await examined(data, name, set);
+  const [data, name, set, ...range] = process.argv.slice(2);
+  await examined(data, name, set, range.map(Number));
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { formatEstimate } from "../dist/cli/figures.js";
 import { formatTable } from "../dist/cli/table.js";
-import { savePredictor } from "../dist/jobs/predictor-files.js";
+import { saveStored } from "../dist/jobs/stored-model.js";
 import { FITTED, SETS } from "./judgments.mjs";
 
 const FOLDER = fileURLToPath(new URL("../assets/predictors", import.meta.url));
@@ -21,7 +21,7 @@ for (const { set, target, predictors } of fitted) {
     const [best] = predictors.toSorted((a, b) => gainOf(b).value - gainOf(a).value);
     if (!(gainOf(best).value > 0)) continue;
     const name = `${set}-${target}${suffix}`;
-    savePredictor({ ...best, trainedOn: { ...best.trainedOn, credit: SETS[set] } }, join(FOLDER, `${name}.json`));
+    saveStored({ ...best, trainedOn: { ...best.trainedOn, credit: SETS[set] } }, join(FOLDER, `${name}.json`));
     rows.push([name, best.method, formatEstimate(gainOf(best), 2)]);
   }
 }

@@ -16,6 +16,7 @@ export { explain } from "./jobs/explain.ts";
 export type { ExplainOptions } from "./jobs/explain-settings.ts";
 export { type FaithfulnessOptions, faithfulness } from "./jobs/faithfulness.ts";
 export { type FitOptions, fit } from "./jobs/fit.ts";
+export { type FitWithSourceOptions, fitWithSource } from "./jobs/fit-with-source.ts";
 export { type GroundOptions, ground, groundAll } from "./jobs/ground.ts";
 export { loadCoefficients } from "./jobs/ground-coefficients.ts";
 export { type FitRiskOptions, fitRisk } from "./jobs/ground-fit.ts";

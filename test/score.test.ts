@@ -151,7 +151,7 @@ describe("predictors", () => {
   test.each([
     [(text) => text.slice(0, 50), "is not valid JSON"],
     [() => "[]", "is not a predictor"],
-    [(text) => text.replace('"formatVersion": 1', '"formatVersion": 2'), "newer than this Sumscope"],
+    [(text) => text.replace('"formatVersion": 1', '"formatVersion": 3'), "newer than this Sumscope"],
     [(text) => text.replace('"R1": 4', '"R1": "4"'), 'is damaged at "weights.R1"'],
     [(text) => text, 'needs a number in the field "judge.score"'],
   ])("explains a file that cannot be applied (%#)", async (change, message) => {

@@ -11,7 +11,7 @@ export function addReadingModelFlags(command: Command, about: string, byDefault?
   command
     .optionsGroup("Model:")
     .option("--model <name>", about, byDefault)
-    .option("--prompt <template>", "text around {source} (default: the checkpoint's task prefix)")
+    .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
     .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
   return addMachineFlags(command);
 }

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { SumscopeError } from "../errors.ts";
-import { type Fit, type FitOptions, fit } from "../jobs/fit.ts";
+import type { Fit, FitOptions } from "../jobs/fit.ts";
 import { SUMMARY_KINDS } from "../jobs/fit-plan.ts";
-import { savePredictor } from "../jobs/predictor-files.ts";
+import { fitLoading } from "../jobs/fit-with-source.ts";
+import { saveStored } from "../jobs/stored-model.ts";
+import { type LoadOptions, loadSummarizer } from "../models/load.ts";
 import type { Comparison } from "../quality/predictors/held-out.ts";
 import { METHOD_NAMES, METHODS } from "../quality/predictors/methods.ts";
 import { SUBMITTED_RUNS } from "../quality/predictors/submitted-runs.ts";
@@ -11,13 +11,15 @@ import { rougeSignature } from "../quality/rouge/settings.ts";
 import type { InputRecord } from "../records/record.ts";
 import { VERSION } from "../version.ts";
 import { formatEstimate } from "./figures.ts";
+import { addReadingModelFlags, checkSavePath } from "./fit-flags.ts";
 import { addRecordFlags, choice, commaList, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
 import { addRougeFlags } from "./quality-flags.ts";
 import { formatTable } from "./table.ts";
 import { note, observer, printable } from "./terminal.ts";
 import { deliver, readWholeInput } from "./whole-input.ts";
 
-interface Flags extends RecordFlags, Omit<FitOptions, "selection" | "targets"> {
+interface Flags extends RecordFlags, LoadOptions, Omit<FitOptions, "selection" | "targets"> {
+  model?: string;
   target?: string[];
   selection?: string;
   save?: string;
@@ -29,7 +31,11 @@ export function define(command: Command): void {
     .description("fit a predictor of a human score, and test it on held-out systems and topics")
     .option("--target <names>", "the human score to predict; cca takes others after it", commaList)
     .addOption(choice("--method <name>", "how to fit (default: summary-ridge)", METHOD_NAMES))
-    .option("--features <names>", "all (the default), content, linguistic, features, or numeric fields", commaList)
+    .option(
+      "--features <names>",
+      "all (the default), content, linguistic, source, likelihood, model, single features, or numeric fields",
+      commaList,
+    )
     .addOption(choice("--run <number>", "the method and features of a TAC 2010 run", Object.keys(SUBMITTED_RUNS)))
     .option("--no-search", "give robust, nnls or cca all the features, not the best subset")
     .option("--selection <file>", "choose the subset and refit on these records (default: halve the topics)")
@@ -39,32 +45,31 @@ export function define(command: Command): void {
     .option("--overwrite", "let --save replace a file")
     .option("--repeats <n>", "random splits for the held-out result", wholeNumber(1), 5)
     .option("--seed <n>", "of the splits and intervals", wholeNumber(0), 0);
-  addRougeFlags(command).action(run);
+  addReadingModelFlags(addRougeFlags(command), "for the features of the groups likelihood and model")
+    .option("--lm <name>", "a pre-trained language model, for the shares of all four modes")
+    .action(run);
 }
 
 async function run(input: string, flags: Flags): Promise<void> {
   const { json, csv, out } = flags;
-  const { save, overwrite, ...settings } = settingsIn(flags);
-  if (save !== undefined && existsSync(save) && !overwrite) {
-    throw new SumscopeError(`${save} already exists. Name another file, or add --overwrite.`);
-  }
+  const { save, overwrite, device, threads, memory, ...settings } = settingsIn(flags);
+  checkSavePath(flags);
   const read = (path: string, how: RecordFlags): Promise<InputRecord[]> =>
     readWholeInput(path, how, flags.target ?? []);
   const records = await read(input, flags);
   const selection = flags.selection === undefined ? undefined : await read(flags.selection, { field: flags.field });
-  const result = fit(records, {
-    ...settings,
-    targets: flags.target,
-    selection,
-    ...observer(),
-  });
+  const { model } = flags;
+  const options = { ...settingsIn(flags), targets: flags.target, selection, ...observer() };
+  const load = model === undefined ? undefined : () => loadSummarizer(model, options);
+  const result = await fitLoading(records, options, load);
   const { predictor } = result;
   const method = `method:${predictor.method}|repeats:${flags.repeats}|seed:${flags.seed}`;
-  const signature = `${method}|${rougeSignature(predictor.settings)}|sumscope:${VERSION}`;
+  const summarizer = predictor.model ? `summarizer:${predictor.model.name}@${predictor.model.revision}|` : "";
+  const signature = `${summarizer}${method}|${rougeSignature(predictor.settings)}|sumscope:${VERSION}`;
   const text = `${formatFit(result)}\nSignature: ${signature}`;
   const description = { command: "fit", settings, signature };
   const files = { "predictor.json": predictor, "held-out.json": { predictions: result.predictions } };
-  if (save !== undefined) savePredictor(predictor, save);
+  if (save !== undefined) saveStored(predictor, save);
   await deliver(
     flags,
     { input, records: [...records, ...(selection ?? [])], description, results: [predictor], files },

@@ -1,14 +1,17 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import type { CorpusOptions } from "../jobs/corpus.ts";
 import type { ScoredRecord, ScoreOptions } from "../jobs/score.ts";
 import { scoreTask } from "../jobs/score-all.ts";
+import type { LoadOptions } from "../models/load.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Score } from "../quality/rouge/profiles.ts";
-import { labelOf, summaryOf } from "../records/fields.ts";
+import { labelOf } from "../records/fields.ts";
 import type { InputRecord } from "../records/record.ts";
 import { formatCorpus, STATISTICS } from "./corpus-table.ts";
+import { addReadingModelFlags } from "./fit-flags.ts";
 import {
   addClusterFlags,
   addRecordFlags,
@@ -22,9 +25,11 @@ import {
 import { addRougeFlags } from "./quality-flags.ts";
 import { printCsv, runOnRecords } from "./record-loop.ts";
 import { formatTable } from "./table.ts";
-import { print, printable, warn } from "./terminal.ts";
+import { observer, print, printable } from "./terminal.ts";
 
-interface Flags extends RecordFlags, ScoreOptions, CorpusOptions {
+interface Flags extends RecordFlags, ScoreOptions, CorpusOptions, LoadOptions {
+  model?: string;
+  lm?: string;
   predictor?: string[];
   bestPerTopic?: boolean;
   corpus?: boolean;
@@ -44,14 +49,17 @@ export function define(command: Command): void {
     .option("--metrics <names>", "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4; or none", metricList);
   addRougeFlags(command)
     .option("--jackknife", "average over the sets that leave out one reference each")
-    .option("--features", "add the content, Nouveau and linguistic features")
+    .option("--features", "add the content, Nouveau and linguistic features, and with --model those of the source")
     .option("--nouveau", "add Nouveau-ROUGE, which needs priorReferences")
     .option("--predictor <name-or-file>", "add a predicted human score; may be repeated", repeated)
     .option("--best-per-topic", "print only the summary of each topic that the predictor rates highest")
     .option("--corpus", "print the means, intervals and tests as one JSON object")
     .option("--baseline <system>", "the system to test the others against (default: the first)")
     .addOption(choice("--statistic <name>", "what systems are ranked by", STATISTICS).default("f1"));
-  addResamplingFlags(command, 1000).action(run);
+  addResamplingFlags(command, 1000);
+  addReadingModelFlags(command, "for --features, or in place of a predictor's own (default: none)")
+    .option("--lm <name>", "a pre-trained language model, for the shares of all four modes")
+    .action(run);
 }
 
 const metricList = (value: string): string[] => (value === "none" ? [] : commaList(value));
@@ -64,10 +72,18 @@ async function run(input: string, flags: Flags): Promise<void> {
   const predictors = await loadPredictors(flags.predictor ?? []);
   const streams = (flags.json || flags.csv) && !flags.corpus && !flags.bestPerTopic;
   const withCorpus = flags.out !== undefined || !(streams || flags.bestPerTopic);
-  const task = scoreTask({ ...settingsIn(flags), predictors, onWarning: warn }, withCorpus);
+  const options = { ...settingsIn(flags), ...modelOf(predictors, flags), predictors, ...observer() };
+  const { model } = options;
+  if (model === undefined && flags.lm !== undefined) throw new UsageError("--lm goes with a summarizer. Add --model.");
+  const load =
+    model === undefined ? undefined : async () => (await import("../models/load.ts")).loadSummarizer(model, options);
+  const task = scoreTask(options, withCorpus, load);
 
   const winners = new Map<string, Winner>();
-  const check = (record: InputRecord): unknown => [summaryOf(record), flags.bestPerTopic && labelOf(record, "topic")];
+  const check = (record: InputRecord): unknown => [
+    task.check?.(record),
+    flags.bestPerTopic && labelOf(record, "topic"),
+  ];
   function gather(record: ScoredRecord, label: string): void {
     if (!flags.bestPerTopic) return;
     const [topic, prediction] = [labelOf(record, "topic"), record.predictions?.[Object.keys(predictors)[0]] as number];
@@ -96,6 +112,29 @@ async function loadPredictors(sources: string[]): Promise<Record<string, Predict
     predictors.set(name, await loadPredictor(source));
   }
   return Object.fromEntries(predictors);
+}
+
+/** The summarizer to load: the one named, or else the one that the predictors were fitted with. */
+function modelOf(
+  predictors: Record<string, Predictor>,
+  { model, lm, prompt, queue }: Flags,
+): Pick<Flags, "model" | "lm" | "prompt"> {
+  const fitted = Object.values(predictors).flatMap((predictor) => predictor.model ?? []);
+  const names = [...new Set(fitted.map(({ name }) => name))];
+  if (model === undefined && names.length > 1) {
+    throw new UsageError(
+      `One run takes one summarizer, but the predictors need ${names.join(" and ")}. Score in two runs.`,
+    );
+  }
+  const name = model ?? names[0];
+  if (name === undefined) return {};
+  // A worker may start in another folder.
+  const whole = (path: string): string => (queue !== undefined && existsSync(path) ? resolve(path) : path);
+  return {
+    model: whole(name),
+    lm: lm && whole(lm),
+    prompt: prompt ?? fitted.find((each) => each.name === name)?.prompt,
+  };
 }
 
 async function printWinners(winners: Map<string, Winner>, { json, csv }: Flags): Promise<void> {

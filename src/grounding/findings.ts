@@ -10,12 +10,19 @@ import { linkWords, type WordLinks } from "./links.ts";
 import type { Passage } from "./passage.ts";
 import { type Probe, probeSentences } from "./probes.ts";
 
-/** The models to ask, and which of the costlier questions to put. */
-export interface Inquiry {
-  summarizer: Summarizer;
-  lm?: LanguageModel;
+/** Beyond the likelihood with the source, each question costs about as much again. */
+export interface Questions {
+  /** The likelihood without the source. */
+  ablation: boolean;
   probes: boolean;
   links: boolean;
+}
+
+export const ALL_QUESTIONS: Questions = { ablation: true, probes: true, links: true };
+
+export interface Inquiry extends Questions {
+  summarizer: Summarizer;
+  lm?: LanguageModel;
 }
 
 /** Plain data about one summary. */

@@ -27,12 +27,12 @@ export interface Reading {
 
 export interface ScoredToken extends Span {
   full: Reading;
-  empty: Reading;
+  empty?: Reading;
   lm?: Reading;
 }
 
 export async function scoreTokens(
-  { summarizer, lm }: { summarizer: Summarizer; lm?: LanguageModel },
+  { summarizer, lm, ablation }: { summarizer: Summarizer; lm?: LanguageModel; ablation: boolean },
   source: ModelInput,
   summaries: readonly PlacedToken[][],
   progress: Progress,
@@ -76,7 +76,7 @@ export async function scoreTokens(
     }
 
     const full = await readSummarizer(source);
-    const empty = await readSummarizer(summarizer.frame(""));
+    const empty = ablation ? await readSummarizer(summarizer.frame("")) : undefined;
     for (const [i, tokens] of batch.entries()) {
       const alone = lm && (await readLanguageModel(lm, i));
       scored.push(
@@ -84,7 +84,7 @@ export async function scoreTokens(
           start,
           end,
           full: full[i][step],
-          empty: empty[i][step],
+          ...(empty && { empty: empty[i][step] }),
           ...(alone && { lm: alone[step] }),
         })),
       );

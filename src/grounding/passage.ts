@@ -32,6 +32,15 @@ export async function readSource(text: string): Promise<Source> {
   return { ...line, words: wordsOf(line), capitalize: await capitalizerFrom(line.text, line.sentences) };
 }
 
+/** As `readSource`, but a source is read once for all its summaries that come in a row. */
+export function sourceReader(): typeof readSource {
+  let last: { text: string; source: Promise<Source> } | undefined;
+  return (text) => {
+    if (last?.text !== text) last = { text, source: readSource(text) };
+    return last.source;
+  };
+}
+
 export function readSummary(text: string, source: Source): Passage {
   const lower = onOneLine(tidy(lowerCase(text)));
   const line = { ...lower, text: source.capitalize(lower.text, lower.sentences) };

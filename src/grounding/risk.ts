@@ -2,6 +2,7 @@
 
 import type { Word } from "../align/alignment.ts";
 import { splitWords } from "../align/task.ts";
+import type { FittedFor } from "../quality/predictors/predictor.ts";
 import { groupBy, mean } from "../stats/describe.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { sigmoid } from "../stats/regression/logistic.ts";
@@ -24,8 +25,7 @@ export interface RiskWeights {
 export interface RiskCoefficients extends RiskWeights {
   format: typeof COEFFICIENTS_FORMAT;
   formatVersion: typeof COEFFICIENTS_VERSION;
-  /** The summarizer whose features were fitted, and the language model that went with it, if any. */
-  model: { name: string; revision: string; prompt: string; lm?: string };
+  model: FittedFor;
   trainedOn?: { sources: number; summaries: number; words: number; unsupported: number; credit?: string };
   /** Areas under the ROC curve over words, with whole sources held out: of this model, and of word overlap alone. */
   heldOut?: { risk: Estimate; overlap: Estimate; gain: Estimate };

@@ -3,6 +3,13 @@ import { UsageError } from "../errors.ts";
 import { checkChoice } from "../quality/choices.ts";
 import { CONTENT_FEATURES, nouveauFeature, TEXT_FEATURES } from "../quality/features.ts";
 import { LINGUISTIC_FEATURES } from "../quality/linguistic.ts";
+import {
+  LIKELIHOOD_FEATURES,
+  LM_FEATURES,
+  MEASURED_FEATURES,
+  MODEL_FEATURES,
+  SOURCE_FEATURES,
+} from "../quality/measured-features.ts";
 import { METHOD_NAMES, METHODS, type MethodName } from "../quality/predictors/methods.ts";
 import { submittedRun } from "../quality/predictors/submitted-runs.ts";
 import type { Recipe } from "../quality/predictors/train.ts";
@@ -19,7 +26,10 @@ export interface PlanOptions {
   method?: MethodName;
   /** The human score to predict, if the records have several. Canonical correlation takes more after it. */
   targets?: string[];
-  /** Sumscope's features, the groups "content", "linguistic" and "all" (the default), or paths to numeric fields. */
+  /**
+   * Sumscope's features, the groups "content", "linguistic" and "all" (those two, the default), or paths to numeric
+   * fields. `fitWithSource` adds the groups "source", "likelihood" and "model".
+   */
   features?: string[];
   /** One of CLASSY's submitted runs, "14", "19", "23" or "26", which fixes the method and the features. */
   run?: string;
@@ -27,6 +37,8 @@ export interface PlanOptions {
   search?: boolean;
   /** Which records to fit: those with `priorReferences` are update summaries. Needed if there are both kinds. */
   summaries?: SummaryKind;
+  /** @internal Whether the group "model" has the features of a language model. */
+  lm?: string;
 }
 
 export interface Plan {
@@ -34,6 +46,7 @@ export interface Plan {
   targets: string[];
   kind: SummaryKind;
   recipe: Recipe;
+  readsSource: boolean;
 }
 
 const GROUPS = new Map<string, readonly string[]>([
@@ -57,7 +70,7 @@ export function planFit(records: readonly InputRecord[], options: PlanOptions): 
   const runTargets = run?.targets.every((name) => available.includes(name)) ? run.targets : undefined;
   const targets = chooseTargets(records, method, options.targets ?? runTargets);
 
-  const names = chooseFeatures(records, run ? run[kind].split(" ") : (options.features ?? ["all"]));
+  const names = chooseFeatures(records, run ? run[kind].split(" ") : (options.features ?? ["all"]), options.lm);
   // For update summaries, each ROUGE comes with the same ROUGE against the earlier references.
   const groups = names.map((name) => {
     const partner = nouveauFeature(name);
@@ -72,7 +85,9 @@ export function planFit(records: readonly InputRecord[], options: PlanOptions): 
     throw new UsageError(`A search takes at most ${MOST_SWITCHES} features. Name fewer, or add --no-search.`);
   }
   const switches = searches ? groups.map((group) => group.map((name) => features.indexOf(name))) : undefined;
-  return { method, targets, kind, recipe: { method: METHODS[method], features, switches } };
+  const fields = numericFields(records);
+  const readsSource = features.some((name) => MEASURED_FEATURES.includes(name) && !fields.includes(name));
+  return { method, targets, kind, readsSource, recipe: { method: METHODS[method], features, switches } };
 }
 
 function chooseKind(records: readonly InputRecord[], asked?: SummaryKind): SummaryKind {
@@ -99,15 +114,25 @@ function chooseTargets(records: readonly InputRecord[], method: MethodName, aske
   return targets;
 }
 
-function chooseFeatures(records: readonly InputRecord[], asked: string[]): string[] {
+function chooseFeatures(records: readonly InputRecord[], asked: string[], lm?: string): string[] {
   const fields = numericFields(records);
+  const measured = {
+    source: SOURCE_FEATURES,
+    likelihood: LIKELIHOOD_FEATURES,
+    model: [...MODEL_FEATURES, ...(lm === undefined ? [] : LM_FEATURES)],
+  };
+  // A number of the user's own keeps its name.
+  const groups = new Map([
+    ...GROUPS,
+    ...Object.entries(measured).filter(([name]) => !fields.includes(spelledAs(name, fields))),
+  ]);
   const humanFields = chooseHumanScores(records).map((name) => `human.${name}`);
-  const known = [...TEXT_FEATURES, ...fields, ...humanFields];
-  const names = [...new Set(asked.flatMap((name) => GROUPS.get(name) ?? spelledAs(name, known)))];
+  const known = [...TEXT_FEATURES, ...fields, ...humanFields, ...MEASURED_FEATURES];
+  const names = [...new Set(asked.flatMap((name) => groups.get(name) ?? spelledAs(name, known)))];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined && names.length > 0) return names;
   throw new UsageError(
     `There is no feature or numeric field named "${unknown ?? ""}". ` +
-      `Choose from: ${[...GROUPS.keys(), ...TEXT_FEATURES, ...fields].join(", ")}.`,
+      `Choose from: ${[...groups.keys(), ...TEXT_FEATURES, ...fields, ...MEASURED_FEATURES].join(", ")}.`,
   );
 }

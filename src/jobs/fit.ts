@@ -1,6 +1,6 @@
 import { SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../observer.ts";
-import { createFeaturizer, TEXT_FEATURES } from "../quality/features.ts";
+import { createFeaturizer, type Features, TEXT_FEATURES } from "../quality/features.ts";
 import { evaluateHeldOut, type HeldOut, SYSTEM_FOLDS } from "../quality/predictors/held-out.ts";
 import type { Judged } from "../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../quality/predictors/predictor.ts";
@@ -43,20 +43,31 @@ const ENOUGH_SYSTEMS = 30;
 /** Half are held out, and a search halves the rest. */
 const LEAST_TOPICS = 4;
 
+/** The features of each record that need its source, and what they were worked out with. */
+export interface Measurements extends Pick<Predictor, "model" | "risk"> {
+  of(record: InputRecord): Features | undefined;
+}
+
 /** Fits a predictor of a human score, and measures it on systems and topics that were held out. */
 export function fit(records: readonly InputRecord[], options: FitOptions = {}): Fit {
+  return fitMeasured(records, options);
+}
+
+/** Throws if the options or the records allow no fit. */
+export function prepareFit(records: readonly InputRecord[], options: FitOptions, measurements?: Measurements) {
   const { selection, repeats = 5, seed = 0 } = options;
   const warn = warnerOf(options);
   if (!Number.isInteger(repeats) || repeats < 1) throw new UsageError("The repeats must be a whole number, 1 or more.");
   const settings = rougeSettings({ ...options, jackknife: options.allPeers });
   const plan = planFit([...records, ...(selection ?? [])], options);
-  const { recipe } = plan;
-  if (selection && !recipe.switches) {
+  if (selection && !plan.recipe.switches) {
     throw new UsageError("Selection data serve only the subset search of robust, nnls and cca. Leave them out.");
   }
+  if (plan.readsSource && !measurements) throw new UsageError("These features read the source. Use fitWithSource.");
 
-  const summaries = toExamples(selection ?? records, plan, settings, warn);
-  const data = { summaries, fitting: selection && toExamples(records, plan, settings, warn) };
+  const examplesOf = (some: readonly InputRecord[]): Example[] => toExamples(some, plan, settings, warn, measurements);
+  const summaries = examplesOf(selection ?? records);
+  const data = { summaries, fitting: selection && examplesOf(records) };
   const trainedOn = {
     systems: count(summaries, "system"),
     topics: count(summaries, "topic"),
@@ -68,6 +79,12 @@ export function fit(records: readonly InputRecord[], options: FitOptions = {}): 
         `Give at least ${SYSTEM_FOLDS} systems and ${LEAST_TOPICS} topics, so that some of each can be held out.`,
     );
   }
+  return { plan, settings, data, trainedOn, repeats, seed };
+}
+
+export function fitMeasured(records: readonly InputRecord[], options: FitOptions, measurements?: Measurements): Fit {
+  const { plan, settings, data, trainedOn, repeats, seed } = prepareFit(records, options, measurements);
+  const [{ recipe }, { summaries }, warn] = [plan, data, warnerOf(options)];
   checkVariation(summaries, plan, warn);
 
   const hasRouge2 = summaries.every(({ rouge2 }) => rouge2 !== undefined);
@@ -96,12 +113,14 @@ export function fit(records: readonly InputRecord[], options: FitOptions = {}): 
   }
   const predictor = {
     format: PREDICTOR_FORMAT,
-    formatVersion: PREDICTOR_VERSION,
+    formatVersion: plan.readsSource ? PREDICTOR_VERSION : 1,
     method: plan.method,
     targets: plan.targets,
     settings,
     intercept,
     weights: Object.fromEntries(subset.map((feature) => [recipe.features[feature], weights[feature]])),
+    ...(measurements?.model && { model: measurements.model }),
+    ...(measurements?.risk && { risk: measurements.risk }),
     trainedOn,
     heldOut,
   } as const;
@@ -112,7 +131,13 @@ function count(cells: readonly Cell[], field: keyof Cell): number {
   return new Set(cells.map((cell) => cell[field])).size;
 }
 
-function toExamples(all: readonly InputRecord[], plan: Plan, settings: RougeSettings, warn: Warn): Example[] {
+function toExamples(
+  all: readonly InputRecord[],
+  plan: Plan,
+  settings: RougeSettings,
+  warn: Warn,
+  measurements?: Measurements,
+): Example[] {
   const ofKind = all.filter((record) => kindOf(record) === plan.kind);
   const records = settings.jackknife ? ofKind : withoutHumanSummarizers(ofKind, warn);
   const cells = cellsOf(records, (record) => ({ system: labelOf(record, "system"), topic: labelOf(record, "topic") }));
@@ -128,7 +153,7 @@ function toExamples(all: readonly InputRecord[], plan: Plan, settings: RougeSett
     const hasTexts = summary !== undefined && references !== undefined;
     if (hasTexts && readsText) watch([summary, ...references], placeOf(record, records));
     return {
-      features: featureValues(record, names, featurize),
+      features: featureValues(record, names, featurize, measurements?.of(record)),
       targets: plan.targets.map((name) => humanScore(record, name)),
       rouge2: hasTexts ? rouge(summary, references).rouge2.recall : numberAt(record, "scores.rouge2.recall"),
     };

@@ -7,6 +7,7 @@ import { SumscopeError, UsageError } from "../errors.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../grounding/risk.ts";
 import { groupOf } from "../grounding/word-features.ts";
 import type { Summarizer } from "../models/summarizer.ts";
+import type { FittedFor } from "../quality/predictors/predictor.ts";
 import { readStored, storedCount, storedEstimate } from "./stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../assets/risk", import.meta.url));
@@ -87,13 +88,14 @@ export async function coefficientsFor({ name, revision }: Summarizer): Promise<R
   );
 }
 
-/** How the model differs from the one that something was fitted for, in words that follow "fitted for". */
-export function mismatchOf(fitted: RiskCoefficients["model"], model: Summarizer): string | undefined {
+/** How the models differ from those that something was fitted for, in words that follow "fitted for". */
+export function mismatchOf(fitted: FittedFor, model: Summarizer, lm = fitted.lm): string | undefined {
   if (fitted.revision !== model.revision) {
     return fitted.name === model.name
       ? `revision ${fitted.revision} of ${fitted.name}, not ${model.revision}`
       : `${fitted.name}, not ${model.name}`;
   }
-  if (fitted.prompt === model.prompt) return undefined;
-  return `the prompt ${JSON.stringify(fitted.prompt)}, not ${JSON.stringify(model.prompt)}`;
+  if (fitted.prompt !== model.prompt)
+    return `the prompt ${JSON.stringify(fitted.prompt)}, not ${JSON.stringify(model.prompt)}`;
+  return lm === fitted.lm ? undefined : `the language model ${fitted.lm}, not ${lm}`;
 }

@@ -2,8 +2,8 @@
 import { SumscopeError } from "../errors.ts";
 import { matchVocabularies } from "../explain/vocabulary.ts";
 import type { Examined } from "../grounding/facts.ts";
-import { frameOf, type Inquiry, inquire, tokensOf } from "../grounding/findings.ts";
-import { type Passage, readSource, readSummary, type Source } from "../grounding/passage.ts";
+import { frameOf, type Inquiry, inquire, type Questions, tokensOf } from "../grounding/findings.ts";
+import { type Passage, readSource, readSummary, sourceReader } from "../grounding/passage.ts";
 import type { RiskCoefficients } from "../grounding/risk.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../observer.ts";
@@ -24,25 +24,25 @@ export interface Examiner {
 
 export async function prepareExaminer(
   summarizer: Summarizer,
-  asked: { lm?: string } & Pick<Inquiry, "probes" | "links">,
+  asked: { lm?: string } & Questions,
   observer: Observer,
 ): Promise<Examiner> {
   const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
   if (lm) matchVocabularies(summarizer, lm);
   const inquiry = { ...asked, summarizer, lm };
-  let last: { text: string; source: Source } | undefined;
+  const read = sourceReader();
+  let warnedOf: Passage | undefined;
   return {
     inquiry,
     models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
     identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
     async examine(text, written, observer) {
-      const isNew = last?.text !== text;
-      if (!last || isNew) last = { text, source: await readSource(text) };
-      const { source } = last;
+      const source = await read(text);
       const summary = readSummary(written, source);
       const [findings] = await inquire(inquiry, source, [summary], observer);
       const seen = seenOf(summarizer, source);
-      if (isNew && seen !== undefined) {
+      if (seen !== undefined && warnedOf !== source) {
+        warnedOf = source;
         warn(
           observer,
           `The model reads ${summarizer.maxSourceTokens} tokens of the source, which end at character ${seen} of ${text.length}.`,

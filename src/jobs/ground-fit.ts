@@ -1,5 +1,6 @@
 // Fitting risk coefficients to people's labels.
 import { UsageError } from "../errors.ts";
+import { ALL_QUESTIONS } from "../grounding/findings.ts";
 import { labelsOf } from "../grounding/labels.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../grounding/risk.ts";
 import {
@@ -45,7 +46,7 @@ export async function fitRisk(
       `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
     );
   }
-  const examiner = await prepareExaminer(model, { lm: options.lm, probes: true, links: true }, options);
+  const examiner = await prepareExaminer(model, { lm: options.lm, ...ALL_QUESTIONS }, options);
   const names = fittedFeatures(options.lm !== undefined);
   const words = await examineAll(
     examiner,

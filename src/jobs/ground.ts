@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { SumscopeError } from "../errors.ts";
 import { evidenceFor } from "../grounding/evidence.ts";
 import { factsOf } from "../grounding/facts.ts";
+import { ALL_QUESTIONS } from "../grounding/findings.ts";
 import { type Grounding, isGrounded } from "../grounding/grounding.ts";
 import { reasonsFor } from "../grounding/reasons.ts";
 import { givenWords, type RiskCoefficients, summaryRisk, wordRisks } from "../grounding/risk.ts";
@@ -65,8 +66,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
   const coefficients = options.coefficients ? checkCoefficients(options.coefficients) : await coefficientsFor(model);
   const { intercept, weights, model: fitted } = coefficients;
   const lm = fitted.lm === undefined ? undefined : (options.lm ?? fitted.lm);
-  const mismatch =
-    mismatchOf(fitted, model) ?? (lm === fitted.lm ? undefined : `the language model ${fitted.lm}, not ${lm}`);
+  const mismatch = mismatchOf(fitted, model, lm);
   const notes = mismatch
     ? [
         `The risk coefficients were fitted for ${mismatch}. Use the risks only to rank words, or refit with "ground fit".`,
@@ -75,7 +75,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined && lm === undefined)
     warn(options, "These coefficients use no language model, so --lm has no effect.");
-  const examiner = await prepareExaminer(model, { lm, probes: true, links: true }, options);
+  const examiner = await prepareExaminer(model, { lm, ...ALL_QUESTIONS }, options);
 
   const { prompt, maxSourceTokens } = model;
   const [generate, generation] = [options.generate ?? false, overridden(model.generation, options)];

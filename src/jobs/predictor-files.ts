@@ -2,23 +2,22 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { messageOf, SumscopeError, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
+import { needsOf } from "../grounding/model-features.ts";
+import { needsModel } from "../quality/measured-features.ts";
 import { METHOD_NAMES } from "../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../quality/predictors/predictor.ts";
 import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../quality/rouge/settings.ts";
-import { readTextFile } from "../records/text-file.ts";
-import { writeWhole } from "../runs/write-whole.ts";
+import { storedIdentity, storedWeights } from "./ground-coefficients.ts";
+import { storedCount as count, storedEstimate as estimate, readStored } from "./stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../assets/predictors", import.meta.url));
 
-const figure = z.number().nullable();
-const estimate = z.object({ value: figure, low: figure, high: figure });
 const comparison = z.object({ predictor: estimate, rouge2: estimate.optional(), gain: estimate.optional() });
-const count = z.int().nonnegative();
 
-const header = z.object({ format: z.literal(PREDICTOR_FORMAT), formatVersion: z.int() });
-const schema: z.ZodType<Predictor> = header.extend({
-  formatVersion: z.literal(PREDICTOR_VERSION),
+const fields = z.object({
+  format: z.literal(PREDICTOR_FORMAT),
+  formatVersion: z.literal([1, PREDICTOR_VERSION]),
   method: z.enum(METHOD_NAMES),
   targets: z.array(z.string()).min(1),
   settings: z.strictObject({
@@ -34,8 +33,23 @@ const schema: z.ZodType<Predictor> = header.extend({
   }),
   intercept: z.number(),
   weights: z.record(z.string(), z.number()),
+  model: storedIdentity.optional(),
+  risk: storedWeights.optional(),
   trainedOn: z.object({ systems: count, topics: count, summaries: count, credit: z.string().optional() }).optional(),
   heldOut: z.object({ system: comparison, summary: comparison }).optional(),
+});
+
+const schema: z.ZodType<Predictor> = fields.superRefine(({ formatVersion, weights, model, risk }, context) => {
+  const names = formatVersion > 1 ? Object.keys(weights) : [];
+  const needs = needsOf(names);
+  const lacks = {
+    model: names.some(needsModel) && !model,
+    "model.lm": needs.lm && !model?.lm,
+    risk: needs.risk && !risk,
+  };
+  for (const [path, isLacking] of Object.entries(lacks)) {
+    if (isLacking) context.addIssue({ code: "custom", path: [path], message: "the weights need it" });
+  }
 });
 
 /** The names of the predictors that come with the package. */
@@ -50,28 +64,6 @@ export async function loadPredictor(nameOrPath: string): Promise<Predictor> {
   if (!existsSync(path)) {
     throw new UsageError(`There is no predictor "${path}". Name a file saved by fit, or one of: ${ready.join(", ")}.`);
   }
-  const value = await readJson(path);
-  const version = header.safeParse(value).data?.formatVersion;
-  if (version === undefined) throw new SumscopeError(`${path} is not a predictor. Make one with sumscope fit --save.`);
-  if (version > PREDICTOR_VERSION) {
-    throw new SumscopeError(`${path} has format version ${version}, which is newer than this Sumscope. Update it.`);
-  }
-  const { data, error } = schema.safeParse(value);
-  if (data) return data;
-  const [issue] = error.issues;
-  throw new SumscopeError(`${path} is damaged at "${issue.path.join(".")}" (${issue.message}). Fit it again.`);
-}
-
-async function readJson(path: string): Promise<unknown> {
-  const text = await readTextFile(path);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const problem = messageOf(error).replace(/\s+/g, " ");
-    throw new SumscopeError(`${path} is not valid JSON (${problem}). Name a file saved by sumscope fit.`);
-  }
-}
-
-export function savePredictor(predictor: Predictor, path: string): void {
-  writeWhole(path, `${JSON.stringify(predictor, null, 2)}\n`);
+  const format = { name: PREDICTOR_FORMAT, version: PREDICTOR_VERSION };
+  return readStored(path, { ...format, schema, what: "a predictor", maker: "fit" });
 }

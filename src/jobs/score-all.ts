@@ -1,48 +1,74 @@
 // `score` over many records.
 import { join } from "node:path";
+import { UsageError } from "../errors.ts";
+import type { Summarizer } from "../models/summarizer.ts";
+import type { Observer } from "../observer.ts";
+import { readsSource } from "../quality/predictors/predictor.ts";
 import { summaryOf } from "../records/fields.ts";
 import type { Input } from "../records/read.ts";
+import { sourceOf } from "../records/record.ts";
+import type { RunDescription } from "../runs/manifest.ts";
 import type { Run } from "../runs/open-run.ts";
 import type { Outcome } from "../runs/outcome.ts";
 import { writeWhole } from "../runs/write-whole.ts";
 import { type BatchOptions, type BatchTask, runBatch } from "./batch.ts";
 import { type CorpusOptions, type CorpusReport, createCorpus } from "./corpus.ts";
+import type { Load } from "./model-tasks.ts";
 import { createScorer, type Figures, type ScoredRecord, type ScoreOptions } from "./score.ts";
+
+export interface ModelScoreOptions {
+  /** For predictors that were fitted with one. With `features`, it adds those that need the source or a model. */
+  model?: Summarizer;
+  /** A language model for those features, or where a predictor's is, if not under the name that it gives. */
+  lm?: string;
+}
 
 /** Scores each record of an input in turn. A record that fails yields its error, and the rest go on. */
 export function scoreAll(
   input: Input,
-  options: ScoreOptions & CorpusOptions & BatchOptions = {},
+  { model, ...options }: ScoreOptions & ModelScoreOptions & CorpusOptions & BatchOptions = {},
 ): AsyncGenerator<Outcome<ScoredRecord>> {
-  return runBatch(input, scoreTask(options, options.out !== undefined), options);
+  return runBatch(input, scoreTask(options, options.out !== undefined, model && (async () => model)), options);
 }
 
 export type SignedCorpus = CorpusReport & { signature: string };
 
 /** `corpus` gives the means of the results so far, if `withCorpus` asks for them to be kept. */
 export function scoreTask(
-  options: ScoreOptions & CorpusOptions,
+  options: ScoreOptions & CorpusOptions & Observer & { lm?: string },
   withCorpus: boolean,
+  load?: Load,
 ): BatchTask<ScoredRecord> & { corpus(): SignedCorpus } {
   const { features = false, nouveau = false, predictors = {} } = options;
   const scorer = createScorer(options);
   const { metrics, signature } = scorer;
   const settings = { ...scorer.settings, metrics, features, nouveau, predictors };
+  const usesModel = features || Object.values(predictors).some(({ model }) => model);
+  if (load && !usesModel) throw new UsageError("Nothing here uses a model. Add --features, or leave out --model.");
+  const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
   const corpus = createCorpus(options);
+  let description: RunDescription = { command: "score", settings, signature };
   let report: SignedCorpus | undefined;
-  const signed = (): SignedCorpus => (report ??= { signature, ...corpus.report() });
+  const signed = (): SignedCorpus => (report ??= { signature: description.signature, ...corpus.report() });
   return {
-    quick: true,
+    quick: !load,
     textField: "summary",
     recipe: { command: "score", options },
-    check: summaryOf,
+    check: (record) => [summaryOf(record), needsSource && sourceOf(record)],
     corpus: signed,
-    start: () => ({
-      description: { command: "score", settings, signature },
-      work: scorer.score,
-      gather: withCorpus ? (record) => corpus.add(record, figuresIn(record, settings)) : undefined,
-      save: (folder) => saveCorpus(folder, signed()),
-    }),
+    async start() {
+      // Imported only when needed, so that plain scoring starts quickly.
+      const withSource = needsSource
+        ? await (await import("./score-with-source.ts")).scoringWithSource(scorer, description, await load?.(), options)
+        : undefined;
+      description = withSource?.description ?? description;
+      return {
+        description,
+        work: withSource?.work ?? scorer.score,
+        gather: withCorpus ? (record) => corpus.add(record, figuresIn(record, settings)) : undefined,
+        save: (folder) => saveCorpus(folder, signed()),
+      };
+    },
   };
 }
 

@@ -10,7 +10,7 @@ import {
   nouveauRouge,
   TEXT_FEATURES,
 } from "../quality/features.ts";
-import type { Predictor } from "../quality/predictors/predictor.ts";
+import { type Predictor, readsSource } from "../quality/predictors/predictor.ts";
 import { measureNamed } from "../quality/rouge/metrics.ts";
 import { losesMostLetters, watchForPitfalls } from "../quality/rouge/pitfalls.ts";
 import { PROFILES, type Score } from "../quality/rouge/profiles.ts";
@@ -41,9 +41,17 @@ export interface Figures {
 
 export type ScoredRecord = InputRecord & Figures;
 
+/** A record's features that need its source: those that each predictor uses, and any to show. */
+export interface Measured {
+  byPredictor: Map<string, Features>;
+  features?: Features;
+}
+
 export interface Scorer {
   /** Returns the record with its figures added. `label` names it in warnings. */
   score(record: InputRecord, label?: string): ScoredRecord;
+  /** @internal */
+  scoreWith(record: InputRecord, label: string | undefined, measured: Measured): ScoredRecord;
   metrics: string[];
   settings: RougeSettings;
   /** One line to quote beside the scores. */
@@ -65,7 +73,7 @@ export function createScorer(options: ScoreOptions = {}): Scorer {
   const seesSentences = options.features || metrics.some((name) => measureNamed(name, settings.profile).seesSentences);
   const watch = watchForPitfalls(settings, seesSentences, warn);
 
-  function measure(record: InputRecord, label?: string): Figures {
+  function measure(record: InputRecord, label?: string, measured?: Measured): Figures {
     const summary = summaryOf(record);
     const references = metrics.length > 0 || options.nouveau ? referencesOf(record) : findReferences(record);
     const priorReferences = options.nouveau ? priorReferencesOf(record) : record.priorReferences;
@@ -73,17 +81,21 @@ export function createScorer(options: ScoreOptions = {}): Scorer {
 
     const result: Figures = { scores: references ? rouge(summary, references) : {} };
     const features = featurize?.(summary, references, priorReferences);
-    if (features && options.features) result.features = features;
+    if (features && options.features) result.features = { ...features, ...measured?.features };
     if (features && options.nouveau) result.nouveau = nouveauRouge(features);
     if (predictors.length > 0) {
-      result.predictions = Object.fromEntries(predictors.map(([name, apply]) => [name, apply(record)]));
+      result.predictions = Object.fromEntries(
+        predictors.map(([name, apply]) => [name, apply(record, measured?.byPredictor.get(name))]),
+      );
     }
     return result;
   }
 
   const signature = [rougeSignature(settings), ...named.map(predictorSignature), `sumscope:${VERSION}`].join("|");
   const score: Scorer["score"] = (record, label) => withFigures(record, measure(record, label));
-  return { score, metrics, settings, signature };
+  const scoreWith: Scorer["scoreWith"] = (record, label, measured) =>
+    withFigures(record, measure(record, label, measured));
+  return { score, scoreWith, metrics, settings, signature };
 }
 
 /** What the record already holds under other names, such as another tool's scores, is kept. */
@@ -100,30 +112,44 @@ function withFigures(record: InputRecord, figures: Figures): ScoredRecord {
   return result as ScoredRecord;
 }
 
-function predictorSignature([name, { settings, intercept, weights }]: [string, Predictor]): string {
-  const digest = createHash("sha256").update(JSON.stringify([rougeSignature(settings), intercept, weights]));
+function predictorSignature([name, { settings, intercept, weights, risk }]: [string, Predictor]): string {
+  const digest = createHash("sha256").update(
+    JSON.stringify([rougeSignature(settings), intercept, weights, ...(risk ? [risk] : [])]),
+  );
   return `predictor:${name}@${digest.digest("hex").slice(0, 8)}`;
 }
 
-function applying(name: string, predictor: Predictor, warn: Warn): (record: InputRecord) => number {
+function applying(
+  name: string,
+  predictor: Predictor,
+  warn: Warn,
+): (record: InputRecord, measured?: Features) => number {
   const { settings, intercept, weights } = predictor;
   const names = Object.keys(weights);
   const featurize = createFeaturizer(settings);
   let watchLetters = settings.profile !== "unicode" && names.some((each) => TEXT_FEATURES.includes(each));
-  return (record) => {
+  return (record, measured) => {
+    if (readsSource(predictor) && !measured) {
+      throw new UsageError(`The predictor ${name} reads the source, which a scorer cannot wait for. Use scoreAll.`);
+    }
     if (watchLetters && losesMostLetters(summaryOf(record))) {
       watchLetters = false;
       warn(`The predictor ${name} reads only the letters A to Z. For this text, fit one with --profile unicode.`);
     }
-    return featureValues(record, names, featurize).reduce((total: number, value, i) => {
+    return featureValues(record, names, featurize, measured).reduce((total: number, value, i) => {
       if (value !== undefined) return total + weights[names[i]] * value;
       throw new SumscopeError(`The predictor needs a number in the field "${names[i]}". Add it to the record.`);
     }, intercept);
   };
 }
 
-/** Works out Sumscope's own features from the record's texts, and looks up any other name as a field. */
-export function featureValues(record: InputRecord, names: string[], featurize: Featurizer): (number | undefined)[] {
+/** Works out Sumscope's own features from the record's texts, and looks up any name that was not `measured` as a field. */
+export function featureValues(
+  record: InputRecord,
+  names: string[],
+  featurize: Featurizer,
+  measured: Features = {},
+): (number | undefined)[] {
   const needs = (kind: string[]): boolean => names.some((name) => kind.includes(name));
   const fromText = needs(TEXT_FEATURES)
     ? featurize(
@@ -132,5 +158,8 @@ export function featureValues(record: InputRecord, names: string[], featurize: F
         needs(NOUVEAU_FEATURES) ? priorReferencesOf(record) : undefined,
       )
     : {};
-  return names.map((name) => (TEXT_FEATURES.includes(name) ? fromText[name] : numberAt(record, name)));
+  return names.map((name) => {
+    if (TEXT_FEATURES.includes(name)) return fromText[name];
+    return Object.hasOwn(measured, name) ? measured[name] : numberAt(record, name);
+  });
 }

@@ -15,7 +15,7 @@ const TASKS: Record<string, (load: Load, options: object) => BatchTask<object>> 
   summarize: summarizeTask,
   "align run": alignTask,
   ground: groundTask,
-  score: (_, options) => scoreTask(options, false),
+  score: (load, options) => scoreTask(options, false, "model" in options ? load : undefined),
 };
 
 let current: { digest: string; job: RecordJob<object> } | undefined;

@@ -1,0 +1,62 @@
+// Features of a whole summary that compare it with its source, and need no model.
+import { coverageAndDensity, fragmentsOf } from "../quality/extractive.ts";
+import type { SourceFeature } from "../quality/measured-features.ts";
+import { isStopWord } from "../quality/rouge/word-lists.ts";
+import { groupBy, mean, sum } from "../stats/describe.ts";
+import { closestSentences } from "./closest.ts";
+import { type Passage, type PassageWord, stemsBySentence, wordsBySentence } from "./passage.ts";
+
+const partsOf = (words: readonly PassageWord[]): string[] => words.flatMap(({ parts }) => parts);
+const pairsOf = (parts: readonly string[]): string[] => parts.slice(1).map((part, i) => `${parts[i]} ${part}`);
+const contentOf = (words: readonly PassageWord[]): PassageWord[] =>
+  words.filter(({ parts }) => !parts.every(isStopWord));
+const termsOf = (words: readonly PassageWord[]): Set<string> => new Set(contentOf(words).flatMap(({ stems }) => stems));
+const meanOr = (otherwise: number, values: number[]): number => (values.length > 0 ? mean(values) : otherwise);
+
+function sentencesOf(passage: Passage): PassageWord[][] {
+  return wordsBySentence(passage).map((own) => own.map((i) => passage.words[i]));
+}
+
+export function sourceFeatures(source: Passage, summary: Passage): Record<SourceFeature, number> {
+  const parts = partsOf(summary.words);
+  const [sourceSentences, sentences] = [source, summary].map(sentencesOf);
+  const closestTo = closestSentences(source, 1);
+  const closest = stemsBySentence(summary).map((stems) => closestTo(stems)[0]);
+  const { coverage, density } = coverageAndDensity(fragmentsOf(parts, partsOf(source.words)), parts.length);
+
+  const pairs = pairsOf(parts);
+  const withinOne = sentences.map((words, i) => {
+    const theirs = new Set(pairsOf(partsOf(sourceSentences[closest[i]])));
+    return meanOr(
+      0,
+      pairsOf(partsOf(words)).map((pair) => Number(theirs.has(pair))),
+    );
+  });
+
+  const mentions = groupBy(
+    contentOf(source.words).flatMap(({ stems, sentence }) => stems.map((stem) => ({ stem, sentence }))),
+    ({ stem }) => stem,
+  );
+  const size = Math.sqrt(sum([...mentions.values()].map(({ length }) => length ** 2)));
+  const cosine = (terms: Set<string>): number =>
+    sum([...terms].map((term) => mentions.get(term)?.length ?? 0)) / (size * Math.sqrt(terms.size) || 1);
+  // News puts what matters first, and comes back to it.
+  const prominence = (term: string): number => {
+    const own = mentions.get(term);
+    return own ? Math.log1p(own.length) / Math.sqrt(1 + own[0].sentence) : 0;
+  };
+
+  return {
+    "source.coverage": coverage,
+    "source.density": density,
+    "source.oneSentence": meanOr(0, withinOne),
+    "source.centrality": cosine(termsOf(summary.words)),
+    "source.openingCentrality": cosine(termsOf(sentences[0] ?? [])),
+    "source.prominence": meanOr(0, [...termsOf(summary.words)].map(prominence)),
+    "source.continuity": meanOr(
+      1,
+      closest.slice(1).map((sentence, i) => Number(sentence === closest[i] + 1)),
+    ),
+    "source.repetition": 1 - (new Set(pairs).size || 1) / (pairs.length || 1),
+  };
+}
