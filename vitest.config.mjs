@@ -10,7 +10,7 @@ const offline = {
   // By default one core is left idle, which on a machine of two is half.
   maxWorkers: availableParallelism(),
   unstubEnvs: true,
-  globalSetup: "test/browser-notice.ts",
+  globalSetup: "test/skip-notice.ts",
   // No test reaches the Hub by accident, or writes to the user's own cache.
   env: { HF_HUB_OFFLINE: "1", SUMSCOPE_CACHE: join(import.meta.dirname, "node_modules", ".cache", "sumscope") },
 };

@@ -7,11 +7,13 @@ import { fixture, readJson, readLines, scratchFolder } from "./support.ts";
 
 export const tiny = (name) => fixture("reference", name);
 
+const folderOf = (name) => (name.includes("/") ? name : tiny(name));
+
 export const DOCUMENTS = readLines(tiny("documents.jsonl"));
 
 /** A summarizer that is disposed when the current test ends. */
 export async function loadTiny(name, options = {}) {
-  const model = await loadSummarizer(name.includes("/") ? name : tiny(name), { threads: 1, ...options });
+  const model = await loadSummarizer(folderOf(name), { threads: 1, ...options });
   onTestFinished(() => model.dispose());
   return model;
 }
@@ -19,7 +21,7 @@ export async function loadTiny(name, options = {}) {
 /** A copy of a checkpoint, with keys of its JSON files replaced. */
 export function alteredCopy(name, changes = {}) {
   const folder = scratchFolder();
-  cpSync(tiny(name), folder, { recursive: true });
+  cpSync(folderOf(name), folder, { recursive: true });
   for (const [file, keys] of Object.entries(changes)) {
     writeFileSync(join(folder, file), JSON.stringify({ ...readJson(join(folder, file)), ...keys }));
   }

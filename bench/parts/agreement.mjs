@@ -5,7 +5,12 @@ import { cached, chosenModels, printTable, readArticles, THREADS } from "../supp
 export const about = "tokens, beam search and log-probabilities beside Transformers', on real models and articles";
 export const needsData = true;
 
-const MODELS = ["google-t5/t5-small", "google/flan-t5-small", "facebook/bart-large-cnn"];
+const MODELS = [
+  "google-t5/t5-small",
+  "google/flan-t5-small",
+  "facebook/bart-large-cnn",
+  "HuggingFaceTB/SmolLM2-135M-Instruct",
+];
 const TOLERANCE = 1e-3;
 
 export async function run({ data }) {

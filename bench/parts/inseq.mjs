@@ -8,7 +8,8 @@ import { chosenModels, gigabytes, printTable, readArticles, runChild, THREADS } 
 export const about = "attribution beside Inseq, on the same model, text, threads, layer and steps";
 export const needsData = true;
 
-const MODELS = ["google-t5/t5-small", "facebook/bart-large-cnn"];
+const CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const MODELS = ["google-t5/t5-small", "facebook/bart-large-cnn", CHAT_MODEL];
 const SUMMARY_TOKENS = 25;
 /** Where Inseq would take longer than this, one target token is timed and scaled. */
 const MOST_SECONDS = Number(process.env.BENCH_PEER_SECONDS ?? 600);
@@ -22,6 +23,12 @@ const WORK = [
   { method: "input-gradient", layer: "encoder", sourceTokens: 128, target: 8 },
   { method: "input-gradient", layer: "embeddings", sourceTokens: 128, target: 1.6 },
   { method: "integrated-gradients", layer: "embeddings", sourceTokens: 128, steps: 2, target: 1.6 },
+];
+
+/** The source's tokens are counted without the instruction and the chat template, which come on top. */
+const CHAT_WORK = [
+  { method: "occlusion", layer: "embeddings", sourceTokens: 128, target: 40 },
+  { method: "input-gradient", layer: "embeddings", sourceTokens: 128, target: 1.6 },
 ];
 
 const nameOf = ({ method, layer, sourceTokens, steps }) =>
@@ -39,7 +46,8 @@ export async function run({ data }) {
     const rows = [
       [model, "Sumscope s", "Inseq s", "Ratio", "Target", "Difference", "GB", "Inseq GB", "GFLOP/s", "Of peak"],
     ];
-    for (const work of WORK.filter((each) => nameOf(each).match(process.env.BENCH_WORK ?? ""))) {
+    const all = model === CHAT_MODEL ? CHAT_WORK : WORK;
+    for (const work of all.filter((each) => nameOf(each).match(process.env.BENCH_WORK ?? ""))) {
       const request = { ...work, ...(await inputsFor(model, article, work.sourceTokens)), threads: THREADS };
       const ours = runChild("attribution.mjs", request);
       const theirs = runPeer("inseq", "inseq_attribution.py", { ...request, mostSeconds: MOST_SECONDS });
@@ -76,7 +84,10 @@ async function peakRate() {
   return best;
 }
 
-async function inputsFor(name, { source, reference }, maxSourceTokens) {
+async function inputsFor(name, { source, reference }, sourceTokens) {
+  const chat = name === CHAT_MODEL;
+  const around = chat ? (await loadSummarizer(name)).frame("A").ids.length - 1 : 0;
+  const maxSourceTokens = sourceTokens + around;
   const model = await loadSummarizer(name, { maxSourceTokens });
   const frame = model.frame(source);
   const positions = contentPositions(frame);
@@ -85,10 +96,13 @@ async function inputsFor(name, { source, reference }, maxSourceTokens) {
   return {
     model: name,
     source,
+    sourceTokens: maxSourceTokens,
     positions,
     ids: frame.ids,
     baseline: withContent(frame, fillers).ids,
-    text: model.prompt.replace("{source}", () => source.slice(0, frame.offsets[positions.at(-1)].end)),
+    text: chat
+      ? frame.ids.map((id) => model.tokenizer.spell(id)).join("")
+      : model.prompt.replace("{source}", () => source.slice(0, frame.offsets[positions.at(-1)].end)),
     summary: summary.map(({ id }) => id),
     summaryText: reference.slice(0, summary.at(-1).end),
   };

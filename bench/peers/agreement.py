@@ -13,7 +13,7 @@ model, tokenizer, prefix, settings = hub_model.load(request["model"], request["t
 
 
 def describe(source):
-    ids = tokenizer(prefix + source, truncation=True, max_length=request["maxTokens"]).input_ids
+    ids = hub_model.encode(tokenizer, prefix + source, truncation=True, max_length=request["maxTokens"])
     summary = hub_model.generate(model, ids, settings)
     rows = hub_model.log_probs(model, ids, summary)
     top = rows.topk(request["top"])

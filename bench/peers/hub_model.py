@@ -6,29 +6,47 @@ import transformers
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
+CHAT_PROMPT = "Summarize the following text in a few sentences.\n\n"
+
 
 def load(name, threads):
     torch.set_num_threads(threads)
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32).eval().requires_grad_(False)
-    settings = dict((getattr(model.config, "task_specific_params", None) or {}).get("summarization", {}))
+    config = transformers.AutoConfig.from_pretrained(name)
+    kind = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+    model = kind.from_pretrained(name, dtype=torch.float32).eval().requires_grad_(False)
+    settings = dict((getattr(config, "task_specific_params", None) or {}).get("summarization", {}))
+    if not config.is_encoder_decoder:
+        settings = {"prefix": CHAT_PROMPT, "max_new_tokens": 256}
     prefix = settings.pop("prefix", "")
     return model, transformers.AutoTokenizer.from_pretrained(name), prefix, settings
 
 
-def decoder_start(model):
+def encode(tokenizer, text, **options):
+    if not tokenizer.chat_template:
+        return tokenizer(text, **options).input_ids
+    return tokenizer.apply_chat_template([{"role": "user", "content": text}], add_generation_prompt=True).input_ids
+
+
+def decoder_start(model, ids):
+    """What the decoder reads before a summary."""
+    if not model.config.is_encoder_decoder:
+        return ids
     config = model.generation_config
     return [token for token in (config.decoder_start_token_id, config.forced_bos_token_id) if token is not None]
 
 
 def generate(model, ids, settings):
     """The summary's tokens, without the decoder's start or the closing token."""
-    tokens = model.generate(torch.tensor([ids]), **settings)[0, len(decoder_start(model)) :].tolist()
+    inputs = torch.tensor([ids])
+    output = model.generate(inputs, attention_mask=torch.ones_like(inputs), **settings)
+    tokens = output[0, len(decoder_start(model, ids)) :].tolist()
     return tokens[:-1] if tokens[-1] == model.config.eos_token_id else tokens
 
 
 def log_probs(model, ids, summary):
     """One teacher-forced pass: a row over the vocabulary for each summary token."""
-    start = decoder_start(model)
+    start = decoder_start(model, ids)
+    rows = torch.tensor([start + summary[:-1]])
+    inputs = {"input_ids": torch.tensor([ids]), "decoder_input_ids": rows} if model.config.is_encoder_decoder else {"input_ids": rows}
     with torch.inference_mode():
-        output = model(torch.tensor([ids]), decoder_input_ids=torch.tensor([start + summary[:-1]]), use_cache=False)
-        return output.logits[0, len(start) - 1 :].log_softmax(-1)
+        return model(**inputs, use_cache=False).logits[0, len(start) - 1 :].log_softmax(-1)

@@ -27,7 +27,8 @@ ROWS_IN_A_BATCH = 2048
 transformers.logging.disable_progress_bar()
 request = json.load(sys.stdin)
 torch.set_num_threads(request["threads"])
-model = inseq.load_model(request["model"], "dummy", device="cpu")
+model = inseq.load_model(request["model"], "dummy", device="cpu", model_kwargs={"dtype": torch.float32})
+causal = not model.is_encoder_decoder
 layer = {"target_layer": ENCODER_OUTPUT[model.model.config.model_type]} if request["layer"] == "encoder" else {}
 model.attribution_method.unhook()
 model.attribution_method = inseq.attr.FeatureAttribution.load(
@@ -44,17 +45,25 @@ own_encode = model.encode
 
 def encode(texts, as_targets=False, **options):
     batch = own_encode(texts, as_targets=as_targets, **options)
-    if not as_targets and batch.input_ids[0].tolist() == request["ids"]:
-        batch.baseline_ids = torch.tensor([request["baseline"]])
+    ids = batch.input_ids[0].tolist()
+    if (causal or not as_targets) and ids[: len(request["ids"])] == request["ids"]:
+        # A decoder-only model's input goes on with the summary.
+        batch.baseline_ids = torch.tensor([request["baseline"] + ids[len(request["ids"]) :]])
     return batch
 
 
 model.encode = encode
 assert own_encode([request["text"]]).input_ids[0].tolist() == request["ids"], "the sources' tokens differ"
-targets = own_encode([request["summaryText"]], as_targets=True).input_ids[0].tolist()
 count = len(request["summary"])
-first = len(targets) - 1 - count
-assert targets[first:-1] == request["summary"], "the summaries' tokens differ"
+
+
+def target_for(text):
+    """The text to attribute after a source, and the place in it of the summary's first token."""
+    target = text + request["summaryText"] if causal else request["summaryText"]
+    ids = own_encode([target], as_targets=not causal).input_ids[0].tolist()
+    first = len(ids) - count - (0 if causal else 1)
+    assert ids[first : first + count] == request["summary"], "the summaries' tokens differ"
+    return target, first
 
 
 def attribute(text, start, end):
@@ -62,10 +71,11 @@ def attribute(text, start, end):
     options = {}
     if request["method"] == "integrated-gradients":
         options = {"n_steps": request["steps"], "internal_batch_size": ROWS_IN_A_BATCH // len(request["ids"])}
+    target, first = target_for(text)
     began = time.perf_counter()
     output = model.attribute(
         text,
-        request["summaryText"],
+        target,
         attr_pos_start=first + start,
         attr_pos_end=first + end,
         attributed_fn="probability",
@@ -74,12 +84,12 @@ def attribute(text, start, end):
         show_progress=False,
     )
     seconds = time.perf_counter() - began
-    scores = output[0].source_attributions
+    scores = output[0].target_attributions[: len(request["ids"])] if causal else output[0].source_attributions
     scores = scores.sum(-1) if scores.dim() == 3 else scores
     return seconds, dict(zip(range(start, end), scores.T.tolist()))
 
 
-attribute("Warm up.", 0, 1)
+attribute("Warm up.\n", 0, 1)
 middle = count // 2
 seconds, scores = attribute(request["text"], middle, middle + 1)
 if seconds * count > request["mostSeconds"]:

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Observer } from "../observer.ts";
-import { input } from "../tensor/ops.ts";
+import { stored } from "../tensor/ops.ts";
 import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
@@ -43,7 +43,7 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
     config,
     generationConfig: await readJson(repository, "generation_config.json", z.looseObject({})),
     tokenizer: new Tokenizer(await readTokenizerFiles(repository, config.model_type)),
-    weights: { has: () => true, get: (_, shape) => input(shape), fingerprint: () => "" },
+    weights: { has: () => true, get: (_, shape) => stored({ file: "", offset: 0, shape }), fingerprint: () => "" },
     baseModel: () => readBaseModel(repository),
     chatTemplate: () => readChatTemplate(repository),
   };

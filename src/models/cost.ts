@@ -6,14 +6,32 @@ import { attend } from "./layers.ts";
 import type { Network } from "./network.ts";
 import type { Layer, Query, Summarizer, Work } from "./summarizer.ts";
 
-/** Counts the operations in a network's matrix products, by building its graph at fixed sizes. */
+/** Counts the operations in a network's matrix products. */
 export function operationsOf(network: Network, work: Work): number {
   const { sourceLength, sourceRows, repeatedRows = 0, summaryRows, scoredRows } = work;
+  const { encoding, decoding, scoring } = productsOf(network, sourceLength);
+  const decodedRows = summaryRows + (network.kind === "decoder-only" ? sourceRows - repeatedRows : 0);
+  const count = (products: Tensor[]): number =>
+    sum(products.map(({ shape, inputs: [a] }) => 2 * sizeOf(shape) * sizeOf(a.shape.slice(-1))));
+  return (count(encoding) * sourceRows) / sourceLength + count(decoding) * decodedRows + count(scoring) * scoredRows;
+}
+
+/** The bytes of the weights that a pass multiplies by, from a layer on. Tables of embeddings stay on disk. */
+export function bytesOf(network: Network, layer: Layer = "embeddings"): number {
+  const { encoding, decoding, scoring } = productsOf(network, 1);
+  const operands = [...(layer === "embeddings" ? encoding : []), ...decoding, ...scoring].flatMap(
+    ({ inputs }) => inputs,
+  );
+  return 4 * sum(operands.filter(({ op }) => op === "stored").map(({ shape }) => sizeOf(shape)));
+}
+
+/** The products that encode a source, that decode one row after it, and that score one row. */
+function productsOf(network: Network, sourceLength: number): Record<"encoding" | "decoding" | "scoring", Tensor[]> {
   const { width, heads, keyHeads = heads, headSize } = network.sizes;
-  const scoring = operationsIn([network.logits(input([1, width]))]) * scoredRows;
+  const productsIn = (...outputs: Tensor[]): Tensor[] => inOrder(outputs).filter(({ op }) => op === "matmul");
+  const scoring = productsIn(network.logits(input([1, width])));
   const positions = input([1], "int32");
   const rows = input([1, sourceLength, keyHeads * headSize]);
-  const source = { keys: rows, values: rows };
 
   if (network.kind === "decoder-only") {
     const state = network.decode(input([1, 1, width]), {
@@ -23,29 +41,19 @@ export function operationsOf(network: Network, work: Work): number {
       rotation: input([1, 2, headSize]),
       extend: (_, own) => ({ keys: add(rows, own.keys), values: add(rows, own.values) }),
     });
-    return operationsIn([state]) * (sourceRows - repeatedRows + summaryRows) + scoring;
+    return { encoding: [], decoding: productsIn(state), scoring };
   }
   const memory = network.project(network.encode(input([1, sourceLength, width]), undefined));
-  const perSource = operationsIn(memory.flatMap(({ keys, values }) => [keys, values]));
   const state = network.decode(
     input([1, 1], "int32"),
     { positions, keyPositions: positions, mask: input([1, 1]), extend: (_, own) => own },
-    (_, queries) => attend(queries, source, heads),
+    (_, queries) => attend(queries, { keys: rows, values: rows }, heads),
   );
-  return (perSource * sourceRows) / sourceLength + operationsIn([state]) * summaryRows + scoring;
+  return { encoding: productsIn(...memory.flatMap(Object.values)), decoding: productsIn(state), scoring };
 }
 
-/** The bytes of the matrices that a pass multiplies by, from a layer on. A weight is two operations and four bytes. */
-export function bytesOf(network: Network, layer: Layer = "embeddings"): number {
-  const sourceRows = network.kind === "encoder-decoder" && layer === "embeddings" ? 1 : 0;
-  return 2 * operationsOf(network, { sourceLength: 1, sourceRows, summaryRows: 1, scoredRows: 1 });
-}
-
-function operationsIn(outputs: Tensor[]): number {
-  const size = (shape: Shape): number => Number(productOf(shape));
-  return inOrder(outputs)
-    .filter(({ op }) => op === "matmul")
-    .reduce((total, { shape, inputs: [a] }) => total + 2 * size(shape) * size(a.shape.slice(-1)), 0);
+function sizeOf(shape: Shape): number {
+  return Number(productOf(shape));
 }
 
 /** Of teacher-forced passes. Sources are taken at their mean length, so that one graph serves for all. */

@@ -42,7 +42,7 @@ export class Room {
   private shortage(subject: string, need: number, advice: string): string {
     const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
     return (
-      `${subject} at least ${gigabytes(need)} of memory, and the limit here is ${gigabytes(this.limit)}. ` +
+      `${subject} about ${gigabytes(need)} of memory, and the limit here is ${gigabytes(this.limit)}. ` +
       `${advice}, or set ${LIMIT} if more can be had.`
     );
   }

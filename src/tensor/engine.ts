@@ -36,6 +36,7 @@ export class Engine {
   private readonly onDevice = new Set<RuntimeTensor>();
   private readonly threads: number;
   private disposed = false;
+  private hasRun = false;
 
   constructor({ threads = availableParallelism(), device = "cpu" }: { threads?: number; device?: Device } = {}) {
     this.threads = threads;
@@ -65,17 +66,8 @@ export class Engine {
   /** Fails, saying what to install, unless the device can run a graph. */
   async checkDevice(): Promise<void> {
     const x = input([1]);
-    try {
-      await this.program({ inputs: { x }, outputs: { y: exp(x) } }).run({ x: zeros([1]) });
-    } catch (error) {
-      const cause = messageOf(error)
-        .trim()
-        .split(/\. |: (?=Failed)/)
-        .at(-1);
-      throw new SumscopeError(
-        `The device ${this.device} cannot be used (${cause}). ${DEVICE_NEEDS[this.device]} Or use --device cpu.`,
-      );
-    }
+    await this.program({ inputs: { x }, outputs: { y: exp(x) } }).run({ x: zeros([1]) });
+    this.hasRun = true;
   }
 
   async dispose(): Promise<void> {
@@ -97,16 +89,28 @@ export class Engine {
     wanted: readonly string[],
   ): Promise<Record<string, RuntimeTensor>> {
     const { Tensor } = await loadRuntime();
-    const session = await this.sessionFor(graph);
+    const session = await this.sessionFor(graph).catch(this.blameDevice);
     const tensors = Object.entries(feeds).map(([name, value]) => [
       name,
       "tensor" in value ? value.tensor : new Tensor(value.data, value.shape),
     ]);
     // A session that leaves some outputs on the device must be asked for all of them.
-    const results = await session.run(Object.fromEntries(tensors), this.binds(graph) ? session.outputNames : wanted);
+    const fetched = this.binds(graph) ? session.outputNames : wanted;
+    const results = await session.run(Object.fromEntries(tensors), fetched).catch(this.blameDevice);
     for (const [name, tensor] of Object.entries(results)) if (!wanted.includes(name)) tensor.dispose();
     return results;
   }
+
+  private readonly blameDevice = (error: unknown): never => {
+    if (this.device === "cpu") throw error;
+    const cause = causeIn(error);
+    throw new SumscopeError(
+      this.hasRun
+        ? `The device ${this.device} failed (${cause}). If its memory is full, lower --memory or --max-source-tokens, ` +
+            "or use --device cpu."
+        : `The device ${this.device} cannot be used (${cause}). ${DEVICE_NEEDS[this.device]} Or use --device cpu.`,
+    );
+  };
 
   private held(names: readonly string[], results: Record<string, RuntimeTensor>): Held {
     const tensors = names.map((name) => results[name]);
@@ -157,6 +161,14 @@ export class Engine {
   }
 }
 
+/** The runtime's messages begin with the place in its own source. */
+function causeIn(error: unknown): string | undefined {
+  return messageOf(error)
+    .trim()
+    .split(/was false\. |: (?=Failed to load)/)
+    .at(-1);
+}
+
 function arrayOf({ data, dims }: RuntimeTensor): Floats {
   return { data: data as Float32Array, shape: dims };
 }
@@ -164,5 +176,7 @@ function arrayOf({ data, dims }: RuntimeTensor): Floats {
 function loadRuntime(): Promise<typeof import("onnxruntime-node")> {
   // The runtime reports usage to its maker unless told not to. People's work on their own texts stays private.
   process.env.ORT_DISABLE_TELEMETRY ??= "1";
+  // CUDA would round the operands of a product to 10 bits of fraction.
+  process.env.NVIDIA_TF32_OVERRIDE ??= "0";
   return import("onnxruntime-node");
 }

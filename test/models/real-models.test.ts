@@ -5,12 +5,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { explain, loadSummarizer } from "../../src/index.ts";
 import { fixture, node, ROOT, readJson, sumscope } from "../support.ts";
 
-const { texts, models, gpt2 } = readJson(fixture("real-models.json"));
+const { texts, models } = readJson(fixture("real-models.json"));
 const source = readFileSync(join(ROOT, "examples", "article.txt"), "utf8").trim();
 const LANGUAGE_MODELS = {
   "google-t5/t5-small": "google-t5/t5-small",
   "google/flan-t5-small": "google-t5/t5-small",
   "facebook/bart-large-cnn": "openai-community/gpt2",
+  // Its base model is found by itself.
+  "HuggingFaceTB/SmolLM2-135M-Instruct": undefined,
 };
 
 const largestGap = (probabilities, logProbs) =>
@@ -22,7 +24,8 @@ test.each(Object.entries(LANGUAGE_MODELS))("%s gives Transformers' tokens and pr
   onTestFinished(() => model.dispose());
   expect(texts.map((text) => model.tokenizer.encode(text).map(({ id }) => id))).toEqual(expected.tokenized);
   expect(model.frame("").ids).toEqual(expected.emptyIds);
-  const literal = model.frame("a </s> b <mask> c <extra_id_0>").ids.slice(1, -1);
+  const { ids, content } = model.frame("a </s> b <mask> c <extra_id_0> <|im_end|>");
+  const literal = ids.slice(content.start, content.end);
   expect(literal.filter((id) => model.tokenizer.isSpecial(id) && id !== model.tokenizer.idOf("<unk>"))).toEqual([]);
 
   const { summary, sourceTokens, decisions } = await explain(model, { source }, { lm, probe: false, methods: [] });
@@ -31,7 +34,7 @@ test.each(Object.entries(LANGUAGE_MODELS))("%s gives Transformers' tokens and pr
   const probabilities = (key) => decisions.map(({ p }) => p[key]);
   expect(largestGap(probabilities("full"), expected.full)).toBeLessThan(1e-3);
   expect(largestGap(probabilities("empty"), expected.empty)).toBeLessThan(1e-3);
-  if (lm.endsWith("gpt2")) expect(largestGap(probabilities("lm"), gpt2)).toBeLessThan(1e-3);
+  if (expected.lm) expect(largestGap(probabilities("lm"), expected.lm)).toBeLessThan(1e-3);
 });
 
 test("the bundled article's copied words need the source, and point to their sentence and to themselves", async () => {

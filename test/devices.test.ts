@@ -1,0 +1,64 @@
+// Each case has a process of its own, since a process looks for its Vulkan drivers once.
+import { expect, test } from "vitest";
+import { expectExplanation, expectedOf, family } from "./families.ts";
+import { HAS_SOFTWARE_GPU, SOFTWARE_GPU } from "./software-gpu.ts";
+import { parseLines, readLines, sumscope } from "./support.ts";
+import { expectScores, tiny } from "./tiny.ts";
+
+const onGpu = test.skipIf(!HAS_SOFTWARE_GPU);
+const drivers = (file) => ({ VK_ICD_FILENAMES: file, VK_DRIVER_FILES: file });
+
+async function run(command, model, ...flags) {
+  const args = [
+    command,
+    tiny("documents.jsonl"),
+    "--limit",
+    "1",
+    "--model",
+    model,
+    "--json",
+    "--device",
+    "webgpu",
+    ...flags,
+  ];
+  const { status, stdout, stderr } = await sumscope(args, { env: drivers(SOFTWARE_GPU) });
+  expect(status, stderr).toBe(0);
+  return parseLines(stdout)[0];
+}
+
+onGpu(
+  "WebGPU gives Transformers' modes, probes and gradients for an encoder-decoder",
+  { timeout: 300_000 },
+  async () => {
+    const { decisions } = await run("explain", tiny("bart-summarizer"), "--lm", tiny("gpt2"), "--all-decisions");
+    const [expected] = readLines(tiny("bart-summarizer+gpt2.jsonl"));
+    expect(decisions.map(({ mode }) => mode)).toEqual(expected.decisions.map(({ mode }) => mode));
+    for (const [i, { p, sentenceP, attribution }] of expected.decisions.entries()) {
+      for (const key of Object.keys(p)) expect(Math.log(decisions[i].p[key])).toBeCloseTo(Math.log(p[key]), 2.5);
+      expectScores(decisions[i].sentenceP, sentenceP);
+      for (const method of ["attention", "input-gradient"])
+        expectScores(decisions[i].attribution[method], attribution[method]);
+    }
+  },
+);
+
+onGpu("and for a chat model, with its beam search", { timeout: 300_000 }, async () => {
+  const [model, [expected]] = [family("mistral"), expectedOf("mistral").documents];
+  expectExplanation(await run("explain", model, "--lm", model, "--all-decisions"), expected, [
+    "attention",
+    "input-gradient",
+  ]);
+  expect((await run("summarize", model)).summaryTokens).toEqual(expected.generatedIds);
+});
+
+test.runIf(process.platform === "linux").each([
+  ["webgpu", /The device webgpu cannot be used .* Vulkan driver/],
+  ["cuda", /The device cuda cannot be used .* CUDA 12/],
+])("a missing %s is an error that says what to install", async (device, message) => {
+  const args = ["summarize", tiny("documents.jsonl"), "--model", tiny("t5-summarizer"), "--device", device];
+  const { status, stdout, stderr } = await sumscope(args, {
+    env: { ...drivers("none.json"), CUDA_VISIBLE_DEVICES: "" },
+  });
+  expect([status, stdout]).toEqual([1, ""]);
+  expect(stderr).toMatch(message);
+});
