@@ -3,9 +3,10 @@ import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { ground } from "../src/index.ts";
 import { MODEL_FLAGS, sharedServer } from "./serving.ts";
 import { readLines, sumscope } from "./support.ts";
-import { DOCUMENTS, expectScores, tiny } from "./tiny.ts";
+import { DOCUMENTS, expectScores, loadTiny, tiny } from "./tiny.ts";
 
 const address = sharedServer();
 const [{ source, summary }] = DOCUMENTS;
@@ -70,6 +71,21 @@ test("each route agrees with Transformers", async () => {
   expectScores(attribution.occlusion, EXPECTED.decisions[3].attribution.occlusion);
 });
 
+test("ground answers as the library does, with its caveats, for a given summary or the model's own", async () => {
+  const warnings = [];
+  const options = { onWarning: (warning) => warnings.push(warning) };
+  const expected = await ground(await loadTiny("bart-summarizer"), { source, summary }, options);
+  const streamed = await stream("api/ground", { source, summary });
+  await streamed.until(({ progress }) => progress);
+  const { signature, notes, ...result } = (await streamed.until((line) => line.result ?? line.error)).result;
+  expect(result).toEqual(expected);
+  expect(signature).toMatch(/^ground\|/);
+  expect(notes).toEqual([expect.stringMatching(/fitted for/)]);
+  expect(warnings).toContain(notes[0]);
+
+  expect((await call("api/ground", { source })).body).toMatchObject({ summaryTokens: EXPECTED.generatedIds, notes });
+});
+
 test.each([
   ["another host's name", ["api/status", undefined, { Host: "workbench.example" }], 403, /only at localhost/],
   ["a name that starts like loopback", ["", undefined, { Host: "127.0.0.1.example" }], 403, /only at localhost/],
@@ -84,6 +100,8 @@ test.each([
     /over 1 MB/,
   ],
   ["another model", ["api/explain", { source, model: tiny("t5-summarizer") }], 400, /only the models named/],
+  ["other coefficients", ["api/ground", { source, coefficients: "t5-small" }], 400, /cannot choose "coefficients"/],
+  ["an empty summary to ground", ["api/ground", { source, summary: " " }], 422, /summary is empty/],
   ["broken JSON", ["api/explain", "{"], 400, /not valid JSON/],
   ["a missing field", ["api/probabilities", { source }], 400, /"summary"/],
   ["an unknown method", ["api/explain", { source, methods: ["lime"] }], 400, /"methods.0".*occlusion/],
@@ -134,4 +152,10 @@ test("it listens on loopback, and says why it cannot start", async () => {
   });
   const wrong = await sumscope(["serve", "--model", tiny("t5-summarizer"), "--preset", "released", "--port", "0"]);
   expect(wrong).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(/needs a BART summarizer/) });
+  const missing = await sumscope(["serve", ...MODEL_FLAGS, "--coefficients", "none.json", "--port", "0"]);
+  expect(missing).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringMatching(/no coefficients "none.json"/),
+  });
 });

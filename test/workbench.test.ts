@@ -102,3 +102,46 @@ browserTest("slow work shows its progress and can be cancelled, and a failure sa
   await eventually(() => page.getByRole("status").textContent()).toMatch(/The summary has \d+ tokens.*Shorten it/);
   expect(await page.locator("nav a").allTextContents()).toEqual(["Write", "About"]);
 });
+
+browserTest("a summary's support is checked, and checked again as it and its source are edited", async () => {
+  const page = await written({ Article: source });
+  const box = (name) => page.getByRole("textbox", { name });
+  const shown = () => panel(page, "Summary").locator(".word .text").allTextContents();
+  const evidence = () => panel(page, "Source").locator("mark.same").allTextContents();
+  await press(page, "Check support");
+  await panel(page, "Edit the summary").waitFor();
+  const own = await box("Summary").inputValue();
+  expect(await shown()).toEqual(own.match(/\S+/g));
+  expect(await page.locator("main > .notice").first().textContent()).toMatch(/coefficients were fitted for/);
+
+  await box("Summary").fill("Zeppelins will land.");
+  await page.getByText("The risks shown are for another summary.").waitFor();
+  await page.keyboard.press("Control+Enter");
+  await eventually(shown).toEqual(["Zeppelins", "will", "land."]);
+  // The cursor stays in the box, ready for the next edit.
+  expect(await page.evaluate("document.activeElement.ariaLabel")).toBe("Summary");
+  await panel(page, "Summary")
+    .getByRole("button", { name: /^Zeppelins/ })
+    .click();
+  expect(await evidence()).toEqual([]);
+
+  await press(page, "Edit the source");
+  await box("Article").fill(`${source}\nZeppelins land here. ${MARKUP}`);
+  await page.keyboard.press("Control+Enter");
+  await page.locator(".steps", { hasText: "3 of 3" }).waitFor();
+  await panel(page, "Summary")
+    .getByRole("button", { name: /^Zeppelins/ })
+    .click();
+  await eventually(evidence).toEqual(["Zeppelins"]);
+  await expectSound(page);
+  const checks = parseLines(
+    await downloaded(page, page.getByRole("button", { name: "Save the checks as JSON Lines" })),
+  );
+  expect(checks.map(({ summary }) => summary)).toEqual([own, "Zeppelins will land.", "Zeppelins will land."]);
+
+  await page.reload();
+  await press(page, "Previous check");
+  await press(page, "Restore the checked texts");
+  await openView(page, "Write");
+  expect(await box("Article").inputValue()).toBe(source);
+});

@@ -1,14 +1,20 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { checkExplainOptions, PRESETS } from "../jobs/explain-settings.ts";
+import { loadCoefficients } from "../jobs/ground-coefficients.ts";
 import type { ModelSettings } from "../server/messages.ts";
 import { serve } from "../server/serve.ts";
 import { choice, wholeNumber } from "./flags.ts";
 import { addModelFlags } from "./model-flags.ts";
 import { note, observer, print } from "./terminal.ts";
 
+interface Flags extends Omit<ModelSettings, "coefficients"> {
+  port: number;
+  coefficients?: string;
+}
+
 export function define(command: Command): void {
   command
-    .description("open the live workbench: explain and edit an article in the browser")
+    .description("open the live workbench: explain, check and edit a summary in the browser")
     .option("--port <n>", "on 127.0.0.1; 0 takes any free one", port, 7860)
     .optionsGroup("As for explain:")
     .option("--lm <name>", "the pre-trained language model (default: the summarizer's parent)")
@@ -16,12 +22,15 @@ export function define(command: Command): void {
     .option("--other-model <name>", "the released preset's third model")
     .addOption(choice("--layer <name>", "where gradients are taken", ["encoder", "embeddings"]))
     .option("--steps <n>", "points for integrated gradients", wholeNumber(1))
-    .addOption(choice("--occlude <how>", "how occlusion removes a token", ["hide", "replace"]));
+    .addOption(choice("--occlude <how>", "how occlusion removes a token", ["hide", "replace"]))
+    .optionsGroup("As for ground:")
+    .option("--coefficients <name-or-file>", "saved by ground fit (default: the ready ones for the model)");
   addModelFlags(command).action(run);
 }
 
-async function run({ port, ...settings }: ModelSettings & { port: number }): Promise<void> {
-  checkExplainOptions(settings);
+async function run({ port, coefficients: file, ...flags }: Flags): Promise<void> {
+  checkExplainOptions(flags);
+  const settings = { ...flags, coefficients: file === undefined ? undefined : await loadCoefficients(file) };
   note(`Loading ${settings.model}`);
   await print(await serve(settings, port, observer()));
   note("The workbench is ready at that address. Ctrl-C stops it.");

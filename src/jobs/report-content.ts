@@ -10,6 +10,8 @@ export interface Content {
   /** How many results the page holds, and how many the run has. */
   shown: number;
   total: number;
+  /** What sets apart those that it holds, such as "riskiest", if they are not a random sample. */
+  chosenAs?: string;
 }
 
 /** Reads one command's run folder. */
@@ -21,18 +23,20 @@ interface Sampling<Result, Item> {
   keep(result: Result, label: string): { item: Item; bytes: number };
   /** Sees every result, kept or not. */
   visit?(result: Result): void;
+  /** The lowest are kept. By default they are drawn at random. */
+  ticketOf?(result: Result): number;
 }
 
 export async function sampleResults<Result extends object, Item>(
   run: Run,
-  { limits, keep, visit }: Sampling<Result, Item>,
+  { limits, keep, visit, ticketOf }: Sampling<Result, Item>,
 ): Promise<{ items: Item[]; shown: number; total: number }> {
   const sample = createSample<Item>(limits);
   for await (const { where, value } of run.results()) {
     const result = value as Result & { id?: unknown };
     try {
       visit?.(result);
-      sample.offer(() => keep(result, String(result.id ?? `#${sample.offered()}`)));
+      sample.offer(() => keep(result, String(result.id ?? `#${sample.offered()}`)), ticketOf?.(result));
     } catch (error) {
       throw new SumscopeError(
         `${where} is not a result of ${run.manifest.command}. Mend or remove that line. (${messageOf(error)})`,
@@ -42,6 +46,9 @@ export async function sampleResults<Result extends object, Item>(
   const items = sample.items();
   return { items, shown: items.length, total: sample.offered() };
 }
+
+/** With more, the field can hardly be naming systems, and their totals are not kept. */
+export const MOST_SYSTEMS = 500;
 
 export const SMALL_ITEMS: SampleLimits = { items: 5000, bytes: Infinity };
 

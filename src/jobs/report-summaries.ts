@@ -6,10 +6,9 @@ import type { Judged, JudgedPoint, SystemTable } from "../report/data.ts";
 import { readingOf } from "../report/reading.ts";
 import type { SummaryList } from "../report/summaries.ts";
 import type { Run } from "../runs/open-run.ts";
-import { type Content, sampleResults, systemOf } from "./report-content.ts";
+import { type Content, MOST_SYSTEMS, sampleResults, systemOf } from "./report-content.ts";
 
 const LIMITS = { items: 5000, bytes: 40e6 };
-const MOST_SYSTEMS = 500;
 const NUMBER_FIELDS = ["predictions", "scores", "nouveau", "features", "human"];
 const HUMAN = "human.";
 

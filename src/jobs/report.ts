@@ -7,6 +7,7 @@ import { gatherAlignmentEvaluation, gatherAlignments, isModelFolder, trainingPag
 import { gatherComparison } from "./report-compare.ts";
 import type { Gather } from "./report-content.ts";
 import { gatherExplanations } from "./report-explain.ts";
+import { gatherGroundings } from "./report-ground.ts";
 import { gatherFit, gatherRankings } from "./report-judgments.ts";
 import { gatherSummaries } from "./report-summaries.ts";
 
@@ -14,6 +15,7 @@ import { gatherSummaries } from "./report-summaries.ts";
 const GATHERERS = new Map<string, Gather>([
   ["explain", gatherExplanations],
   ["compare", gatherComparison],
+  ["ground", gatherGroundings],
   ["align run", gatherAlignments],
   ["align eval", gatherAlignmentEvaluation],
   ["fit", gatherFit],
@@ -37,9 +39,9 @@ export async function writeReport(folder: string): Promise<string> {
 
 async function runPage(run: Run): Promise<{ data: PageData; parts?: string[] }> {
   const { command, signature, settings, models, notes, input } = run.manifest;
-  const { views, parts, shown, total } = await (GATHERERS.get(command) ?? gatherSummaries)(run);
+  const { views, parts, shown, total, chosenAs } = await (GATHERERS.get(command) ?? gatherSummaries)(run);
   const title = basename(typeof input === "string" && input !== "-" ? input : resolve(run.folder));
-  const sample = shown < total ? { shown, total } : undefined;
+  const sample = shown < total ? { shown, total, chosenAs } : undefined;
   const facts = { title, command, signature, settings, models, notes, sample, failures: await failuresOf(run) };
   return { data: { run: facts, ...views }, parts };
 }

@@ -6,6 +6,7 @@ import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import type { DocumentOutline } from "./documents.ts";
+import type { GroundedRun } from "./risks.ts";
 import type { SummaryList } from "./summaries.ts";
 import type { WorkbenchStatus } from "./workbench-api.ts";
 
@@ -16,6 +17,7 @@ export interface PageData {
   faithfulness?: Faithfulness;
   traced?: TracedExcerpt;
   comparison?: ComparisonExcerpt;
+  grounded?: GroundedRun;
   /** The alignment of each is in the page's part of the same index. */
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
@@ -35,8 +37,8 @@ export interface RunFacts {
   settings: object;
   models?: Record<string, { name: string; revision: string }>;
   notes?: string[];
-  /** Present if the page holds only some of the results. */
-  sample?: { shown: number; total: number };
+  /** Present if the page holds only some of the results: a random sample, unless `chosenAs` says otherwise. */
+  sample?: { shown: number; total: number; chosenAs?: string };
   failures?: { first: { where: string; id?: string | number; error: string }[]; total: number };
 }
 

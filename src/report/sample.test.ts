@@ -36,3 +36,9 @@ test("the limit in bytes holds without favouring small items, and one item alway
   expect(items.filter((item) => item % 2).length / items.length).toBeCloseTo(0.5, 1);
   expect(sampleOf(3, { items: 5, bytes: 0 }).items).toHaveLength(1);
 });
+
+test("given tickets keep the lowest, and of equals the first", () => {
+  const sample = createSample({ items: 3, bytes: Infinity });
+  for (const [item, ticket] of [5, 2, 9, 2, 1, 2, 7].entries()) sample.offer(() => ({ item, bytes: 1 }), ticket);
+  expect(sample.items()).toEqual([1, 3, 4]);
+});

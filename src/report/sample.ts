@@ -7,8 +7,8 @@ export interface SampleLimits {
 }
 
 export interface Sample<Item> {
-  /** `make` is called only for an item that is kept for now. */
-  offer(make: () => { item: Item; bytes: number }): void;
+  /** `make` is called only for an item that is kept for now. Given tickets make a ranking, in which the first of equals wins. */
+  offer(make: () => { item: Item; bytes: number }, ticket?: number): void;
   /** Those that were kept, in the order in which they came. */
   items(): Item[];
   offered(): number;
@@ -18,13 +18,13 @@ export interface Sample<Item> {
 export function createSample<Item>(limits: SampleLimits): Sample<Item> {
   const random = seededRandom(0);
   const byTicket: { item: Item; bytes: number; ticket: number; place: number }[] = [];
-  let [offered, bytes, lowestRefused] = [0, 0, 1];
+  let [offered, bytes, lowestRefused] = [0, 0, Infinity];
   return {
-    offer(make) {
-      const [ticket, place] = [random(), offered++];
+    offer(make, ticket = random()) {
+      const place = offered++;
       if (ticket >= lowestRefused) return;
       const entry = { ...make(), ticket, place };
-      byTicket.splice(byTicket.findLastIndex((each) => each.ticket < ticket) + 1, 0, entry);
+      byTicket.splice(byTicket.findLastIndex((each) => each.ticket <= ticket) + 1, 0, entry);
       bytes += entry.bytes;
       while (byTicket.length > limits.items || (bytes > limits.bytes && byTicket.length > 1)) {
         const [refused] = byTicket.splice(-1);

@@ -1,5 +1,6 @@
 // What the workbench's page and its server say to each other. docs/workbench.md describes it.
 import type { Attributed, Explanation } from "../explain/explanation.ts";
+import type { Grounding } from "../grounding/grounding.ts";
 import type { Span } from "../text/span.ts";
 
 export interface WorkbenchStatus {
@@ -18,6 +19,15 @@ export interface Texts {
   summaryTokens?: number[];
 }
 
+/** A grounding, with what a run's manifest would say of it. */
+export interface Check extends Grounding {
+  /** Present if the model wrote the summary. */
+  summaryTokens?: number[];
+  signature: string;
+  /** Why the risks need care, such as coefficients that were fitted for another model. */
+  notes: string[];
+}
+
 export interface Tasks {
   summarize: {
     request: { source: string };
@@ -34,6 +44,10 @@ export interface Tasks {
   attribute: {
     request: Texts & { decision: number; method: string };
     result: Attributed;
+  };
+  ground: {
+    request: { source: string; summary?: string };
+    result: Check;
   };
 }
 

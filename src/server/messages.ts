@@ -1,10 +1,10 @@
 // What passes between the server and the thread that holds the model.
-import type { ExplainOptions } from "../jobs/explain-settings.ts";
+import type { WorkbenchOptions } from "../jobs/workbench.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Observer } from "../observer.ts";
 import type { News, TaskName } from "../report/workbench-api.ts";
 
-export type ModelSettings = Omit<LoadOptions & ExplainOptions, keyof Observer> & { model: string };
+export type ModelSettings = Omit<LoadOptions & WorkbenchOptions, keyof Observer> & { model: string };
 
 export interface ThreadData {
   settings: ModelSettings;

@@ -1,8 +1,7 @@
 // Runs on its own thread, since a model's pass blocks the event loop.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import { prepareExplainer } from "../jobs/explain.ts";
-import { WORKBENCH_TASKS } from "../jobs/workbench.ts";
+import { prepareWorkbench, WORKBENCH_TASKS } from "../jobs/workbench.ts";
 import { loadSummarizer } from "../models/load.ts";
 import type { Observer } from "../observer.ts";
 import type { Order, Reply, ThreadData } from "./messages.ts";
@@ -37,10 +36,10 @@ async function answer(work: () => Promise<object>): Promise<void> {
 
 await answer(async () => {
   const options = { ...settings, ...observer };
-  const explainer = await prepareExplainer(await loadSummarizer(settings.model, options), options);
+  const workbench = await prepareWorkbench(await loadSummarizer(settings.model, options), options);
   // If loading fails nothing listens, and so the thread ends.
   port.on("message", ({ task, request }: Order) =>
-    answer(() => WORKBENCH_TASKS[task](explainer, request as never, observer)),
+    answer(() => WORKBENCH_TASKS[task](workbench, request as never, observer)),
   );
-  return explainer.description;
+  return workbench.explainer.description;
 });

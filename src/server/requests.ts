@@ -3,7 +3,7 @@ import { z } from "zod";
 import { METHODS } from "../attribution/methods.ts";
 import type { TaskName, Tasks } from "../report/workbench-api.ts";
 
-const MODEL_FIELDS = ["model", "lm", "otherModel"];
+const MODEL_FIELDS = ["model", "lm", "otherModel", "coefficients"];
 
 const method = z.enum(Object.keys(METHODS));
 const texts = { source: z.string(), summary: z.string(), summaryTokens: z.array(z.int().nonnegative()).optional() };
@@ -18,6 +18,7 @@ export const REQUESTS: { [Name in TaskName]: z.ZodType<Tasks[Name]["request"]> }
   }),
   probabilities: z.strictObject(texts),
   attribute: z.strictObject({ ...texts, decision: z.int().nonnegative(), method }),
+  ground: z.strictObject({ source: z.string(), summary: z.string().optional() }),
 };
 
 export function parseRequest(task: TaskName, body: string): object {

@@ -8,7 +8,7 @@ export const GLOSSARY = {
   FT: "Fine-tuning bias: the summarizer writes this word without the source, though the pre-trained model would not.",
   mixed: "The word lies between the regions of the map, so no one reason is clear.",
   "With the source": "The summarizer, reading the source and the summary so far.",
-  "Without the source": "The same summarizer, reading only the summary so far.",
+  "Without the source": "The same summarizer, reading only its prompt, if it has one, and the summary so far.",
   "Language model": "A pre-trained model that was never tuned to summarize, reading only the summary so far.",
   "Third model": "A summarizer tuned on other data, reading only the summary so far.",
   Distance:
@@ -31,6 +31,10 @@ export const GLOSSARY = {
   random: "A baseline that ranks source tokens at random.",
   "Part of speech": "The word's Universal tag, such as NOUN, PROPN (a name), ADP (a preposition) or DET (an article).",
   "Cut off": "The source was longer than the model could read, so this part had no effect.",
+  Risk: "The estimated chance that a reader would mark a word as unsupported by the source: a guide to what to check, not a verdict.",
+  "Summary risk": "The mean risk of the words in a summary's riskiest sentence.",
+  Evidence:
+    "The place in the source that bears most on a word: the same word, a related one, or else the closest sentence.",
   Faithfulness:
     "Whether the source content that a method ranks first is really what the model's prediction depends on.",
   Loss: "The negative logarithm of the written token's probability: 0 is certainty, and each 0.7 halves it.",

@@ -56,8 +56,8 @@ export function Shell({ run, views: own, children }: ShellProps): VNode {
       <main>
         {run.sample && (
           <p class="notice">
-            This page holds a random sample of {count(run.sample.shown)} of the run's {count(run.sample.total)} results.
-            The run folder has them all.
+            This page holds {run.sample.chosenAs ? `the ${run.sample.chosenAs}` : "a random sample of"}{" "}
+            {count(run.sample.shown)} of the run's {count(run.sample.total)} results. The run folder has them all.
           </p>
         )}
         {run.failures && (

@@ -2,6 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { TaggedWord } from "../../../text/words.ts";
 import { Term } from "../parts/term.tsx";
+import { wordChoice } from "../parts/word-choice.ts";
 import { Badge, type Kind, LOOKS } from "./modes.tsx";
 
 /** The functions take a word's index. */
@@ -18,14 +19,6 @@ interface ModeWordsProps {
 }
 
 export function ModeWords({ summary, words, kindAt, chosen, isPressed, onChoose, under }: ModeWordsProps): VNode {
-  function onKeyDown(event: KeyboardEvent, from: number): void {
-    const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: words.length - 1 }[event.key];
-    if (to === undefined || !words[to] || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    (event.currentTarget as HTMLElement).closest(".summary")?.querySelectorAll("button")[to].focus();
-    onChoose(to);
-  }
-
   function button(i: number): VNode {
     const { start, end, pos } = words[i];
     const kind = kindAt(i);
@@ -37,9 +30,7 @@ export function ModeWords({ summary, words, kindAt, chosen, isPressed, onChoose,
         class={plain ? "word plain" : "word"}
         style={{ "--mode": LOOKS[kind].colour }}
         aria-pressed={isPressed?.(i) ?? i === chosen}
-        tabIndex={i === (chosen ?? 0) ? 0 : -1}
-        onClick={() => onChoose(i)}
-        onKeyDown={(event) => onKeyDown(event, i)}
+        {...wordChoice(i, chosen, onChoose)}
       >
         <span class="text">{summary.slice(start, end)}</span>
         {!plain && <span class="label">{kind === "CT-Hard" ? "CT*" : kind === "mixed" ? "mix" : kind}</span>}

@@ -15,9 +15,10 @@ interface EditorProps {
   change(changes: Partial<Draft>): void;
   generate(): void;
   explain(): void;
+  check(): void;
 }
 
-export function Editor({ status, draft, busy, change, generate, explain }: EditorProps): VNode {
+export function Editor({ status, draft, busy, change, generate, explain, check }: EditorProps): VNode {
   const disabled = busy || !draft.source.trim();
   const toggle = (method: string, wanted: boolean): void =>
     change({ methods: status.methods.filter((each) => (each === method ? wanted : draft.methods.includes(each))) });
@@ -33,7 +34,7 @@ export function Editor({ status, draft, busy, change, generate, explain }: Edito
           onInput={({ currentTarget }) => change({ source: currentTarget.value })}
         />
       </Panel>
-      <Panel title="Summary" help="Type one, or leave it empty to explain the model's own.">
+      <Panel title="Summary" help="Type one, or leave it empty for the model's own.">
         <textarea
           rows={6}
           dir="auto"
@@ -70,6 +71,9 @@ export function Editor({ status, draft, busy, change, generate, explain }: Edito
         <p class="controls">
           <button type="button" class="primary" disabled={disabled} onClick={explain}>
             Explain
+          </button>
+          <button type="button" disabled={disabled} onClick={check}>
+            Check support
           </button>
           <button type="button" disabled={disabled} onClick={generate}>
             Generate a summary

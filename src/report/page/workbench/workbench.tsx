@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Attributed, Explanation } from "../../../explain/explanation.ts";
 import type { RunFacts } from "../../data.ts";
 import { outlineOf } from "../../documents.ts";
-import type { Texts, WorkbenchStatus } from "../../workbench-api.ts";
+import type { Check, Texts, WorkbenchStatus } from "../../workbench-api.ts";
 import { go, indexAt } from "../address.ts";
 import { documentAddress } from "../explain/selection.ts";
 import { documentViews } from "../explain/views.tsx";
@@ -12,6 +12,7 @@ import { Shell } from "../shell.tsx";
 import { ActivityBar } from "./activity-bar.tsx";
 import { type Draft, Editor } from "./editor.tsx";
 import { useKept } from "./kept.ts";
+import { checkAddress, LiveCheck } from "./live-check.tsx";
 import { LiveDocument } from "./live-document.tsx";
 import { useRequests } from "./requests.ts";
 
@@ -19,6 +20,7 @@ export function Workbench({ run, status }: { run: RunFacts; status: WorkbenchSta
   const [draft, setDraft] = useKept<Draft>("draft", { source: "", summary: "", ...status.defaults });
   // Under the signature, so that one model's results are never shown as another's.
   const [explanations, setExplanations] = useKept<Explanation[]>(status.signature, []);
+  const [checks, setChecks] = useKept<Check[]>(`checks ${status.signature}`, []);
   const outlines = useMemo(
     () => explanations.map((each, i) => outlineOf(each, `Explanation ${i + 1}`)),
     [explanations],
@@ -40,6 +42,18 @@ export function Workbench({ run, status }: { run: RunFacts; status: WorkbenchSta
     if (!result) return;
     setExplanations((before) => [...before, result]);
     go(documentAddress(explanations.length), "push");
+  }
+
+  async function check(): Promise<void> {
+    const { source, summary } = draft;
+    const result = await requests.ask("ground", { source, summary: summary.trim() ? summary : undefined });
+    if (!result) return;
+    // The model's own summary becomes the draft, ready to be edited, unless one was typed in the meantime.
+    const { summary: written, summaryTokens } = result;
+    if (summaryTokens)
+      setDraft((before) => (before.summary.trim() ? before : { ...before, summary: written, summaryTokens }));
+    setChecks((before) => [...before, result]);
+    go(checkAddress(checks.length), "push");
   }
 
   const index = indexAt("doc", explanations.length) ?? explanations.length - 1;
@@ -66,21 +80,33 @@ export function Workbench({ run, status }: { run: RunFacts; status: WorkbenchSta
       change={change}
       generate={generate}
       explain={() => explain(draft)}
+      check={check}
     />
   );
-  const save = (): void =>
-    download("explanations", "jsonl", explanations.map((each) => `${JSON.stringify(each)}\n`).join(""));
+  const showCheck = (): VNode => <LiveCheck checks={checks} draft={draft} change={change} check={check} />;
+  const views = [
+    { name: "write", label: "Write", show: showEditor },
+    ...documentViews(run, outlines, showDocument),
+    ...(checks.length > 0 ? [{ name: "support", label: "Support", show: showCheck }] : []),
+  ];
+  const save = (title: string, results: readonly object[]): void =>
+    download(title, "jsonl", results.map((each) => `${JSON.stringify(each)}\n`).join(""));
 
   return (
-    <Shell
-      run={run}
-      views={[{ name: "write", label: "Write", show: showEditor }, ...documentViews(run, outlines, showDocument)]}
-    >
+    <Shell run={run} views={views}>
       {explanations.length > 0 && (
         <p class="pager">
           Explanations last as long as this tab.
-          <button type="button" onClick={save}>
+          <button type="button" onClick={() => save("explanations", explanations)}>
             Save them as JSON Lines
+          </button>
+        </p>
+      )}
+      {checks.length > 0 && (
+        <p class="pager">
+          Checks of support last as long as this tab.
+          <button type="button" onClick={() => save("checks", checks)}>
+            Save the checks as JSON Lines
           </button>
         </p>
       )}
