@@ -1,4 +1,5 @@
 import { loadSummarizer } from "../../dist/models/load.js";
+import { compare, TOLERANCE } from "../agreement.mjs";
 import { runPeer } from "../python.mjs";
 import { cached, chosenModels, printTable, readArticles, THREADS } from "../support.mjs";
 
@@ -11,7 +12,6 @@ const MODELS = [
   "facebook/bart-large-cnn",
   "HuggingFaceTB/SmolLM2-135M-Instruct",
 ];
-const TOLERANCE = 1e-3;
 
 export async function run({ data }) {
   const articles = [...(await readArticles(data, "xsum", 5)), ...(await readArticles(data, "cnndm", 5))];
@@ -35,27 +35,4 @@ export async function run({ data }) {
     if (!(largest <= TOLERANCE && results.every((each) => each.sameIds && each.sameSummary))) process.exitCode = 1;
   }
   printTable(rows);
-}
-
-/** Log-probabilities are compared along Transformers' summary: its own token's, and the likeliest tokens'. */
-async function compare(model, source, expected, id) {
-  const input = model.frame(source);
-  const summary = await model.generate(input, model.generation);
-  const queryOf = (tokens) => ({ input, summary: tokens, steps: [...tokens.keys()] });
-  const gaps = [];
-  await model.distributions([queryOf(expected.summary)], (logProbs, _, step) => {
-    gaps.push(Math.abs(logProbs[expected.summary[step]] - expected.logProbs[step]));
-    expected.topTokens[step].forEach((token, i) => {
-      gaps.push(Math.abs(logProbs[token] - expected.topLogProbs[step][i]));
-    });
-  });
-  const sameSummary = `${summary}` === `${expected.summary}` && model.tokenizer.decode(summary).text === expected.text;
-  if (!sameSummary) {
-    const scores = await model.logProbs([summary, expected.summary].map(queryOf));
-    const [ours, theirs] = scores.map(
-      (each) => `${each.reduce((a, b) => a + b).toFixed(4)} over ${each.length} tokens`,
-    );
-    console.log(`${model.name}, ${id}: our summary scores ${ours}, and Transformers' ${theirs}.`);
-  }
-  return { sameIds: `${input.ids}` === `${expected.ids}`, sameSummary, gaps };
 }

@@ -1,6 +1,6 @@
 """What Transformers computes for each source: its ids, its summary, and log-probabilities along that summary.
 
-Reads {model, sources, maxTokens, top, threads} on stdin, and prints one line of JSON.
+Reads {model, sources, maxTokens, top, threads, gradients?} on stdin, and prints one line of JSON.
 """
 
 import json
@@ -24,6 +24,7 @@ def describe(source):
         "logProbs": rows[range(len(summary)), summary].tolist(),
         "topTokens": top.indices.tolist(),
         "topLogProbs": top.values.tolist(),
+        **({"gradient": hub_model.input_gradient(model, ids, summary)} if request.get("gradients") else {}),
     }
 
 

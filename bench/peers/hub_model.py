@@ -43,10 +43,29 @@ def generate(model, ids, settings):
     return tokens[:-1] if tokens[-1] == model.config.eos_token_id else tokens
 
 
-def log_probs(model, ids, summary):
+def forced(model, ids, summary):
     """One teacher-forced pass: a row over the vocabulary for each summary token."""
     start = decoder_start(model, ids)
     rows = torch.tensor([start + summary[:-1]])
     inputs = {"input_ids": torch.tensor([ids]), "decoder_input_ids": rows} if model.config.is_encoder_decoder else {"input_ids": rows}
+    return model(**inputs, use_cache=False).logits[0, len(start) - 1 :].log_softmax(-1)
+
+
+def log_probs(model, ids, summary):
     with torch.inference_mode():
-        return model(**inputs, use_cache=False).logits[0, len(start) - 1 :].log_softmax(-1)
+        return forced(model, ids, summary)
+
+
+def input_gradient(model, ids, summary):
+    """Each input embedding times the gradient by it of the summary's log-probability."""
+    reader = model.get_encoder() if model.config.is_encoder_decoder else model
+    embedded = []
+
+    def keep(_module, _ids, rows):
+        # The encoder comes first, and may share its table with the decoder.
+        if not embedded:
+            embedded.append(rows.requires_grad_())
+
+    with reader.get_input_embeddings().register_forward_hook(keep):
+        forced(model, ids, summary)[range(len(summary)), summary].sum().backward()
+    return (embedded[0] * embedded[0].grad).sum(-1)[0, : len(ids)].tolist()

@@ -30,7 +30,7 @@ export const integratedGradients: Method = {
 };
 
 /** The Gauss-Legendre rule on [0, 1]. Its points are the roots of a Legendre polynomial, found by Newton's method. */
-export function gaussLegendre(count: number): PathPoint[] {
+function gaussLegendre(count: number): PathPoint[] {
   return Array.from({ length: count }, (_, i) => {
     let x = Math.cos((Math.PI * (i + 0.75)) / (count + 0.5));
     for (let round = 0; round < 8; round++) x -= legendre(count, x).value / legendre(count, x).slope;

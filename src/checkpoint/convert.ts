@@ -68,7 +68,7 @@ async function writeCopy({ path, index }: WeightFile, copy: string, progress: Pr
 }
 
 /** A tensor's values in row-major order. */
-export function readFloats(path: string, entry: TensorEntry): Float32Array {
+function readFloats(path: string, entry: TensorEntry): Float32Array {
   const values = DECODERS[entry.type](readBytes(path, entry.offset, extentOf(entry)).buffer);
   if (isRowMajor(entry)) return values;
   return new Float32Array(sizeOf(entry.shape)).map((_, element) => {

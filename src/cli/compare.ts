@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type ComparedSummary, type Comparison, type ModeChange, SIDES } from "../explain/comparison/comparison.ts";
+import { type Comparison, type ModeChange, SIDES } from "../explain/comparison/comparison.ts";
 import { anyProbability, inPercent } from "../explain/comparison/display.ts";
 import { MOST_MOVED } from "../explain/comparison/moved.ts";
 import { MODES } from "../explain/modes.ts";
@@ -33,19 +33,11 @@ export function define(command: Command): void {
 
 async function run(first: string, second: string, flags: Flags): Promise<void> {
   const options = { ...flags, ...observer() };
-  if (flags.csv) await printCsv(wordRows(compareEach({ first, second }, options)));
+  if (flags.csv) await printCsv(compareEach({ first, second }, options));
   else if (flags.json)
     await compareRuns(first, second, { ...options, onSummary: (each) => print(JSON.stringify(each)) });
   else await print(printable(formatComparison(await compareRuns(first, second, options), flags.top)));
   if (flags.out !== undefined) noteRunFolder(flags.out);
-}
-
-async function* wordRows(summaries: AsyncIterable<ComparedSummary>): AsyncGenerator<object> {
-  let result = 0;
-  for await (const { id, words } of summaries) {
-    result++;
-    for (const word of words) yield { result, id, ...word };
-  }
 }
 
 const percent = (share: Estimate): string => formatEstimate(inPercent(share), 1);

@@ -11,7 +11,11 @@ export function define(command: Command): void {
     .description("print results as flat CSV")
     .argument("[run]", 'a run folder, or what --json printed; "-" or nothing for stdin', "-")
     .addOption(
-      choice("--rows <kind>", "a row for each decision (explain's default), word (ground's) or summary", ROW_KINDS),
+      choice(
+        "--rows <kind>",
+        "a row for each decision (explain's default), word (ground's and compare's) or summary",
+        ROW_KINDS,
+      ),
     )
     .option("--bom", "start with a byte-order mark, by which Excel knows UTF-8")
     .action(run);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { messageOf } from "../errors.ts";
-import { note, warn } from "./terminal.ts";
+import { concludeRun } from "../jobs/conclude-run.ts";
+import { note, observer } from "./terminal.ts";
 
 export function define(command: Command): void {
   command
@@ -17,9 +17,9 @@ export function noteRunFolder(folder: string): void {
   note(`Wrote ${existsSync(path) ? path : folder}`);
 }
 
-/** For the end of another command. Its results are already saved, so a failure here is only a warning. */
+/** For the end of a command that added to a folder. */
 export async function refreshReport(folder: string): Promise<void> {
-  await report(folder).catch((error: unknown) => warn(`The report was not written. ${messageOf(error)}`));
+  if (await concludeRun(folder, observer())) noteRunFolder(folder);
 }
 
 async function report(folder: string): Promise<void> {

@@ -26,7 +26,7 @@ export function warn(message: string): void {
 }
 
 /** Shows how far some work has come, from 0 to 1, on stderr. */
-export function showProgress(label: string, share: number): void {
+function showProgress(label: string, share: number): void {
   const { isTTY, columns } = process.stderr;
   if (Date.now() - lastDrawn < (isTTY ? REDRAW_MS : LOG_MS)) return;
   lastDrawn = Date.now();
@@ -41,7 +41,7 @@ export function showProgress(label: string, share: number): void {
   barIsShown = true;
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (barIsShown) process.stderr.write("\r\x1b[K");
   barIsShown = false;
 }

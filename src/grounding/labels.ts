@@ -5,7 +5,7 @@ import { structuredCell } from "../records/cells.ts";
 import { summaryOf } from "../records/fields.ts";
 import { type InputRecord, isObject } from "../records/record.ts";
 
-export const LABEL_FIELDS = ["unsupported", "word_votes"];
+const LABEL_FIELDS = ["unsupported", "word_votes"];
 
 const FORMS = 'Give a 0 or 1 for each word, or a list of spans such as [{"start": 4, "end": 9}].';
 const TRUTH = new Map([

@@ -8,7 +8,7 @@ import { type Examined, factsOf } from "./facts.ts";
 import { givenWords, type RiskWeights } from "./risk.ts";
 import { wordFeatures } from "./word-features.ts";
 
-export const FOLDS = 5;
+const FOLDS = 5;
 /** Neighbouring words share most of their features and labels, so there are far fewer cases than words. */
 const PENALTY = 100;
 

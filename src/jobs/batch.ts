@@ -1,6 +1,6 @@
 // A command's task over a whole input, with everything that long runs need.
 import { createHash } from "node:crypto";
-import { messageOf, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { digestOf } from "../records/digest.ts";
 import { isStream } from "../records/input-files.ts";
@@ -10,6 +10,7 @@ import type { Outcome } from "../runs/outcome.ts";
 import type { Recipe } from "../runs/queue-connection.ts";
 import { type Dispatcher, type RecordTask, runRecords } from "../runs/run-records.ts";
 import { VERSION } from "../version.ts";
+import { concludeRun } from "./conclude-run.ts";
 
 export interface BatchOptions extends ReadOptions {
   /** A run folder to write, or to resume. */
@@ -53,7 +54,7 @@ export async function* runBatch<Result extends object>(
   }
 
   const inputDigest = out === undefined ? undefined : await digestOf(input, options);
-  const afterRun = (folder: string): Promise<void> => concludeRun(folder, options);
+  const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
   const settings = { ...options, input: nameOf(input), inputDigest, shard, dispatch, afterRun };
   for await (const outcome of runRecords(readRecords(input, { ...reading, onRead }), task, settings)) {
     yield outcome;
@@ -74,15 +75,6 @@ async function countRecords(input: Input, options: BatchOptions): Promise<number
   } catch {
     return undefined;
   }
-}
-
-/** What every run folder gets once its results are whole. */
-export async function concludeRun(folder: string, observer: Observer): Promise<void> {
-  // Imported only now, so that commands without --out start no slower.
-  const { writeReport } = await import("./report.ts");
-  await writeReport(folder).catch((error: unknown) =>
-    warn(observer, `The report was not written. ${messageOf(error)}`),
-  );
 }
 
 /** The same on any machine that would give the same results. */

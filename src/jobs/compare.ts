@@ -21,7 +21,6 @@ import type { Outcome } from "../runs/outcome.ts";
 import { checkRunFolder, openRunWriter, type RunWriter } from "../runs/run-folder.ts";
 import { writeWhole } from "../runs/write-whole.ts";
 import type { BootstrapOptions } from "../stats/bootstrap.ts";
-import { concludeRun } from "./batch.ts";
 import {
   countLeftOut,
   leftOutCaveats,
@@ -33,6 +32,7 @@ import {
 } from "./compare-caveats.ts";
 import { type Indexed, indexRun, type RunIndex, storedResult } from "./compare-index.ts";
 import { Spool } from "./compare-spool.ts";
+import { concludeRun } from "./conclude-run.ts";
 import { type ExplainedRun, openExplainedRun } from "./explained-run.ts";
 import { checkOptions } from "./options.ts";
 import { signatureOf } from "./signature.ts";

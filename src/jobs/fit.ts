@@ -1,21 +1,16 @@
 import { SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../observer.ts";
-import { createFeaturizer, type Features, TEXT_FEATURES } from "../quality/features.ts";
 import { evaluateHeldOut, type HeldOut, SYSTEM_FOLDS } from "../quality/predictors/held-out.ts";
 import type { Judged } from "../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../quality/predictors/predictor.ts";
 import { train } from "../quality/predictors/train.ts";
-import { watchForPitfalls } from "../quality/rouge/pitfalls.ts";
-import { createRouge, ownReference } from "../quality/rouge/rouge.ts";
 import { type RougeSettings, rougeSettings } from "../quality/rouge/settings.ts";
-import { findReferences, humanScore, labelOf, numberAt } from "../records/fields.ts";
 import type { InputRecord } from "../records/record.ts";
-import { groupBy, standardDeviation } from "../stats/describe.ts";
+import { standardDeviation } from "../stats/describe.ts";
 import type { Cell } from "../stats/grid.ts";
 import { seededRandom } from "../stats/random.ts";
-import { kindOf, type Plan, type PlanOptions, planFit } from "./fit-plan.ts";
-import { cellsOf, mapRecords, placeOf } from "./judgments.ts";
-import { featureValues } from "./score.ts";
+import { type Example, type Measurements, toExamples } from "./fit-examples.ts";
+import { type Plan, type PlanOptions, planFit } from "./fit-plan.ts";
 
 export interface FitOptions extends PlanOptions, Partial<Omit<RougeSettings, "jackknife">>, Observer {
   /** Other records, on which the search chooses its subset and the final weights are fitted. */
@@ -34,19 +29,10 @@ export interface Fit {
   predictions: (Cell & { human: number; predicted: number })[];
 }
 
-interface Example extends Judged {
-  rouge2?: number;
-}
-
 /** Below this, chance alone gives the best of thousands of subsets a high correlation. */
 const ENOUGH_SYSTEMS = 30;
 /** Half are held out, and a search halves the rest. */
 const LEAST_TOPICS = 4;
-
-/** The features of each record that need its source, and what they were worked out with. */
-export interface Measurements extends Pick<Predictor, "model" | "risk"> {
-  of(record: InputRecord): Features | undefined;
-}
 
 /** Fits a predictor of a human score, and measures it on systems and topics that were held out. */
 export function fit(records: readonly InputRecord[], options: FitOptions = {}): Fit {
@@ -129,55 +115,6 @@ export function fitMeasured(records: readonly InputRecord[], options: FitOptions
 
 function count(cells: readonly Cell[], field: keyof Cell): number {
   return new Set(cells.map((cell) => cell[field])).size;
-}
-
-function toExamples(
-  all: readonly InputRecord[],
-  plan: Plan,
-  settings: RougeSettings,
-  warn: Warn,
-  measurements?: Measurements,
-): Example[] {
-  const ofKind = all.filter((record) => kindOf(record) === plan.kind);
-  const records = settings.jackknife ? ofKind : withoutHumanSummarizers(ofKind, warn);
-  const cells = cellsOf(records, (record) => ({ system: labelOf(record, "system"), topic: labelOf(record, "topic") }));
-  const names = plan.recipe.features;
-  const featurize = createFeaturizer(settings);
-  const rouge = createRouge(["rouge2"], settings);
-  const watch = watchForPitfalls(settings, names.includes("RL"), warn);
-  const readsText = names.some((name) => TEXT_FEATURES.includes(name));
-
-  const rows = mapRecords(records, (record) => {
-    const { summary } = record;
-    const references = findReferences(record);
-    const hasTexts = summary !== undefined && references !== undefined;
-    if (hasTexts && readsText) watch([summary, ...references], placeOf(record, records));
-    return {
-      features: featureValues(record, names, featurize, measurements?.of(record)),
-      targets: plan.targets.map((name) => humanScore(record, name)),
-      rouge2: hasTexts ? rouge(summary, references).rouge2.recall : numberAt(record, "scores.rouge2.recall"),
-    };
-  });
-
-  const needed = [...names, ...plan.targets.map((name) => `human.${name}`)];
-  const gaps = rows.map(({ features, targets }) => needed[[...features, ...targets].indexOf(undefined)]);
-  for (const [field, indices] of groupBy(gaps.keys(), (i) => gaps[i])) {
-    if (field === undefined) continue;
-    const first = placeOf(records[indices[0]], records);
-    warn(`${indices.length} record(s) have no "${field}" and are left out. The first is ${first}.`);
-  }
-  return rows.flatMap((row, i) => (gaps[i] === undefined ? [{ ...cells[i], ...row } as Example] : []));
-}
-
-/** A human summarizer is a system whose every summary is one of the references. */
-function withoutHumanSummarizers(records: InputRecord[], warn: Warn): InputRecord[] {
-  const isReference = (record: InputRecord): boolean =>
-    ownReference(record.summary ?? "", findReferences(record) ?? []) >= 0;
-  const people = [...groupBy(records, ({ system }) => String(system))]
-    .filter(([, own]) => own.every(isReference))
-    .map(([system]) => system);
-  if (people.length > 0) warn(`The human summarizers ${people.join(", ")} are left out. Add --all-peers to keep them.`);
-  return records.filter(({ system }) => !people.includes(String(system)));
 }
 
 function checkVariation(summaries: Example[], { recipe, targets }: Plan, warn: Warn): void {

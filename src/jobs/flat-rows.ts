@@ -1,5 +1,6 @@
 // Results as the rows of a flat table.
 import { SumscopeError } from "../errors.ts";
+import type { ComparedSummary } from "../explain/comparison/comparison.ts";
 import { topIndices } from "../explain/distribution.ts";
 import type { Decision, Explanation } from "../explain/explanation.ts";
 import { MODES, ModeTally } from "../explain/modes.ts";
@@ -30,7 +31,9 @@ const TEXTS = ["source", "summary", "givenSummary", "reference", "references", "
 
 const isExplained = (result: object): result is Explanation => Array.isArray((result as Explanation).decisions);
 
-/** By default a grounding gets a row for each word, an explanation one for each decision, and any other result one. */
+const isCompared = (result: object): result is ComparedSummary => "sourceRead" in result && "words" in result;
+
+/** By default a grounding or a comparison gets a row for each word, an explanation one for each decision, and any other result one. */
 export function flatRows(result: object, place: number, kind = usualRows(result)): FlatRow[] {
   const without = (fields: string[]): FlatRow =>
     flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
@@ -46,7 +49,7 @@ export function flatRows(result: object, place: number, kind = usualRows(result)
 }
 
 function usualRows(result: object): RowKind {
-  if (isGrounded(result)) return "word";
+  if (isGrounded(result) || isCompared(result)) return "word";
   return isExplained(result) ? "decision" : "summary";
 }
 
@@ -58,8 +61,10 @@ function modeCounts(result: Explanation & { givenWords?: Explanation["words"] })
 }
 
 function wordRows(result: object): FlatRow[] {
-  if (!isGrounded(result))
-    throw new SumscopeError("Only the results of ground have a row for each word. Use --rows summary.");
+  if (!isGrounded(result)) {
+    if (isCompared(result)) return result.words.map((word) => ({ ...word }));
+    throw new SumscopeError("Only the results of ground and compare have a row for each word. Use --rows summary.");
+  }
   return result.words.map(({ evidence, ...rest }, word) => {
     const { kind, start, end } = evidence ?? {};
     return {

@@ -1,7 +1,7 @@
 import type { Observer } from "../observer.ts";
 import { mergeShards } from "../runs/merge.ts";
 import { openRun } from "../runs/open-run.ts";
-import { concludeRun } from "./batch.ts";
+import { concludeRun } from "./conclude-run.ts";
 import { saveMergedCorpus } from "./score-all.ts";
 
 /** Joins the run folders of all of an input's shards into the one that a single run would have written. */

@@ -43,6 +43,7 @@ export function summarizeAll(
 const GIVEN =
   "Explaining the given summary, not one that the model wrote. If that is the human reference, as in XSum's files, " +
   "add --generate for the model's own.";
+const EARLIER = "Explaining the summary that came from an earlier run.";
 const OWN = "Explaining the model's own summary.";
 
 export function explainTask(load: Load, options: ExplainOptions): BatchTask<InputRecord & Explanation> {
@@ -55,8 +56,9 @@ export function explainTask(load: Load, options: ExplainOptions): BatchTask<Inpu
       const explainer = await prepareExplainer(await load(), options);
       return {
         description: explainer.description,
-        preview({ summary, summaryTokens }) {
-          const message = options.generate || summary === undefined || summaryTokens ? OWN : GIVEN;
+        preview({ summary, summaryTokens, decisions }) {
+          const given = summaryTokens || decisions ? EARLIER : GIVEN;
+          const message = options.generate || summary === undefined ? OWN : given;
           if (!told.has(message)) options.onNote?.(message);
           told.add(message);
         },

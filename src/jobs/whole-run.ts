@@ -6,7 +6,7 @@ import { inputName } from "../records/bytes.ts";
 import type { RunDescription } from "../runs/manifest.ts";
 import { openRunWriter } from "../runs/run-folder.ts";
 import { writeWhole } from "../runs/write-whole.ts";
-import { concludeRun } from "./batch.ts";
+import { concludeRun } from "./conclude-run.ts";
 
 export interface WholeRun {
   input: string;

@@ -151,7 +151,7 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
  * Near distances (key minus query) get a bucket each, and far ones share buckets on a logarithmic scale.
  * The arithmetic is in 32 bits, as PyTorch's is, because some distances fall exactly on a bucket's edge.
  */
-export function relativeBucket(distance: number, buckets: number, reach: number, stack: Stack): number {
+function relativeBucket(distance: number, buckets: number, reach: number, stack: Stack): number {
   const perSide = stack === "encoder" ? Math.floor(buckets / 2) : buckets;
   const side = stack === "encoder" && distance > 0 ? perSide : 0;
   const length = stack === "encoder" ? Math.abs(distance) : Math.max(0, -distance);

@@ -46,7 +46,7 @@ export interface RunSettings<Result> extends Pick<RunIdentity, "input" | "inputD
   limit?: number;
   dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
-  afterRun?(folder: string): Promise<void>;
+  afterRun?(folder: string): Promise<unknown>;
 }
 
 /** So many faults in a row that are no fault of the records mean that the rest would fail too. */

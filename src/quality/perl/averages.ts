@@ -19,7 +19,7 @@ export interface Bootstrap {
 const HALF = 2 ** 24;
 
 /** POSIX's drand48. The 48-bit state is kept in two halves, whose products a double holds exactly. */
-export function drand48(seed: number): Random {
+function drand48(seed: number): Random {
   let high = seed >>> 8;
   let low = ((seed & 0xff) << 16) | 0x330e;
   return () => {

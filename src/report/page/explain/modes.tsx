@@ -20,6 +20,16 @@ export const LOOKS: Record<Kind, Look> = {
   mixed: { label: "mixed", colour: "var(--grey)", shape: "plus" },
 };
 
+/** The same colours for paper, pale enough to go behind black text. */
+export const TINTS: Record<Kind, string> = {
+  LM: "BBE1F6",
+  CT: "F5D999",
+  "CT-Hard": "D7AA9D",
+  PT: "EBC9DC",
+  FT: "99D8C7",
+  mixed: "D4D6D9",
+};
+
 export const KINDS = Object.keys(LOOKS) as Kind[];
 
 const SLIDERS: Record<keyof Thresholds, { label: string; least: number; most: number }> = {

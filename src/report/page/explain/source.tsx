@@ -1,10 +1,9 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { sum } from "../../../stats/describe.ts";
-import type { DecisionDetails, Shading } from "../../documents.ts";
+import type { DecisionDetails } from "../../documents.ts";
 import { choiceAt } from "../address.ts";
-import { clipped, fixed, percent, significant, visible } from "../format.ts";
+import { clipped, fixed, visible } from "../format.ts";
 import { isTerm } from "../glossary.ts";
 import { Switch } from "../parts/controls.tsx";
 import type { Cell } from "../parts/csv.ts";
@@ -12,15 +11,12 @@ import { Panel, Scroller } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
 import { Term } from "../parts/term.tsx";
 import type { Live } from "./live.ts";
-import { type Line, linesOf } from "./pieces.ts";
+import { linesOf } from "./pieces.ts";
 import type { OpenDocument, Selection } from "./selection.ts";
 import { EditedSentence, SentenceTools, useSentenceEditor } from "./sentence-edits.tsx";
+import { Scale, shadedLines, type Unit } from "./shading.tsx";
 
 const SIDE_BY_SIDE = "side by side";
-/** Fainter shades are not drawn, and fainter negative ones are not underlined. */
-const FAINTEST = { shade: 0.05, underline: 0.12 };
-
-type Unit = "token" | "sentence";
 
 interface SourceProps {
   document: OpenDocument;
@@ -174,51 +170,6 @@ function Guide({ selection, shaded, live }: { selection: Selection; shaded: bool
       {subject} has no attribution. By default only tokens in mode CT get one; <code>--all-decisions</code> gives one to
       all.
     </>
-  );
-}
-
-function shadedLines(
-  lines: readonly Line[],
-  shading: Shading,
-  unit: Unit,
-): { lines: ComponentChildren[]; largest: number } {
-  const parts = lines.map(({ pieces }, i) =>
-    unit === "sentence"
-      ? [{ text: pieces.map(({ text }) => text).join(""), score: shading.sentences[i] }]
-      : pieces.map(({ text, tokens }) => ({
-          text,
-          score: shading.unit * sum(tokens.map((token) => shading.tokens[token])),
-        })),
-  );
-  const largest = parts.flat().reduce((most, { score }) => Math.max(most, Math.abs(score)), 0);
-  const shade = ({ text, score }: { text: string; score: number }, i: number): ComponentChildren =>
-    Math.abs(score) > FAINTEST.shade * largest ? (
-      <Shade key={i} share={score / largest} title={significant(score)}>
-        {text}
-      </Shade>
-    ) : (
-      text
-    );
-  return { lines: parts.map((line) => line.map(shade)), largest };
-}
-
-function Shade({ share, title, children }: { share: number; title?: string; children: string }): VNode {
-  const sign = share > 0 ? "raises" : share < -FAINTEST.underline ? "lowers marked" : "lowers";
-  return (
-    <span class={`shade ${sign}`} style={{ "--strength": Math.abs(share).toFixed(2) }} title={title}>
-      {children}
-    </span>
-  );
-}
-
-function Scale({ largest, shading }: { largest: number; shading: Shading }): VNode {
-  const hasSigns = shading.tokens.some((score) => score < 0);
-  return (
-    <span class="scale">
-      <Shade share={1}>{`${hasSigns ? "raises +" : "highest "}${significant(largest)}`}</Shade>
-      {hasSigns && <Shade share={-1}>{`lowers ${significant(-largest)}`}</Shade>}
-      {shading.outside >= 0.05 && <span>{percent(shading.outside)} fell on the prompt and special tokens</span>}
-    </span>
   );
 }
 

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import { go } from "../address.ts";
 import { fixed } from "../format.ts";
+import { latexWords } from "../parts/latex.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
 import { Term } from "../parts/term.tsx";
 import { ModeLegend, ModeWords } from "./mode-words.tsx";
-import { chosenThresholds, KINDS, kindOf } from "./modes.tsx";
+import { chosenThresholds, KINDS, kindOf, TINTS } from "./modes.tsx";
 import { decisionsOf, type OpenDocument, type Selection, wordAddress } from "./selection.ts";
 
 /** A smaller change in probability is not marked. */
@@ -26,6 +27,14 @@ export function Summary({ document, selection, edited }: SummaryProps): VNode {
   const { words, summary, details } = document;
   const thresholds = chosenThresholds();
   const focused = selection?.focus === undefined ? undefined : details.focus[selection.focus];
+  const tex = (): string =>
+    latexWords(
+      summary,
+      words.map((word) => {
+        const kind = kindOf(word, thresholds);
+        return { ...word, mark: word.pos === "PUNCT" ? undefined : { label: kind, colour: TINTS[kind] } };
+      }),
+    );
 
   return (
     <Panel
@@ -36,6 +45,7 @@ export function Summary({ document, selection, edited }: SummaryProps): VNode {
         </>
       }
       svg={pictureOf}
+      tex={tex}
     >
       <ModeWords
         summary={summary}

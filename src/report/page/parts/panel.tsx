@@ -12,19 +12,22 @@ export interface PanelProps {
   /** Each adds a button that saves the panel's content. */
   svg?(body: HTMLElement): SVGSVGElement;
   csv?(): Cell[][];
+  tex?(body: HTMLElement): string;
 }
 
-export function Panel({ title, help, controls, children, svg, csv }: PanelProps): VNode {
+const FORMATS = { svg: "SVG", csv: "CSV", tex: "LaTeX" };
+
+export function Panel({ title, help, controls, children, svg, csv, tex }: PanelProps): VNode {
   const id = useId();
   const body = useRef<HTMLDivElement>(null);
-  const save = (format: "svg" | "csv", content: () => string): VNode => (
+  const save = (format: keyof typeof FORMATS, content: () => string): VNode => (
     <button
       type="button"
       class="quiet"
-      aria-label={`Save ${title} as ${format.toUpperCase()}`}
+      aria-label={`Save ${title} as ${FORMATS[format]}`}
       onClick={() => download(title, format, content())}
     >
-      ↓ {format.toUpperCase()}
+      ↓ {FORMATS[format]}
     </button>
   );
   return (
@@ -33,6 +36,7 @@ export function Panel({ title, help, controls, children, svg, csv }: PanelProps)
         <h2 id={id}>{title}</h2>
         {svg && save("svg", () => svgFile(title, svg(body.current as HTMLElement)))}
         {csv && save("csv", () => toCsv(csv()))}
+        {tex && save("tex", () => tex(body.current as HTMLElement))}
       </header>
       {help && <p class="help">{help}</p>}
       {controls && <div class="controls">{controls}</div>}

@@ -4,6 +4,7 @@ import { go, textAt } from "../address.ts";
 import { count, fixed } from "../format.ts";
 import { NATURAL } from "./controls.tsx";
 import type { Cell } from "./csv.ts";
+import { latexTable } from "./latex.ts";
 import { Panel, type PanelProps, Scroller } from "./panel.tsx";
 
 export interface Column<Row> {
@@ -75,7 +76,7 @@ export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel
   ];
 
   return (
-    <Panel {...panel} csv={csv}>
+    <Panel {...panel} csv={csv} tex={latexTable}>
       <Scroller label={panel.title}>
         <table class="data">
           <thead>

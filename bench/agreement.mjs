@@ -1,0 +1,26 @@
+// One source under a model here and in Transformers.
+
+export const TOLERANCE = 1e-3;
+
+/** Log-probabilities are compared along Transformers' summary: its own token's, and the likeliest tokens'. */
+export async function compare(model, source, expected, id) {
+  const input = model.frame(source);
+  const summary = await model.generate(input, model.generation);
+  const queryOf = (tokens) => ({ input, summary: tokens, steps: [...tokens.keys()] });
+  const gaps = [];
+  await model.distributions([queryOf(expected.summary)], (logProbs, _, step) => {
+    gaps.push(Math.abs(logProbs[expected.summary[step]] - expected.logProbs[step]));
+    expected.topTokens[step].forEach((token, i) => {
+      gaps.push(Math.abs(logProbs[token] - expected.topLogProbs[step][i]));
+    });
+  });
+  const sameSummary = `${summary}` === `${expected.summary}` && model.tokenizer.decode(summary).text === expected.text;
+  if (!sameSummary) {
+    const scores = await model.logProbs([summary, expected.summary].map(queryOf));
+    const [ours, theirs] = scores.map(
+      (each) => `${each.reduce((a, b) => a + b).toFixed(4)} over ${each.length} tokens`,
+    );
+    console.log(`${model.name}, ${id}: our summary scores ${ours}, and Transformers' ${theirs}.`);
+  }
+  return { sameIds: `${input.ids}` === `${expected.ids}`, sameSummary, gaps };
+}
