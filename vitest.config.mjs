@@ -16,7 +16,7 @@ const offline = {
 };
 
 // The first run downloads the checkpoints.
-const models = { name: "models", include: ["test/models/*.test.ts"], testTimeout: 600_000 };
+const models = { name: "models", include: ["test/models/*.test.ts"], testTimeout: 600_000, fileParallelism: false };
 
 const packaged = { name: "package", include: ["test/package/*.test.ts"], testTimeout: 600_000 };
 

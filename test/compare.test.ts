@@ -104,6 +104,7 @@ test("the command prints tables, JSON Lines or CSV", async () => {
   const rows = parse(csv.stdout, { columns: true });
   expect(rows).toHaveLength(7);
   expect(rows[1]).toMatchObject({ id: "a", text: "stops", "first.mode": "CT", "second.p.full": "0.25" });
+  expect((await sumscope(["export"], { input: json.stdout })).stdout).toBe(csv.stdout);
 });
 
 test("--out writes a folder that can be completed and reported again, and refuses any other", async () => {

@@ -45,6 +45,13 @@ test("the global level needs neither systems nor topics", async () => {
   expectClose(value, results.find(({ level }) => level === "global").value);
 });
 
+test("the global level resamples whole topics even if no system is named", async () => {
+  const flags = `--level global --interval bootstrap --resample topics --resamples ${resamples} --json`;
+  const unnamed = records.map(({ system, ...rest }) => rest);
+  const [{ low, high }] = rowsOfFirst(await correlate(unnamed, flags));
+  expectClose([low, high], results.find(({ level }) => level === "global").bootstrap.topics);
+});
+
 test.each([
   [records, "--metrics third", 2, "Choose from: scores.first, scores.second"],
   [records, "--human taste", 2, "Choose from: quality"],

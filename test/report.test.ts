@@ -226,11 +226,16 @@ browserTest("markup stays text in the page and in SVG, and formulas stay text in
     ).toContain(MARKUP.replaceAll(" ", ""));
     expect(svg).not.toMatch(/<img|<script|var\(|color\(/);
   }
+  const spelt = (await saved(page, "Summary", "LaTeX")).replace(/\\marked\{\w{6}\}\{[\w-]+\}\{(.*?)\}/g, "$1");
+  expect(spelt).toContain("\\textless{}/script\\textgreater{}");
   await openView(page, "All documents");
   await page.getByRole("searchbox").fill("=cmd");
   await eventually(async () => (await rowsOf(page, "Documents")).map((row) => row.slice(1, 3))).toEqual([
     [`=1+1 ${MARKUP}`, `=A1 ${MARKUP}`],
   ]);
+  expect(await saved(page, "Documents", "LaTeX")).toMatch(
+    /\\midrule\n[^\n]* & =1\+1 \\textless[^\n]*\\\\\n\\bottomrule/,
+  );
   expect(await saved(page, "Documents", "CSV")).toMatch(/,"'=1\+1 <\/script>.*,"'=A1 /);
   await expectSound(page);
 });

@@ -84,7 +84,7 @@ export function correlate(records: readonly InputRecord[], options: CorrelateOpt
   const settings = correlateSettings(options);
   const humans = chooseHumanScores(records, options.human);
   const { metrics, baseline } = chooseMetrics(records, options);
-  const cells = locate(records, settings.levels);
+  const cells = locate(records, settings);
   const values = mapRecords(records, (record) => metrics.map((metric) => numberAt(record, metric)));
   const rows = records.map((record, i): Row => ({ ...cells[i], record, values: values[i] }));
 
@@ -181,10 +181,16 @@ function chooseMetrics(
 }
 
 /** A level asks only for the labels that it uses. A table of system means has no topics, for one. */
-function locate(records: readonly InputRecord[], levels: Level[]): Cell[] {
+function locate(records: readonly InputRecord[], { levels, resample }: Settings): Cell[] {
   const hasAll = (field: keyof Cell): boolean => records.every((record) => record[field] !== undefined);
   if (levels.every((level) => level === "global") && !(hasAll("system") && hasAll("topic"))) {
-    return records.map((_, i) => ({ system: String(i), topic: "" }));
+    if (resample !== "topics") return records.map((_, i) => ({ system: String(i), topic: "" }));
+    const counts = new Map<string, number>();
+    return records.map((record, i) => {
+      const topic = record.topic === undefined ? `record ${i}` : `topic ${record.topic}`;
+      counts.set(topic, (counts.get(topic) ?? 0) + 1);
+      return { system: String(counts.get(topic)), topic };
+    });
   }
   const usesTopics = levels.includes("summary") || records.some(({ topic }) => topic !== undefined);
   return cellsOf(records, (record) => ({
