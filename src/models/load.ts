@@ -68,7 +68,7 @@ async function loadOn(machine: Machine, name: string, options: LoadOptions): Pro
 async function loadWhole(machine: Machine, name: string, options: LoadOptions): Promise<Summarizer> {
   const checkpoint = await loadCheckpoint(name, options, {
     config: ({ model_type }) => model_type === LSTM_TYPE || architectureFor(name, model_type, "summarizer"),
-    outline: (outline) => outline.config.model_type === LSTM_TYPE || reserve(machine, outline, "summarizer"),
+    outline: (outline) => outline.config.model_type === LSTM_TYPE || reserve(machine, name, outline, "summarizer"),
   });
   const runner = checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(machine, checkpoint, "summarizer");
   const companions: Companions = {
@@ -81,7 +81,10 @@ async function loadWhole(machine: Machine, name: string, options: LoadOptions): 
       if (other === name) return companions.itself();
       const loaded = await loadCheckpoint(other, observer, {
         config: ({ model_type }) => architectureFor(other, model_type, "language model"),
-        outline: (outline) => reserve(machine, outline, "language model"),
+        outline: (outline) => reserve(machine, other, outline, "language model"),
+      }).catch((error: unknown) => {
+        machine.room.release(other);
+        throw error;
       });
       return languageModelOf(runnerOf(machine, loaded, "language model"));
     }),
@@ -96,8 +99,8 @@ function networkOf(checkpoint: Checkpoint, role: Role): Network {
   return architectureFor(checkpoint.name, checkpoint.config.model_type, role).build(checkpoint);
 }
 
-function reserve({ room }: Machine, outline: Checkpoint, role: Role): void {
-  room.reserveModel(outline.name, bytesOf(networkOf(outline, role)));
+function reserve({ room }: Machine, name: string, outline: Checkpoint, role: Role): void {
+  room.reserveModel(name, bytesOf(networkOf(outline, role)));
 }
 
 function runnerOf(machine: Machine, checkpoint: Checkpoint, role: Role): Runner {

@@ -34,6 +34,12 @@ test("a model that cannot fit is refused before its weights are looked for, with
 
   vi.stubEnv("SUMSCOPE_MEMORY_GB", "300");
   await expect(loadTiny(withoutWeights())).rejects.toThrow("has no weights");
+
+  // Two such models would not fit, but one that failed to load takes no room.
+  const roomy = await loadTiny(family("llama3"));
+  for (const lm of [withoutWeights(), withoutWeights()]) {
+    await expect(explain(roomy, DOCUMENTS[0], { lm })).rejects.toThrow("has no weights");
+  }
 });
 
 test("gradients that cannot fit are refused, and other methods still run", async () => {

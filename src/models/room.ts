@@ -18,6 +18,11 @@ export class Room {
     this.reserve(name, bytes, `${name}${beside} needs`, "Use a smaller model");
   }
 
+  /** For a model that could not be loaded after all. */
+  release(name: string): void {
+    this.reserved.delete(name);
+  }
+
   /** A gradient takes a forward session and a backward one. */
   reserveGradients(name: string, bytes: number): void {
     const advice = "Use --method attention or occlusion, or a smaller model";
