@@ -37,6 +37,13 @@ describe("the library", () => {
     expect(await figures("Жук")).toMatchObject([{ evidence: null }]);
   });
 
+  test("a wrong number points to the one that its sentence gives", async () => {
+    const source = "Tickets cost £3. Volunteers raised £1.4 million for the repairs.";
+    const record = { source, summary: "Volunteers raised £2 million." };
+    const { words } = await ground(await loadTiny("bart-summarizer"), record, QUIET);
+    expect(words[2].evidence).toMatchObject({ kind: "related", start: source.indexOf("£1.4") });
+  });
+
   test("finds evidence beyond the point at which the model stops reading", async () => {
     const model = await loadTiny("bart-summarizer", { maxSourceTokens: 8 });
     const { truncated, words } = await ground(model, { ...FERRY, summary: "A smaller boat" }, QUIET);
@@ -59,12 +66,15 @@ describe("the library", () => {
     expect(words.map(({ text }) => text)).toEqual(summary.match(/\S+/g));
   });
 
-  test.each(["google-t5/t5-small"])("has coefficients for %s under any name", async (name) => {
-    const own = await loadCoefficients(name.split("/")[1]);
-    expect(own.model.name).toBe(name);
-    expect(await coefficientsFor({ name: "a/copy", revision: own.model.revision })).toEqual(own);
-    expect(await coefficientsFor({ name: `${name}@main`, revision: "newer" })).toEqual(own);
-  });
+  test.each(["google-t5/t5-small", "facebook/bart-large-cnn"])(
+    "has coefficients for %s under any name",
+    async (name) => {
+      const own = await loadCoefficients(name.split("/")[1]);
+      expect(own.model.name).toBe(name);
+      expect(await coefficientsFor({ name: "a/copy", revision: own.model.revision })).toEqual(own);
+      expect(await coefficientsFor({ name: `${name}@main`, revision: "newer" })).toEqual(own);
+    },
+  );
 });
 
 describe("the command", () => {

@@ -17,7 +17,7 @@ export function evidenceFor(source: Passage, words: readonly WordFacts[]): (Evid
   const overlapping = new Set(words.filter(({ inClosest }) => inClosest).map(({ sentence }) => sentence));
   return words.map((word) => {
     const same = sameWord(source, word);
-    const found = source.words[same ?? relatedWord(source, word) ?? -1];
+    const found = source.words[same ?? otherNumber(source, word) ?? relatedWord(source, word) ?? -1];
     if (found) return placed(same === undefined ? "related" : "same", found.sentence, found);
     return overlapping.has(word.sentence) ? placed("sentence", word.closest) : null;
   });
@@ -31,6 +31,13 @@ function sameWord({ words }: Passage, { stems, text, links, closest, isStopWord 
   if (links && matches.includes(links.aligned.word)) return links.aligned.word;
   const away = (i: number): number => Math.abs(words[i].sentence - closest);
   return matches.filter((i) => !isStopWord || away(i) === 0).sort((a, b) => away(a) - away(b))[0];
+}
+
+/** All numbers look alike to a model, so the one to check against is that of the closest sentence, if it has just one. */
+function otherNumber({ words }: Passage, { text, closest }: WordFacts): number | undefined {
+  if (!/\d/.test(text)) return undefined;
+  const numbers = [...words.keys()].filter((i) => words[i].sentence === closest && /\d/.test(words[i].text));
+  return numbers.length === 1 ? numbers[0] : undefined;
 }
 
 function relatedWord({ words }: Passage, { links, ...word }: WordFacts): number | undefined {

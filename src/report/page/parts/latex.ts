@@ -11,10 +11,17 @@ const SPELT: Record<string, string> = {
   "[": "{[}",
   "*": "{*}",
   "−": "$-$",
+  "▲": "$\\triangle$",
 };
 
 function escaped(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\~^<>|[*−{}$&#%_]/g, (mark) => SPELT[mark] ?? `\\${mark}`);
+  return text.replace(/[\s\p{Cc}]+/gu, " ").replace(/[\\~^<>|[*−▲{}$&#%_]/g, (mark) => SPELT[mark] ?? `\\${mark}`);
+}
+
+function contentOf(node: Node): string {
+  if (!node.hasChildNodes()) return escaped(node.textContent ?? "");
+  const content = [...node.childNodes].map(contentOf).join("");
+  return node.nodeName === "B" ? `\\textbf{${content}}` : content;
 }
 
 /** The rows that a table shows, rounded as it shows them. */
@@ -24,8 +31,7 @@ export function latexTable(body: HTMLElement): string {
     if (classList.contains("prose")) return "p{0.4\\linewidth}";
     return classList.contains("number") ? "r" : "l";
   });
-  const line = (cells: HTMLElement[]): string =>
-    `${cells.map(({ textContent }) => escaped(textContent ?? "").trim()).join(" & ")} \\\\`;
+  const line = (cells: HTMLElement[]): string => `${cells.map((cell) => contentOf(cell).trim()).join(" & ")} \\\\`;
   return [
     "% Needs \\usepackage{booktabs}.",
     `\\begin{tabular}{${aligned.join("")}}`,
