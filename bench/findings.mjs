@@ -14,9 +14,6 @@ import { cached, THREADS } from "./support.mjs";
 export const T5 = "google-t5/t5-small";
 export const BART = "facebook/bart-large-cnn";
 
-/** The features were chosen on the first half of XSum's 300 articles. BART, eight times the work, reads only the last. */
-export const XSUM_ARTICLES = { [T5]: [0, 300], [BART]: [200, 300] };
-
 const FILES = {
   xsum: "articles/xsum-hallucinations",
   summeval: "judgments/summeval",
@@ -53,7 +50,7 @@ export async function examined(data, name, set, range = []) {
 
 /** XSum's labelled summaries, and the words of each with the features that a fit for the model uses. */
 export async function hallucinations(data, name) {
-  const all = await examined(data, name, "xsum", XSUM_ARTICLES[name]);
+  const all = await examined(data, name, "xsum");
   const records = all.map(({ record }) => record);
   const labelled = readLabels(records, {});
   const names = fittedFeatures(false);

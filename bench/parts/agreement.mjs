@@ -6,19 +6,17 @@ import { cached, chosenModels, printTable, readArticles, THREADS } from "../supp
 export const about = "tokens, beam search and log-probabilities beside Transformers', on real models and articles";
 export const needsData = true;
 
-const MODELS = [
-  "google-t5/t5-small",
-  "google/flan-t5-small",
-  "facebook/bart-large-cnn",
-  "HuggingFaceTB/SmolLM2-135M-Instruct",
-];
+const CHAT = "HuggingFaceTB/SmolLM2-135M-Instruct";
+const MODELS = ["google-t5/t5-small", "google/flan-t5-small", "facebook/bart-large-cnn", CHAT];
+/** One article has 13,000 tokens. */
+const MOST_TOKENS = { [CHAT]: 1024 };
 
 export async function run({ data }) {
   const articles = [...(await readArticles(data, "xsum", 5)), ...(await readArticles(data, "cnndm", 5))];
   const sources = articles.map(({ source }) => source);
   const rows = [["Model", "Same input ids", "Same summary", "Log-probabilities", "Largest difference"]];
   for (const name of chosenModels(MODELS)) {
-    const model = await loadSummarizer(name, { threads: THREADS });
+    const model = await loadSummarizer(name, { threads: THREADS, maxSourceTokens: MOST_TOKENS[name] });
     const request = { model: name, sources, maxTokens: model.maxSourceTokens, top: 20 };
     const expected = await cached([model.revision, request], () =>
       runPeer("transformers", "agreement.py", { ...request, threads: THREADS }),

@@ -7,13 +7,15 @@ import { groupBy, mean, sum } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
 import { entailmentDoubts, MNLI } from "../entailment.mjs";
-import { BART, hallucinations, T5, XSUM_ARTICLES } from "../findings.mjs";
+import { BART, hallucinations, T5 } from "../findings.mjs";
 import { chosenModels, printTable } from "../support.mjs";
 
 export const about = "how well ground finds XSum's hallucinated words, with whole articles held out";
 export const needsData = true;
 
 const GROUPS = ["overlap", "wording", "ablation", "probes", "alignment"];
+/** The features were chosen on this many articles, the first half. */
+const SEEN = 150;
 
 const area = (...parameters) => formatEstimate(areaUnderCurve(...parameters), 3);
 
@@ -21,13 +23,11 @@ export async function run({ data }) {
   const fits = new Map();
   for (const name of chosenModels([T5, BART])) {
     const { records, summaries, names } = await hallucinations(data, name);
-    const words = summaries.flatMap((own, i) =>
-      own.map((word) => ({ ...word, record: records[i], article: XSUM_ARTICLES[name][0] + word.group })),
-    );
+    const words = summaries.flatMap((own, i) => own.map((word) => ({ ...word, record: records[i] })));
     const risks = heldOutRisks(words, names);
     for (const [i, word] of words.entries()) word.risk = risks[i];
     fits.set(name, { words, names });
-    console.log(`${name}: articles ${XSUM_ARTICLES[name].join(" to ")}, ${words.length} words\n`);
+    console.log(`${name}: ${words.length} words\n`);
     printGroups(words, names);
     printParts(words);
   }
@@ -72,7 +72,7 @@ function printGroups(words, names) {
 
 function printParts(words) {
   const parts = [
-    ["articles unseen while choosing features", words.filter(({ article }) => article >= 150)],
+    ["articles unseen while choosing features", words.filter(({ group }) => group >= SEEN)],
     ...groupBy(words, ({ record }) => record.system),
   ];
   console.log();
@@ -91,17 +91,18 @@ function printParts(words) {
   console.log();
 }
 
-/** T5's coefficients are fitted here to the articles that BART did not read. */
+/** What it costs to use another model's coefficients. They are fitted to one half, and tested on the other. */
 function printTransfer(t5, bart) {
-  const isShared = ({ article }) => article >= XSUM_ARTICLES[BART][0];
-  const { weights } = trainRisk(
-    t5.words.filter((word) => !isShared(word)),
-    t5.names,
-  );
-  const scores = bart.words.map(({ features }) => sum(t5.names.map((name) => weights[name] * features[name])));
-  const shared = t5.words.filter(isShared);
-  console.log(`T5 on BART's articles: ${area(shared, risksOf(shared))}`);
-  console.log(`T5's coefficients on BART's features: ${area(bart.words, scores)}\n`);
+  const tested = bart.words.filter(({ group }) => group >= SEEN);
+  for (const [label, { words, names }] of Object.entries({ "BART's own": bart, "T5's": t5 })) {
+    const { weights } = trainRisk(
+      words.filter(({ group }) => group < SEEN),
+      names,
+    );
+    const scores = tested.map(({ features }) => sum(names.map((name) => weights[name] * features[name])));
+    console.log(`${label} coefficients on BART's features: ${area(tested, scores)}`);
+  }
+  console.log();
 }
 
 function printEntailment(fits, doubts) {

@@ -28,6 +28,7 @@ export async function run({ data }) {
     const summeval = await measured(data, name, "summeval");
     console.log(`${name} on SummEval, with systems and articles held out\n`);
     printGroups(summeval, GROUPS[name]);
+    if (name === BART) printWithout("M22", summeval, GROUPS[name]);
     console.log(`\n${name} on Newsroom, fitted to all of SummEval\n`);
     printTransfer(summeval, await measured(data, name, "newsroom"), GROUPS[name]);
     console.log();
@@ -119,6 +120,13 @@ function printGroups(rows, groups) {
     before = add(`+ ${label}`, using(labels.slice(0, i + 1)), before, (without - whole).toFixed(3));
   }
   printTable(table, 1);
+}
+
+/** One of SummEval's systems is BART itself, whose summaries its likelihood may favour. */
+function printWithout(own, rows, groups) {
+  const others = new Map([...rows].filter(([{ system }]) => system !== own));
+  const result = ASPECTS.flatMap((aspect) => heldOut(others, Object.values(groups).flat(), aspect));
+  console.log(`\nWithout the system ${own}: ${withInterval(result)}`);
 }
 
 function printTransfer(summeval, newsroom, groups) {

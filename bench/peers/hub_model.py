@@ -1,5 +1,7 @@
 """Loads a summarizer in Transformers, with the task prefix and settings that its pipeline would apply."""
 
+import os.path
+
 import torch
 import transformers
 
@@ -24,7 +26,16 @@ def load(name, threads):
 def encode(tokenizer, text, **options):
     if not tokenizer.chat_template:
         return tokenizer(text, **options).input_ids
-    return tokenizer.apply_chat_template([{"role": "user", "content": text}], add_generation_prompt=True).input_ids
+    ids, empty = (
+        tokenizer.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True).input_ids
+        for content in (text, "")
+    )
+    most = options.get("max_length", len(ids))
+    if len(ids) <= most:
+        return ids
+    # The message is cut, and what the template puts after it stays.
+    closing = len(os.path.commonprefix([ids[::-1], empty[::-1]]))
+    return ids[: most - closing] + ids[-closing:]
 
 
 def decoder_start(model, ids):
