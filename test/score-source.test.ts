@@ -50,7 +50,7 @@ test("score finds the model that fit used, and works out the same features", asy
   const { model, weights, heldOut } = readJson(save);
   expect(heldOut.summary.predictor.value).toBeGreaterThan(0.8);
 
-  const flags = ["--metrics", "none", "--features", "--predictor", save, "--threads", "1", "--json", "--out", out];
+  const flags = ["--features", "--predictor", save, "--threads", "1", "--json", "--out", out];
   const scored = parseLines((await sumscope(["score", ...flags], { input })).stdout);
   // Least squares leaves no error on average.
   expect(mean(scored.map(({ predictions, human }) => predictions.mine - human.consistency))).toBeCloseTo(0, 4);
@@ -64,8 +64,7 @@ test("each source is encoded once: wherever its summaries stand in fit, and if t
   const { predictor } = await fitWithSource(records, { ...QUIET, model, features: ["likelihood"] });
   expect(encode).toHaveBeenCalledTimes(6);
   const byTopic = records.toSorted((a, b) => a.topic - b.topic);
-  for await (const { error } of scoreAll(byTopic, { model, metrics: [], predictors: { predictor } }))
-    expect(error).toBeUndefined();
+  for await (const { error } of scoreAll(byTopic, { model, predictors: { predictor } })) expect(error).toBeUndefined();
   expect(encode).toHaveBeenCalledTimes(12);
   encode.mockRestore();
 });
