@@ -40,13 +40,13 @@ export function scoreTask(
   load?: Load,
 ): BatchTask<ScoredRecord> & { corpus(): SignedCorpus } {
   const { features = false, nouveau = false, predictors = {} } = options;
+  const usesModel = features || Object.values(predictors).some(({ model }) => model);
+  if (load && !usesModel) throw new UsageError("Nothing here uses a model. Add --features, or leave out --model.");
   const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
   // Whoever scores by the source may well have no references.
   const scorer = createScorer({ ...options, metrics: options.metrics ?? (needsSource ? [] : undefined) });
   const { metrics, signature } = scorer;
   const settings = { ...scorer.settings, metrics, features, nouveau, predictors };
-  const usesModel = features || Object.values(predictors).some(({ model }) => model);
-  if (load && !usesModel) throw new UsageError("Nothing here uses a model. Add --features, or leave out --model.");
   const corpus = createCorpus(options);
   let description: RunDescription = { command: "score", settings, signature };
   let report: SignedCorpus | undefined;
