@@ -78,7 +78,8 @@ export function frameOf(summarizer: Summarizer, { text }: Passage): Frame {
 }
 
 /** Throws if the model cannot score the summary. */
-export function tokensOf({ name, tokenizer, maxSummaryTokens }: Summarizer, { text }: Passage): PlacedToken[] {
+export function tokensOf(summarizer: Summarizer, { text }: Passage): PlacedToken[] {
+  const { name, tokenizer, maxSummaryTokens } = summarizer;
   const tokens = tokenizer.encode(text);
   if (tokens.length === 0) throw new SumscopeError("The summary is empty: it holds nothing that the model can read.");
   if (tokens.length > maxSummaryTokens) {
