@@ -44,7 +44,12 @@ export function define(command: Command): void {
       `${Object.keys(METHODS).join(", ")}, or none (default: attention,input-gradient)`,
       methods,
     )
-    .addOption(choice("--layer <name>", "where gradients are taken (default: encoder)", ["encoder", "embeddings"]))
+    .addOption(
+      choice("--layer <name>", "where gradients are taken (default: encoder, if the model has one)", [
+        "encoder",
+        "embeddings",
+      ]),
+    )
     .option("--steps <n>", "points for integrated gradients (default: 32; released: 40)", wholeNumber(1))
     .addOption(choice("--occlude <how>", "how occlusion removes a token (default: hide)", ["hide", "replace"]))
     .option("--two-stage", "attribute within each decision's two best sentences")
