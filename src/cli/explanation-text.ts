@@ -1,14 +1,11 @@
 // An explanation for a person at a terminal. Colour only repeats what the labels say.
-import { styleText } from "node:util";
 import { topIndices } from "../explain/distribution.ts";
 import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/explanation.ts";
 import { MODES, type ModeCounts, type ModeTally, totalOf } from "../explain/modes.ts";
 import { spanAt } from "../text/span.ts";
 import { findWords } from "../text/words.ts";
+import { clipped, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
-import { printable } from "./terminal.ts";
-
-type Style = Parameters<typeof styleText>[0];
 
 const LOOKS: Record<Mode, { style: Style; label: string; meaning: string }> = {
   LM: { style: "cyan", label: "LM", meaning: "any language model would write it" },
@@ -85,7 +82,7 @@ function evidence(explanation: Explanation, subjects: readonly Subject[]): strin
   const header = ["Word", "Mode", "full none   LM", "Sentence", ...methods.map((method) => `Source words: ${method}`)];
   const quotes = [...cited]
     .sort((a, b) => a - b)
-    .map((i) => clipped(`[${i + 1}] ${oneLine(source.slice(sentences[i].start, sentences[i].end))}`));
+    .map((i) => clipped(`[${i + 1}] ${oneLine(source.slice(sentences[i].start, sentences[i].end))}`, 2 * columns()));
   return [formatTable([header, ...rows], header.length), quotes.join("\n")];
 }
 
@@ -135,26 +132,12 @@ function probability(p: number | undefined): string {
   return p?.toFixed(2) ?? "";
 }
 
-function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, " ");
-}
-
 function columns(): number {
   return Math.min(process.stdout.columns || 100, 120);
-}
-
-function clipped(line: string): string {
-  const characters = [...line];
-  return characters.length > 2 * columns() ? `${characters.slice(0, 2 * columns() - 1).join("")}…` : line;
 }
 
 /** Marks take no column, and emoji and East Asian letters take two. */
 function displayWidth(text: string): number {
   const wide = text.match(/[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu) ?? [];
   return [...text.replace(/[\p{M}\p{Cf}]/gu, "")].length + wide.length;
-}
-
-/** Node leaves the text plain if stdout takes no colour, minding NO_COLOR and FORCE_COLOR. */
-function paint(style: Style, text: string): string {
-  return styleText(style, text, { stream: process.stdout });
 }

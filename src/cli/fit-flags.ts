@@ -1,20 +1,8 @@
-// What `fit`, `ground fit` and `score` share.
+// What `fit` and `ground fit` share.
 import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Command } from "commander";
 import { messageOf, SumscopeError } from "../errors.ts";
-import { wholeNumber } from "./flags.ts";
-import { addMachineFlags } from "./model-flags.ts";
-
-/** The flags of a model that only reads summaries, and so needs no generation settings. */
-export function addReadingModelFlags(command: Command, about: string, byDefault?: string): Command {
-  command
-    .optionsGroup("Model:")
-    .option("--model <name>", about, byDefault)
-    .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
-    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
-  return addMachineFlags(command);
-}
+import { formatTable } from "./table.ts";
 
 /** Refuses, before any slow work, a file that could not be saved after it. */
 export function checkSavePath({ save, overwrite }: { save?: string; overwrite?: boolean }): void {
@@ -28,4 +16,9 @@ export function checkSavePath({ save, overwrite }: { save?: string; overwrite?: 
   } catch (error) {
     throw new SumscopeError(`Cannot write ${save} (${messageOf(error)}). Name another file.`);
   }
+}
+
+export function formatWeights({ intercept, weights }: { intercept: number; weights: Record<string, number> }): string {
+  const terms = [...Object.entries(weights), ["(intercept)", intercept] as const];
+  return formatTable([["feature", "weight"], ...terms.map(([name, weight]) => [name, weight.toPrecision(4)])]);
 }

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { Fit, FitOptions } from "../jobs/fit.ts";
 import { SUMMARY_KINDS } from "../jobs/fit-plan.ts";
 import { fitLoading } from "../jobs/fit-with-source.ts";
+import { namesOf } from "../jobs/signature.ts";
 import { saveStored } from "../jobs/stored-model.ts";
-import { type LoadOptions, loadSummarizer } from "../models/load.ts";
+import type { LoadOptions } from "../models/load.ts";
 import type { Comparison } from "../quality/predictors/held-out.ts";
 import { METHOD_NAMES, METHODS } from "../quality/predictors/methods.ts";
 import { SUBMITTED_RUNS } from "../quality/predictors/submitted-runs.ts";
@@ -11,8 +12,9 @@ import { rougeSignature } from "../quality/rouge/settings.ts";
 import type { InputRecord } from "../records/record.ts";
 import { VERSION } from "../version.ts";
 import { formatEstimate } from "./figures.ts";
-import { addReadingModelFlags, checkSavePath } from "./fit-flags.ts";
+import { checkSavePath, formatWeights } from "./fit-flags.ts";
 import { addRecordFlags, choice, commaList, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
+import { addReadingModelFlags } from "./model-flags.ts";
 import { addRougeFlags } from "./quality-flags.ts";
 import { formatTable } from "./table.ts";
 import { note, observer, printable } from "./terminal.ts";
@@ -60,12 +62,13 @@ async function run(input: string, flags: Flags): Promise<void> {
   const selection = flags.selection === undefined ? undefined : await read(flags.selection, { field: flags.field });
   const { model } = flags;
   const options = { ...settingsIn(flags), targets: flags.target, selection, ...observer() };
-  const load = model === undefined ? undefined : () => loadSummarizer(model, options);
+  const load =
+    model === undefined ? undefined : async () => (await import("../models/load.ts")).loadSummarizer(model, options);
   const result = await fitLoading(records, options, load);
   const { predictor } = result;
   const method = `method:${predictor.method}|repeats:${flags.repeats}|seed:${flags.seed}`;
-  const summarizer = predictor.model ? `summarizer:${predictor.model.name}@${predictor.model.revision}|` : "";
-  const signature = `${summarizer}${method}|${rougeSignature(predictor.settings)}|sumscope:${VERSION}`;
+  const models = predictor.model ? namesOf({ summarizer: predictor.model }) : [];
+  const signature = [...models, method, rougeSignature(predictor.settings), `sumscope:${VERSION}`].join("|");
   const text = `${formatFit(result)}\nSignature: ${signature}`;
   const description = { command: "fit", settings, signature };
   const files = { "predictor.json": predictor, "held-out.json": { predictions: result.predictions } };
@@ -80,9 +83,8 @@ async function run(input: string, flags: Flags): Promise<void> {
 }
 
 function formatFit({ predictor, subsetsTried }: Fit): string {
-  const { method, targets, intercept, weights, trainedOn, heldOut } = predictor;
+  const { method, targets, trainedOn, heldOut } = predictor;
   const { title, published } = METHODS[method];
-  const terms = [...Object.entries(weights), ["(intercept)", intercept] as const];
   const row = (level: string, { predictor, rouge2, gain }: Comparison): string[] => [
     level,
     ...[predictor, rouge2, gain].map((each) => (each ? formatEstimate(each, 3) : "n/a")),
@@ -93,7 +95,7 @@ function formatFit({ predictor, subsetsTried }: Fit): string {
       `${trainedOn.summaries} summaries, ${trainedOn.systems} systems, ${trainedOn.topics} topics.` +
         (subsetsTried === undefined ? "" : ` The features are the best of ${subsetsTried} subsets.`),
       "",
-      formatTable([["feature", "weight"], ...terms.map(([name, weight]) => [name, weight.toPrecision(4)])]),
+      formatWeights(predictor),
       "",
       "Pearson correlation with systems and topics both held out, and 95% intervals:",
       formatTable([

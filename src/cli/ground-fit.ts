@@ -3,9 +3,9 @@ import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels } from "../jo
 import { saveStored } from "../jobs/stored-model.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatEstimate } from "./figures.ts";
-import { addReadingModelFlags, checkSavePath } from "./fit-flags.ts";
+import { checkSavePath, formatWeights } from "./fit-flags.ts";
 import { addInputFlags, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
-import type { ModelFlags } from "./model-flags.ts";
+import { addReadingModelFlags, DEFAULT_MODEL, type ModelFlags } from "./model-flags.ts";
 import { formatTable } from "./table.ts";
 import { note, observer, print, printable } from "./terminal.ts";
 import { readWholeInput } from "./whole-input.ts";
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .option("--overwrite", "let --save replace a file")
     .option("--json", "print the coefficients as JSON")
     .option("--min-votes <n>", "how many word_votes make a word unsupported", wholeNumber(1), 2);
-  addReadingModelFlags(command, "a Hub id or a folder", "facebook/bart-large-cnn")
+  addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_MODEL)
     .option("--lm <name>", "a pre-trained language model, for two more features (default: none)")
     .action(run);
 }
@@ -42,13 +42,12 @@ async function run(input: string, flags: Flags): Promise<void> {
 
 function formatCoefficients({ model, intercept, weights, trainedOn, heldOut }: FittedRisk): string {
   const { sources, summaries, words, unsupported } = trainedOn;
-  const terms = [...Object.entries(weights), ["(intercept)", intercept] as const];
   return printable(
     [
       `The log-odds that a word is unsupported, from features of ${model.name}.`,
       `${sources} sources, ${summaries} summaries, ${words} words, ${unsupported} of them unsupported.`,
       "",
-      formatTable([["feature", "weight"], ...terms.map(([name, weight]) => [name, weight.toPrecision(4)])]),
+      formatWeights({ intercept, weights }),
       "",
       "Area under the ROC curve with whole sources held out, and 95% intervals:",
       formatTable(

@@ -1,9 +1,8 @@
 // A grounding for a person at a terminal. Colour only repeats what the brackets say.
-import { styleText } from "node:util";
-import type { GroundedWord, Grounding } from "../grounding/grounding.ts";
+import { type GroundedWord, type Grounding, isNewNumber } from "../grounding/grounding.ts";
 import { DOUBTFUL } from "../grounding/reasons.ts";
+import { clipped, oneLine, paint } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
-import { printable } from "./terminal.ts";
 
 const WORDS_SHOWN = 8;
 const QUOTE_WIDTH = 200;
@@ -13,9 +12,11 @@ export const KEY = [
   `The table has its ${WORDS_SHOWN} riskiest words, and any number that the source lacks. ~ marks a related word.`,
 ].join("\n");
 
+const trimmed = (text: string): string => oneLine(text).trim();
+
 export function formatGrounding({ source, risk, words }: Grounding, label: string): string {
   const riskiest = new Set(words.toSorted((a, b) => b.risk - a.risk).slice(0, WORDS_SHOWN));
-  const shown = words.filter((word) => riskiest.has(word) || (/\d/.test(word.text) && word.evidence?.kind !== "same"));
+  const shown = words.filter((word) => riskiest.has(word) || isNewNumber(word));
   const cited = [
     ...new Map(
       shown.flatMap(({ evidence }) => (evidence ? [[evidence.sentence.start, evidence.sentence]] : [])),
@@ -25,13 +26,15 @@ export function formatGrounding({ source, risk, words }: Grounding, label: strin
     const number = evidence && `[${cited.findIndex(({ start }) => start === evidence.sentence.start) + 1}]`;
     const word = evidence && evidence.kind !== "sentence" ? source.slice(evidence.start, evidence.end) : "";
     const mark = evidence?.kind === "related" ? "~" : "";
-    return [oneLine(text), risk.toFixed(2), oneLine(`${number ?? "none"} ${mark}${word}`), reason];
+    return [trimmed(text), risk.toFixed(2), trimmed(`${number ?? "none"} ${mark}${word}`), reason];
   });
   return [
-    `${paint("bold", oneLine(label))}: risk ${risk.toFixed(2)}`,
+    `${paint("bold", trimmed(label))}: risk ${risk.toFixed(2)}`,
     bracketed(words),
     formatTable([["Word", "Risk", "Evidence", "Reason"], ...rows], 4),
-    cited.map(({ start, end }, i) => clipped(`[${i + 1}] ${oneLine(source.slice(start, end))}`)).join("\n"),
+    cited
+      .map(({ start, end }, i) => clipped(`[${i + 1}] ${trimmed(source.slice(start, end))}`, QUOTE_WIDTH))
+      .join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n")
@@ -43,21 +46,8 @@ function bracketed(words: readonly GroundedWord[]): string {
   return words
     .map(({ text }, i) =>
       isDoubtful(i)
-        ? paint("red", `${isDoubtful(i - 1) ? "" : "["}${oneLine(text)}${isDoubtful(i + 1) ? "" : "]"}`)
-        : oneLine(text),
+        ? paint("red", `${isDoubtful(i - 1) ? "" : "["}${trimmed(text)}${isDoubtful(i + 1) ? "" : "]"}`)
+        : trimmed(text),
     )
     .join(" ");
-}
-
-function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, " ").trim();
-}
-
-function clipped(line: string): string {
-  const characters = [...line];
-  return characters.length > QUOTE_WIDTH ? `${characters.slice(0, QUOTE_WIDTH - 1).join("")}…` : line;
-}
-
-function paint(style: "bold" | "red", text: string): string {
-  return styleText(style, text, { stream: process.stdout });
 }

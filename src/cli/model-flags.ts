@@ -4,7 +4,7 @@ import type { LoadOptions } from "../models/load.ts";
 import { DEVICE_NAMES } from "../tensor/devices.ts";
 import { choice, finiteNumber, wholeNumber } from "./flags.ts";
 
-const DEFAULT_MODEL = "facebook/bart-large-cnn";
+export const DEFAULT_MODEL = "facebook/bart-large-cnn";
 
 export interface ModelFlags extends LoadOptions, GenerationOptions {
   model: string;
@@ -12,12 +12,7 @@ export interface ModelFlags extends LoadOptions, GenerationOptions {
 
 /** The flags that choose a summarizer and say how it writes. */
 export function addModelFlags(command: Command): Command {
-  command
-    .optionsGroup("Model:")
-    .option("--model <name>", "a Hub id or a folder", DEFAULT_MODEL)
-    .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
-    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
-  return addMachineFlags(command)
+  return addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_MODEL)
     .optionsGroup("Generation (default: the checkpoint's settings):")
     .option("--num-beams <n>", "1 is greedy search", wholeNumber(1))
     .option("--min-length <n>", "in tokens, the start token included", wholeNumber(0))
@@ -27,6 +22,16 @@ export function addModelFlags(command: Command): Command {
     .option("--repetition-penalty <x>", "above 1 discourages repeated tokens", finiteNumber)
     .option("--early-stopping", "stop once every beam has finished")
     .option("--no-early-stopping", "go on while a better beam is likely");
+}
+
+/** The flags of a model that only reads summaries, and so needs no generation settings. */
+export function addReadingModelFlags(command: Command, about: string, byDefault?: string): Command {
+  command
+    .optionsGroup("Model:")
+    .option("--model <name>", about, byDefault)
+    .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
+    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
+  return addMachineFlags(command);
 }
 
 export function addMachineFlags(command: Command): Command {

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import type { CorpusOptions } from "../jobs/corpus.ts";
@@ -11,7 +10,6 @@ import type { Score } from "../quality/rouge/profiles.ts";
 import { labelOf } from "../records/fields.ts";
 import type { InputRecord } from "../records/record.ts";
 import { formatCorpus, STATISTICS } from "./corpus-table.ts";
-import { addReadingModelFlags } from "./fit-flags.ts";
 import {
   addClusterFlags,
   addRecordFlags,
@@ -22,6 +20,7 @@ import {
   repeated,
   settingsIn,
 } from "./flags.ts";
+import { addReadingModelFlags } from "./model-flags.ts";
 import { addRougeFlags } from "./quality-flags.ts";
 import { printCsv, runOnRecords } from "./record-loop.ts";
 import { formatTable } from "./table.ts";
@@ -115,10 +114,7 @@ async function loadPredictors(sources: string[]): Promise<Record<string, Predict
 }
 
 /** The summarizer to load: the one named, or else the one that the predictors were fitted with. */
-function modelOf(
-  predictors: Record<string, Predictor>,
-  { model, lm, prompt, queue }: Flags,
-): Pick<Flags, "model" | "lm" | "prompt"> {
+function modelOf(predictors: Record<string, Predictor>, { model, prompt }: Flags): Pick<Flags, "model" | "prompt"> {
   const fitted = Object.values(predictors).flatMap((predictor) => predictor.model ?? []);
   const names = [...new Set(fitted.map(({ name }) => name))];
   if (model === undefined && names.length > 1) {
@@ -128,13 +124,7 @@ function modelOf(
   }
   const name = model ?? names[0];
   if (name === undefined) return {};
-  // A worker may start in another folder.
-  const whole = (path: string): string => (queue !== undefined && existsSync(path) ? resolve(path) : path);
-  return {
-    model: whole(name),
-    lm: lm && whole(lm),
-    prompt: prompt ?? fitted.find((each) => each.name === name)?.prompt,
-  };
+  return { model: name, prompt: prompt ?? fitted.find((each) => each.name === name)?.prompt };
 }
 
 async function printWinners(winners: Map<string, Winner>, { json, csv }: Flags): Promise<void> {

@@ -36,3 +36,6 @@ export function isGrounded(record: object): record is Grounding {
   const { words } = record as Partial<Grounding>;
   return Array.isArray(words) && typeof words[0]?.risk === "number" && words[0].evidence !== undefined;
 }
+
+/** A wrong figure in a sound sentence can have a low risk, and is worth a look whatever it has. */
+export const isNewNumber = ({ text, evidence }: GroundedWord): boolean => /\d/.test(text) && evidence?.kind !== "same";

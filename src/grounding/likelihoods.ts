@@ -18,8 +18,6 @@ const LEAST_LOG_PROBABILITY = -20;
 export interface Reading {
   /** Of the summary's token. */
   logProb: number;
-  /** The log-probability of the likeliest token. */
-  best: number;
   entropy: number;
   /** The L1 distance from the distribution with the source. */
   distance: number;
@@ -105,7 +103,6 @@ function measure(
   bridge?: Bridge,
 ): Omit<Reading, "logProb"> {
   const toOwn = bridge?.toOwn;
-  let best = -Infinity;
   let entropy = 0;
   let shared = 0;
   for (let id = 0; id < logProbs.length; id++) {
@@ -113,10 +110,9 @@ function measure(
     if (logProb < LEAST_LOG_PROBABILITY) continue;
     const p = Math.exp(logProb);
     const own = toOwn ? toOwn[id] : id;
-    if (logProb > best) best = logProb;
     entropy -= p * logProb;
     if (fills) reference[id] = p;
     else if (own >= 0) shared += Math.min(p, reference[own]);
   }
-  return { best, entropy, distance: fills ? 0 : Math.max(0, 2 - 2 * shared) };
+  return { entropy, distance: fills ? 0 : Math.max(0, 2 - 2 * shared) };
 }

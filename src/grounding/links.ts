@@ -7,7 +7,6 @@ import { topIndices } from "../explain/distribution.ts";
 import type { Frame } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
-import { sum } from "../stats/describe.ts";
 import { rowOf } from "../tensor/array.ts";
 import { closestSentences } from "./closest.ts";
 import { type Passage, stemsBySentence, wordsBySentence } from "./passage.ts";
@@ -25,8 +24,6 @@ export interface Choice {
 export interface WordLinks {
   /** By the `combined` aligner, which may also say that the word links nowhere. */
   aligned: Choice;
-  /** The aligner's probability that the word links anywhere. */
-  linked: number;
   attended: Choice;
   /** By the cosine of the two words' mean input embeddings. */
   similar: Choice;
@@ -63,7 +60,6 @@ export async function linkWords(
         const { word: column, weight } = heaviest(beliefs[i].weights);
         found[word] = {
           aligned: { word: candidates[column], weight },
-          linked: sum(beliefs[i].weights),
           attended: heaviest(attended[word].weights),
           similar: similar.get(text) as Choice,
         };

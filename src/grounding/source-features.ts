@@ -1,5 +1,5 @@
 // Features of a whole summary that compare it with its source, and need no model.
-import { coverageAndDensity, fragmentsOf } from "../quality/extractive.ts";
+import { coverageAndDensity } from "../quality/extractive.ts";
 import type { SourceFeature } from "../quality/measured-features.ts";
 import { isStopWord } from "../quality/rouge/word-lists.ts";
 import { groupBy, mean, sum } from "../stats/describe.ts";
@@ -22,7 +22,7 @@ export function sourceFeatures(source: Passage, summary: Passage): Record<Source
   const [sourceSentences, sentences] = [source, summary].map(sentencesOf);
   const closestTo = closestSentences(source, 1);
   const closest = stemsBySentence(summary).map((stems) => closestTo(stems)[0]);
-  const { coverage, density } = coverageAndDensity(fragmentsOf(parts, partsOf(source.words)), parts.length);
+  const { coverage, density } = coverageAndDensity(parts, partsOf(source.words));
 
   const pairs = pairsOf(parts);
   const withinOne = sentences.map((words, i) => {

@@ -8,8 +8,8 @@ import { type Observer, warn } from "../observer.ts";
 import { findReferences } from "../records/fields.ts";
 import { type InputRecord, sourceOf, toRecord } from "../records/record.ts";
 import type { RunDescription } from "../runs/manifest.ts";
-import { type BatchTask, labelled } from "./batch.ts";
-import { type Load, recipeOf } from "./model-tasks.ts";
+import { type BatchTask, labelled, recipeOf } from "./batch.ts";
+import type { Load } from "./model-tasks.ts";
 import { identityOf, signatureOf } from "./signature.ts";
 import { summarize, warnIfCut } from "./summarize.ts";
 

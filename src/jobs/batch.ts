@@ -1,5 +1,7 @@
 // A command's task over a whole input, with everything that long runs need.
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { digestOf } from "../records/digest.ts";
@@ -101,4 +103,14 @@ export function labelled(observer: Observer, label: string): Observer {
     onWarning: (message) => warn(observer, `${label}: ${message}`),
     onProgress: onProgress && ((task, share) => onProgress(`${label}: ${task}`, share)),
   };
+}
+
+/** A worker may start in another folder, so it gets the whole path of a model on disk. */
+export function recipeOf(command: string, options: object): Recipe {
+  const whole = Object.entries(options).map(([key, value]) =>
+    ["model", "lm", "otherModel"].includes(key) && typeof value === "string" && existsSync(value)
+      ? [key, resolve(value)]
+      : [key, value],
+  );
+  return { command, options: Object.fromEntries(whole) };
 }

@@ -1,5 +1,4 @@
 // From records to the models' findings, for `ground`, `fit` and `score`.
-import { SumscopeError } from "../errors.ts";
 import { matchVocabularies } from "../explain/vocabulary.ts";
 import type { Examined } from "../grounding/facts.ts";
 import { frameOf, type Inquiry, inquire, type Questions, tokensOf } from "../grounding/findings.ts";
@@ -10,7 +9,7 @@ import { type Observer, startTask, warn } from "../observer.ts";
 import { summaryOf } from "../records/fields.ts";
 import { type InputRecord, sourceOf } from "../records/record.ts";
 import { groupBy } from "../stats/describe.ts";
-import { mapRecords, placeOf } from "./judgments.ts";
+import { atRecord, mapRecords } from "./judgments.ts";
 import { identityOf, type ModelIdentity } from "./signature.ts";
 
 export interface Examiner {
@@ -73,24 +72,15 @@ export async function examineAll<Result>(
   const sources = mapRecords(records, sourceOf);
   const texts = mapRecords(records, summaryOf);
   const groups = [...groupBy(records.keys(), (i) => sources[i])];
-  function atRecord<Value>(i: number, work: () => Value): Value {
-    try {
-      return work();
-    } catch (error) {
-      throw error instanceof SumscopeError
-        ? new SumscopeError(`${placeOf(records[i], records)}: ${error.message}`)
-        : error;
-    }
-  }
   const read = [];
   for (const [text, own] of groups) {
     const source = await readSource(text);
     const summaries = own.map((i) => readSummary(texts[i], source));
-    atRecord(own[0], () => frameOf(summarizer, source));
-    for (const [k, i] of own.entries()) atRecord(i, () => tokensOf(summarizer, summaries[k]));
-    read.push({ own, source, summaries });
+    const { truncated } = atRecord(records[own[0]], records, () => frameOf(summarizer, source));
+    for (const [k, i] of own.entries()) atRecord(records[i], records, () => tokensOf(summarizer, summaries[k]));
+    read.push({ own, source, summaries, truncated });
   }
-  const cut = read.filter(({ source }) => seenOf(summarizer, source) !== undefined).length;
+  const cut = read.filter(({ truncated }) => truncated).length;
   if (cut > 0)
     warn(
       observer,

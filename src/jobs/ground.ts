@@ -13,10 +13,10 @@ import type { Input } from "../records/read.ts";
 import { type InputRecord, sourceOf, toRecord } from "../records/record.ts";
 import type { RunDescription } from "../runs/manifest.ts";
 import type { Outcome } from "../runs/outcome.ts";
-import { type BatchOptions, type BatchTask, labelled, runBatch } from "./batch.ts";
+import { type BatchOptions, type BatchTask, labelled, recipeOf, runBatch } from "./batch.ts";
 import { checkCoefficients, coefficientsFor, mismatchOf } from "./ground-coefficients.ts";
 import { type Examiner, prepareExaminer } from "./ground-examiner.ts";
-import { type Load, recipeOf } from "./model-tasks.ts";
+import type { Load } from "./model-tasks.ts";
 import { signatureOf } from "./signature.ts";
 import { summarize } from "./summarize.ts";
 

@@ -29,14 +29,17 @@ export function placeOf(record: InputRecord, records: readonly InputRecord[]): s
 
 /** Maps records, and says which one it was if one cannot be used. */
 export function mapRecords<Result>(records: readonly InputRecord[], work: (record: InputRecord) => Result): Result[] {
-  return records.map((record) => {
-    try {
-      return work(record);
-    } catch (error) {
-      if (!(error instanceof SumscopeError)) throw error;
-      throw new SumscopeError(`${placeOf(record, records)}: ${error.message}`);
-    }
-  });
+  return records.map((record) => atRecord(record, records, () => work(record)));
+}
+
+/** The same for work on one of them. */
+export function atRecord<Result>(record: InputRecord, records: readonly InputRecord[], work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof SumscopeError)) throw error;
+    throw new SumscopeError(`${placeOf(record, records)}: ${error.message}`);
+  }
 }
 
 /** Each record's system and topic. No two records may have both in common. */

@@ -1,13 +1,10 @@
 // The commands that run a model, over many records.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Explanation } from "../explain/explanation.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { Input } from "../records/read.ts";
 import { type InputRecord, sourceOf } from "../records/record.ts";
 import type { Outcome } from "../runs/outcome.ts";
-import type { Recipe } from "../runs/queue-connection.ts";
-import { type BatchOptions, type BatchTask, labelled, runBatch } from "./batch.ts";
+import { type BatchOptions, type BatchTask, labelled, recipeOf, runBatch } from "./batch.ts";
 import { explainRecord, prepareExplainer } from "./explain.ts";
 import { checkExplainOptions, type ExplainOptions } from "./explain-settings.ts";
 import { describeSummarizing, type Summarized, type SummarizeOptions, summarize } from "./summarize.ts";
@@ -90,14 +87,4 @@ export function summarizeTask(load: Load, options: SummarizeOptions): BatchTask<
       };
     },
   };
-}
-
-/** A worker may start in another folder, so it gets the whole path of a model on disk. */
-export function recipeOf(command: string, options: object): Recipe {
-  const whole = Object.entries(options).map(([key, value]) =>
-    ["model", "lm", "otherModel"].includes(key) && typeof value === "string" && existsSync(value)
-      ? [key, resolve(value)]
-      : [key, value],
-  );
-  return { command, options: Object.fromEntries(whole) };
 }

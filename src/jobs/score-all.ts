@@ -11,7 +11,7 @@ import type { RunDescription } from "../runs/manifest.ts";
 import type { Run } from "../runs/open-run.ts";
 import type { Outcome } from "../runs/outcome.ts";
 import { writeWhole } from "../runs/write-whole.ts";
-import { type BatchOptions, type BatchTask, runBatch } from "./batch.ts";
+import { type BatchOptions, type BatchTask, recipeOf, runBatch } from "./batch.ts";
 import { type CorpusOptions, type CorpusReport, createCorpus } from "./corpus.ts";
 import type { Load } from "./model-tasks.ts";
 import { createScorer, type Figures, type ScoredRecord, type ScoreOptions } from "./score.ts";
@@ -54,7 +54,7 @@ export function scoreTask(
   return {
     quick: !load,
     textField: "summary",
-    recipe: { command: "score", options },
+    recipe: recipeOf("score", options),
     check: (record) => [summaryOf(record), needsSource && sourceOf(record)],
     corpus: signed,
     async start() {

@@ -57,13 +57,15 @@ export async function prepareMeasurer(
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
   }
   const examiner = await prepareExaminer(model, { ...needsOf(names), lm: lms[0] }, observer);
-  const fill = (examined: Examined): Promise<Features[]> =>
-    Promise.all(
-      orders.map(async (order) => ({
-        ...fromSource(examined.source, examined.summary, order),
+  const fill = (examined: Examined): Promise<Features[]> => {
+    const own = fromSource(examined.source, examined.summary, orders);
+    return Promise.all(
+      orders.map(async (order, i) => ({
+        ...own[i],
         ...(await modelFeatures(examined, order.names.filter(needsModel), order)),
       })),
     );
+  };
   return {
     models: examiner.models,
     identity: examiner.identity,
@@ -77,7 +79,7 @@ function withoutModel(orders: readonly Order[]): Measurer {
   async function measure(record: InputRecord): Promise<Features[]> {
     const source = await read(sourceOf(record));
     const summary = readSummary(summaryOf(record), source);
-    return orders.map((order) => fromSource(source, summary, order));
+    return fromSource(source, summary, orders);
   }
   return {
     measure,
@@ -89,6 +91,7 @@ function withoutModel(orders: readonly Order[]): Measurer {
   };
 }
 
-function fromSource(source: Passage, summary: Passage, { names }: Order): Features {
-  return Object.fromEntries(Object.entries(sourceFeatures(source, summary)).filter(([name]) => names.includes(name)));
+function fromSource(source: Passage, summary: Passage, orders: readonly Order[]): Features[] {
+  const all = Object.entries(sourceFeatures(source, summary));
+  return orders.map(({ names }) => Object.fromEntries(all.filter(([name]) => names.includes(name))));
 }

@@ -11,6 +11,7 @@ import { labelled } from "./batch.ts";
 import { mismatchOf } from "./ground-coefficients.ts";
 import type { ScoredRecord, ScoreOptions, Scorer } from "./score.ts";
 import { type Order, orderFor, prepareMeasurer } from "./score-measures.ts";
+import { namesOf } from "./signature.ts";
 
 export async function scoringWithSource(
   scorer: Scorer,
@@ -38,13 +39,12 @@ export async function scoringWithSource(
   }
   const { measure, models } = await prepareMeasurer(orders, model, options);
   const { prompt, maxSourceTokens } = model ?? {};
-  const named = Object.entries(models ?? {}).map(([role, { name, revision }]) => `${role}:${name}@${revision}`);
   return {
     description: models
       ? {
           ...description,
           signature: [
-            ...named,
+            ...namesOf(models),
             `prompt:${JSON.stringify(prompt)}`,
             `maxSourceTokens:${maxSourceTokens}`,
             description.signature,

@@ -7,8 +7,12 @@ export interface ModelIdentity {
 
 /** One line that names everything a result depends on, in the manner of sacreBLEU. */
 export function signatureOf(command: string, models: Record<string, ModelIdentity>, settings: object): string {
-  const named = Object.entries(models).map(([role, { name, revision }]) => `${role}:${name}@${revision}`);
-  return [command, ...named, ...flatten(settings), `sumscope:${VERSION}`].join("|");
+  return [command, ...namesOf(models), ...flatten(settings), `sumscope:${VERSION}`].join("|");
+}
+
+/** Each model as a signature names it. */
+export function namesOf(models: Record<string, ModelIdentity>): string[] {
+  return Object.entries(models).map(([role, { name, revision }]) => `${role}:${name}@${revision}`);
 }
 
 function flatten(settings: object): string[] {

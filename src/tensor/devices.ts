@@ -2,9 +2,8 @@ export const DEVICE_NAMES = ["cpu", "webgpu", "cuda"] as const;
 
 export type Device = (typeof DEVICE_NAMES)[number];
 
-/** What a machine needs before a device can be used. */
-export const DEVICE_NEEDS: Record<Device, string> = {
-  cpu: "Install Sumscope again, on a platform that ONNX Runtime supports.",
+/** What a machine needs before a GPU can be used. */
+export const DEVICE_NEEDS: Record<Exclude<Device, "cpu">, string> = {
   webgpu:
     "WebGPU needs a GPU driver for Vulkan, Metal or Direct3D 12. On Linux, install your card's Vulkan driver and " +
     "the Vulkan loader (libvulkan1 on Debian and Ubuntu).",

@@ -8,7 +8,7 @@ import { choiceAt, link, textAt } from "../address.ts";
 import { Badge } from "../explain/modes.tsx";
 import { counted, signed } from "../format.ts";
 import { filterChoices, Search, Select, searchFor } from "../parts/controls.tsx";
-import { InContext } from "../parts/in-context.tsx";
+import { wordColumns } from "../parts/in-context.tsx";
 import { type Column, numberColumn, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
 import { hasChanged, isCounted, SIDE_NAMES, summaryAddress } from "./shared.tsx";
@@ -73,20 +73,10 @@ export function WordList({ summaries, isSample }: { summaries: ComparedOutline[]
       pageSize={16}
       columns={[
         { name: "Summary", value: ({ place }) => summaries[place].label, hidden: true },
-        { name: "Start", value: ({ start }) => start, hidden: true },
-        { name: "End", value: ({ end }) => end, hidden: true },
-        {
-          name: "Word",
-          value: ({ text }) => text,
-          kind: "prose",
-          show: (word) => (
-            <InContext
-              text={summaries[word.place].summary}
-              span={word}
-              href={link(summaryAddress(word.place, word.index))}
-            />
-          ),
-        },
+        ...wordColumns(({ place, index }: Row) => ({
+          text: summaries[place].summary,
+          href: link(summaryAddress(place, index)),
+        })),
         { name: "Tag", value: ({ pos }) => pos, hidden: true },
         ...SIDES.map(
           (side): Column<Row> => ({

@@ -4,7 +4,7 @@ import type { DocumentOutline } from "../../documents.ts";
 import { choiceAt, go, link, textAt } from "../address.ts";
 import { counted, fixed } from "../format.ts";
 import { filterChoices, Search, Select, searchFor } from "../parts/controls.tsx";
-import { InContext } from "../parts/in-context.tsx";
+import { wordColumns } from "../parts/in-context.tsx";
 import { unpackAhead } from "../parts/packed.ts";
 import { numberColumn, Table } from "../parts/table.tsx";
 import { type CorpusWord, corpusOf } from "./corpus-words.ts";
@@ -84,21 +84,11 @@ export function Corpus({ documents, hasThirdModel }: { documents: DocumentOutlin
           pageSize={16}
           columns={[
             { name: "Document", value: (word) => documents[word.document].label, hidden: true },
-            { name: "Start", value: ({ start }) => start, hidden: true },
-            { name: "End", value: ({ end }) => end, hidden: true },
-            {
-              name: "Word",
-              value: ({ text }) => text,
-              kind: "prose",
-              show: (word) => (
-                <InContext
-                  span={word}
-                  text={documents[word.document].summary}
-                  href={link(documentAddress(word.document, word.index))}
-                  onPointerEnter={() => unpackAhead(word.document)}
-                />
-              ),
-            },
+            ...wordColumns(({ document, index }: CorpusWord) => ({
+              text: documents[document].summary,
+              href: link(documentAddress(document, index)),
+              onPointerEnter: () => unpackAhead(document),
+            })),
             {
               name: "Mode",
               value: (word) => kindOf(word, thresholds),

@@ -1,6 +1,6 @@
 // A summary as words to choose from. The figure under each, and the flag, say what its shade says.
 import type { VNode } from "preact";
-import type { GroundedWord } from "../../../grounding/grounding.ts";
+import { type GroundedWord, isNewNumber } from "../../../grounding/grounding.ts";
 import { clipped, fixed } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
@@ -16,8 +16,7 @@ interface RiskWordsProps {
 
 export function RiskWords({ words, chosen, choose }: RiskWordsProps): VNode {
   const threshold = chosenThreshold();
-  // A wrong figure in a sound sentence can have a low risk, and is worth a look whatever it has.
-  const newNumbers = [...words.keys()].filter((i) => /\d/.test(words[i].text) && words[i].evidence?.kind !== "same");
+  const newNumbers = [...words.keys()].filter((i) => isNewNumber(words[i]));
   return (
     <Panel
       title="Summary"
