@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { createScorer, fit, fitWithSource, loadPredictor, scoreAll } from "../src/index.ts";
-import { Encoder } from "../src/models/encoder.ts";
+import { Encoder } from "../src/models/runtime/encoder.ts";
 import { mean } from "../src/stats/describe.ts";
 import { inventLabelled, MODEL, riskOf } from "./ground-support.ts";
 import { toLines } from "./quality-support.ts";

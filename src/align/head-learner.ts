@@ -1,8 +1,8 @@
 // Fits UAM's head on a frozen summarizer. That model has never seen a null token, so its decoder runs only over the
 // summary, and the null steps are not learned: together they predict whatever the written steps leave over.
-import { chunks } from "../models/batches.ts";
+import { chunks } from "../models/runtime/batches.ts";
 import type { Summarizer } from "../models/summarizer.ts";
-import { predictSource } from "../models/uam-head.ts";
+import { predictSource } from "../models/uam/head.ts";
 import { rowOf, stack, zeros } from "../tensor/array.ts";
 import { add, divide, input, multiply, relu, subtract, sum } from "../tensor/ops.ts";
 import { bagLoss, inOrderOf, type Learner, type Pair } from "./learner.ts";

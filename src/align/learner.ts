@@ -1,5 +1,5 @@
 import type { ModelInput } from "../models/frame.ts";
-import type { Parameters } from "../models/uam-network.ts";
+import type { Parameters } from "../models/uam/network.ts";
 import { type Random, shuffled } from "../stats/random.ts";
 import type { Floats, NDArray } from "../tensor/array.ts";
 import type { Tensor } from "../tensor/graph.ts";

@@ -1,7 +1,7 @@
 // Trains the LSTM summarizer from nothing: with the joint loss over null-padded targets, or as the plain baseline.
 import type { LstmConfig } from "../checkpoint/trained-model.ts";
-import { chunks } from "../models/batches.ts";
-import { BOS, EOS, NULL, type Parameters, paddedWithNulls, uamNetwork } from "../models/uam-network.ts";
+import { chunks } from "../models/runtime/batches.ts";
+import { BOS, EOS, NULL, type Parameters, paddedWithNulls, uamNetwork } from "../models/uam/network.ts";
 import type { Random } from "../stats/random.ts";
 import { type Floats, type NDArray, rowOf, zeros } from "../tensor/array.ts";
 import type { Tensor } from "../tensor/graph.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fixture, readJson } from "../../test/support.ts";
 import { expectScores } from "../../test/tiny.ts";
-import { lstmSummarizer } from "../models/uam-summarizer.ts";
+import { lstmSummarizer } from "../models/uam/summarizer.ts";
 import { seededRandom } from "../stats/random.ts";
 import { floats, stack } from "../tensor/array.ts";
 import { Engine } from "../tensor/engine.ts";

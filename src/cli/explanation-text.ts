@@ -1,7 +1,8 @@
 // An explanation for a person at a terminal. Colour only repeats what the labels say.
-import { topIndices } from "../explain/distribution.ts";
+
 import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/explanation.ts";
 import { MODES, type ModeCounts, type ModeTally, totalOf } from "../explain/modes.ts";
+import { topIndices } from "../scoring/distribution.ts";
 import { spanAt } from "../text/span.ts";
 import { findWords } from "../text/words.ts";
 import { clipped, oneLine, paint, type Style } from "./styled-text.ts";

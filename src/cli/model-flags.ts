@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { GenerationOptions } from "../models/generation-settings.ts";
 import type { LoadOptions } from "../models/load.ts";
+import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
 import { DEVICE_NAMES } from "../tensor/devices.ts";
 import { choice, finiteNumber, wholeNumber } from "./flags.ts";
 

@@ -1,13 +1,13 @@
 // Stage one: how far the next-token distribution moves when the source, and then the fine-tuning, is taken away.
 import type { ModelInput } from "../models/frame.ts";
-import type { LanguageModel } from "../models/language-model.ts";
+import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
-import { type Distribution, distanceBetween, probabilities, topIndices } from "./distribution.ts";
+import { type Distribution, distanceBetween, probabilities, topIndices } from "../scoring/distribution.ts";
+import { type Bridge, matchVocabularies, type Vocabulary } from "../scoring/vocabulary.ts";
 import type { Alternative, ByConfiguration, Decision } from "./explanation.ts";
 import { modeOf } from "./modes.ts";
 import type { Preset } from "./preset.ts";
-import { type Bridge, matchVocabularies, type Vocabulary } from "./vocabulary.ts";
 
 const ALTERNATIVES = 5;
 

@@ -1,6 +1,6 @@
 import type { Tokenizer } from "../checkpoint/tokenizer.ts";
-import { type Distribution, probabilities } from "./distribution.ts";
-import type { Bridge } from "./vocabulary.ts";
+import { type Distribution, probabilities } from "../scoring/distribution.ts";
+import type { Bridge } from "../scoring/vocabulary.ts";
 
 const TEMPERATURE = 0.5;
 const FLOOR = 1e-4;

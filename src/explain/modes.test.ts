@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { distanceBetween } from "../scoring/distribution.ts";
 import { createCleaner } from "./cleaning.ts";
-import { distanceBetween } from "./distribution.ts";
 import { isFusion, isHard, ModeTally, modeOf } from "./modes.ts";
 
 test("the map has four regions, and its boundaries and strips are mixed", () => {

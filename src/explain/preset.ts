@@ -1,11 +1,11 @@
 import type { Method } from "../attribution/method.ts";
 import type { MethodName } from "../attribution/methods.ts";
 import type { Frame, ModelInput } from "../models/frame.ts";
-import type { GenerationOptions } from "../models/generation-settings.ts";
+import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../models/summarizer.ts";
+import type { Distribution } from "../scoring/distribution.ts";
+import type { Bridge } from "../scoring/vocabulary.ts";
 import { type Span, spanAt } from "../text/span.ts";
-import type { Distribution } from "./distribution.ts";
-import type { Bridge } from "./vocabulary.ts";
 
 /** A source as a preset gives it to the model. */
 export interface Document {

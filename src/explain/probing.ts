@@ -1,8 +1,8 @@
 // Stage two, by sentence: can the model recover a decision from one sentence alone, or from two?
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, type Progress, startTask } from "../observer.ts";
+import { topIndices } from "../scoring/distribution.ts";
 import type { Ablation } from "./ablation.ts";
-import { topIndices } from "./distribution.ts";
 import type { Decision } from "./explanation.ts";
 import { isHard, noSentenceSuffices } from "./modes.ts";
 import type { Document, Preset } from "./preset.ts";

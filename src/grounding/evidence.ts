@@ -1,9 +1,9 @@
 // The place in the source that a reader should look at to check a word.
 import { isStopWord } from "../quality/rouge/word-lists.ts";
+import { originalSpan } from "../text/tidy.ts";
 import type { WordFacts } from "./facts.ts";
 import type { Evidence } from "./grounding.ts";
 import type { Passage } from "./passage.ts";
-import { originalSpan } from "./tidy.ts";
 
 /** The aligner's probability, and the embeddings' cosine, from which a different word counts as related. */
 const RELATED = { aligned: 0.5, similar: 0.6 };

@@ -2,7 +2,7 @@
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../errors.ts";
 import type { Frame } from "../models/frame.ts";
-import type { LanguageModel } from "../models/language-model.ts";
+import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { type ScoredToken, scoreTokens } from "./likelihoods.ts";

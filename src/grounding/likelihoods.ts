@@ -1,12 +1,12 @@
 // The ablation of `explain`, for many summaries of one source at once, keeping only numbers.
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
-import type { Distribution } from "../explain/distribution.ts";
-import { type Bridge, matchVocabularies } from "../explain/vocabulary.ts";
-import { runsThatFit } from "../models/batches.ts";
 import type { ModelInput } from "../models/frame.ts";
-import type { LanguageModel } from "../models/language-model.ts";
+import { runsThatFit } from "../models/runtime/batches.ts";
+import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
+import type { Distribution } from "../scoring/distribution.ts";
+import { type Bridge, matchVocabularies } from "../scoring/vocabulary.ts";
 import type { Span } from "../text/span.ts";
 
 /** Each token's full distribution, of 200 kB or more, is held until the others have been compared with it. */

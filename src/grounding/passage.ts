@@ -1,11 +1,11 @@
 // A source or a summary as every feature reads it: tidied, on one line, and split into sentences and words.
 import { splitWords } from "../align/task.ts";
-import { perlStem } from "../quality/rouge/porter.ts";
 import { baseForm, isStopWord } from "../quality/rouge/word-lists.ts";
+import { perlStem } from "../text/porter.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { type Rewritten, replaced, tidy } from "../text/tidy.ts";
 import { type Capitalizer, capitalizerFrom, lowerCase } from "./capitals.ts";
-import { type Rewritten, replaced, tidy } from "./tidy.ts";
 
 /** A run of characters between white space. */
 export interface PassageWord extends Span {

@@ -9,7 +9,7 @@ import { learnVocabulary } from "../checkpoint/learn-vocabulary.ts";
 import { HEAD_TYPE, type HeadConfig, LSTM_TYPE, type LstmConfig, MODEL_FORMAT } from "../checkpoint/trained-model.ts";
 import { UsageError } from "../errors.ts";
 import { loadSummarizer } from "../models/load.ts";
-import { SPECIAL_PIECES } from "../models/uam-network.ts";
+import { SPECIAL_PIECES } from "../models/uam/network.ts";
 import { planOf, SIZES, type TrainAlignerOptions } from "./align-train-settings.ts";
 
 const LSTM_SOURCE_TOKENS = 256;

@@ -2,7 +2,7 @@ import type { AlignMethod, Alignment, Matrix } from "../align/alignment.ts";
 import { methodsFor, rowsFor } from "../align/methods.ts";
 import { createTask, type Rows, type Task } from "../align/task.ts";
 import { SumscopeError } from "../errors.ts";
-import { type GenerationOptions, overridden } from "../models/generation-settings.ts";
+import { type GenerationOptions, overridden } from "../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, warn } from "../observer.ts";
 import { findReferences } from "../records/fields.ts";

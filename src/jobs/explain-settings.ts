@@ -6,7 +6,7 @@ import type { FocusRequest } from "../explain/explanation.ts";
 import { plainPreset } from "../explain/plain.ts";
 import type { Preset } from "../explain/preset.ts";
 import { releasedPreset } from "../explain/released.ts";
-import { type GenerationOptions, type GenerationSettings, overridden } from "../models/generation-settings.ts";
+import { type GenerationOptions, type GenerationSettings, overridden } from "../models/runtime/generation-settings.ts";
 import type { Layer, Summarizer } from "../models/summarizer.ts";
 import type { Observer } from "../observer.ts";
 import { checkOptions } from "./options.ts";

@@ -1,11 +1,11 @@
 // Results as the rows of a flat table.
 import { SumscopeError } from "../errors.ts";
 import type { ComparedSummary } from "../explain/comparison/comparison.ts";
-import { topIndices } from "../explain/distribution.ts";
 import type { Decision, Explanation } from "../explain/explanation.ts";
 import { MODES, ModeTally } from "../explain/modes.ts";
 import { isGrounded } from "../grounding/grounding.ts";
 import { isObject } from "../records/record.ts";
+import { topIndices } from "../scoring/distribution.ts";
 
 export type FlatRow = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
 // From records to the models' findings, for `ground`, `fit` and `score`.
-import { matchVocabularies } from "../explain/vocabulary.ts";
+
 import type { Examined } from "../grounding/facts.ts";
 import { frameOf, type Inquiry, inquire, type Questions, tokensOf } from "../grounding/findings.ts";
 import { type Passage, readSource, readSummary, sourceReader } from "../grounding/passage.ts";
@@ -8,6 +8,7 @@ import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../observer.ts";
 import { summaryOf } from "../records/fields.ts";
 import { type InputRecord, sourceOf } from "../records/record.ts";
+import { matchVocabularies } from "../scoring/vocabulary.ts";
 import { groupBy } from "../stats/describe.ts";
 import { atRecord, mapRecords } from "./judgments.ts";
 import { identityOf, type ModelIdentity } from "./signature.ts";

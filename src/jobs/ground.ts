@@ -6,7 +6,7 @@ import { ALL_QUESTIONS } from "../grounding/findings.ts";
 import { type Grounding, isGrounded } from "../grounding/grounding.ts";
 import { reasonsFor } from "../grounding/reasons.ts";
 import { givenWords, type RiskCoefficients, summaryRisk, wordRisks } from "../grounding/risk.ts";
-import { type GenerationOptions, overridden } from "../models/generation-settings.ts";
+import { type GenerationOptions, overridden } from "../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { Input } from "../records/read.ts";

@@ -1,5 +1,5 @@
 import type { Frame } from "../models/frame.ts";
-import { type GenerationOptions, overridden } from "../models/generation-settings.ts";
+import { type GenerationOptions, overridden } from "../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../observer.ts";
 import { type InputRecord, sourceOf, toRecord } from "../records/record.ts";

@@ -5,9 +5,9 @@ import { family } from "../../test/families.ts";
 import { scratchFolder } from "../../test/support.ts";
 import { alteredCopy, DOCUMENTS, expectScores, loadTiny } from "../../test/tiny.ts";
 import { explain, explainAll, faithfulness, summarize } from "../index.ts";
-import { Decoder } from "./decoder.ts";
 import { contentPositions } from "./frame.ts";
-import { Runner } from "./runner.ts";
+import { Decoder } from "./runtime/decoder.ts";
+import { Runner } from "./runtime/runner.ts";
 
 const [{ source, summary }] = DOCUMENTS;
 const lm = family("qwen2-base");

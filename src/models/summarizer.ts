@@ -2,8 +2,8 @@ import type { Tokenizer } from "../checkpoint/tokenizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Floats } from "../tensor/array.ts";
 import type { Frame, ModelInput } from "./frame.ts";
-import type { GenerationSettings } from "./generation-settings.ts";
 import type { Companions } from "./load.ts";
+import type { GenerationSettings } from "./runtime/generation-settings.ts";
 
 /** Where gradients are taken: at the encoder's output, or at the input's embeddings. */
 export type Layer = "encoder" | "embeddings";

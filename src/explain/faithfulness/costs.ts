@@ -1,6 +1,6 @@
 import type { MethodSettings } from "../../attribution/method.ts";
 import type { MethodName } from "../../attribution/methods.ts";
-import { operationsOfQueries } from "../../models/cost.ts";
+import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import { sum } from "../../stats/describe.ts";
 import { narrowed } from "../attribute.ts";
 import type { Decision } from "../explanation.ts";

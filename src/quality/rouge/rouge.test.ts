@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expected } from "../../../test/quality-support.ts";
+import { nltkStem, perlStem } from "../../text/porter.ts";
 import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
-import { nltkStem, perlStem } from "./porter.ts";
 import { exactPower } from "./power.ts";
 import { createRouge } from "./rouge.ts";
 import { rougeSettings } from "./settings.ts";

@@ -1,0 +1,53 @@
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { LSTM_TYPE } from "../../checkpoint/trained-model.ts";
+
+const GPT2 = "openai-community/gpt2";
+const T5_SMALL = "google-t5/t5-small";
+const PEGASUS = "google/pegasus-large";
+const PEGASUS_VOCABULARY = 96_103;
+
+/** Where to find the pre-trained model of a summarizer. */
+export interface Lineage {
+  parent?: string;
+  /** Whether the model is its own parent: the original T5s were trained on every task at once. */
+  own?: boolean;
+  /** A model with the same vocabulary, should the parent be unknown or out of reach. */
+  fallback?: string;
+}
+
+const KNOWN: [RegExp, (part: string) => Lineage][] = [
+  [
+    /^(?:facebook\/bart-large(?:-cnn|-xsum)?|sshleifer\/distilbart-.*)$/,
+    () => ({ parent: "facebook/bart-large", fallback: GPT2 }),
+  ],
+  [/^google\/flan-t5-(small|base|large|xl|xxl)$/, (size) => ({ parent: `google/t5-v1_1-${size}`, fallback: T5_SMALL })],
+  [/^(?:google-t5\/)?t5-(?:small|base|large|3b|11b)$/, () => ({ own: true })],
+  [/^google\/pegasus-/, () => ({ parent: PEGASUS })],
+  [/^((?:meta-llama|Qwen|HuggingFaceTB)\/[^@]+)-Instruct$/, (base) => ({ parent: base })],
+  [/^(meta-llama\/Llama-2-\d+b)-chat-hf$/, (base) => ({ parent: `${base}-hf` })],
+];
+
+/** Every released BART is one of two models, told apart by their width. */
+const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebook/bart-large" };
+
+/** By the model's name, else its model card, else its architecture. */
+export async function lineageOf(checkpoint: Checkpoint): Promise<Lineage> {
+  const own = known(checkpoint.name);
+  if (own) return own;
+  const { model_type, d_model, vocab_size } = checkpoint.config;
+  const base = await checkpoint.baseModel();
+  // A card may name a base that was itself fine-tuned.
+  const parent = base && (known(base)?.parent ?? base);
+  if (model_type === "bart") return { parent: parent ?? BARTS[Number(d_model)], fallback: GPT2 };
+  if (model_type === "pegasus") return { parent: parent ?? (vocab_size === PEGASUS_VOCABULARY ? PEGASUS : undefined) };
+  if (model_type === "t5") return parent ? { parent, fallback: T5_SMALL } : { own: true };
+  return model_type === LSTM_TYPE ? { own: true } : { parent };
+}
+
+function known(name: string): Lineage | undefined {
+  for (const [pattern, lineage] of KNOWN) {
+    const match = pattern.exec(name);
+    if (match) return lineage(match[1]);
+  }
+  return undefined;
+}

@@ -1,0 +1,138 @@
+// Schedules gradients by the gates: one forward pass for each batch of points on the path, then backward passes that
+// each carry several objectives and stop at the last decoder row that those can see.
+import type { Progress } from "../../observer.ts";
+import { addScaled, type Floats, rowOf, zeros } from "../../tensor/array.ts";
+import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "../runtime/batches.ts";
+import type { Head } from "../runtime/head.ts";
+import type { Runner } from "../runtime/runner.ts";
+import type { GateRequest, Layer, PathPoint } from "../summarizer.ts";
+
+/** The share of one point that fits in the memory budget, below which a pass is so slow that reloading matters little. */
+const CROWDED = 0.25;
+
+interface Term {
+  row: number;
+  token: number;
+  weight: number;
+}
+
+/** A `GateRequest` in terms of the decoder's rows. */
+export interface RowRequest extends Omit<GateRequest, "summary" | "objectives"> {
+  decoderIds: readonly number[];
+  objectives: readonly (readonly Term[])[];
+}
+
+interface Target {
+  terms: readonly Term[];
+  /** The decoder rows up to its last term. */
+  rows: number;
+  /** Where its gradients are summed. */
+  total: Float32Array;
+}
+
+export async function gateGradients(
+  runner: Runner,
+  { ids, baseline, decoderIds, objectives, layer, path }: RowRequest,
+  progress?: Progress,
+): Promise<Float32Array[]> {
+  const targets = objectives.map((terms) => ({
+    terms,
+    rows: Math.max(...terms.map(({ row }) => row)) + 1,
+    total: new Float32Array(ids.length),
+  }));
+  if (targets.length === 0) return [];
+  const longestFirst = targets.toSorted((a, b) => b.rows - a.rows);
+  const time = longestFirst[0].rows;
+  const limits = batchLimits(runner, layer, ids.length, time);
+
+  // A pass over a long source cannot be split. Where it is far over the budget, other sessions make room.
+  if (layer === "embeddings" && limits.points < CROWDED) {
+    runner.machine.room.checkPass(runner.checkpoint.name, ids.length, limits.savedByPoint);
+    await runner.machine.engine.releaseSessions();
+  }
+  const { prepare, forward } = runner.gated(layer);
+  using prepared = await prepare(ids, baseline, decoderIds.slice(0, time));
+  const gateCount = runner.network.kind === "decoder-only" ? time : ids.length;
+
+  const costOf = (some: readonly Target[]): number => some.reduce((rows, target) => rows + limits.rowsOf(target), 0);
+  let done = 0;
+  for (const points of chunks(path, limits.points)) {
+    using pass = await forward({ ...prepared.values, gates: gatesAt(points, gateCount) });
+    const seeds = await gradientsByStates(runner.head, pass.output, targets);
+    for (const batch of runsThatFit(longestFirst, (run) => limits.fits(run, points.length))) {
+      const gradients = await pass.pullBack(cotangentsFor(batch, seeds, pass.output));
+      batch.forEach(({ total }, i) => {
+        for (const [j, { weight }] of points.entries())
+          addScaled(total, rowOf(gradients, i * points.length + j), weight);
+      });
+      done += points.length * costOf(batch);
+      progress?.(done / (path.length * costOf(targets)));
+    }
+  }
+  return targets.map(({ total }) => total);
+}
+
+/** [points, gates] */
+function gatesAt(points: readonly PathPoint[], count: number): Floats {
+  const gates = zeros([points.length, count]);
+  for (const [i, { at }] of points.entries()) rowOf(gates, i).fill(at);
+  return gates;
+}
+
+/** For each term, the gradient of its log-probability by the state at its row, at each point. */
+async function gradientsByStates(
+  head: Head,
+  states: Floats,
+  targets: readonly Target[],
+): Promise<Map<Term, Float32Array[]>> {
+  const [points, time] = states.shape;
+  const terms = targets.flatMap((target) => target.terms);
+  const rows = terms.flatMap(({ row }) =>
+    Array.from({ length: points }, (_, point) => rowOf(states, point * time + row)),
+  );
+  const tokens = terms.flatMap(({ token }) => Array<number>(points).fill(token));
+  const gradients = await head.gradients(rows, tokens);
+  return new Map(terms.map((term, i) => [term, gradients.slice(i * points, (i + 1) * points)]));
+}
+
+/** [targets, points, rows, width], for targets of which the first has the most rows. */
+function cotangentsFor(targets: readonly Target[], seeds: Map<Term, Float32Array[]>, states: Floats): Floats {
+  const [[points, , width], { rows }] = [states.shape, targets[0]];
+  const cotangents = zeros([targets.length, points, rows, width]);
+  for (const [i, { terms }] of targets.entries()) {
+    for (const term of terms) {
+      seeds.get(term)?.forEach((seed, point) => {
+        addScaled(rowOf(cotangents, (i * points + point) * rows + term.row), seed, term.weight);
+      });
+    }
+  }
+  return cotangents;
+}
+
+interface BatchLimits {
+  /** How many points one forward pass takes. */
+  points: number;
+  /** The bytes that it saves for each. */
+  savedByPoint: number;
+  /** The rows that a backward pass computes for a target at one point. */
+  rowsOf(target: Target): number;
+  fits(targets: readonly Target[], points: number): boolean;
+}
+
+/** Half of the memory holds what the forward pass saves, and half the backward pass's values. */
+function batchLimits({ network, machine }: Runner, layer: Layer, source: number, time: number): BatchLimits {
+  const { layers, heads, width } = network.sizes;
+  const sourceKeys = network.kind === "decoder-only" ? 0 : source;
+  const encoderRows = layer === "embeddings" ? sourceKeys : 0;
+  const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * sourceKeys + heads * time);
+  const workPerRow = 4 * (24 * width + 6 * heads * Math.max(source, time));
+  const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, machine.memory / 2 / bytesPerRow);
+  return {
+    points: rowsWithin(savedPerRow) / (encoderRows + time),
+    savedByPoint: (savedPerRow / 2) * (encoderRows + time),
+    rowsOf: ({ rows }) => encoderRows + rows,
+    fits: (targets, points) =>
+      points * targets.length * (encoderRows + targets[0].rows) <= rowsWithin(workPerRow) &&
+      points * paddingOf(targets.map(({ rows }) => rows)) <= ROWS_PER_CALL,
+  };
+}

@@ -1,0 +1,166 @@
+// Networks with a gate on each input token. A gate of 0 gives the token the baseline's vector and a gate of 1 its
+// own, so the gradient by the gates is the gradient by the vectors times their difference.
+import { floats, integers, zeros } from "../../tensor/array.ts";
+import type { Engine } from "../../tensor/engine.ts";
+import type { Tensor } from "../../tensor/graph.ts";
+import { type Feeds, Held } from "../../tensor/held.ts";
+import {
+  add,
+  broadcast,
+  gather,
+  input,
+  matmul,
+  multiply,
+  reshape,
+  softmax,
+  subtract,
+  swapAxes,
+} from "../../tensor/ops.ts";
+import { type Differentiable, differentiate, type ForwardPass } from "../../tensor/pullback.ts";
+import type { Dim } from "../../tensor/shape.ts";
+import { attend, layerNumbers, mergeHeads, splitHeads } from "../families/layers.ts";
+import type { AttendToSource, DecoderContext, DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
+import { causalFeeds, memoryNames, rotationOf } from "../runtime/decoder.ts";
+import type { Encoder } from "../runtime/encoder.ts";
+
+type Ids = readonly number[];
+
+export interface GatedNetwork {
+  /** The feeds that describe an input, its baseline and the decoder's rows. */
+  prepare(ids: Ids, baseline: Ids | undefined, decoderIds: Ids): Promise<Held>;
+  /** Takes those and `gates` [batch, gates]. */
+  forward(feeds: Feeds): Promise<ForwardPass>;
+}
+
+/**
+ * Keys and values are affine in the encoder's states, so the input and the baseline are projected once, and the
+ * gates act on attention's scores and weights. Neither pass then touches the encoder or the projections.
+ */
+export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder: Encoder): GatedNetwork {
+  const { layers, heads, headSize, width } = network.sizes;
+  const names = layerNumbers(layers).flatMap(memoryNames);
+  const gates = input(["batch", "source"]);
+  const inputs: Record<string, Tensor> = {};
+  // With the heads outermost, a head's keys meet the queries of the whole batch in one product.
+  const perHead = (name: string): Tensor => (inputs[name] = input([heads, 1, "source", headSize]));
+  const gate = reshape(gates, ["batch", 1, "source"]);
+
+  const attendToSource: AttendToSource = (layer, rows) => {
+    const [keys, values] = memoryNames(layer);
+    const queries = swapAxes(splitHeads(rows, heads), -4, -3);
+    const scoresOf = (name: string): Tensor => matmul(queries, perHead(name), { transposeB: true });
+    const weights = softmax(add(scoresOf(keys), multiply(gate, scoresOf(`${keys}Change`))));
+    const read = add(matmul(weights, perHead(values)), matmul(multiply(weights, gate), perHead(`${values}Change`)));
+    return mergeHeads(swapAxes(read, -4, -3));
+  };
+
+  const changes = changesOf(engine, network, names);
+
+  return {
+    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    async prepare(ids, baseline, decoderIds) {
+      using own = await encoder.encodeOnce({ ids });
+      using base = await (baseline ? encoder.encodeOnce({ ids: baseline }) : encoder.project(zeros([1, 1, width])));
+      const pairs = names.flatMap((name) => [
+        [`${name}Own`, own.values[name]],
+        [`${name}Base`, base.values[name]],
+      ]);
+      const baseRows = integers(ids.map((_, position) => (baseline ? position : 0)));
+      using changed = (await changes.hold({ ...Object.fromEntries(pairs), baseRows })).held;
+      return changed.share(decoderFeeds(decoderIds));
+    },
+  };
+}
+
+/** Holds the baseline's keys and values, and the input's less those. `baseRows` pairs the input's rows with its. */
+function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecoder, names: readonly string[]) {
+  const inputs: Record<string, Tensor> = { baseRows: input(["source"], "int32") };
+  const held: Record<string, Tensor> = {};
+  for (const name of names) {
+    const [own, base] = ["source", "base"].map((rows) => input([1, heads, rows, headSize]));
+    Object.assign(inputs, { [`${name}Own`]: own, [`${name}Base`]: base });
+    const from = gather(base, inputs.baseRows, -2);
+    held[name] = reshape(from, [heads, 1, "source", headSize]);
+    held[`${name}Change`] = reshape(subtract(own, from), [heads, 1, "source", headSize]);
+  }
+  return engine.program({ inputs, outputs: {}, held });
+}
+
+export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNetwork {
+  const { gates, inputs, embeddings } = gatedEmbeddings(network, "source");
+  const memory = network.project(network.encode(embeddings, undefined));
+  const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
+  return {
+    forward: differentiate(engine, { ...gatedDecoder(network, gates, attendToSource, inputs), thrifty: true }),
+    prepare: async (ids, baseline, decoderIds) =>
+      new Held({ ...embeddingFeeds(ids, baseline, []), ...decoderFeeds(decoderIds) }),
+  };
+}
+
+/** The decoder's rows are the input's and then the summary's. The latter are their own baseline, so gates leave them. */
+export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwork {
+  const { gates, inputs, embeddings } = gatedEmbeddings(network, "time");
+  const context = { ...uncached(), rotation: input(["time", 2, network.sizes.headSize]) };
+  const { positions, mask, rotation } = context;
+  return {
+    forward: differentiate(engine, {
+      inputs: { ...inputs, gates, positions, mask, rotation },
+      output: network.decode(embeddings, context),
+      target: gates,
+      causalAxis: "time",
+      thrifty: true,
+    }),
+    prepare: async (ids, baseline, decoderIds) =>
+      new Held({
+        ...embeddingFeeds(ids, baseline, decoderIds.slice(ids.length)),
+        ...causalFeeds(decoderIds.length),
+        rotation: rotationOf(network, [...decoderIds.keys()]),
+      }),
+  };
+}
+
+function gatedEmbeddings(
+  network: Network,
+  rows: Dim,
+): { gates: Tensor; inputs: Record<string, Tensor>; embeddings: Tensor } {
+  const gates = input(["batch", rows]);
+  const inputs = {
+    sourceIds: input([1, rows], "int32"),
+    baselineIds: input([1, rows], "int32"),
+    baselineScale: input([rows, 1]),
+  };
+  const base = multiply(network.embed(inputs.baselineIds), inputs.baselineScale);
+  const change = subtract(network.embed(inputs.sourceIds), base);
+  return { gates, inputs, embeddings: add(base, multiply(reshape(gates, ["batch", rows, 1]), change)) };
+}
+
+function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids): Feeds {
+  const rows = ids.length + ungated.length;
+  return {
+    sourceIds: integers([...ids, ...ungated], [1, rows]),
+    baselineIds: integers([...(baseline ?? ids), ...ungated], [1, rows]),
+    baselineScale: floats([...ids.map(() => (baseline ? 1 : 0)), ...ungated.map(() => 1)], [rows, 1]),
+  };
+}
+
+/** The decoder's states [batch, time, width] by the gates. `attendToSource` may add to `sourceInputs`. */
+function gatedDecoder(
+  network: EncoderDecoder,
+  gates: Tensor,
+  attendToSource: AttendToSource,
+  sourceInputs: Record<string, Tensor>,
+): Differentiable<string> {
+  const [ids, context] = [input(["time"], "int32"), uncached()];
+  const output = network.decode(broadcast(ids, ["batch", "time"]), context, attendToSource);
+  const { positions, mask } = context;
+  return { inputs: { ...sourceInputs, gates, ids, positions, mask }, output, target: gates, causalAxis: "time" };
+}
+
+function decoderFeeds(ids: Ids): Feeds {
+  return { ...causalFeeds(ids.length), ids: integers(ids) };
+}
+
+function uncached(): DecoderContext {
+  const positions = input(["time"], "int32");
+  return { positions, keyPositions: positions, mask: input(["time", "time"]), extend: (_, rows) => rows };
+}

@@ -1,0 +1,136 @@
+// A decoder-only model reads the input and the summary as one sequence, in which no row depends on a later one. So
+// the beginning that some passes share, their trunk, is computed once, and each pass starts where it leaves the trunk.
+import { SumscopeError } from "../../errors.ts";
+import type { Progress } from "../../observer.ts";
+import { groupBy, sum } from "../../stats/describe.ts";
+import { Held } from "../../tensor/held.ts";
+import type { DecoderOnly } from "../families/network.ts";
+import type { ModelInput } from "../frame.ts";
+import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
+import { bySharedInput, chunks, MOST_ROWS_END_TO_END, runsThatFit } from "./batches.ts";
+import { type Reading, type Row, rowAfter } from "./decoder.ts";
+import type { GenerationSettings } from "./generation-settings.ts";
+import { Recent } from "./recent.ts";
+import { type Pass, Runner } from "./runner.ts";
+import { type Stepper, search } from "./search.ts";
+
+type Ids = readonly number[];
+
+export class CausalRunner extends Runner<DecoderOnly> {
+  private readonly recent = new Recent();
+  private gatedNetwork: GatedNetwork | undefined;
+
+  async generate(input: ModelInput, _: Ids, settings: GenerationSettings, progress?: Progress): Promise<number[]> {
+    const context = input.ids.slice(0, -1);
+    using trunk = await this.recall(context);
+    using cache = await this.decoder.newCache(trunk.values, context.length);
+    const advance: Stepper["advance"] = (rows) =>
+      this.decoder.feed(
+        cache,
+        rows.map(({ token, after }) => rowAfter(context.length, token, after)),
+      );
+    const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
+    const stepper = { context, advance, scores: this.scores };
+    return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
+  }
+
+  async attention(pass: Pass): Promise<Float32Array[]> {
+    const ids = reusable(pass.input);
+    using trunk = await this.recall(ids);
+    const [rows] = await this.branches(trunk, ids, [pass], "attention");
+    return rows.map((row) => row.subarray(0, pass.input.ids.length));
+  }
+
+  gated(): GatedNetwork {
+    this.gatedNetwork ??= atDecoderInput(this.machine.engine, this.network);
+    return this.gatedNetwork;
+  }
+
+  protected async *decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]> {
+    const { shared, rest } = bySharedInput(passes);
+    for (const group of [...shared, rest].filter(({ length }) => length > 0)) {
+      const ids = group === rest ? commonTrunk(rest) : reusable(group[0].input);
+      using trunk = await (group === rest ? this.compute(ids) : this.recall(ids));
+      const rowsOf = ({ input, decoderIds }: Pass): number =>
+        input.ids.length + decoderIds.length - sharedLength(ids, input);
+      const counts = new Map(group.map((pass) => [pass, rowsOf(pass)]));
+      const fits = (run: readonly P[]): boolean =>
+        sum(run.map((pass) => counts.get(pass) ?? 0)) <= MOST_ROWS_END_TO_END;
+      for (const batch of runsThatFit(group, fits)) yield [batch, await this.branches(trunk, ids, batch, "states")];
+    }
+  }
+
+  private recall(ids: Ids): Promise<Held> {
+    return this.recent.recall(`${ids}`, () => this.compute(ids));
+  }
+
+  /** The keys and values of a trunk. */
+  private async compute(ids: Ids): Promise<Held> {
+    const cache = await this.decoder.newCache();
+    const rows = ids.map((token, position) => ({ token, position, sees: [{ start: 0, end: position }] }));
+    for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
+    return new Held(cache.store.values(), () => cache[Symbol.dispose]());
+  }
+
+  /** Reads passes, whose own rows go end to end after as much of the trunk as they need. */
+  private async branches(trunk: Held, ids: Ids, passes: readonly Pass[], reading: Reading): Promise<Float32Array[][]> {
+    const starts = passes.map(({ input }) => sharedLength(ids, input));
+    const kept = Math.max(...starts);
+    const rows: Row[] = [];
+    const lastInputRows = passes.map(({ input, decoderIds }, i) => {
+      const tokens = [...input.ids, ...decoderIds];
+      this.checkLength(tokens.length);
+      const [from, first] = [starts[i], kept + rows.length];
+      const rowAt = (position: number): number => first + position - from;
+      for (let position = from; position < tokens.length; position++) {
+        const sees = [
+          { start: 0, end: from },
+          { start: first, end: rowAt(position) },
+        ];
+        const hidden = input.hidden?.filter((each) => each <= position).map(rowAt);
+        rows.push({ token: tokens[position], position, sees, hidden });
+      }
+      return rowAt(input.ids.length - 1) - kept;
+    });
+
+    using cache = await this.decoder.newCache(trunk.values, kept);
+    const read: Float32Array[] = [];
+    for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) {
+      read.push(...(await this.decoder.feed(cache, chunk, { reading, last: chunk.at(-1) === rows.at(-1) })));
+    }
+    return passes.map((pass, i) => pass.rows.map((row) => read[lastInputRows[i] + 1 + row]));
+  }
+
+  private checkLength(length: number): void {
+    const { positions = Infinity } = this.network.sizes;
+    if (length <= positions) return;
+    throw new SumscopeError(
+      `The input and the summary have ${length} tokens, and ${this.checkpoint.name} takes ${positions}. ` +
+        "Lower --max-source-tokens.",
+    );
+  }
+}
+
+/** The beginning of an input that a trunk may hold: not a hidden token, nor the last, whose state is read. */
+function reusable({ ids, hidden = [] }: ModelInput): Ids {
+  return ids.slice(0, Math.min(ids.length - 1, ...hidden));
+}
+
+function sharedLength(trunk: Ids, input: ModelInput): number {
+  const own = reusable(input);
+  const parting = own.findIndex((id, position) => id !== trunk[position]);
+  return parting < 0 ? own.length : parting;
+}
+
+/** Follows the token that most passes have next, for as long as two of them agree. */
+function commonTrunk(passes: readonly Pass[]): Ids {
+  let agreeing = passes.map(({ input }) => reusable(input));
+  const trunk: number[] = [];
+  for (;;) {
+    const going = agreeing.filter(({ length }) => length > trunk.length);
+    const [most = []] = [...groupBy(going, (ids) => ids[trunk.length]).values()].sort((a, b) => b.length - a.length);
+    if (most.length < 2) return trunk;
+    trunk.push(most[0][trunk.length]);
+    agreeing = most;
+  }
+}

@@ -1,0 +1,60 @@
+// A source within a prompt, within a chat template. Special tokens come from those two alone, never from the source.
+import type { ChatTemplate } from "../../checkpoint/chat-template.ts";
+import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
+import { SumscopeError } from "../../errors.ts";
+import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
+
+export interface ChatFraming {
+  tokenizer: Tokenizer;
+  /** Absent for a base model, which reads the prompt as it is. */
+  template: ChatTemplate | undefined;
+  prompt: string;
+  maxTokens: number;
+  /** Is put first if nothing else would be, as a decoder cannot begin from nothing. */
+  startToken: number;
+}
+
+export function chatFraming({
+  tokenizer,
+  template,
+  prompt,
+  maxTokens,
+  startToken,
+}: ChatFraming): (source: string) => Frame {
+  const render = (source: string): string => {
+    const message = prompt.replace(PLACEHOLDER, () => source);
+    return template ? template(message) : message;
+  };
+  const parts = render(PLACEHOLDER).split(PLACEHOLDER);
+  if (parts.length !== 2) throw new SumscopeError("The model's chat template does not show the user's message once.");
+
+  // The text that touches the source is tokenized with it.
+  const [lead, trail] = parts.map((part) => tokenizer.splitAtSpecials(part));
+  const inner = `${lead.pop()}${PLACEHOLDER}${trail.shift()}`;
+  const opening = template ? [] : tokenizer.opening;
+  const idsOf = (sections: readonly (string | number)[], continues: boolean): number[] =>
+    sections.flatMap((section, i) =>
+      typeof section === "number" ? section : tokenizer.encode(section, continues || i > 0).map(({ id }) => id),
+    );
+  const framed = [...opening, ...idsOf(lead, false)];
+  const after = idsOf(trail, true);
+  const before = framed.length + after.length === 0 && inner === PLACEHOLDER ? [startToken] : framed;
+  const framing = { tokenizer, prompt: inner, before, after, maxTokens, continues: lead.length > 0 };
+
+  // Some templates trim the message, and so whichever end of the source lies at its edge.
+  const [trimsStart, trimsEnd] = [` ${PLACEHOLDER}`, `${PLACEHOLDER} `].map(
+    (spaced) => render(spaced) === render(PLACEHOLDER),
+  );
+
+  return (source) => {
+    if (!source) {
+      const ids = parts.join("") === render("") ? undefined : idsOf(tokenizer.splitAtSpecials(render("")), false);
+      const content = { start: before.length, end: before.length };
+      if (ids) return { ids, offsets: ids.map(() => null), content, truncated: false };
+    }
+    const skipped = trimsStart ? source.length - source.trimStart().length : 0;
+    const frame = frameSource(framing, (trimsEnd ? source.trimEnd() : source).slice(skipped));
+    const offsets = frame.offsets.map((span) => span && { start: span.start + skipped, end: span.end + skipped });
+    return { ...frame, offsets };
+  };
+}

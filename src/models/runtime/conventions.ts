@@ -1,0 +1,95 @@
+// How each kind of network is given a source, and how long that may be.
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { UsageError } from "../../errors.ts";
+import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
+import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
+import type { Layer } from "../summarizer.ts";
+import { chatFraming } from "./chat-frame.ts";
+import type { CheckpointDefaults } from "./generation-settings.ts";
+
+/** For a model with no limit of its own: T5 was trained on 512 tokens, and its cost grows with their square. */
+const USUAL_SOURCE_TOKENS = 512;
+const MOST_SUMMARY_TOKENS = 1024;
+/** Of a decoder-only model's positions, those that a source leaves for the summary. A tiny model leaves an eighth. */
+const SUMMARY_POSITIONS = 256;
+
+const CHAT_PROMPT = `Summarize the following text in a few sentences.\n\n${PLACEHOLDER}`;
+const BASE_PROMPT = `Text:\n${PLACEHOLDER}\n\nSummary:\n`;
+
+export interface Conventions {
+  prompt: string;
+  /** The decoder's tokens before a summary. */
+  start: number[];
+  layers: Layer[];
+  fillerToken: number;
+  maxSourceTokens: number;
+  /** Start tokens included. */
+  longestSummary: number;
+  frame(source: string): Frame;
+}
+
+interface Wishes {
+  prompt?: string;
+  maxSourceTokens?: number;
+}
+
+export async function conventionsOf(
+  checkpoint: Checkpoint,
+  network: Network,
+  defaults: CheckpointDefaults,
+  wishes: Wishes,
+): Promise<Conventions> {
+  const { positions = Infinity } = network.sizes;
+  if ((wishes.maxSourceTokens ?? 0) > positions) {
+    throw new UsageError(`${checkpoint.name} takes at most ${positions} input tokens. Lower --max-source-tokens.`);
+  }
+  return network.kind === "decoder-only"
+    ? ofDecoderOnly(checkpoint, network, defaults, wishes)
+    : ofEncoderDecoder(checkpoint, network, defaults, wishes);
+}
+
+function ofEncoderDecoder(
+  { tokenizer }: Checkpoint,
+  { tokens: { before, after, pad, decoderStart }, sizes }: EncoderDecoder,
+  { prompt, generation, decoderStart: start = decoderStart }: CheckpointDefaults,
+  { maxSourceTokens: maxTokens = sizes.positions ?? USUAL_SOURCE_TOKENS }: Wishes,
+): Conventions {
+  return {
+    prompt,
+    start: [start, generation.forcedFirstToken ?? []].flat(),
+    layers: ["encoder", "embeddings"],
+    fillerToken: pad,
+    maxSourceTokens: maxTokens,
+    longestSummary: sizes.positions ?? MOST_SUMMARY_TOKENS,
+    frame: (source) => frameSource({ tokenizer, prompt, before, after, maxTokens }, source),
+  };
+}
+
+async function ofDecoderOnly(
+  checkpoint: Checkpoint,
+  { sizes, startToken }: DecoderOnly,
+  { generation }: CheckpointDefaults,
+  wishes: Wishes,
+): Promise<Conventions> {
+  const { positions = MOST_SUMMARY_TOKENS } = sizes;
+  const template = await checkpoint.chatTemplate();
+  const {
+    prompt = template ? CHAT_PROMPT : BASE_PROMPT,
+    maxSourceTokens: maxTokens = positions - Math.min(SUMMARY_POSITIONS, Math.ceil(positions / 8)),
+  } = wishes;
+  return {
+    prompt,
+    start: [],
+    layers: ["embeddings"],
+    fillerToken: fillerOf(checkpoint, [startToken, ...generation.endTokens]),
+    maxSourceTokens: maxTokens,
+    longestSummary: Math.min(positions, MOST_SUMMARY_TOKENS),
+    frame: chatFraming({ tokenizer: checkpoint.tokenizer, template, prompt, maxTokens, startToken }),
+  };
+}
+
+/** The padding token. Many chat models pad with a token that ends a turn or a text, and a space then stands in. */
+function fillerOf({ config: { pad_token_id: pad }, tokenizer }: Checkpoint, delimiters: readonly number[]): number {
+  const pads = typeof pad === "number" && tokenizer.pieces[pad] !== undefined && !delimiters.includes(pad);
+  return pads ? pad : tokenizer.encode(" ", true)[0].id;
+}

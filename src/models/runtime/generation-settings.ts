@@ -1,0 +1,134 @@
+import { z } from "zod";
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { checked } from "../../checkpoint/json.ts";
+import { UsageError } from "../../errors.ts";
+import type { Network } from "../families/network.ts";
+
+/** These mean what their namesakes in Transformers do. Lengths count the decoder's start token. */
+export interface GenerationOptions {
+  /** 1 is greedy search. */
+  numBeams?: number;
+  minLength?: number;
+  maxLength?: number;
+  lengthPenalty?: number;
+  /** 0 allows any repetition. */
+  noRepeatNgramSize?: number;
+  repetitionPenalty?: number;
+  earlyStopping?: boolean | "never";
+}
+
+export interface GenerationSettings extends Required<GenerationOptions> {
+  endTokens: number[];
+  forcedFirstToken?: number;
+  forcedLastToken?: number;
+}
+
+export interface CheckpointDefaults {
+  prompt: string;
+  generation: GenerationSettings;
+  decoderStart?: number;
+  /** Keys in the checkpoint that would change Transformers' output, and are not followed here. */
+  ignored: string[];
+}
+
+const count = z.int().nonnegative();
+const tokens = z.union([count.transform((id) => [id]), z.array(count)]);
+const Keys = z
+  .object({
+    prefix: z.string(),
+    num_beams: count.positive(),
+    min_length: count,
+    max_length: count,
+    min_new_tokens: count,
+    max_new_tokens: count,
+    length_penalty: z.number(),
+    no_repeat_ngram_size: count,
+    repetition_penalty: z.number().positive(),
+    early_stopping: z.union([z.boolean(), z.literal("never")]),
+    decoder_start_token_id: count,
+    bos_token_id: count,
+    eos_token_id: tokens,
+    forced_bos_token_id: count,
+    forced_eos_token_id: tokens,
+    force_bos_token_to_be_generated: z.boolean(),
+  })
+  .partial()
+  .loose();
+const Tasks = z.record(z.string(), z.record(z.string(), z.unknown())).nullish();
+
+const UNSUPPORTED = [
+  "do_sample",
+  "bad_words_ids",
+  "suppress_tokens",
+  "begin_suppress_tokens",
+  "sequence_bias",
+  "encoder_no_repeat_ngram_size",
+  "exponential_decay_length_penalty",
+  "diversity_penalty",
+];
+
+/** Transformers writes 20 tokens when nothing says otherwise. */
+const DEFAULT_NEW_TOKENS = 20;
+/** Its text-generation pipeline writes this many. */
+const CAUSAL_NEW_TOKENS = 256;
+
+/**
+ * Settings come from a generation config that sets `num_beams`, else from the task in `task_specific_params`, else
+ * from the config. The task is the one whose prefix the prompt starts with, or else summarization.
+ */
+export function checkpointDefaults(checkpoint: Checkpoint, network: Network, prompt?: string): CheckpointDefaults {
+  const { name, config, generationConfig } = checkpoint;
+  const tasks = checked(Tasks, config.task_specific_params, `config.json of ${name}`) ?? {};
+  const prompted = Object.values(tasks).find(
+    ({ prefix }) => typeof prefix === "string" && prefix && prompt?.startsWith(prefix),
+  );
+  const task = prompted ?? tasks.summarization ?? {};
+  const layers = generationConfig?.num_beams ? [generationConfig] : [config, generationConfig ?? {}, task];
+  const given = layers.flatMap(Object.entries).filter(([, value]) => value !== null);
+  const keys = checked(Keys, Object.fromEntries(given), `The generation settings of ${name}`);
+
+  // A decoder-only model's `min_length` and `max_length` count its input, and so say nothing of a summary.
+  const lengths =
+    network.kind === "decoder-only"
+      ? { min: 0, max: CAUSAL_NEW_TOKENS + 1 }
+      : { min: keys.min_length, max: keys.max_length };
+  const legacyFirst = keys.force_bos_token_to_be_generated ? (keys.bos_token_id ?? 0) : undefined;
+  const newTokens = keys.max_new_tokens ?? (lengths.max === undefined ? DEFAULT_NEW_TOKENS : lengths.max - 1);
+  return {
+    prompt: prompt ?? `${typeof task.prefix === "string" ? task.prefix : ""}{source}`,
+    decoderStart: keys.decoder_start_token_id,
+    generation: {
+      numBeams: keys.num_beams ?? 1,
+      minLength: keys.min_new_tokens === undefined ? (lengths.min ?? 0) : keys.min_new_tokens + 1,
+      maxLength: newTokens + 1,
+      lengthPenalty: keys.length_penalty ?? 1,
+      noRepeatNgramSize: keys.no_repeat_ngram_size ?? 0,
+      repetitionPenalty: keys.repetition_penalty ?? 1,
+      earlyStopping: keys.early_stopping ?? false,
+      endTokens: keys.eos_token_id ?? (network.kind === "decoder-only" ? [] : network.tokens.after.slice(0, 1)),
+      forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
+      forcedLastToken: keys.forced_eos_token_id?.[0],
+    },
+    ignored: UNSUPPORTED.filter((key) => (Array.isArray(keys[key]) ? keys[key].length > 0 : keys[key])),
+  };
+}
+
+const Overrides = z.object({
+  numBeams: z.int().min(1).max(100).optional(),
+  minLength: count.optional(),
+  maxLength: z.int().min(2).optional(),
+  lengthPenalty: z.number().optional(),
+  noRepeatNgramSize: count.optional(),
+  repetitionPenalty: z.number().positive().optional(),
+  earlyStopping: Keys.shape.early_stopping,
+});
+
+/** The settings with a user's choices in place of the checkpoint's. */
+export function overridden(settings: GenerationSettings, options: GenerationOptions): GenerationSettings {
+  const { data, error } = Overrides.safeParse(options);
+  if (error)
+    throw new UsageError(
+      `The generation setting ${error.issues[0].path.join(".")} is wrong: ${error.issues[0].message}.`,
+    );
+  return { ...settings, ...Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined)) };
+}

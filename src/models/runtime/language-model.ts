@@ -1,0 +1,65 @@
+import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
+import { SumscopeError } from "../../errors.ts";
+import type { Progress } from "../../observer.ts";
+import type { DecoderOnly, EncoderDecoder } from "../families/network.ts";
+import type { Runner } from "./runner.ts";
+
+/** Beginnings of one text, in a language model's own ids. */
+export interface Prefixes {
+  tokens: readonly number[];
+  lengths: readonly number[];
+  /** For a model that fills in a mask: tokens to put after the mask, and in place of an empty prefix. */
+  afterMask?: readonly number[];
+  whenEmpty?: readonly number[];
+}
+
+/** A pre-trained model, asked what comes next in a summary whose source it never sees. */
+export interface LanguageModel {
+  readonly name: string;
+  readonly revision: string;
+  readonly tokenizer: Tokenizer;
+  readonly vocabularySize: number;
+  /** Calls `use` with the next token's log-probabilities after each prefix, in no set order. */
+  continuations(
+    prefixes: Prefixes,
+    use: (logProbs: Float32Array, prefix: number) => void,
+    progress?: Progress,
+  ): Promise<void>;
+}
+
+/** What the runner's network can tell of a text without a source. */
+export function languageModelOf(runner: Runner): LanguageModel {
+  const { name, revision, tokenizer } = runner.checkpoint;
+  const { network } = runner;
+  const continuations = network.kind === "decoder-only" ? continuing(runner, network) : infilling(runner, network);
+  return { name, revision, tokenizer, vocabularySize: network.sizes.vocabulary, continuations };
+}
+
+/** One pass over the whole text scores every prefix. */
+function continuing(runner: Runner, { startToken, sizes }: DecoderOnly): LanguageModel["continuations"] {
+  return ({ tokens, lengths }, use, progress) => {
+    checkLength(runner.checkpoint.name, Math.max(0, ...lengths) + 1, sizes.positions);
+    const pass = { input: { ids: [startToken] }, decoderIds: tokens, rows: lengths.map((length) => length - 1) };
+    return runner.distributions([pass], (logProbs, _, prefix) => use(logProbs, prefix), progress);
+  };
+}
+
+/** The encoder may read the prefix as well as a mask, so each prefix has a pass of its own. */
+function infilling(runner: Runner, { infill, sizes }: EncoderDecoder): LanguageModel["continuations"] {
+  const { name } = runner.checkpoint;
+  if (!infill) {
+    throw new SumscopeError(`${name} has no mask token, so it cannot be the language model. Name a pre-trained one.`);
+  }
+  return ({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) => {
+    const passes = lengths.map((length) => {
+      const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, afterMask);
+      checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.positions);
+      return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
+    });
+    return runner.distributions(passes, use, progress);
+  };
+}
+
+function checkLength(name: string, length: number, limit = Infinity): void {
+  if (length > limit) throw new SumscopeError(`The summary is too long for ${name}, which takes ${limit} tokens.`);
+}

@@ -1,0 +1,62 @@
+// Whether models fit in this machine's memory. A process that runs out is killed without a word, so it asks first.
+import { totalmem } from "node:os";
+import { SumscopeError, UsageError } from "../../errors.ts";
+
+/** Node, the runtime, the tokenizers and a small batch of work. */
+const OVERHEAD = 0.5e9;
+
+const LIMIT = "SUMSCOPE_MEMORY_GB";
+
+/** Keeps count of the weights that will be in memory together. Every session packs its own copy, in 32-bit floats. */
+export class Room {
+  private readonly limit = memoryLimit();
+  private readonly reserved = new Map<string, number>();
+
+  /** For a model's forward passes. */
+  reserveModel(name: string, bytes: number): void {
+    const beside = this.reserved.size > 0 ? ", with what is already loaded," : "";
+    this.reserve(name, bytes, `${name}${beside} needs`, "Use a smaller model");
+  }
+
+  /** For a model that could not be loaded after all. */
+  release(name: string): void {
+    this.reserved.delete(name);
+  }
+
+  /** A gradient takes a forward session and a backward one. */
+  reserveGradients(name: string, bytes: number): void {
+    const advice = "Use --method attention or occlusion, or a smaller model";
+    this.reserve(`gradients of ${name}`, 2 * bytes, `Gradients of ${name} need`, advice);
+  }
+
+  /** For a pass that saves `bytes` for its gradient, once every other session has made way. */
+  checkPass(name: string, tokens: number, bytes: number): void {
+    const need = OVERHEAD + bytes + (this.reserved.get(`gradients of ${name}`) ?? 0);
+    if (need <= this.limit) return;
+    const advice = "Lower --max-source-tokens, or use --method attention";
+    throw new SumscopeError(this.shortage(`Gradients over ${tokens} input tokens need`, need, advice));
+  }
+
+  private reserve(key: string, bytes: number, subject: string, advice: string): void {
+    const others = [...this.reserved].reduce((total, [other, size]) => total + (other === key ? 0 : size), 0);
+    const need = OVERHEAD + others + bytes;
+    if (need > this.limit) throw new SumscopeError(this.shortage(subject, need, advice));
+    this.reserved.set(key, bytes);
+  }
+
+  private shortage(subject: string, need: number, advice: string): string {
+    const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
+    return (
+      `${subject} about ${gigabytes(need)} of memory, and the limit here is ${gigabytes(this.limit)}. ` +
+      `${advice}, or set ${LIMIT} if more can be had.`
+    );
+  }
+}
+
+/** The machine's memory, or a container's share of it. */
+function memoryLimit(): number {
+  const given = process.env[LIMIT];
+  if (!given) return Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  if (!(Number(given) > 0)) throw new UsageError(`${LIMIT} must be a number of gigabytes, such as 32, not "${given}".`);
+  return Number(given) * 1e9;
+}

@@ -1,0 +1,127 @@
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import type { Progress } from "../../observer.ts";
+import type { Engine } from "../../tensor/engine.ts";
+import type { Network } from "../families/network.ts";
+import type { ModelInput } from "../frame.ts";
+import type { GatedNetwork } from "../gradients/gated-networks.ts";
+import type { Layer } from "../summarizer.ts";
+import { Decoder } from "./decoder.ts";
+import type { GenerationSettings } from "./generation-settings.ts";
+import { Head } from "./head.ts";
+import type { Room } from "./memory-budget.ts";
+import type { Stepper } from "./search.ts";
+
+/** What models run on. */
+export interface Machine {
+  engine: Engine;
+  /** Bytes that one batch's intermediate values may take, beyond the weights. */
+  memory: number;
+  room: Room;
+}
+
+/** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
+export interface Pass {
+  input: ModelInput;
+  decoderIds: readonly number[];
+  rows: readonly number[];
+}
+
+/** A checkpoint made ready to run, whether as a summarizer or as a language model. */
+export abstract class Runner<Kind extends Network = Network> {
+  readonly checkpoint: Checkpoint;
+  readonly network: Kind;
+  readonly machine: Machine;
+  readonly head: Head;
+  protected readonly decoder: Decoder;
+
+  constructor(checkpoint: Checkpoint, network: Kind, machine: Machine) {
+    this.checkpoint = checkpoint;
+    this.network = network;
+    this.machine = machine;
+    this.decoder = new Decoder(machine.engine, network);
+    this.head = new Head(machine.engine, network);
+  }
+
+  /** The tokens that follow `start`. */
+  abstract generate(
+    input: ModelInput,
+    start: readonly number[],
+    settings: GenerationSettings,
+    progress?: Progress,
+  ): Promise<number[]>;
+
+  /** At each row to read, the last layer's attention to each input token, averaged over heads. */
+  abstract attention(pass: Pass): Promise<Float32Array[]>;
+
+  abstract gated(layer: Layer): GatedNetwork;
+
+  /** Batches of the passes, in any order, with the states at the rows to read. The longest inputs come first. */
+  protected abstract decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]>;
+
+  /** Calls `use` with the log-probabilities over the vocabulary at each row of each pass, in no set order. */
+  async distributions(
+    passes: readonly Pass[],
+    use: (logProbs: Float32Array, pass: number, row: number) => void,
+    progress?: Progress,
+  ): Promise<void> {
+    for await (const { states, places } of this.batches(passes, progress)) {
+      let next = 0;
+      for await (const logProbs of this.head.distributions(states)) use(logProbs, ...places[next++]);
+    }
+  }
+
+  /** The log-probability of `tokens[pass][row]` at each row of each pass. */
+  async logProbs(
+    passes: readonly Pass[],
+    tokens: readonly (readonly number[])[],
+    progress?: Progress,
+  ): Promise<number[][]> {
+    const results = passes.map((): number[] => []);
+    for await (const { states, places } of this.batches(passes, progress)) {
+      const chosen = places.map(([pass, row]) => tokens[pass][row]);
+      const values = await this.head.logProbs(states, chosen);
+      for (const [i, [pass, row]] of places.entries()) results[pass][row] = values[i];
+    }
+    return results;
+  }
+
+  async states(passes: readonly Pass[]): Promise<Float32Array[][]> {
+    const results = passes.map((): Float32Array[] => []);
+    for await (const { states, places } of this.batches(passes)) {
+      for (const [i, [pass, row]] of places.entries()) results[pass][row] = states[i];
+    }
+    return results;
+  }
+
+  protected readonly scores: Stepper["scores"] = async (states, raw) => {
+    const rows: Float32Array[] = [];
+    for await (const row of this.head.distributions(states, raw)) rows.push(row);
+    return rows;
+  };
+
+  /** The wanted states, a batch at a time. `places` holds each one's indices of pass and row. */
+  private async *batches(
+    passes: readonly Pass[],
+    progress?: Progress,
+  ): AsyncGenerator<{ states: Float32Array[]; places: [number, number][] }> {
+    const byLength = passes
+      .map((pass, index) => ({ ...pass, index, decoderIds: pass.decoderIds.slice(0, Math.max(...pass.rows) + 1) }))
+      .filter(({ rows }) => rows.length > 0)
+      .sort((a, b) => b.input.ids.length - a.input.ids.length || b.decoderIds.length - a.decoderIds.length);
+    const total = sizeOfAll(byLength);
+    let done = 0;
+
+    for await (const [batch, states] of this.decoded(byLength)) {
+      yield {
+        states: states.flat(),
+        places: batch.flatMap(({ rows, index }) => rows.map((_, row): [number, number] => [index, row])),
+      };
+      done += sizeOfAll(batch);
+      progress?.(done / total);
+    }
+  }
+}
+
+function sizeOfAll(passes: readonly Pass[]): number {
+  return passes.reduce((rows, { input, decoderIds }) => rows + input.ids.length + decoderIds.length, 0);
+}

@@ -1,0 +1,107 @@
+// A `Summarizer` over any Transformer. All that differs between the two kinds is in their runner and conventions.
+import { SumscopeError, UsageError } from "../../errors.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { integers } from "../../tensor/array.ts";
+import { input as placeholder } from "../../tensor/ops.ts";
+import { matmulRate } from "../../tensor/rate.ts";
+import { gateGradients } from "../gradients/gate-gradients.ts";
+import type { Companions } from "../load.ts";
+import type { Layer, Query, Summarizer } from "../summarizer.ts";
+import { conventionsOf } from "./conventions.ts";
+import { bytesOf, operationsOf } from "./cost.ts";
+import { checkpointDefaults } from "./generation-settings.ts";
+import type { Pass, Runner } from "./runner.ts";
+
+export interface SummarizerSettings extends Observer {
+  prompt?: string;
+  maxSourceTokens?: number;
+}
+
+export async function transformerSummarizer(
+  runner: Runner,
+  companions: Companions,
+  settings: SummarizerSettings,
+): Promise<Summarizer> {
+  const { checkpoint, network, machine } = runner;
+  const { name, revision, tokenizer } = checkpoint;
+  const { sizes } = network;
+  const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
+  const { generation, ignored } = defaults;
+  if (ignored.length > 0) warn(settings, `${name} sets ${ignored.join(", ")}, which generation here does not follow.`);
+  const {
+    start: ownStart,
+    longestSummary,
+    ...conventions
+  } = await conventionsOf(checkpoint, network, defaults, settings);
+
+  const lookedUp = placeholder([1, "tokens"], "int32");
+  const lookUp = machine.engine.program({ inputs: { lookedUp }, outputs: { rows: network.embed(lookedUp) } });
+
+  function checkIds(ids: readonly number[]): void {
+    const stray = ids.find((id) => id >= sizes.vocabulary);
+    if (stray === undefined) return;
+    throw new SumscopeError(`${name} has no weights for its tokenizer's token ${stray}. Do the two belong together?`);
+  }
+
+  function expectGradients(layer: Layer): void {
+    if (!conventions.layers.includes(layer)) {
+      throw new UsageError(`${name} has no ${layer}, so gradients cannot be taken there. Use --layer embeddings.`);
+    }
+    machine.room.reserveGradients(name, bytesOf(network, layer));
+  }
+
+  function startingWith(start: readonly number[]): Summarizer {
+    const rowAt = (step: number): number => start.length - 1 + step;
+    function passOf({ input, summary, steps }: Query): Pass {
+      checkIds([...input.ids, ...summary]);
+      return { input, decoderIds: [...start, ...summary.slice(0, Math.max(0, ...steps))], rows: steps.map(rowAt) };
+    }
+    return {
+      ...conventions,
+      name,
+      revision,
+      tokenizer,
+      generation,
+      companions,
+      startingWith,
+      expectGradients,
+      width: sizes.width,
+      vocabularySize: sizes.vocabulary,
+      maxSummaryTokens: longestSummary - ownStart.length,
+      operationsOf: (work) => operationsOf(network, work),
+      peakRate: () => matmulRate(machine.engine),
+      dispose: () => machine.engine.dispose(),
+
+      async generate(input, chosen, progress) {
+        checkIds(input.ids);
+        const maxLength = Math.min(chosen.maxLength, longestSummary);
+        return runner.generate(input, ownStart, { ...chosen, maxLength }, progress);
+      },
+
+      logProbs(queries, progress) {
+        const chosen = queries.map(({ summary, steps, tokens }) => tokens ?? steps.map((step) => summary[step]));
+        return runner.logProbs(queries.map(passOf), chosen, progress);
+      },
+
+      distributions: (queries, use, progress) => runner.distributions(queries.map(passOf), use, progress),
+      attention: async (query) => runner.attention(passOf(query)),
+      states: async (queries) => runner.states(queries.map(passOf)),
+
+      async embeddings(ids) {
+        checkIds(ids);
+        const { rows } = await lookUp.run({ lookedUp: integers(ids, [1, ids.length]) });
+        return { data: rows.data, shape: [ids.length, sizes.width] };
+      },
+
+      async gateGradients({ summary, objectives, ...request }, progress) {
+        expectGradients(request.layer);
+        const before = network.kind === "decoder-only" ? request.ids : start;
+        const byRow = objectives.map((terms) =>
+          terms.map(({ step, ...term }) => ({ ...term, row: before.length - 1 + step })),
+        );
+        return gateGradients(runner, { ...request, decoderIds: [...before, ...summary], objectives: byRow }, progress);
+      },
+    };
+  }
+  return startingWith(ownStart);
+}
