@@ -1,8 +1,8 @@
 // The models behind docs/align.md. Each is trained once into bench/.cache, and an interrupted training resumes.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { trainAligner } from "../dist/jobs/align-train.js";
-import { readAllRecords } from "../dist/jobs/judgments.js";
+import { trainAligner } from "../dist/jobs/align/train.js";
+import { readAllRecords } from "../dist/jobs/run/all-records.js";
 import { inProject, THREADS } from "./support.mjs";
 
 export const BASE = "google-t5/t5-small";

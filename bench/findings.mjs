@@ -7,8 +7,8 @@ import { readSource, readSummary } from "../dist/grounding/passage.js";
 import { labelledWords } from "../dist/grounding/training.js";
 import { fittedFeatures } from "../dist/grounding/word-features.js";
 import { loadSummarizer } from "../dist/index.js";
-import { readLabels } from "../dist/jobs/ground-fit.js";
-import { readAllRecords } from "../dist/jobs/judgments.js";
+import { readLabels } from "../dist/jobs/ground/fit.js";
+import { readAllRecords } from "../dist/jobs/run/all-records.js";
 import { cached, THREADS } from "./support.mjs";
 
 export const T5 = "google-t5/t5-small";

@@ -7,8 +7,8 @@ import { countLinks } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
 import { sumOver } from "../dist/align/task.js";
 import { loadSummarizer } from "../dist/index.js";
-import { taskFor } from "../dist/jobs/align.js";
-import { caseOf } from "../dist/jobs/align-eval.js";
+import { taskFor } from "../dist/jobs/align/align.js";
+import { caseOf } from "../dist/jobs/align/evaluate.js";
 import { readHumanLinks, trained } from "./align-models.mjs";
 import { inProject, THREADS } from "./support.mjs";
 

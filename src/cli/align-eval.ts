@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { AlignMethod, AlignmentEvaluation } from "../align/alignment.ts";
 import { checkMethodNames, METHODS } from "../align/methods.ts";
-import { describeWith } from "../jobs/align.ts";
-import { caseOf, evaluateAlignment } from "../jobs/align-eval.ts";
-import { mapRecords } from "../jobs/judgments.ts";
+import { describeWith } from "../jobs/align/align.ts";
+import { caseOf, evaluateAlignment } from "../jobs/align/evaluate.ts";
+import { mapRecords } from "../jobs/run/all-records.ts";
 import { type LoadOptions, loadSummarizer } from "../models/load.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { formatNumber } from "./figures.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { METHODS } from "../align/methods.ts";
-import { type AlignOptions, alignTask } from "../jobs/align.ts";
+import { type AlignOptions, alignTask } from "../jobs/align/align.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatAlignment, formatPharaoh } from "./align-text.ts";
 import { addClusterFlags, addRecordFlags, choice, type RecordFlags, settingsIn } from "./flags.ts";

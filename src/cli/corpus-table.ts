@@ -1,4 +1,4 @@
-import type { CorpusMean, CorpusReport, SystemMeans } from "../jobs/corpus.ts";
+import type { CorpusMean, CorpusReport, SystemMeans } from "../jobs/score/corpus.ts";
 import type { Score } from "../quality/rouge/profiles.ts";
 import { formatEstimate, formatNumber, formatP, formatPercent } from "./figures.ts";
 import { formatTable } from "./table.ts";

@@ -2,8 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { METHODS } from "../attribution/methods.ts";
 import type { FocusRequest } from "../explain/explanation.ts";
 import { ModeTally } from "../explain/modes.ts";
-import { type ExplainOptions, PRESETS } from "../jobs/explain-settings.ts";
-import { explainTask } from "../jobs/model-tasks.ts";
+import { type ExplainOptions, PRESETS } from "../jobs/explain/options.ts";
+import { explainTask } from "../jobs/explain/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatExplanation, formatShares } from "./explanation-text.ts";
 import {

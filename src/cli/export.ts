@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { SumscopeError, UsageError } from "../errors.ts";
-import { ROW_KINDS, type RowKind } from "../jobs/flat-rows.ts";
+import { ROW_KINDS, type RowKind } from "../jobs/export/flat-rows.ts";
 import { readRecords } from "../records/read.ts";
 import { choice } from "./flags.ts";
 import { printCsv } from "./record-loop.ts";

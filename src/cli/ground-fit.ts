@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels } from "../jobs/ground-fit.ts";
-import { saveStored } from "../jobs/stored-model.ts";
+import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels } from "../jobs/ground/fit.ts";
+import { saveStored } from "../jobs/run/stored-model.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatEstimate } from "./figures.ts";
 import { checkSavePath, formatWeights } from "./fit-flags.ts";

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type GroundOptions, groundTask } from "../jobs/ground.ts";
-import { loadCoefficients } from "../jobs/ground-coefficients.ts";
+import { loadCoefficients } from "../jobs/ground/coefficients.ts";
+import { type GroundOptions, groundTask } from "../jobs/ground/ground.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { addClusterFlags, addRecordFlags, finiteNumber, type RecordFlags, settingsIn } from "./flags.ts";
 import { define as defineFit } from "./ground-fit.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../errors.ts";
-import { type BatchTask, runBatch, WHOLE_INPUT } from "../jobs/batch.ts";
-import type { csvLines } from "../jobs/csv-export.ts";
+import type { csvLines } from "../jobs/export/csv.ts";
+import { type BatchTask, runBatch, WHOLE_INPUT } from "../jobs/run/batch.ts";
 import type { Observer } from "../observer.ts";
 import { releaseLocks } from "../runs/lock.ts";
 import { labelOf } from "../runs/run-records.ts";
@@ -73,7 +73,7 @@ export async function runOnRecords<Result extends object>(
 }
 
 export async function printCsv(...parameters: Parameters<typeof csvLines>): Promise<void> {
-  for await (const line of (await import("../jobs/csv-export.ts")).csvLines(...parameters)) await print(line);
+  for await (const line of (await import("../jobs/export/csv.ts")).csvLines(...parameters)) await print(line);
 }
 
 /** Each result is written whole before any handler can run, so there is only the lock to put away. */

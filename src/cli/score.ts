@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
-import type { CorpusOptions } from "../jobs/corpus.ts";
-import type { ScoredRecord, ScoreOptions } from "../jobs/score.ts";
-import { scoreTask } from "../jobs/score-all.ts";
+import type { ScoredRecord, ScoreOptions } from "../jobs/measure/scorer.ts";
+import type { CorpusOptions } from "../jobs/score/corpus.ts";
+import { scoreTask } from "../jobs/score/score.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Score } from "../quality/rouge/profiles.ts";
@@ -105,7 +105,7 @@ async function loadPredictors(sources: string[]): Promise<Record<string, Predict
   const predictors = new Map<string, Predictor>();
   for (const source of sources) {
     // Imported only when needed: its schema library alone would add a tenth of a second to every start.
-    const { loadPredictor } = await import("../jobs/predictor-files.ts");
+    const { loadPredictor } = await import("../jobs/measure/predictor-files.ts");
     const name = basename(source, ".json");
     if (predictors.has(name)) throw new UsageError(`Two predictors are named "${name}". Rename one of the files.`);
     predictors.set(name, await loadPredictor(source));

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { checkExplainOptions, PRESETS } from "../jobs/explain-settings.ts";
-import { loadCoefficients } from "../jobs/ground-coefficients.ts";
+import { checkExplainOptions, PRESETS } from "../jobs/explain/options.ts";
+import { loadCoefficients } from "../jobs/ground/coefficients.ts";
 import type { ModelSettings } from "../server/messages.ts";
 import { serve } from "../server/serve.ts";
 import { choice, wholeNumber } from "./flags.ts";

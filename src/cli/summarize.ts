@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { summarizeTask } from "../jobs/model-tasks.ts";
+import { summarizeTask } from "../jobs/explain/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { addClusterFlags, addRecordFlags, type RecordFlags, settingsIn } from "./flags.ts";
 import { addModelFlags, type ModelFlags } from "./model-flags.ts";

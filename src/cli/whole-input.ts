@@ -1,6 +1,6 @@
 import { UsageError } from "../errors.ts";
-import { readAllRecords } from "../jobs/judgments.ts";
-import { saveRun, type WholeRun } from "../jobs/whole-run.ts";
+import { readAllRecords } from "../jobs/run/all-records.ts";
+import { saveRun, type WholeRun } from "../jobs/run/whole-run.ts";
 import type { InputRecord } from "../records/record.ts";
 import { checkRunFolder } from "../runs/run-folder.ts";
 import { type RecordFlags, readOptionsOf } from "./flags.ts";

@@ -1,5 +1,5 @@
 // What passes between the server and the thread that holds the model.
-import type { WorkbenchOptions } from "../jobs/workbench.ts";
+import type { WorkbenchOptions } from "../jobs/serve/workbench.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Observer } from "../observer.ts";
 import type { News, TaskName } from "../report/workbench-api.ts";

@@ -1,7 +1,7 @@
 // Runs on its own thread, since a model's pass blocks the event loop.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import { prepareWorkbench, WORKBENCH_TASKS } from "../jobs/workbench.ts";
+import { prepareWorkbench, WORKBENCH_TASKS } from "../jobs/serve/workbench.ts";
 import { loadSummarizer } from "../models/load.ts";
 import type { Observer } from "../observer.ts";
 import type { Order, Reply, ThreadData } from "./messages.ts";

@@ -6,7 +6,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { stream } from "hono/streaming";
 import { METHODS } from "../attribution/methods.ts";
 import { messageOf, SumscopeError } from "../errors.ts";
-import type { ExplainSettings } from "../jobs/explain-settings.ts";
+import type { ExplainSettings } from "../jobs/explain/options.ts";
 import { pageHtml } from "../report/html.ts";
 import type { AnswerLine, News, TaskName, WorkbenchStatus } from "../report/workbench-api.ts";
 import type { ModelThread } from "./model-thread.ts";

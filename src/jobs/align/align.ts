@@ -1,0 +1,123 @@
+import type { AlignMethod, Alignment, Matrix } from "../../align/alignment.ts";
+import { methodsFor, rowsFor } from "../../align/methods.ts";
+import { createTask, type Rows, type Task } from "../../align/task.ts";
+import { SumscopeError } from "../../errors.ts";
+import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { findReferences } from "../../records/fields.ts";
+import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
+import type { Load } from "../explain/task.ts";
+import { type BatchTask, labelled, recipeOf } from "../run/batch.ts";
+import { identityOf, signatureOf } from "../run/signature.ts";
+import { summarize, warnIfCut } from "../summarize/summarize.ts";
+
+const LABELS = { end: "<eos>", null: "<null>" };
+
+export interface AlignOptions extends GenerationOptions, Observer {
+  /** By default "combined". */
+  method?: AlignMethod;
+  /** Also return the full matrix of every method that the model allows. */
+  matrices?: boolean;
+  /** Align the model's own summary even if the record has a summary or a reference. */
+  generate?: boolean;
+}
+
+/** Links each word of the record's `summary` to its source: failing that of its `reference`, or of a generated one. */
+export async function align<Fields extends { source: string }>(
+  model: Summarizer,
+  given: Fields,
+  options: AlignOptions = {},
+): Promise<Omit<Fields, keyof Alignment> & Alignment & { summary?: string }> {
+  const [method] = methodsFor(model, [options.method ?? "combined"]);
+  const { matrices: _, ...input } = toRecord(given);
+  const reference = findReferences(input)?.[0];
+  const generates = options.generate || (input.summary ?? reference) === undefined;
+  const record: InputRecord = generates
+    ? { ...(await summarize(model, { ...input, source: sourceOf(input) }, options)) }
+    : input;
+  const text = record.summary ?? reference ?? "";
+  if (!text.trim()) {
+    if (!generates) throw new SumscopeError("The summary is empty. Use --generate to align the model's own.");
+    warn(options, "The model wrote an empty summary. Try --min-length.");
+  }
+  const task = taskFor(model, record, text);
+  if (!generates) warnIfCut(task.frame, sourceOf(record), options);
+
+  const rowsOf = rowsFor(task);
+  const links = (await rowsOf(method)).flatMap(({ kind, weights, pick }, summary) =>
+    kind === "word" && pick !== null ? { source: pick, summary, score: rounded(weights[pick]) } : [],
+  );
+  const matrices: Alignment["matrices"] = {};
+  for (const each of options.matrices ? methodsFor(model) : []) matrices[each] = matrixOf(task, await rowsOf(each));
+  const linked = new Set(links.map(({ source }) => source));
+  return {
+    ...(record as Fields),
+    aligned: record.summary === undefined ? "reference" : "summary",
+    method,
+    sourceWords: task.sourceWords,
+    summaryWords: task.summaryWords,
+    links,
+    omitted: [...task.sourceWords.keys()].filter((i) => !linked.has(i)),
+    truncated: task.frame.truncated,
+    ...(options.matrices && { matrices }),
+  };
+}
+
+/** A summary that the model wrote keeps its own tokens, since its text may be tokenized differently. */
+export function taskFor(model: Summarizer, record: InputRecord, text: string): Task {
+  const { name, tokenizer, maxSummaryTokens } = model;
+  const source = sourceOf(record);
+  const frame = model.frame(source);
+  if (frame.content.start === frame.content.end)
+    throw new SumscopeError("The source holds nothing that the model can read.");
+  const ids = record.summaryTokens;
+  const written = Array.isArray(ids) && ids.every(Number.isInteger) ? tokenizer.decode(ids) : undefined;
+  const tokens = written?.text === text ? written.tokens : tokenizer.encode(text);
+  if (text.trim() && tokens.length === 0) throw new SumscopeError("The summary holds nothing that the model can read.");
+  if (tokens.length > maxSummaryTokens) {
+    throw new SumscopeError(
+      `The summary has ${tokens.length} tokens, and ${name} can read ${maxSummaryTokens}. Shorten it.`,
+    );
+  }
+  return createTask(model, { text: source, frame }, { text, tokens });
+}
+
+function matrixOf({ sourceWords, summaryWords, columns }: Task, rows: Rows): Matrix {
+  return {
+    columns: sourceWords.slice(0, columns.length).map(({ text }) => text),
+    rows: rows.map(({ kind, weights, pick }, j) => ({
+      kind,
+      label: kind === "word" ? summaryWords[j].text : LABELS[kind],
+      weights: weights.map(rounded),
+      pick,
+    })),
+  };
+}
+
+const rounded = (weight: number): number => Number(weight.toFixed(4));
+
+export function alignTask(load: Load, options: AlignOptions): BatchTask<Alignment> {
+  const { method = "combined", matrices = false, generate = false } = options;
+  return {
+    check: sourceOf,
+    recipe: recipeOf("align run", options),
+    async start() {
+      const model = await load();
+      methodsFor(model, [method]);
+      const generation = overridden(model.generation, options);
+      return {
+        description: describeWith(model, "align run", { method, matrices, generate, generation }),
+        work: (record, label) =>
+          align(model, { ...record, source: sourceOf(record) }, { ...options, ...labelled(options, label) }),
+      };
+    },
+  };
+}
+
+export function describeWith(model: Summarizer, command: string, own: object): RunDescription {
+  const settings = { prompt: model.prompt, maxSourceTokens: model.maxSourceTokens, ...own };
+  const models = { summarizer: identityOf(model) };
+  return { command, signature: signatureOf(command, models, settings), settings, models };
+}

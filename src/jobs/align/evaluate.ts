@@ -1,0 +1,69 @@
+import type { AlignMethod, AlignmentEvaluation } from "../../align/alignment.ts";
+import { type Gold, goldOf } from "../../align/gold.ts";
+import { countLinks, countNullSteps, type MethodCounts, measured, type NullCounts } from "../../align/measures.ts";
+import { methodsFor, rowsFor } from "../../align/methods.ts";
+import { splitWords, sumOver } from "../../align/task.ts";
+import { SumscopeError } from "../../errors.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, startTask, warn } from "../../observer.ts";
+import { findReferences } from "../../records/fields.ts";
+import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import { mapRecords } from "../run/all-records.ts";
+import { taskFor } from "./align.ts";
+
+export interface EvaluateAlignmentOptions extends Observer {
+  /** By default, all that the model allows. */
+  methods?: readonly AlignMethod[];
+}
+
+/**
+ * Measures how well each method links the records' `reference` (or else `summary`) to their `source`. Gold links come
+ * from a record's `alignment`, or else from the words that occur once in its source.
+ */
+export async function evaluateAlignment(
+  model: Summarizer,
+  records: readonly InputRecord[],
+  options: EvaluateAlignmentOptions = {},
+): Promise<AlignmentEvaluation> {
+  const methods = methodsFor(model, options.methods);
+  const cases = mapRecords(records, (record) => {
+    const { text, gold } = caseOf(record);
+    return { task: taskFor(model, record, text), gold };
+  });
+  if (cases.length === 0) throw new SumscopeError("There are no records to evaluate.");
+  const cut = cases.filter(({ task }) => task.frame.truncated).length;
+  if (cut > 0)
+    warn(options, `${cut} of ${cases.length} sources were cut, and gold links beyond the cut count as missed.`);
+
+  const counts = methods.map((): MethodCounts[] => []);
+  const nulls: NullCounts[] = [];
+  const progress = startTask(options, "aligning");
+  for (const [done, { task, gold }] of cases.entries()) {
+    const rowsOf = rowsFor(task);
+    for (const [i, method] of methods.entries()) counts[i].push(countLinks(task, await rowsOf(method), gold));
+    if (gold.given && methods.includes("uam") && model.uam?.learnedNulls) {
+      nulls.push(countNullSteps(task, await rowsOf("uam"), gold));
+    }
+    progress((done + 1) / cases.length);
+  }
+
+  const measures = counts.map(measured);
+  return {
+    records: cases.length,
+    recordsWithGold: cases.filter(({ gold }) => gold.given).length,
+    words: sumOver(counts[0], ({ byPosition: [, words] }) => words),
+    differentWords: sumOver(counts[0], ({ differentWords: [, words] }) => words),
+    accuracy: Object.fromEntries(methods.map((method, i) => [method, measures[i].byPosition.value])),
+    methods: Object.fromEntries(methods.map((method, i) => [method, measures[i]])),
+    ...(nulls.length > 0 && { nullSteps: measured(nulls) }),
+  };
+}
+
+/** The text to align, and its gold links. It needs no model, so a bad record can be reported before one loads. */
+export function caseOf(given: InputRecord): { text: string; gold: Gold } {
+  const record = toRecord(given);
+  const source = sourceOf(record);
+  const text = findReferences(record)?.[0] ?? record.summary;
+  if (!text?.trim()) throw new SumscopeError('The record has no text to align. Put it in "reference" or "summary".');
+  return { text, gold: goldOf(record, splitWords(source), splitWords(text)) };
+}

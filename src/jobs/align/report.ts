@@ -1,0 +1,53 @@
+// The reports of the three `align` commands.
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { Alignment, AlignmentEvaluation, Matrix, TrainingHistory } from "../../align/alignment.ts";
+import type { InputRecord } from "../../records/record.ts";
+import type { PageData } from "../../report/data.ts";
+import { packPart } from "../../report/html.ts";
+import { type Run, readJson } from "../../runs/open-run.ts";
+import { type Content, requireFields, sampleResults, wholeResults } from "../report/content.ts";
+
+const LIMITS = { items: 2000, bytes: 120e6 };
+
+export async function gatherAlignments(run: Run): Promise<Content> {
+  const { items, ...counts } = await sampleResults(run, {
+    limits: LIMITS,
+    keep(result: InputRecord & Alignment, label) {
+      requireFields(result, ["sourceWords", "summaryWords", "links"]);
+      const { aligned, method, sourceWords, summaryWords, links, omitted, truncated } = result;
+      const [source, summary] = [sourceWords, summaryWords].map((words) => words.map(({ text }) => text).join(" "));
+      const matrices = Object.fromEntries(
+        Object.entries(result.matrices ?? {}).map(([name, each]) => [name, rounded(each)]),
+      );
+      const alignment: Alignment = { aligned, method, sourceWords, summaryWords, links, omitted, truncated, matrices };
+      const part = packPart(alignment);
+      return {
+        item: { outline: { label, source, summary }, part },
+        bytes: source.length + summary.length + part.length,
+      };
+    },
+  });
+  return { ...counts, views: { pairs: items.map(({ outline }) => outline) }, parts: items.map(({ part }) => part) };
+}
+
+function rounded({ columns, rows }: Matrix): Matrix {
+  const round = (weight: number): number => Math.round(1000 * weight) / 1000;
+  return { columns, rows: rows.map((row) => ({ ...row, weights: row.weights.map(round) })) };
+}
+
+export async function gatherAlignmentEvaluation(run: Run): Promise<Content> {
+  const { items, ...counts } = await wholeResults<AlignmentEvaluation>(run, ["methods"]);
+  return { ...counts, views: { alignmentEvaluation: items[0] } };
+}
+
+/** Training writes a model's folder, which has no manifest. */
+export function isModelFolder(folder: string): boolean {
+  return existsSync(join(folder, "history.json")) && !existsSync(join(folder, "manifest.json"));
+}
+
+export function trainingPage(folder: string): PageData {
+  const [training, settings] = ["history.json", "config.json"].map((name) => readJson(join(folder, name)));
+  const run = { title: basename(resolve(folder)), command: "align train", settings: settings as object };
+  return { run, training: training as TrainingHistory };
+}

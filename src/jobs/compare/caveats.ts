@@ -1,0 +1,112 @@
+// What `compare` says of the records that it left out, and of whatever but the checkpoints may explain a change.
+import { join } from "node:path";
+import { type Both, type ChangeTable, type LeftOutReason, SIDES } from "../../explain/comparison/comparison.ts";
+import type { Pairing } from "../../explain/comparison/pairing.ts";
+import type { ExplainedRun } from "../explain/explained-run.ts";
+import type { Indexed, RunIndex } from "./run-index.ts";
+
+type Runs = Both<ExplainedRun>;
+
+export function modelName({ manifest }: ExplainedRun, role = "summarizer"): string {
+  return manifest.models?.[role]?.name ?? "none";
+}
+
+/** Each completes "Left out: ". */
+function reasonsIn({ first, second }: Runs): Record<LeftOutReason, string> {
+  return {
+    summaryDiffers: "the runs have different summaries of the source",
+    sourceDiffers: "the runs have different sources under the id",
+    failedInFirst: `failed in ${first.folder}`,
+    failedInSecond: `failed in ${second.folder}`,
+    onlyInFirst: `no result in ${second.folder}`,
+    onlyInSecond: `no result in ${first.folder}`,
+  };
+}
+
+export function whyLeftOut(reason: LeftOutReason, runs: Runs): string {
+  return `Left out: ${reasonsIn(runs)[reason]}.`;
+}
+
+export function countLeftOut(pairings: readonly Pairing<Indexed>[]): Record<LeftOutReason, number> {
+  const counts = {
+    summaryDiffers: 0,
+    sourceDiffers: 0,
+    failedInFirst: 0,
+    failedInSecond: 0,
+    onlyInFirst: 0,
+    onlyInSecond: 0,
+  };
+  for (const { reason } of pairings) if (reason) counts[reason]++;
+  return counts;
+}
+
+export function leftOutCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs): string[] {
+  const counts = countLeftOut(pairings);
+  const lines = Object.entries(reasonsIn(runs)).flatMap(([reason, why]) => {
+    const { first, second } = pairings.find((each) => each.reason === reason) ?? {};
+    const example = first ?? second;
+    if (!example) return [];
+    return `Left out ${counts[reason as LeftOutReason]} record(s), such as ${example.id ?? example.where}: ${why}.`;
+  });
+  const needsAdvice = counts.summaryDiffers + counts.sourceDiffers > 0 || pairings.every(({ reason }) => reason);
+  return needsAdvice ? [...lines, forcingAdvice(runs)] : lines;
+}
+
+function forcingAdvice({ first, second }: Runs): string {
+  const quoted = (word: string): string => (/^[\w./@:+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const [input, model, lm] = [join(first.folder, "results.jsonl"), modelName(second), modelName(second, "lm")].map(
+    quoted,
+  );
+  return (
+    "To force the same summaries through both models, explain the first run's results with the second run's flags, " +
+    `but without --generate: sumscope explain ${input} --model ${model} --lm ${lm} --out NEW_RUN`
+  );
+}
+
+export function runCaveats(runs: Runs, indexes: Both<RunIndex>): string[] {
+  const caveats = SIDES.flatMap((side) => {
+    const [{ folder, manifest }, { records }] = [runs[side], indexes[side].failed];
+    return [
+      !manifest.finished && `${folder} is not finished. Repeat its command to complete it.`,
+      records > 0 && `${records} record(s) failed in ${folder}. See its errors.jsonl.`,
+      ...(manifest.notes ?? []),
+    ];
+  });
+  return [...new Set(caveats)].filter((caveat) => caveat !== false);
+}
+
+export function settingCaveats(runs: Runs): string[] {
+  const differ = (valueIn: (run: ExplainedRun) => unknown): boolean => valueIn(runs.first) !== valueIn(runs.second);
+  const listed = (valueIn: (run: ExplainedRun) => string): string =>
+    SIDES.map((side) => valueIn(runs[side])).join(" and ");
+  const modelsDiffer = (role: string): boolean => differ(({ manifest }) => manifest.models?.[role]?.revision);
+  return [
+    !modelsDiffer("summarizer") && "Both runs have the same summarizer weights, so no change is due to the checkpoint.",
+    differ(({ settings }) => settings.preset) &&
+      `The presets differ (${listed(({ settings }) => settings.preset)}), which alone changes many modes. ` +
+        "Give both runs the same --preset.",
+    modelsDiffer("lm") &&
+      `The language models differ (${listed((run) => modelName(run, "lm"))}), so a change of mode may be theirs. ` +
+        "Give both runs the same --lm, if one fits both vocabularies.",
+    modelsDiffer("other") &&
+      `The third models differ (${listed((run) => modelName(run, "other"))}), so a change of mode may be theirs. ` +
+        "Give both runs the same --other-model.",
+    differ(({ settings }) => settings.prompt) &&
+      `The prompts differ (${listed(({ settings }) => JSON.stringify(settings.prompt))}), so a change may be the ` +
+        "prompt's. Give both runs the same --prompt, unless each model needs its own.",
+  ].filter((caveat) => caveat !== false);
+}
+
+export function textCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs, table: ChangeTable): string[] {
+  const uneven = pairings.filter((pair) => !pair.reason && pair.first.sourceRead !== pair.second.sourceRead).length;
+  const limits = SIDES.map((side) => runs[side].settings.maxSourceTokens).join(" and ");
+  const unlike = table.words - table.sameFirstToken.words;
+  return [
+    uneven > 0 &&
+      `For ${uneven} of ${table.summaries} summaries one model read more of the source than the other (their limits ` +
+        `are ${limits} tokens). Set --max-source-tokens, or shorten the sources to fit both.`,
+    unlike > 0 &&
+      `${unlike} of ${table.words} words start with different tokens in the two runs, so their modes judge different ` +
+        "predictions. The share of changes is also given without them.",
+  ].filter((caveat) => caveat !== false);
+}

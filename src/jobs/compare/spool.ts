@@ -1,0 +1,51 @@
+import { randomUUID } from "node:crypto";
+import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf, SumscopeError } from "../../errors.ts";
+
+export interface Spooled {
+  offset: number;
+  length: number;
+}
+
+/** Texts that wait on disk, to be read back in any order. */
+export class Spool {
+  private readonly file: number;
+  private size = 0;
+
+  constructor() {
+    this.file = writing(() => {
+      const path = join(tmpdir(), `sumscope-${randomUUID()}`);
+      const file = openSync(path, "ax+", 0o600);
+      // An open file outlives its name, so even a killed process leaves nothing behind.
+      unlinkSync(path);
+      return file;
+    });
+  }
+
+  add(text: string): Spooled {
+    const bytes = Buffer.from(text);
+    writing(() => appendFileSync(this.file, bytes));
+    this.size += bytes.length;
+    return { offset: this.size - bytes.length, length: bytes.length };
+  }
+
+  read({ offset, length }: Spooled): string {
+    const bytes = Buffer.alloc(length);
+    readSync(this.file, bytes, 0, length, offset);
+    return bytes.toString();
+  }
+
+  close(): void {
+    closeSync(this.file);
+  }
+}
+
+function writing<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw new SumscopeError(`Cannot write in ${tmpdir()} (${messageOf(error)}). Set TMPDIR to a folder with room.`);
+  }
+}

@@ -1,0 +1,200 @@
+import { SumscopeError, UsageError } from "../../errors.ts";
+import { type Observer, startTask, warnerOf } from "../../observer.ts";
+import { checkChoice } from "../../quality/choices.ts";
+import { humanScore, labelOf, numberAt, numericFields, spelledAs } from "../../records/fields.ts";
+import type { InputRecord } from "../../records/record.ts";
+import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
+import { type Estimate, estimate, orNull } from "../../stats/estimate.ts";
+import { type Agreement, type Cell, correlation, LEVELS, type Level, sampleSize, toGrid } from "../../stats/grid.ts";
+import {
+  bootstrapCorrelation,
+  fisherInterval,
+  permutationTest,
+  RESAMPLED_UNITS,
+  type Resampling,
+  williamsTest,
+} from "../../stats/inference.ts";
+import { cellsOf, chooseHumanScores, mapRecords } from "../run/all-records.ts";
+
+export const INTERVALS = ["fisher", "bootstrap"] as const;
+export const TESTS = ["williams", "permutation"] as const;
+
+export interface CorrelateOptions extends Partial<Resampling>, Observer {
+  /** Numeric fields, each by its path or any part of it: "rouge2" stands for all of "scores.rouge2". Default: all. */
+  metrics?: string[];
+  /** Default: all. */
+  human?: string[];
+  /** Default: "system". */
+  levels?: Level[];
+  /** Default: "pearson". */
+  coefficients?: Coefficient[];
+  /** Default "fisher". */
+  interval?: (typeof INTERVALS)[number];
+  /** Default "williams". */
+  test?: (typeof TESTS)[number];
+  /** The metric against which the others are tested. Default: the best of each ranking. */
+  baseline?: string;
+}
+
+export interface RankedMetric extends Estimate {
+  metric: string;
+  /** Two-sided, against the baseline. Null for the baseline itself, and where there are too few points. */
+  p: number | null;
+}
+
+/** Every metric's agreement with one human score, best first. */
+export interface Ranking extends Agreement {
+  human: string;
+  /** The points in one correlation: systems, or at the global level summaries. */
+  size: number;
+  baseline: string;
+  metrics: RankedMetric[];
+}
+
+interface Row extends Cell {
+  record: InputRecord;
+  values: (number | undefined)[];
+}
+
+type Settings = ReturnType<typeof correlateSettings>;
+
+/** Fills in the defaults, and refuses unknown names. */
+export function correlateSettings(options: CorrelateOptions) {
+  const { levels = ["system"], coefficients = ["pearson"], resamples = 9999, confidence = 0.95, seed = 0 } = options;
+  if (levels.length === 0 || coefficients.length === 0) throw new UsageError("Name a level and a coefficient.");
+  if (!(confidence > 0 && confidence < 1))
+    throw new UsageError("The confidence must lie between 0 and 1, as 0.95 does.");
+  return {
+    levels: levels.map((name) => checkChoice("level", name, Object.keys(LEVELS) as Level[])),
+    coefficients: coefficients.map((name) =>
+      checkChoice("coefficient", name, Object.keys(COEFFICIENTS) as Coefficient[]),
+    ),
+    interval: checkChoice("interval", options.interval ?? "fisher", INTERVALS),
+    test: checkChoice("test", options.test ?? "williams", TESTS),
+    resample: checkChoice("unit to resample", options.resample ?? "both", RESAMPLED_UNITS),
+    resamples,
+    confidence,
+    seed,
+  };
+}
+
+/** Ranks metrics by their agreement with human scores: one ranking for each human score, level and coefficient. */
+export function correlate(records: readonly InputRecord[], options: CorrelateOptions = {}): Ranking[] {
+  const [warn, progress] = [warnerOf(options), startTask(options, "resampling")];
+  const settings = correlateSettings(options);
+  const humans = chooseHumanScores(records, options.human);
+  const { metrics, baseline } = chooseMetrics(records, options);
+  const cells = locate(records, settings);
+  const values = mapRecords(records, (record) => metrics.map((metric) => numberAt(record, metric)));
+  const rows = records.map((record, i): Row => ({ ...cells[i], record, values: values[i] }));
+
+  const agreements = settings.levels.flatMap((level) =>
+    settings.coefficients.map((coefficient) => ({ level, coefficient })),
+  );
+  let done = 0;
+  const afterMetric = (): void => progress(++done / (humans.length * agreements.length * metrics.length));
+
+  return humans.flatMap((human) => {
+    // All metrics are judged on the same summaries, or their ranks would not be comparable.
+    const complete = rows.filter(
+      (row) => humanScore(row.record, human) !== undefined && !row.values.includes(undefined),
+    );
+    if (complete.length < rows.length) {
+      const sparse = metrics.filter((_, i) => rows.some((row) => row.values[i] === undefined));
+      const fields = [`human.${human}`, ...sparse].join(" or ");
+      const lack = `${rows.length - complete.length} of ${rows.length} records lack ${fields}`;
+      if (complete.length === 0) throw new SumscopeError(`${lack}. Choose fewer fields with --metrics and --human.`);
+      warn(`${lack}, and are left out.`);
+    }
+    return agreements.map((agreement) => {
+      const ranking = rank(complete, { human, metrics, baseline, agreement }, settings, afterMetric);
+      const constant = ranking.metrics.filter(({ value }) => value === null).map(({ metric }) => metric);
+      if (constant.length > 0) {
+        warn(`No ${agreement.level}-level correlation of ${constant.join(", ")} with ${human}: one side is constant.`);
+      }
+      return ranking;
+    });
+  });
+}
+
+interface Question {
+  human: string;
+  metrics: string[];
+  baseline?: string;
+  agreement: Agreement;
+}
+
+function rank(rows: Row[], question: Question, settings: Settings, afterMetric: () => void): Ranking {
+  const { human, metrics, agreement } = question;
+  const humanGrid = toGrid(rows, ({ record }) => humanScore(record, human) as number);
+  const size = sampleSize(humanGrid, agreement.level);
+  if (size < 3) {
+    throw new SumscopeError(
+      `A ${agreement.level}-level correlation with "${human}" would rest on ${size} point(s), and needs 3. ` +
+        (agreement.level === "global" ? "Give more records." : "Give more systems, or use --level global."),
+    );
+  }
+  const ranked = metrics
+    .map((metric, i) => {
+      const grid = toGrid(rows, ({ values }) => values[i] as number);
+      return { metric, grid, value: correlation(grid, humanGrid, agreement) };
+    })
+    .sort((a, b) => (orNull(b.value) ?? -2) - (orNull(a.value) ?? -2));
+  const baseline = ranked.find(({ metric }) => metric === question.baseline) ?? ranked[0];
+  const test = settings.test === "williams" ? williamsTest : permutationTest;
+
+  const results = ranked.map(({ metric, grid, value }) => {
+    const interval =
+      settings.interval === "fisher"
+        ? fisherInterval(grid, humanGrid, agreement, settings.confidence)
+        : bootstrapCorrelation(grid, humanGrid, agreement, settings);
+    const p = grid === baseline.grid ? null : orNull(test(grid, baseline.grid, humanGrid, agreement, settings));
+    afterMetric();
+    return { metric, ...estimate(value, interval), p };
+  });
+  return { human, ...agreement, size, baseline: baseline.metric, metrics: results };
+}
+
+function chooseMetrics(
+  records: readonly InputRecord[],
+  options: CorrelateOptions,
+): Pick<Question, "metrics" | "baseline"> {
+  const fields = numericFields(records);
+  const humanFields = chooseHumanScores(records).map((name) => `human.${name}`);
+  const noMetrics = "The records hold no metric. Add some first: sumscope score INPUT --json | sumscope correlate";
+  function matching(asked: string): string[] {
+    const name = spelledAs(asked, [...fields, ...humanFields]);
+    if (fields.includes(name) || humanFields.includes(name)) return [name];
+    const matches = fields.filter((field) => `.${field}.`.includes(`.${name}.`));
+    if (matches.length > 0) return matches;
+    if (fields.length === 0) throw new SumscopeError(noMetrics);
+    throw new UsageError(`No record has a numeric field "${name}". Choose from: ${fields.join(", ")}.`);
+  }
+  const baselines = options.baseline === undefined ? [] : matching(options.baseline);
+  if (baselines.length > 1)
+    throw new UsageError(`The baseline must be one metric. Choose from: ${baselines.join(", ")}.`);
+  const metrics = [
+    ...new Set([...(options.metrics?.length ? options.metrics.flatMap(matching) : fields), ...baselines]),
+  ];
+  if (metrics.length === 0) throw new SumscopeError(noMetrics);
+  return { metrics, baseline: baselines[0] };
+}
+
+/** A level asks only for the labels that it uses. A table of system means has no topics, for one. */
+function locate(records: readonly InputRecord[], { levels, resample }: Settings): Cell[] {
+  const hasAll = (field: keyof Cell): boolean => records.every((record) => record[field] !== undefined);
+  if (levels.every((level) => level === "global") && !(hasAll("system") && hasAll("topic"))) {
+    if (resample !== "topics") return records.map((_, i) => ({ system: String(i), topic: "" }));
+    const counts = new Map<string, number>();
+    return records.map((record, i) => {
+      const topic = record.topic === undefined ? `record ${i}` : `topic ${record.topic}`;
+      counts.set(topic, (counts.get(topic) ?? 0) + 1);
+      return { system: String(counts.get(topic)), topic };
+    });
+  }
+  const usesTopics = levels.includes("summary") || records.some(({ topic }) => topic !== undefined);
+  return cellsOf(records, (record) => ({
+    system: labelOf(record, "system"),
+    topic: usesTopics ? labelOf(record, "topic") : "",
+  }));
+}

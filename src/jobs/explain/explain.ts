@@ -1,0 +1,180 @@
+import { METHODS } from "../../attribution/methods.ts";
+import { SumscopeError } from "../../errors.ts";
+import { ablate, type Models } from "../../explain/ablation.ts";
+import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
+import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
+import { resolveFocus, type Summary } from "../../explain/focus.ts";
+import { isFusion, isHard } from "../../explain/modes.ts";
+import type { Document, Preset } from "../../explain/preset.ts";
+import { type Probe, probe } from "../../explain/probing.ts";
+import { posAt, wordsOf } from "../../explain/words.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, startTask, warn } from "../../observer.ts";
+import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
+import { matchVocabularies } from "../../scoring/vocabulary.ts";
+import { tagWords } from "../../text/words.ts";
+import { announce } from "../run/estimate.ts";
+import { identityOf, signatureOf } from "../run/signature.ts";
+import { keptSummary, warnIfCut } from "../summarize/summarize.ts";
+import { chooseLanguageModel } from "./language-model.ts";
+import { type ExplainOptions, type ExplainSettings, focusOf, settle } from "./options.ts";
+
+/** A completeness gap is large beyond this share of the total, and beyond this many nats. */
+const LARGE_GAP = { share: 0.05, nats: 0.05 };
+
+/** Explains a record's summary, or the model's own if it has none, and returns the record with the explanation. */
+export async function explain<Fields extends { source: string; summary?: string }>(
+  model: Summarizer,
+  record: Fields,
+  options: ExplainOptions = {},
+): Promise<Omit<Fields, keyof Explanation> & Explanation> {
+  const input = toRecord(record);
+  sourceOf(input);
+  return { ...record, ...(await explainRecord(await prepareExplainer(model, options), input, options)) };
+}
+
+/** What stays the same from one record to the next. */
+export interface Explainer {
+  models: Models;
+  preset: Preset;
+  settings: ExplainSettings;
+  description: RunDescription;
+}
+
+export async function prepareExplainer(summarizer: Summarizer, options: ExplainOptions): Promise<Explainer> {
+  const { preset, settings } = settle(summarizer, options);
+  const { lm, caveat } = await chooseLanguageModel(summarizer, options.lm, options);
+  if (settings.methods.some((name) => METHODS[name].needsGradients)) summarizer.expectGradients?.(settings.layer);
+  const other =
+    options.otherModel === undefined ? undefined : await summarizer.companions.summarizer(options.otherModel, options);
+  for (const companion of other ? [lm, other] : [lm]) matchVocabularies(summarizer, companion);
+
+  const models = { summarizer: identityOf(summarizer), lm: identityOf(lm), ...(other && { other: identityOf(other) }) };
+  const signature = signatureOf("explain", models, settings);
+  const description = { command: "explain", signature, settings, models, notes: caveat ? [caveat] : [] };
+  return { models: { summarizer, lm, other }, preset, settings, description };
+}
+
+export async function explainRecord(
+  explainer: Explainer,
+  record: InputRecord,
+  observer: Observer,
+): Promise<Explanation> {
+  const { models, preset, settings } = explainer;
+  const { tokenizer } = models.summarizer;
+  const source = sourceOf(record);
+  const requests = [...focusOf(record.focus), ...settings.focus];
+  const document = preset.document(source);
+  if (document.frame.content.start === document.frame.content.end) {
+    throw new SumscopeError("The source is empty: it holds nothing that the model can read.");
+  }
+  warnIfCut(document.frame, source, observer);
+
+  const generated = settings.generate || record.summary === undefined;
+  const summary = generated ? await generate(explainer, document, observer) : givenSummary(models.summarizer, record);
+  const ids = summary.tokens.map(({ id }) => id);
+  const focused = requests.map((request) => resolveFocus(request, summary, tokenizer));
+
+  const ablations = await ablate(models, preset, document.frame, ids, observer);
+  const ablated = { model: preset.scorer(models.summarizer), preset, document, summary: ids, ablations };
+  const steps = [...ids.keys()].filter((step) => settings.allDecisions || ablations[step].mode === "CT");
+  const mostPairs = settings.pairs === "all" ? Infinity : settings.pairs;
+  const probes = await probe(ablated, settings.probe ? steps : [], mostPairs, observer);
+
+  const tagged = await tagWords(summary.text);
+  const decisions = summary.tokens.map(({ id, start, end }, step): Decision => {
+    const { favourite: _, ...ablation } = ablations[step];
+    const placed = { token: id, text: summary.text.slice(start, end), start, end, pos: posAt(tagged, start) };
+    return { ...placed, ...ablation, ...(settings.probe && probed(ablation.mode, probes.get(step))) };
+  });
+
+  const targets: Target[] = [
+    ...steps.map((step) => ({
+      objective: [{ step, token: ids[step], weight: 1 }],
+      within: settings.twoStage ? bestSentences(probes.get(step) as Probe, preset) : undefined,
+      result: decisions[step],
+    })),
+    ...focused.map(({ objective, focus }) => ({ objective, result: focus })),
+  ];
+  const plan = planAttribution(ablated, targets, settings);
+  await announce(
+    models.summarizer,
+    "Attribution",
+    plan.reduce((sum, { operations }) => sum + operations, 0),
+    observer,
+  );
+  await attribute(ablated, plan, observer);
+  warnIfIncomplete(
+    targets.map(({ result }) => result),
+    settings.steps,
+    observer,
+  );
+
+  const { ids: sourceIds, offsets, truncated } = document.frame;
+  return {
+    ...(generated && keptSummary(record)),
+    source,
+    summary: summary.text,
+    truncated,
+    sentences: document.sentences,
+    sourceTokens: sourceIds.map((token, i) => ({ token, ...(offsets[i] ?? { start: null, end: null }) })),
+    decisions,
+    words: wordsOf(summary.text, tagged, decisions, tokenizer),
+    ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
+  };
+}
+
+async function generate(
+  { models, preset, settings }: Explainer,
+  document: Document,
+  observer: Observer,
+): Promise<Summary> {
+  const { summarizer } = models;
+  const progress = startTask(observer, "summarizing");
+  const summary = summarizer.tokenizer.decode(
+    await summarizer.generate(preset.shorten(document.frame), settings.generation, progress),
+  );
+  if (!summary.text) warn(observer, "The model wrote an empty summary. Try --min-length.");
+  return summary;
+}
+
+/** A summary from `summarize` or `explain` comes with its own ids, which are used if they still spell it. */
+export function givenSummary(model: Summarizer, record: InputRecord): Summary {
+  const { name, tokenizer, maxSummaryTokens } = model;
+  const { summary: text = "", summaryTokens, decisions } = record;
+  if (!text.trim())
+    throw new SumscopeError("The summary is empty. Leave it out, or use --generate, to explain the model's own.");
+  const ids = summaryTokens ?? (Array.isArray(decisions) ? decisions.map((decision) => decision?.token) : undefined);
+  const written = Array.isArray(ids) && ids.every(Number.isInteger) ? tokenizer.decode(ids) : undefined;
+  const tokens = written?.text === text ? written.tokens : tokenizer.encode(text);
+  if (tokens.length > maxSummaryTokens) {
+    throw new SumscopeError(
+      `The summary has ${tokens.length} tokens, and ${name} can score ${maxSummaryTokens}. Shorten it.`,
+    );
+  }
+  return { text, tokens };
+}
+
+function probed(mode: Decision["mode"], found: Probe | undefined): Pick<Decision, "hard" | "sentenceP" | "fusion"> {
+  if (!found) return { hard: false };
+  const { sentenceP, bestPair } = found;
+  return {
+    hard: isHard(mode, sentenceP),
+    sentenceP,
+    ...(bestPair && isFusion(bestPair.p, sentenceP) && { fusion: bestPair }),
+  };
+}
+
+function warnIfIncomplete(results: readonly Attributed[], steps: number, observer: Observer): void {
+  const gaps = results
+    .flatMap(({ completeness }) => completeness ?? [])
+    .filter(({ total, gap }) => Math.abs(gap) > Math.max(LARGE_GAP.nats, LARGE_GAP.share * Math.abs(total)))
+    .map(({ gap }) => Math.abs(gap));
+  if (gaps.length === 0) return;
+  warn(
+    observer,
+    `Integrated gradients has a large completeness gap for ${gaps.length} of ${results.length} targets ` +
+      `(up to ${Math.max(...gaps).toFixed(2)} nats). Raise --steps above ${steps}.`,
+  );
+}

@@ -1,0 +1,97 @@
+// A run of `explain`, opened for later analysis.
+import { z } from "zod";
+import { METHODS } from "../../attribution/methods.ts";
+import { messageOf, SumscopeError } from "../../errors.ts";
+import { MODES } from "../../explain/modes.ts";
+import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { openRun, type Run } from "../../runs/open-run.ts";
+
+const count = z.int().nonnegative();
+
+const Settings = z.object({
+  preset: z.enum(["plain", "released"]),
+  prompt: z.string(),
+  maxSourceTokens: count,
+  methods: z.array(z.keyof(z.object(METHODS))),
+  layer: z.enum(["encoder", "embeddings"]),
+  steps: count,
+  occlude: z.enum(["hide", "replace"]),
+  twoStage: z.boolean(),
+});
+
+/** The part of a result that analyses read. */
+const Explained = z.object({
+  id: z.union([z.string(), z.number()]).optional(),
+  source: z.string(),
+  summary: z.string(),
+  reference: z.string().optional(),
+  references: z.array(z.string()).optional(),
+  sourceTokens: z.array(z.object({ token: count, start: count.nullable(), end: count.nullable() })),
+  decisions: z.array(
+    z.object({
+      token: count,
+      mode: z.enum(MODES),
+      distance: z.object({ lm: z.number(), empty: z.number() }),
+      attribution: z.record(z.string(), z.array(z.number())).optional(),
+    }),
+  ),
+  words: z.array(z.object({ start: count, end: count, pos: z.string(), mode: z.enum(MODES), decision: count })),
+});
+
+/** `place` counts the results from 0, and `where` names one in messages. */
+export type Explained = z.infer<typeof Explained> & { place: number; where: string };
+
+export interface ExplainedRun extends Run {
+  settings: z.infer<typeof Settings>;
+  documents(): AsyncGenerator<Explained>;
+}
+
+export function openExplainedRun(folder: string): ExplainedRun {
+  const run = openRun(folder);
+  const { command } = run.manifest;
+  if (command !== "explain") {
+    throw new SumscopeError(`${folder} is a run of ${command}. Name a folder that explain --out wrote.`);
+  }
+  return {
+    ...run,
+    settings: checked(Settings, run.manifest.settings, `The manifest of ${folder}`),
+    async *documents() {
+      let place = 0;
+      for await (const { where, value } of run.results()) {
+        yield { ...checked(Explained, value, where), place: place++, where };
+      }
+      if (place === 0) throw new SumscopeError(`${folder} holds no results. See its errors.jsonl.`);
+    },
+  };
+}
+
+export function checked<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const [{ path, message }] = error.issues;
+  throw new SumscopeError(`${where} is damaged at "${path.join(".")}" (${message}). Run explain again.`);
+}
+
+export interface ReloadOptions extends Pick<LoadOptions, "threads" | "memory">, Observer {
+  /** Where the run's summarizer is now, if it has moved. */
+  model?: string;
+}
+
+/** The run's summarizer, at the revision and with the prompt that the run had. */
+export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions): Promise<Summarizer> {
+  const { name, revision } = run.manifest.models?.summarizer ?? { name: "", revision: "" };
+  const { prompt, maxSourceTokens } = run.settings;
+  const load = (from: string): Promise<Summarizer> => loadSummarizer(from, { ...options, prompt, maxSourceTokens });
+  const isCommit = /^[0-9a-f]{40}$/.test(revision);
+  const model = await load(options.model ?? (isCommit ? `${name}@${revision}` : name)).catch((error: unknown) => {
+    if (options.model !== undefined || !(error instanceof SumscopeError)) throw error;
+    throw new SumscopeError(`${messageOf(error)} If the run's model has moved, name it with --model.`);
+  });
+  if (model.revision === revision) return model;
+  const mismatch = `The run was made with ${name} at ${revision}, but ${model.name} is at ${model.revision}.`;
+  if (options.model === undefined) throw new SumscopeError(`${mismatch} Name a copy of the first with --model.`);
+  warn(options, `${mismatch} The results hold only if their weights are the same.`);
+  return model;
+}

@@ -1,0 +1,110 @@
+// Results as the rows of a flat table.
+import { SumscopeError } from "../../errors.ts";
+import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
+import type { Decision, Explanation } from "../../explain/explanation.ts";
+import { MODES, ModeTally } from "../../explain/modes.ts";
+import { isGrounded } from "../../grounding/grounding.ts";
+import { isObject } from "../../records/record.ts";
+import { topIndices } from "../../scoring/distribution.ts";
+
+export type FlatRow = Record<string, unknown>;
+
+export const ROW_KINDS = ["decision", "word", "summary"] as const;
+
+export type RowKind = (typeof ROW_KINDS)[number];
+
+/** Lists with an item for each token or word, which no cell should hold. */
+const BULKY = [
+  "decisions",
+  "words",
+  "givenWords",
+  "sourceTokens",
+  "summaryTokens",
+  "sentences",
+  "focus",
+  "matrices",
+  "sourceWords",
+  "summaryWords",
+];
+/** Not repeated on the row of each decision or word. */
+const TEXTS = ["source", "summary", "givenSummary", "reference", "references", "priorReferences"];
+
+const isExplained = (result: object): result is Explanation => Array.isArray((result as Explanation).decisions);
+
+const isCompared = (result: object): result is ComparedSummary => "sourceRead" in result && "words" in result;
+
+/** By default a grounding or a comparison gets a row for each word, an explanation one for each decision, and any other result one. */
+export function flatRows(result: object, place: number, kind = usualRows(result)): FlatRow[] {
+  const without = (fields: string[]): FlatRow =>
+    flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
+  if (kind === "summary") return [{ ...without(BULKY), ...(isExplained(result) && modeCounts(result)) }];
+
+  const shared = { result: place, ...without([...BULKY, ...TEXTS]) };
+  return (kind === "word" ? wordRows(result) : decisionRows(result)).map((cells) => {
+    const own = flattened(cells);
+    // A field of the record that has a cell's name keeps its value under a longer one.
+    const kept = Object.entries(shared).map(([name, value]) => [name in own ? `record.${name}` : name, value]);
+    return { ...Object.fromEntries(kept), ...own };
+  });
+}
+
+function usualRows(result: object): RowKind {
+  if (isGrounded(result) || isCompared(result)) return "word";
+  return isExplained(result) ? "decision" : "summary";
+}
+
+/** `ground` keeps an explanation's words as `givenWords`. */
+function modeCounts(result: Explanation & { givenWords?: Explanation["words"] }): FlatRow {
+  const tally = new ModeTally();
+  tally.add((isGrounded(result as object) ? result.givenWords : result.words) ?? []);
+  return Object.fromEntries(MODES.map((mode) => [`words.${mode}`, tally.all[mode]]));
+}
+
+function wordRows(result: object): FlatRow[] {
+  if (!isGrounded(result)) {
+    if (isCompared(result)) return result.words.map((word) => ({ ...word }));
+    throw new SumscopeError("Only the results of ground and compare have a row for each word. Use --rows summary.");
+  }
+  return result.words.map(({ evidence, ...rest }, word) => {
+    const { kind, start, end } = evidence ?? {};
+    return {
+      word,
+      ...rest,
+      evidence: { kind, text: evidence ? result.source.slice(start, end) : undefined, start, end },
+    };
+  });
+}
+
+function decisionRows(result: object): FlatRow[] {
+  if (!isExplained(result)) throw new SumscopeError("Only the results of explain have decisions. Use --rows summary.");
+  return result.decisions.map((decision, step) => ({ step, ...decisionCells(decision, result) }));
+}
+
+function decisionCells(decision: Decision, { source, sourceTokens }: Explanation): FlatRow {
+  const { token, text, start, end, pos, mode, hard, p, distance, sentenceP, fusion, attribution = {} } = decision;
+  const [best] = topIndices(sentenceP ?? [], 1);
+  const strongest = Object.entries(attribution).map(([method, scores]) => {
+    const [top] = topIndices(
+      scores.map((score, i) => (sourceTokens[i].start === null ? -1 : Math.abs(score))),
+      1,
+    );
+    const { start, end } = sourceTokens[top];
+    return [method, { text: source.slice(start ?? 0, end ?? 0), start, end, score: scores[top] }];
+  });
+  return {
+    ...{ token, text, start, end, pos, mode, hard, p, distance },
+    ...(sentenceP && { bestSentence: { index: best, p: sentenceP[best] } }),
+    ...(fusion && { fusion: { first: fusion.sentences[0], second: fusion.sentences[1], p: fusion.p } }),
+    top: Object.fromEntries(strongest),
+  };
+}
+
+/** Objects spread over columns with dotted names, and a list is one cell of JSON. */
+function flattened(fields: FlatRow, prefix = ""): FlatRow {
+  const entries = Object.entries(fields).flatMap(([name, value]) =>
+    isObject(value)
+      ? Object.entries(flattened(value, `${prefix}${name}.`))
+      : [[prefix + name, Array.isArray(value) ? JSON.stringify(value) : value]],
+  );
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,36 @@
+// The reports of `fit` and `correlate`.
+import type { Predictor } from "../../quality/predictors/predictor.ts";
+import type { Judged, JudgedPoint, RankingRow } from "../../report/data.ts";
+import { createSample } from "../../report/sample.ts";
+import type { Run } from "../../runs/open-run.ts";
+import { groupBy, mean } from "../../stats/describe.ts";
+import { type Content, SMALL_ITEMS, wholeResults } from "../report/content.ts";
+import type { Fit } from "./fit.ts";
+
+export async function gatherRankings(run: Run): Promise<Content> {
+  const { items, ...counts } = await wholeResults<RankingRow>(run, ["human", "level", "coefficient", "metric"]);
+  return { ...counts, views: { rankings: items } };
+}
+
+export async function gatherFit(run: Run): Promise<Content> {
+  const { items, ...counts } = await wholeResults<Predictor>(run, ["targets", "weights", "intercept"]);
+  const [predictor] = items;
+  const { predictions } = (run.analysis("held-out") ?? {}) as Partial<Pick<Fit, "predictions">>;
+  if (!predictor || !predictions) return { ...counts, views: { predictor } };
+
+  const pointOf = (label: string, group: Fit["predictions"]): JudgedPoint => ({
+    label,
+    figures: [mean(group.map(({ predicted }) => predicted))],
+    human: [mean(group.map(({ human }) => human))],
+  });
+  const sample = createSample<JudgedPoint>(SMALL_ITEMS);
+  for (const each of predictions)
+    sample.offer(() => ({ item: pointOf(`${each.system}, ${each.topic}`, [each]), bytes: 0 }));
+  const judged: Judged = {
+    figures: ["held-out prediction"],
+    human: [predictor.targets[0]],
+    summaries: sample.items(),
+    systems: [...groupBy(predictions, ({ system }) => system)].map(([system, group]) => pointOf(system, group)),
+  };
+  return { views: { predictor, judged }, shown: judged.summaries.length, total: predictions.length };
+}

@@ -1,0 +1,100 @@
+// From records to the models' findings, for `ground`, `fit` and `score`.
+
+import type { Examined } from "../../grounding/facts.ts";
+import { frameOf, type Inquiry, inquire, type Questions, tokensOf } from "../../grounding/findings.ts";
+import { type Passage, readSource, readSummary, sourceReader } from "../../grounding/passage.ts";
+import type { RiskCoefficients } from "../../grounding/risk.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, startTask, warn } from "../../observer.ts";
+import { summaryOf } from "../../records/fields.ts";
+import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { matchVocabularies } from "../../scoring/vocabulary.ts";
+import { groupBy } from "../../stats/describe.ts";
+import { atRecord, mapRecords } from "../run/all-records.ts";
+import { identityOf, type ModelIdentity } from "../run/signature.ts";
+
+export interface Examiner {
+  inquiry: Inquiry;
+  /** For a run's manifest, and for a file of fitted weights. */
+  models: Record<string, ModelIdentity>;
+  identity: RiskCoefficients["model"];
+  /** Warns if the source is cut. A source is read and encoded once for all its summaries that come in a row. */
+  examine(source: string, summary: string, observer: Observer): Promise<Examined & { truncated: boolean }>;
+}
+
+export async function prepareExaminer(
+  summarizer: Summarizer,
+  asked: { lm?: string } & Questions,
+  observer: Observer,
+): Promise<Examiner> {
+  const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
+  if (lm) matchVocabularies(summarizer, lm);
+  const inquiry = { ...asked, summarizer, lm };
+  const read = sourceReader();
+  let warnedOf: Passage | undefined;
+  return {
+    inquiry,
+    models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
+    identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
+    async examine(text, written, observer) {
+      const source = await read(text);
+      const summary = readSummary(written, source);
+      const [findings] = await inquire(inquiry, source, [summary], observer);
+      const seen = seenOf(summarizer, source);
+      if (seen !== undefined && warnedOf !== source) {
+        warnedOf = source;
+        warn(
+          observer,
+          `The model reads ${summarizer.maxSourceTokens} tokens of the source, which end at character ${seen} of ${text.length}.`,
+        );
+      }
+      return { source, summary, findings, truncated: seen !== undefined };
+    },
+  };
+}
+
+/** Where the model stops reading a source, in the text as it was given, if it stops early. */
+function seenOf(summarizer: Summarizer, { text, origins }: Passage): number | undefined {
+  const { truncated, offsets, content } = summarizer.frame(text);
+  return truncated ? origins[(offsets[content.end - 1]?.end ?? 1) - 1] + 1 : undefined;
+}
+
+/**
+ * Turns each record's findings into what a fit needs, in the records' order. Each source is encoded once, wherever its
+ * summaries stand. Every record is checked before the slow work starts.
+ */
+export async function examineAll<Result>(
+  { inquiry }: Examiner,
+  records: readonly InputRecord[],
+  use: (examined: Examined, record: number) => Promise<Result>,
+  observer: Observer,
+): Promise<Result[]> {
+  const { summarizer } = inquiry;
+  const sources = mapRecords(records, sourceOf);
+  const texts = mapRecords(records, summaryOf);
+  const groups = [...groupBy(records.keys(), (i) => sources[i])];
+  const read = [];
+  for (const [text, own] of groups) {
+    const source = await readSource(text);
+    const summaries = own.map((i) => readSummary(texts[i], source));
+    const { truncated } = atRecord(records[own[0]], records, () => frameOf(summarizer, source));
+    for (const [k, i] of own.entries()) atRecord(records[i], records, () => tokensOf(summarizer, summaries[k]));
+    read.push({ own, source, summaries, truncated });
+  }
+  const cut = read.filter(({ truncated }) => truncated).length;
+  if (cut > 0)
+    warn(
+      observer,
+      `The model reads only the first ${summarizer.maxSourceTokens} tokens of ${cut} of the ${read.length} sources.`,
+    );
+
+  const progress = startTask(observer, `reading ${read.length} sources with ${summarizer.name}`);
+  const results: Result[] = [];
+  for (const [done, { own, source, summaries }] of read.entries()) {
+    const findings = await inquire(inquiry, source, summaries, { signal: observer.signal });
+    for (const [k, i] of own.entries())
+      results[i] = await use({ source, summary: summaries[k], findings: findings[k] }, i);
+    progress((done + 1) / read.length);
+  }
+  return results;
+}

@@ -1,0 +1,97 @@
+// Fitting risk coefficients to people's labels.
+import { UsageError } from "../../errors.ts";
+import { ALL_QUESTIONS } from "../../grounding/findings.ts";
+import { labelsOf } from "../../grounding/labels.ts";
+import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
+import {
+  checkLabels,
+  heldOutRisks,
+  type LabelledWord,
+  labelledWords,
+  OVERLAP_ALONE,
+  trainRisk,
+} from "../../grounding/training.ts";
+import { fittedFeatures } from "../../grounding/word-features.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { summaryOf } from "../../records/fields.ts";
+import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { areaUnderCurve } from "../../stats/roc.ts";
+import { mapRecords } from "../run/all-records.ts";
+import { examineAll, prepareExaminer } from "./evidence.ts";
+
+/** With fewer, a fit is unlikely to beat the ready coefficients. */
+const ENOUGH_SOURCES = 50;
+
+export interface FitRiskOptions extends Observer {
+  /** A pre-trained language model with the summarizer's vocabulary, for two more features. By default, none. */
+  lm?: string;
+  /** How many of a word's `word_votes` make it unsupported. By default 2. */
+  minVotes?: number;
+}
+
+export type FittedRisk = Required<RiskCoefficients>;
+
+/** Fits coefficients for `ground` to records with a `source`, a `summary`, and labels in `unsupported` or `word_votes`. */
+export async function fitRisk(
+  model: Summarizer,
+  records: readonly InputRecord[],
+  options: FitRiskOptions = {},
+): Promise<FittedRisk> {
+  const labelled = readLabels(records, options);
+  const sources = new Set(labelled.map(({ group }) => group)).size;
+  if (sources < ENOUGH_SOURCES) {
+    warn(
+      options,
+      `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
+    );
+  }
+  const examiner = await prepareExaminer(model, { lm: options.lm, ...ALL_QUESTIONS }, options);
+  const names = fittedFeatures(options.lm !== undefined);
+  const words = await examineAll(
+    examiner,
+    records,
+    (examined, i) => labelledWords(examined, labelled[i], names),
+    options,
+  );
+  return coefficientsFrom(words, examiner.identity);
+}
+
+/** Throws for labels that cannot be fitted. It needs no model. */
+export function readLabels(
+  records: readonly InputRecord[],
+  { minVotes = 2 }: FitRiskOptions,
+): { text: string; labels: boolean[]; group: number }[] {
+  if (!Number.isInteger(minVotes) || minVotes < 1) throw new UsageError("minVotes must be a whole number, 1 or more.");
+  const groups = new Map<string, number>();
+  const labelled = mapRecords(records, (record) => {
+    const source = sourceOf(record);
+    const group = groups.get(source) ?? groups.set(source, groups.size).size - 1;
+    return { text: summaryOf(record), labels: labelsOf(record, minVotes), group };
+  });
+  checkLabels(labelled.flatMap(({ labels, group }) => labels.map((positive) => ({ positive, group }))));
+  return labelled;
+}
+
+export function coefficientsFrom(summaries: readonly LabelledWord[][], model: RiskCoefficients["model"]): FittedRisk {
+  const words = summaries.flat();
+  const names = fittedFeatures(model.lm !== undefined);
+  const [risks, overlap] = [names, OVERLAP_ALONE].map((features) => heldOutRisks(words, features));
+  return {
+    format: COEFFICIENTS_FORMAT,
+    formatVersion: COEFFICIENTS_VERSION,
+    model,
+    ...trainRisk(words, names),
+    trainedOn: {
+      sources: new Set(words.map(({ group }) => group)).size,
+      summaries: summaries.length,
+      words: words.length,
+      unsupported: words.filter(({ positive }) => positive).length,
+    },
+    heldOut: {
+      risk: areaUnderCurve(words, risks),
+      overlap: areaUnderCurve(words, overlap),
+      gain: areaUnderCurve(words, risks, overlap),
+    },
+  };
+}

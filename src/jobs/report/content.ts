@@ -1,0 +1,76 @@
+// What the gatherers of a report's content share.
+import { messageOf, SumscopeError } from "../../errors.ts";
+import type { PageData } from "../../report/data.ts";
+import { createSample, type SampleLimits } from "../../report/sample.ts";
+import type { Run } from "../../runs/open-run.ts";
+
+export interface Content {
+  views: Omit<PageData, "run">;
+  parts?: string[];
+  /** How many results the page holds, and how many the run has. */
+  shown: number;
+  total: number;
+  /** What sets apart those that it holds, such as "riskiest", if they are not a random sample. */
+  chosenAs?: string;
+}
+
+/** Reads one command's run folder. */
+export type Gather = (run: Run) => Promise<Content>;
+
+interface Sampling<Result, Item> {
+  limits: SampleLimits;
+  /** `label` is the result's id, or else its number. */
+  keep(result: Result, label: string): { item: Item; bytes: number };
+  /** Sees every result, kept or not. */
+  visit?(result: Result): void;
+  /** The lowest are kept. By default they are drawn at random. */
+  ticketOf?(result: Result): number;
+}
+
+export async function sampleResults<Result extends object, Item>(
+  run: Run,
+  { limits, keep, visit, ticketOf }: Sampling<Result, Item>,
+): Promise<{ items: Item[]; shown: number; total: number }> {
+  const sample = createSample<Item>(limits);
+  for await (const { where, value } of run.results()) {
+    const result = value as Result & { id?: unknown };
+    try {
+      visit?.(result);
+      sample.offer(() => keep(result, String(result.id ?? `#${sample.offered()}`)), ticketOf?.(result));
+    } catch (error) {
+      throw new SumscopeError(
+        `${where} is not a result of ${run.manifest.command}. Mend or remove that line. (${messageOf(error)})`,
+      );
+    }
+  }
+  const items = sample.items();
+  return { items, shown: items.length, total: sample.offered() };
+}
+
+/** With more, the field can hardly be naming systems, and their totals are not kept. */
+export const MOST_SYSTEMS = 500;
+
+export const SMALL_ITEMS: SampleLimits = { items: 5000, bytes: Infinity };
+
+/** For results that the page takes as they are. */
+export function wholeResults<Result extends object>(
+  run: Run,
+  fields: string[],
+): Promise<{ items: Result[]; shown: number; total: number }> {
+  return sampleResults(run, {
+    limits: SMALL_ITEMS,
+    keep(item: Result) {
+      requireFields(item, fields);
+      return { item, bytes: 0 };
+    },
+  });
+}
+
+export function requireFields(result: object, fields: readonly string[]): void {
+  const missing = fields.find((field) => !(field in result));
+  if (missing !== undefined) throw new SumscopeError(`It has no "${missing}".`);
+}
+
+export function systemOf({ system }: { system?: string | number | null }): string | undefined {
+  return system === undefined || system === null ? undefined : String(system);
+}

@@ -1,0 +1,113 @@
+// The reports of `score` and `summarize`.
+import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
+import { findReferences } from "../../records/fields.ts";
+import { type InputRecord, toRecord } from "../../records/record.ts";
+import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
+import { readingOf } from "../../report/reading.ts";
+import type { SummaryList } from "../../report/summaries.ts";
+import type { Run } from "../../runs/open-run.ts";
+import { type Content, MOST_SYSTEMS, sampleResults, systemOf } from "./content.ts";
+
+const LIMITS = { items: 5000, bytes: 40e6 };
+const NUMBER_FIELDS = ["predictions", "scores", "nouveau", "features", "human"];
+const HUMAN = "human.";
+
+/** Numbers by their path in a record. */
+type Numbers = Map<string, number>;
+
+interface Kept extends Pick<InputRecord, "summary" | "source"> {
+  label: string;
+  system?: string;
+  references: string[];
+  numbers: Numbers;
+}
+
+type Totals = Map<string, { sum: number; count: number }>;
+
+export async function gatherSummaries(run: Run): Promise<Content> {
+  const totalsBySystem = new Map<string, Totals>();
+  const { items, ...counts } = await sampleResults(run, {
+    limits: LIMITS,
+    keep(result: InputRecord, label): { item: Kept; bytes: number } {
+      const record = toRecord(result);
+      const { summary, source } = record;
+      const references = findReferences(record) ?? [];
+      const item = { label, system: systemOf(record), summary, source, references, numbers: numbersOf(record) };
+      return { item, bytes: [summary, source, ...references].reduce((bytes, text) => bytes + (text?.length ?? 0), 0) };
+    },
+    visit: (result) => addTo(totalsBySystem, result),
+  });
+  const settings = rougeSettings(
+    run.manifest.command === "score" ? (run.manifest.settings as Partial<RougeSettings>) : { profile: "unicode" },
+  );
+  const summaries = listOf(items, settings);
+  const corpus = run.analysis("corpus") as SystemTable | undefined;
+  const systems = corpus?.systems?.length ? corpus : undefined;
+  const judged = judgedOf(items, totalsBySystem, summaries.columns);
+  return { ...counts, views: { summaries, systems, judged } };
+}
+
+function numbersOf(record: InputRecord): Numbers {
+  const numbers: Numbers = new Map();
+  function visit(value: unknown, path: string): void {
+    if (typeof value === "number") numbers.set(path, value);
+    else if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+      for (const [key, child] of Object.entries(value)) visit(child, `${path}.${key}`);
+    }
+  }
+  for (const field of NUMBER_FIELDS) visit(record[field], field);
+  return numbers;
+}
+
+/** Only summaries that people judged count, so that both axes of a system's point describe the same ones. */
+function addTo(totalsBySystem: Map<string, Totals>, record: InputRecord): void {
+  const system = systemOf(record);
+  if (system === undefined || !record.human || totalsBySystem.size > MOST_SYSTEMS) return;
+  const totals: Totals = totalsBySystem.get(system) ?? new Map();
+  totalsBySystem.set(system, totals);
+  for (const [path, value] of numbersOf(record)) {
+    const total = totals.get(path) ?? { sum: 0, count: 0 };
+    totals.set(path, total);
+    total.sum += value;
+    total.count++;
+  }
+}
+
+function listOf(kept: readonly Kept[], settings: RougeSettings): SummaryList {
+  const columns = [...new Set(kept.flatMap(({ numbers }) => [...numbers.keys()]))];
+  const indices = new Map<string, number>();
+  const indexOf = (text: string): number => indices.get(text) ?? indices.set(text, indices.size).size - 1;
+  const rows = kept.map(({ label, system, summary = "", source, references, numbers }) => ({
+    label,
+    system,
+    summary: indexOf(summary),
+    references: references.map(indexOf),
+    source: source === undefined ? undefined : indexOf(source),
+    values: columns.map((path) => numbers.get(path) ?? null),
+  }));
+  const texts = [...indices.keys()];
+  const compared = rows.flatMap(({ summary, references, source = summary }) =>
+    references.length > 0 ? [summary, ...references] : [summary, source],
+  );
+  return { columns, rows, texts, reading: readingOf(texts, new Set(compared), settings) };
+}
+
+function judgedOf(kept: readonly Kept[], totalsBySystem: Map<string, Totals>, columns: string[]): Judged | undefined {
+  const human = columns.filter((path) => path.startsWith(HUMAN));
+  const figures = columns.filter((path) => !path.startsWith(HUMAN));
+  if (human.length === 0 || figures.length === 0) return undefined;
+  const pointOf = (label: string, numbers: Numbers): JudgedPoint => ({
+    label,
+    figures: figures.map((path) => numbers.get(path) ?? null),
+    human: human.map((path) => numbers.get(path) ?? null),
+  });
+  const meansOf = (totals: Totals): Numbers =>
+    new Map([...totals].map(([path, { sum, count }]) => [path, sum / count]));
+  const systems = totalsBySystem.size > MOST_SYSTEMS ? [] : [...totalsBySystem];
+  return {
+    figures,
+    human: human.map((path) => path.slice(HUMAN.length)),
+    summaries: kept.map(({ label, numbers }) => pointOf(label, numbers)),
+    systems: systems.map(([system, totals]) => pointOf(system, meansOf(totals))),
+  };
+}

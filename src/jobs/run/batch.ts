@@ -1,0 +1,116 @@
+// A command's task over a whole input, with everything that long runs need.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { UsageError } from "../../errors.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { digestOf } from "../../records/digest.ts";
+import { isStream } from "../../records/input-files.ts";
+import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
+import type { RunDescription, Shard } from "../../runs/manifest.ts";
+import type { Outcome } from "../../runs/outcome.ts";
+import type { Recipe } from "../../runs/queue-connection.ts";
+import { type Dispatcher, type RecordTask, runRecords } from "../../runs/run-records.ts";
+import { VERSION } from "../../version.ts";
+import { concludeRun } from "./conclude.ts";
+
+export interface BatchOptions extends ReadOptions {
+  /** A run folder to write, or to resume. */
+  out?: string;
+  /** Takes only this many records from the start of the input. */
+  limit?: number;
+  /** Such as "2/8": takes only the second record and every eighth after it. 0/8 is the same as 8/8. */
+  shard?: string;
+}
+
+export interface BatchTask<Result extends object> extends RecordTask<Result> {
+  /** For work so quick that counting the records first would show: progress then follows the bytes read. */
+  quick?: boolean;
+  /** The field that plain text fills, if not the source. */
+  textField?: string;
+  /** How a worker sets up the same task. */
+  recipe?: Recipe;
+}
+
+/** The task under which progress through the whole input is reported. */
+export const WHOLE_INPUT = "records";
+
+export async function* runBatch<Result extends object>(
+  input: Input,
+  task: BatchTask<Result>,
+  options: BatchOptions & { queue?: string },
+): AsyncGenerator<Outcome<Result>> {
+  const { out, limit, queue, onProgress } = options;
+  if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
+    throw new UsageError("The limit must be a whole number, 1 or more.");
+  }
+  const shard = shardOf(options.shard);
+  const reading = { ...options, textField: task.textField };
+  const total = onProgress && !task.quick ? await countRecords(input, reading) : undefined;
+  const onRead = task.quick ? (share: number): void => onProgress?.(WHOLE_INPUT, share) : undefined;
+
+  async function dispatch(description: RunDescription): Promise<Dispatcher<Result> | undefined> {
+    if (queue === undefined || !task.recipe) return undefined;
+    const { openDispatcher } = await import("../../runs/queue-dispatcher.ts");
+    return openDispatcher({ ...options, queue, recipe: task.recipe, workDigest: workDigestOf(description) });
+  }
+
+  const inputDigest = out === undefined ? undefined : await digestOf(input, options);
+  const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
+  const settings = { ...options, input: nameOf(input), inputDigest, shard, dispatch, afterRun };
+  for await (const outcome of runRecords(readRecords(input, { ...reading, onRead }), task, settings)) {
+    yield outcome;
+    if (total) onProgress?.(WHOLE_INPUT, outcome.record / total);
+  }
+}
+
+/** A stream, or an input that turns out to be damaged, has no count. */
+async function countRecords(input: Input, options: BatchOptions): Promise<number | undefined> {
+  if (Array.isArray(input)) return Math.min(input.length, options.limit ?? Infinity);
+  if (typeof input !== "string" || isStream(input, options.with)) return undefined;
+  let count = 0;
+  try {
+    for await (const _ of readRecords(input, { ...options, onNote: undefined, onWarning() {} })) {
+      if (++count === options.limit) break;
+    }
+    return count;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same on any machine that would give the same results. */
+export function workDigestOf({ command, settings, models = {} }: RunDescription): string {
+  const revisions = Object.values(models).map(({ revision }) => revision);
+  return createHash("sha256")
+    .update(JSON.stringify([VERSION, command, settings, revisions]))
+    .digest("hex");
+}
+
+function shardOf(text: string | undefined): Shard | undefined {
+  if (text === undefined) return undefined;
+  const [index, count] = (/^(\d{1,9})\/(\d{1,9})$/.exec(text) ?? []).slice(1).map(Number);
+  if (count >= 1 && index <= count) return { index: index || count, count };
+  throw new UsageError(`The shard must be such as 2/8, the second of eight, but it is "${text}".`);
+}
+
+/** The same observer, naming a record in all that it is told. */
+export function labelled(observer: Observer, label: string): Observer {
+  const { onNote, onProgress, signal } = observer;
+  return {
+    signal,
+    onNote: onNote && ((message) => onNote(`${label}: ${message}`)),
+    onWarning: (message) => warn(observer, `${label}: ${message}`),
+    onProgress: onProgress && ((task, share) => onProgress(`${label}: ${task}`, share)),
+  };
+}
+
+/** A worker may start in another folder, so it gets the whole path of a model on disk. */
+export function recipeOf(command: string, options: object): Recipe {
+  const whole = Object.entries(options).map(([key, value]) =>
+    ["model", "lm", "otherModel"].includes(key) && typeof value === "string" && existsSync(value)
+      ? [key, resolve(value)]
+      : [key, value],
+  );
+  return { command, options: Object.fromEntries(whole) };
+}

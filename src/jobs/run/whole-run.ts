@@ -1,0 +1,43 @@
+// The run folder of a command whose results come from all its records at once.
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import type { Observer } from "../../observer.ts";
+import { inputName } from "../../records/bytes.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
+import { openRunWriter } from "../../runs/run-folder.ts";
+import { writeWhole } from "../../runs/write-whole.ts";
+import { concludeRun } from "./conclude.ts";
+
+export interface WholeRun {
+  input: string;
+  records: readonly object[];
+  description: RunDescription;
+  results: object[];
+  /** Further JSON files, by name. */
+  files?: Record<string, object>;
+}
+
+/** The same run may be saved again, as after a crash. Any other is refused. */
+export async function saveRun(folder: string, run: WholeRun, observer: Observer): Promise<void> {
+  const { input, records, description, results, files = {} } = run;
+  const digest = createHash("sha256");
+  for (const record of records) digest.update(JSON.stringify(record));
+  const writer = await openRunWriter(folder, {
+    input: inputName(input),
+    inputDigest: digest.digest("hex"),
+    ...description,
+  });
+  try {
+    let resuming = true;
+    for (const [i, result] of results.entries()) {
+      resuming &&= (await writer.recall(i + 1)) !== undefined;
+      if (!resuming) writer.add({ record: i + 1, where: input, result });
+    }
+    for (const [name, value] of Object.entries(files))
+      writeWhole(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
+    writer.finish({ records: records.length, results: results.length, errors: 0 });
+    await concludeRun(folder, observer);
+  } finally {
+    writer.close();
+  }
+}

@@ -1,0 +1,65 @@
+// `score`'s work on one record, when a predictor or the features need the source.
+import { UsageError } from "../../errors.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../quality/measured-features.ts";
+import { readsSource } from "../../quality/predictors/predictor.ts";
+import { referencesOf } from "../../records/fields.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
+import type { RecordJob } from "../../runs/run-records.ts";
+import { mismatchOf } from "../ground/coefficients.ts";
+import { type Order, orderFor, prepareMeasurer } from "../measure/extractor.ts";
+import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
+import { labelled } from "../run/batch.ts";
+import { namesOf } from "../run/signature.ts";
+
+export async function scoringWithSource(
+  scorer: Scorer,
+  description: RunDescription,
+  model: Summarizer | undefined,
+  options: ScoreOptions & Observer & { lm?: string },
+): Promise<Pick<RecordJob<ScoredRecord>, "description" | "work">> {
+  const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
+  const notes: string[] = [];
+  const orders = predictors.map(([name, { weights, risk, model: fitted }]): Order => {
+    if (fitted && !model) {
+      throw new UsageError(
+        `The predictor ${name} needs a summarizer. Pass ${fitted.name}, loaded, as the option model.`,
+      );
+    }
+    const lm = fitted?.lm && (options.lm ?? fitted.lm);
+    const mismatch = fitted && model && mismatchOf(fitted, model, lm);
+    if (mismatch) notes.push(`The predictor ${name} was fitted for ${mismatch}. Its predictions may be far off.`);
+    return { names: Object.keys(weights).filter(isMeasured), lm, risk };
+  });
+  for (const caveat of notes) warn(options, caveat);
+  if (model && options.features) {
+    const names = [...SOURCE_FEATURES, ...MODEL_FEATURES, ...(options.lm === undefined ? [] : LM_FEATURES)];
+    orders.push(await orderFor(names, model, options));
+  }
+  const { measure, models } = await prepareMeasurer(orders, model, options);
+  const { prompt, maxSourceTokens } = model ?? {};
+  return {
+    description: models
+      ? {
+          ...description,
+          signature: [
+            ...namesOf(models),
+            `prompt:${JSON.stringify(prompt)}`,
+            `maxSourceTokens:${maxSourceTokens}`,
+            description.signature,
+          ].join("|"),
+          settings: { ...description.settings, prompt, maxSourceTokens },
+          models,
+          notes,
+        }
+      : description,
+    async work(record, label) {
+      // A missing reference is found before the model has worked in vain.
+      if (scorer.metrics.length > 0) referencesOf(record);
+      const measured = await measure(record, labelled(options, label));
+      const byPredictor = new Map(predictors.map(([name], i) => [name, measured[i]]));
+      return scorer.scoreWith(record, label, { byPredictor, features: measured[predictors.length] });
+    },
+  };
+}

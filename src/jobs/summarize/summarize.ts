@@ -1,0 +1,58 @@
+import type { Frame } from "../../models/frame.ts";
+import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
+import { type Observer, startTask, warn } from "../../observer.ts";
+import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+
+import type { RunDescription } from "../../runs/manifest.ts";
+import { identityOf, signatureOf } from "../run/signature.ts";
+
+export interface SummarizeOptions extends GenerationOptions, Observer {}
+
+export interface Summarized {
+  source: string;
+  summary: string;
+  /** The ids that the model wrote. `explain` uses them, since the text alone may be tokenized differently. */
+  summaryTokens: number[];
+  /** The summary that the record had, if any. */
+  givenSummary?: string;
+  /** Whether the model saw less than the whole source. */
+  truncated: boolean;
+}
+
+/** Generates a summary as Transformers would, and returns the record with it. */
+export async function summarize<Fields extends { source: string }>(
+  model: Summarizer,
+  record: Fields,
+  options: SummarizeOptions = {},
+): Promise<Omit<Fields, keyof Summarized> & Summarized> {
+  const input = toRecord(record);
+  const source = sourceOf(input);
+  const frame = model.frame(source);
+  warnIfCut(frame, source, options);
+  const summaryTokens = await model.generate(
+    frame,
+    overridden(model.generation, options),
+    startTask(options, "summarizing"),
+  );
+  const { text } = model.tokenizer.decode(summaryTokens);
+  return { ...record, ...keptSummary(input), summary: text, summaryTokens, truncated: frame.truncated };
+}
+
+/** A record's own summary is not lost when a generated one takes its place. */
+export function keptSummary({ summary, givenSummary }: InputRecord): { givenSummary?: string } {
+  return summary === undefined || givenSummary !== undefined ? {} : { givenSummary: summary };
+}
+
+export function warnIfCut({ truncated, ids, offsets, content }: Frame, source: string, observer: Observer): void {
+  if (!truncated) return;
+  const seen = offsets[content.end - 1]?.end ?? 0;
+  warn(observer, `The source was cut to ${ids.length} tokens, which end at character ${seen} of ${source.length}.`);
+}
+
+export function describeSummarizing(model: Summarizer, options: GenerationOptions): RunDescription {
+  const { prompt, maxSourceTokens } = model;
+  const settings = { prompt, maxSourceTokens, generation: overridden(model.generation, options) };
+  const models = { summarizer: identityOf(model) };
+  return { command: "summarize", signature: signatureOf("summarize", models, settings), settings, models };
+}
