@@ -1,7 +1,7 @@
-import { splitWords } from "../../dist/align/task.js";
 import { createScorer, loadSummarizer, summarize } from "../../dist/index.js";
 import { evaluateAlignment } from "../../dist/jobs/align/evaluate.js";
 import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
+import { splitWords } from "../../dist/text/words.js";
 import { METHOD_HEADER, methodRows, percent, readSet, trained } from "../align-models.mjs";
 import { cached, printTable, THREADS } from "../support.mjs";
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { splitWords } from "../text/words.ts";
 import { goldOf } from "./gold.ts";
 import { countLinks, countNullSteps, measured } from "./measures.ts";
-import { rowWith, splitWords } from "./task.ts";
+import { rowWith } from "./task.ts";
 
 const sourceWords = splitWords("The cat saw the dog leave.");
 const summaryWords = splitWords("the hound left now leave");

@@ -1,8 +1,10 @@
 // What every alignment method is given, and the step from a model's tokens to words.
+
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { Frame } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { splitWords } from "../text/words.ts";
 import type { AlignMethod, MatrixRow, Word } from "./alignment.ts";
 
 export interface Task {
@@ -42,14 +44,6 @@ export function createTask(
     columns: frame.truncated ? columns.slice(0, columns.findLastIndex(({ length }) => length > 0) + 1) : columns,
     rows: tokensByWord(summaryWords, summary.tokens),
   };
-}
-
-export function splitWords(text: string): Word[] {
-  return Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => ({
-    text: word,
-    start: index,
-    end: index + word.length,
-  }));
 }
 
 /** A token that is only white space belongs to the word after it. */

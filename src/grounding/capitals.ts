@@ -1,13 +1,9 @@
 // A summary's own capitals are thrown away and replaced by the source's, so that no figure can depend on them.
+
 import { type Span, spanAt } from "../text/span.ts";
-import { tagWords } from "../text/words.ts";
+import { lowerCase, tagWords } from "../text/words.ts";
 
 const LETTERS = /\p{L}[\p{L}\p{M}]*/gu;
-
-/** Lower case, with every character left in its place: "İ" and a final "Σ" would otherwise move or depend on others. */
-export function lowerCase(text: string): string {
-  return text.replace(/[\p{Lu}\p{Lt}]/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
-}
 
 /** Gives a lower-cased text its capitals back. */
 export type Capitalizer = (text: string, sentences: readonly Span[]) => string;

@@ -1,6 +1,7 @@
 // The place in the source that a reader should look at to check a word.
-import { isStopWord } from "../quality/rouge/word-lists.ts";
+
 import { originalSpan } from "../text/tidy.ts";
+import { isStopWord } from "../text/word-lists.ts";
 import type { WordFacts } from "./facts.ts";
 import type { Evidence } from "./grounding.ts";
 import type { Passage } from "./passage.ts";

@@ -1,7 +1,8 @@
 // What is known about each word of a summary: the findings by token, gathered by word, and the word overlap.
-import { isStopWord } from "../quality/rouge/word-lists.ts";
+
 import { groupBy, sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { isStopWord } from "../text/word-lists.ts";
 import { tagWords } from "../text/words.ts";
 import { closestSentences } from "./closest.ts";
 import type { Findings } from "./findings.ts";

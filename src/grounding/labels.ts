@@ -1,9 +1,10 @@
 // People's marks on the words of a summary.
-import { splitWords } from "../align/task.ts";
+
 import { SumscopeError } from "../errors.ts";
 import { structuredCell } from "../records/cells.ts";
 import { summaryOf } from "../records/fields.ts";
 import { type InputRecord, isObject } from "../records/record.ts";
+import { splitWords } from "../text/words.ts";
 
 const LABEL_FIELDS = ["unsupported", "word_votes"];
 

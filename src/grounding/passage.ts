@@ -1,18 +1,18 @@
 // A source or a summary as every feature reads it: tidied, on one line, and split into sentences and words.
-import { splitWords } from "../align/task.ts";
-import { baseForm, isStopWord } from "../quality/rouge/word-lists.ts";
-import { perlStem } from "../text/porter.ts";
+
 import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { stemOf, wordParts } from "../text/stems.ts";
 import { type Rewritten, replaced, tidy } from "../text/tidy.ts";
-import { type Capitalizer, capitalizerFrom, lowerCase } from "./capitals.ts";
+import { lowerCase, splitWords } from "../text/words.ts";
+import { type Capitalizer, capitalizerFrom } from "./capitals.ts";
 
 /** A run of characters between white space. */
 export interface PassageWord extends Span {
   text: string;
   /** An index into `sentences`. */
   sentence: number;
-  /** Its runs of letters and digits, in lower case and without a possessive ending. Punctuation has none. */
+  /** From `wordParts`. */
   parts: string[];
   /** One for each part. */
   stems: string[];
@@ -84,13 +84,7 @@ function onOneLine({ text, origins }: Rewritten): Omit<Passage, "words"> {
 
 function wordsOf({ text, sentences }: Omit<Passage, "words">): PassageWord[] {
   return splitWords(text).map((word) => {
-    const plain = lowerCase(word.text).replace(/'s(?!\p{L})/gu, "");
-    const parts = plain.match(/\p{N}+(?:[.,]\p{N}+)*|\p{L}[\p{L}\p{M}]*/gu) ?? [];
+    const parts = wordParts(word.text);
     return { ...word, sentence: spanAt(sentences, word.start), parts, stems: parts.map(stemOf) };
   });
-}
-
-/** As ROUGE-1.5.5 stems, but for short content words too, or else "day" would not match "days", nor "won" "win". */
-function stemOf(part: string): string {
-  return part.length > 3 || (part.length === 3 && !isStopWord(part)) ? perlStem(baseForm(part) ?? part) : part;
 }

@@ -1,13 +1,13 @@
 // The risk model: a logistic regression on the features of a word.
 
 import type { Word } from "../align/alignment.ts";
-import { splitWords } from "../align/task.ts";
 import type { FittedFor } from "../quality/predictors/predictor.ts";
 import { groupBy, mean } from "../stats/describe.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { sigmoid } from "../stats/regression/logistic.ts";
 import { predict } from "../stats/regression/problem.ts";
 import { spanAt } from "../text/span.ts";
+import { splitWords } from "../text/words.ts";
 import type { WordFacts } from "./facts.ts";
 import type { Passage } from "./passage.ts";
 import { wordFeatures } from "./word-features.ts";

@@ -1,8 +1,8 @@
 // Features of a whole summary that compare it with its source, and need no model.
 import { coverageAndDensity } from "../quality/extractive.ts";
 import type { SourceFeature } from "../quality/measured-features.ts";
-import { isStopWord } from "../quality/rouge/word-lists.ts";
 import { groupBy, mean, sum } from "../stats/describe.ts";
+import { isStopWord } from "../text/word-lists.ts";
 import { closestSentences } from "./closest.ts";
 import { type Passage, type PassageWord, stemsBySentence, wordsBySentence } from "./passage.ts";
 

@@ -45,3 +45,17 @@ export function findWords(text: string): Span[] {
   const words = text.matchAll(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[-'’.,:][\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*|\p{S}/gu);
   return Array.from(words, ({ 0: word, index }) => ({ start: index, end: index + word.length }));
 }
+
+/** Runs of characters between white space. */
+export function splitWords(text: string): (Span & { text: string })[] {
+  return Array.from(text.matchAll(/\S+/g), ({ 0: word, index }) => ({
+    text: word,
+    start: index,
+    end: index + word.length,
+  }));
+}
+
+/** Lower case, with every character left in its place: "İ" and a final "Σ" would otherwise move or depend on others. */
+export function lowerCase(text: string): string {
+  return text.replace(/[\p{Lu}\p{Lt}]/gu, (letter) => letter.toLowerCase().slice(0, letter.length));
+}

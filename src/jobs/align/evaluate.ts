@@ -2,12 +2,13 @@ import type { AlignMethod, AlignmentEvaluation } from "../../align/alignment.ts"
 import { type Gold, goldOf } from "../../align/gold.ts";
 import { countLinks, countNullSteps, type MethodCounts, measured, type NullCounts } from "../../align/measures.ts";
 import { methodsFor, rowsFor } from "../../align/methods.ts";
-import { splitWords, sumOver } from "../../align/task.ts";
+import { sumOver } from "../../align/task.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import { splitWords } from "../../text/words.ts";
 import { mapRecords } from "../run/all-records.ts";
 import { taskFor } from "./align.ts";
 

@@ -1,9 +1,9 @@
 import { nltkStem, perlStem } from "../../text/porter.ts";
+import { baseForm } from "../../text/word-lists.ts";
 import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
 import { type Measure, type RougeText, roundLikeC, share, type Tally, UNION_LCS, WHOLE_LCS } from "./measures.ts";
 import { createUnicodeTokenizer } from "./unicode-tokenizer.ts";
 import type { Tokenizer, Vocabulary } from "./vocabulary.ts";
-import { baseForm } from "./word-lists.ts";
 
 export interface Score {
   precision: number;

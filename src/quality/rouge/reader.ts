@@ -1,11 +1,11 @@
 import { SumscopeError } from "../../errors.ts";
 import { splitSentences } from "../../text/sentences.ts";
+import { isStopWord } from "../../text/word-lists.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
 import type { RougeText } from "./measures.ts";
 import { PROFILES } from "./profiles.ts";
 import type { RougeSettings } from "./settings.ts";
 import { createVocabulary } from "./vocabulary.ts";
-import { isStopWord } from "./word-lists.ts";
 
 const SHORTEST_STEMMED = 4;
 /** The time of L, W and S grows with the square of the length. */

@@ -15,7 +15,7 @@ export function isStopWord(word: string): boolean {
 }
 
 function readList(name: string): string[] {
-  return readFileSync(new URL(`../../../assets/rouge/${name}`, import.meta.url), "utf8")
+  return readFileSync(new URL(`../../assets/rouge/${name}`, import.meta.url), "utf8")
     .trimEnd()
     .split("\n");
 }
