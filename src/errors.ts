@@ -16,3 +16,25 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
+
+export type Spelling = (name: string, value?: unknown) => string;
+
+let commandLine: Spelling | undefined;
+
+/**
+ * An option in a message, as the caller would write it: `option("probe", false)` is "`probe: false`" to a program, and
+ * a flag to the CLI. It is spelled as the message is made, so no finished text, which may quote a user's, is rewritten.
+ */
+export function option(name: string, value?: unknown): string {
+  return commandLine?.(name, value) ?? `\`${name}${value === undefined ? "" : `: ${JSON.stringify(value)}`}\``;
+}
+
+/** For advice that differs by more than an option's spelling, such as a function to call or a command to type. */
+export function forCaller(advice: { library: string; cli: string }): string {
+  return commandLine ? advice.cli : advice.library;
+}
+
+/** Makes the messages of this process or thread speak to a user of the command line. */
+export function spellOptionsAs(flags: Spelling): void {
+  commandLine = flags;
+}

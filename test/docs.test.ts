@@ -1,18 +1,16 @@
 // The manual names only pages, headings, flags and functions that exist.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import * as library from "../src/index.ts";
-import { commandsIn } from "./manual.ts";
-import { ROOT, sumscope } from "./support.ts";
+import { captures, commandsIn, flagsByCommand, flagsIn } from "./manual.ts";
+import { ROOT } from "./support.ts";
 
 const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((file) => `docs/${file}`)].filter((file) =>
   file.endsWith(".md"),
 );
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
-const captures = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
-const flagsIn = (text) => captures(text, /(?<![\w-])(--[a-z][\w-]*)/g);
 
 /** As GitHub spells them. */
 const anchorsOf = (page) =>
@@ -23,17 +21,7 @@ const anchorsOf = (page) =>
       .replaceAll(" ", "-"),
   );
 
-/** By command, such as "align run". */
-const flags = new Map();
-
-async function readHelp(path) {
-  const { stdout } = await sumscope([...path, "--help"]);
-  const [options, commands = ""] = stdout.split("\nCommands:");
-  flags.set(path.join(" "), flagsIn(options));
-  for (const name of captures(commands, /^ {2}(?!help)(\w+)/gm)) await readHelp([...path, name]);
-}
-
-beforeAll(() => readHelp([]));
+const flags = await flagsByCommand();
 
 test.each(PAGES)("the links of %s lead somewhere", (page) => {
   const broken = captures(read(page), /\]\((?!https?:)([^)]+)\)/g).filter((link) => {

@@ -126,7 +126,7 @@ describe("imported scores", () => {
 });
 
 test.each([
-  [["--method", "occlusion"], 1, "Run explain with --method occlusion"],
+  [["--method", "occlusion"], 1, "Run explain with `methods: occlusion"],
   [["--method", "lime"], 2, "This run has: random, lead, attention, input-gradient"],
   [["--setting", "hide"], 2, "Choose from: display-tokens"],
   [["--import", BART], 1, "explains another summary"],
@@ -140,14 +140,14 @@ test.each([
 test("a folder without the needed run or scores is refused", async () => {
   await expect(faithfulness(scratchFolder())).rejects.toThrow("is not a run folder");
   const bare = await explain(join(scratchFolder(), "run"), "t5", "--method", "none");
-  await expect(faithfulness(bare)).rejects.toThrow("holds no attributions to test. Run explain with --method");
+  await expect(faithfulness(bare)).rejects.toThrow("holds no attributions to test. Run explain with `methods:");
 });
 
 test("a two-stage run of the released preset is tested by token only", async () => {
   const run = await explain(join(scratchFolder(), "run"), "bart", "--two-stage", "--preset", "released");
   const { settings } = await faithfulness(run, { threads: 1, sample: 3 });
   expect(settings.map(({ setting }) => setting)).toEqual(["display-tokens", "remove-tokens"]);
-  await expect(faithfulness(run, { settings: ["remove-sentences"] })).rejects.toThrow("without --two-stage");
+  await expect(faithfulness(run, { settings: ["remove-sentences"] })).rejects.toThrow("without `twoStage`");
 });
 
 test("a model that has moved is asked for", async () => {
@@ -156,6 +156,6 @@ test("a model that has moved is asked for", async () => {
   const manifest = readJson(join(folder, "manifest.json"));
   manifest.models.summarizer.name = join(folder, "gone");
   writeFileSync(join(folder, "manifest.json"), JSON.stringify(manifest));
-  await expect(faithfulness(folder, QUICK)).rejects.toThrow("name it with --model");
+  await expect(faithfulness(folder, QUICK)).rejects.toThrow("name it with `model`");
   expect((await faithfulness(folder, { ...QUICK, sample: 2, model: tiny("t5-summarizer") })).decisions).toBe(2);
 });

@@ -1,4 +1,4 @@
-import { UsageError } from "../errors.ts";
+import { forCaller, option, UsageError } from "../errors.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { AlignMethod } from "./alignment.ts";
 import { combined } from "./combined.ts";
@@ -25,9 +25,9 @@ export function checkMethodNames(names: readonly string[]): asserts names is Ali
 export function methodsFor(model: Summarizer, asked: readonly string[] = []): AlignMethod[] {
   checkMethodNames(asked);
   if (asked.includes("uam") && !model.uam) {
-    throw new UsageError(
-      `${model.name} has no UAM head. Fit one with "align train --base ${model.name}", or use another method.`,
-    );
+    const base = option("base", model.name);
+    const training = forCaller({ library: `trainAligner and ${base}`, cli: `"align train ${base}"` });
+    throw new UsageError(`${model.name} has no UAM head. Fit one with ${training}, or use another method.`);
   }
   const allowed = (Object.keys(METHODS) as AlignMethod[]).filter((method) => method !== "uam" || model.uam);
   return asked.length > 0 ? [...new Set(asked)] : allowed;

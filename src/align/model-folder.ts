@@ -5,7 +5,7 @@ import { z } from "zod";
 import { readFloatFile, replaceFile, writeFloatFile } from "../checkpoint/float-file.ts";
 import { MODEL_FORMAT } from "../checkpoint/trained-model.ts";
 import { damaged } from "../checkpoint/weight-file.ts";
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import type { TrainingHistory } from "./alignment.ts";
 import type { Weights } from "./learner.ts";
 import { prefixed } from "./optimizer.ts";
@@ -50,7 +50,9 @@ export interface ModelFolder {
 export function checkModelFolder(path: string): void {
   if (!existsSync(path) || existsSync(join(path, STATE_FILE))) return;
   if (statSync(path).isDirectory() && readdirSync(path).every((name) => name.endsWith(".incomplete"))) return;
-  throw new SumscopeError(`${path} is not empty, and has no ${STATE_FILE} to resume. Name a new folder for --out.`);
+  throw new SumscopeError(
+    `${path} is not empty, and has no ${STATE_FILE} to resume. Name a new folder for ${option("out")}.`,
+  );
 }
 
 export function saveTraining(
@@ -79,7 +81,7 @@ export function resumeTraining({ path, identity }: ModelFolder, fresh: TrainingS
   if (changed !== undefined) {
     throw new SumscopeError(
       `${path} holds a run that differs in its ${changed} (${earlier[changed] ?? "none"}, now ` +
-        `${identity[changed] ?? "none"}). Repeat its command to resume it, or name a new folder for --out.`,
+        `${identity[changed] ?? "none"}). Repeat its command to resume it, or name a new folder for ${option("out")}.`,
     );
   }
   const part = (prefix: string): Weights =>

@@ -1,5 +1,5 @@
 // The training loop. Every random draw depends only on the seed and the step, so a resumed run is the same run.
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
 import type { HistoryPoint, Losses, TrainingHistory } from "./alignment.ts";
 import type { Learner, Pair, Weights } from "./learner.ts";
@@ -157,7 +157,7 @@ function checkFinite(loss: number, step: number): void {
   if (Number.isFinite(loss)) return;
   throw new SumscopeError(
     `The loss is not finite at step ${step}, so training has stopped. The last good checkpoint is kept. ` +
-      "Run the command again with a lower --learning-rate.",
+      `Run the command again with a lower ${option("learningRate")}.`,
   );
 }
 

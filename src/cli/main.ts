@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import "./flag-names.ts";
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf, SumscopeError, UsageError } from "../errors.ts";
 import { VERSION } from "../version.ts";

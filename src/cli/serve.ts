@@ -32,7 +32,8 @@ async function run({ port, coefficients: file, ...flags }: Flags): Promise<void>
   checkExplainOptions(flags);
   const settings = { ...flags, coefficients: file === undefined ? undefined : await loadCoefficients(file) };
   note(`Loading ${settings.model}`);
-  await print(await serve(settings, port, observer()));
+  const thread = new URL("./serve-thread.js", import.meta.url);
+  await print(await serve(settings, { port, thread }, observer()));
   note("The workbench is ready at that address. Ctrl-C stops it.");
 }
 

@@ -25,5 +25,6 @@ async function run({ queue, device, threads, memory, lease }: Flags): Promise<vo
       stop.abort();
     });
   }
-  await work({ queue, device, threads, memory, leaseSeconds: lease, signal: stop.signal, ...observer() });
+  const processor = new URL("./worker-process.js", import.meta.url);
+  await work({ processor, queue, device, threads, memory, leaseSeconds: lease, signal: stop.signal, ...observer() });
 }

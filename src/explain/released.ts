@@ -1,6 +1,6 @@
 import { RELEASED_METHODS } from "../attribution/released.ts";
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
-import { UsageError } from "../errors.ts";
+import { option, UsageError } from "../errors.ts";
 import { type Frame, reframe } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { splitSentences } from "../text/sentences.ts";
@@ -33,7 +33,9 @@ export function releasedPreset(model: Summarizer): Preset {
 function pieceId({ name, tokenizer, layers }: Summarizer, piece: string): number {
   const id = tokenizer.idOf(piece);
   if (id !== undefined && layers.includes("encoder")) return id;
-  throw new UsageError(`The released preset needs a BART summarizer, which ${name} is not. Use --preset plain.`);
+  throw new UsageError(
+    `The released preset needs a BART summarizer, which ${name} is not. Use ${option("preset", "plain")}.`,
+  );
 }
 
 /** Sentences are tokenized one by one, cut to length, and joined by line breaks. */

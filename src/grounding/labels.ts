@@ -1,6 +1,6 @@
 // People's marks on the words of a summary.
 
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { structuredCell } from "../records/cells.ts";
 import { summaryOf } from "../records/fields.ts";
 import { type InputRecord, isObject } from "../records/record.ts";
@@ -25,7 +25,7 @@ export function labelsOf(record: InputRecord, minVotes: number): boolean[] {
   if (field === undefined) {
     throw new SumscopeError(
       `The record has no labels in "unsupported" or "word_votes" (its fields are: ${fields.join(", ")}). ` +
-        `${FORMS} Name their column with --field unsupported=COLUMN.`,
+        `${FORMS} Name their column with ${option("fields", { unsupported: "COLUMN" })}.`,
     );
   }
   const isVotes = field.toLowerCase() === "word_votes";

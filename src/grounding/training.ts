@@ -1,5 +1,5 @@
 // Fitting the risk model, and measuring it on sources that it did not see.
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { seededRandom, shuffled } from "../stats/random.ts";
 import { fitLogistic, sigmoid } from "../stats/regression/logistic.ts";
 import { type LinearModel, predict } from "../stats/regression/problem.ts";
@@ -64,7 +64,7 @@ export function checkLabels(words: readonly Case[]): void {
     if (new Set(own.map(foldOf)).size > 1) continue;
     throw new SumscopeError(
       own.length === 0
-        ? `No word is labelled ${kind}. Check the labels, and --min-votes if they are votes.`
+        ? `No word is labelled ${kind}. Check the labels, and ${option("minVotes")} if they are votes.`
         : `Too few sources have ${kind} words for any of them to be held out. Label more summaries.`,
     );
   }

@@ -85,7 +85,7 @@ test("explanations at the same time give what they give in turn", async () => {
 test("the language model is the base that the card names, and without one the error says what to pass", async () => {
   for (const name of ["qwen2", "pegasus"]) {
     await expect(explain(await loadTiny(family(name)), { source })).rejects.toThrow(
-      /parent of .* is unknown.*Pass --lm/,
+      /parent of .* is unknown.*Pass `lm`/,
     );
   }
   const folder = alteredCopy(family("qwen2"));
@@ -99,7 +99,7 @@ test("the language model is the base that the card names, and without one the er
   );
 
   writeFileSync(join(folder, "README.md"), "---\nbase_model: Qwen/Qwen2.5-7B-Instruct\n---\n");
-  await expect(explain(await loadTiny(folder), { source })).rejects.toThrow(/^Qwen\/Qwen2.5-7B, the parent.*Pass --lm/);
+  await expect(explain(await loadTiny(folder), { source })).rejects.toThrow(/^Qwen\/Qwen2.5-7B, the parent.*Pass `lm`/);
 });
 
 test("faithfulness perturbs the source alone", async () => {
@@ -117,11 +117,11 @@ test("faithfulness perturbs the source alone", async () => {
 
 test("what a chat model cannot do is refused by name", async () => {
   const model = await loadTiny(family("qwen2"), { maxSourceTokens: 510 });
-  await expect(explain(model, { source }, { lm, layer: "encoder" })).rejects.toThrow("Use --layer embeddings");
+  await expect(explain(model, { source }, { lm, layer: "encoder" })).rejects.toThrow('Use `layer: "embeddings"`');
   await expect(explain(model, { source }, { lm, preset: "released" })).rejects.toThrow("needs a BART");
   const long = source.repeat(20);
   await expect(explain(model, { source: long, summary }, { lm, onWarning() {} })).rejects.toThrow(
-    "Lower --max-source-tokens",
+    "Lower `maxSourceTokens`",
   );
   expect((await summarize(model, { source: long }, { onWarning() {} })).summaryTokens).toHaveLength(2);
 });

@@ -1,5 +1,5 @@
 import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
-import { UsageError } from "../errors.ts";
+import { option, UsageError } from "../errors.ts";
 import type { Span } from "../text/span.ts";
 
 export const PLACEHOLDER = "{source}";
@@ -59,7 +59,7 @@ export function frameSource(framing: Framing, source: string): Frame {
   const room = maxTokens - opening.length - closing.length;
   if (room < 1 && whole.length > 0) {
     throw new UsageError(
-      `The prompt and special tokens fill all ${maxTokens} input tokens. Raise --max-source-tokens.`,
+      `The prompt and special tokens fill all ${maxTokens} input tokens. Raise ${option("maxSourceTokens")}.`,
     );
   }
   const inSource = (position: number): number => Math.min(read.length, Math.max(0, position - lead.length));

@@ -66,7 +66,7 @@ describe("the frame", () => {
     await expect(loadTiny("t5-summarizer", { prompt: "summarize: " })).rejects.toThrow("must hold {source} once");
     await expect(loadTiny("bart-summarizer", { maxSourceTokens: 385 })).rejects.toThrow("at most 384");
     await expect(summarize(await loadTiny("t5-summarizer", { maxSourceTokens: 4 }), { source })).rejects.toThrow(
-      "Raise --max-source",
+      "Raise `maxSourceTokens`",
     );
   });
 });
@@ -102,7 +102,7 @@ describe("the default language model", () => {
       said: [expect.stringMatching(/^warning: facebook\/bart-large, .* so openai-community\/gpt2 is/)],
       p: expectedP("bart-summarizer+gpt2"),
     });
-    await expect(choice("facebook/bart-large-cnn", SUMMARIZER)).rejects.toThrow("with --lm");
+    await expect(choice("facebook/bart-large-cnn", SUMMARIZER)).rejects.toThrow("with `lm`");
   });
 
   test("is the base model on the card", async () => {

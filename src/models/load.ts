@@ -3,7 +3,7 @@ import { type Checkpoint, loadCheckpoint } from "../checkpoint/checkpoint.ts";
 import { openRepository } from "../checkpoint/repository.ts";
 import { findHeadConfig, type HeadConfig, LSTM_TYPE } from "../checkpoint/trained-model.ts";
 import { loadWeights } from "../checkpoint/weights.ts";
-import { SumscopeError, UsageError } from "../errors.ts";
+import { option, SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { DEVICE_NAMES, type Device } from "../tensor/devices.ts";
 import { Engine } from "../tensor/engine.ts";
@@ -75,7 +75,9 @@ async function loadWhole(machine: Machine, name: string, options: LoadOptions): 
     lineage: () => lineageOf(checkpoint),
     itself() {
       if (runner) return languageModelOf(runner);
-      throw new UsageError(`${name} was trained from nothing, so it has no language model. Name one with --lm.`);
+      throw new UsageError(
+        `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
+      );
     },
     languageModel: onceEach(async (other, observer) => {
       if (other === name) return companions.itself();
@@ -110,7 +112,7 @@ function runnerOf(machine: Machine, checkpoint: Checkpoint, role: Role): Runner 
     : new EncoderDecoderRunner(checkpoint, network, machine);
 }
 
-/** The folder of a head that `align train --base` fitted, which names the summarizer under it. */
+/** The folder of a head that `trainAligner` fitted, which names the summarizer under it. */
 async function loadWithHead(
   machine: Machine,
   name: string,

@@ -1,7 +1,7 @@
 // The TAC 2010 slides of Conroy, Rankel, Schlesinger and O'Leary name these features but give no formulas. These
 // are our reading of them.
 import { createRequire } from "node:module";
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { groupBy, sum } from "../stats/describe.ts";
 
 export const LINGUISTIC_FEATURES = ["Lo1", "Lo2", "Lr1", "Lr2", "Lsl", "Lte", "Lse"] as const;
@@ -15,7 +15,8 @@ type LinguisticFeatures = Record<(typeof LINGUISTIC_FEATURES)[number], number>;
 export function linguisticFeatures(sentences: readonly (readonly number[])[]): LinguisticFeatures {
   if (sentences.length > MOST_SENTENCES) {
     throw new SumscopeError(
-      `The summary has ${sentences.length} sentences, and the linguistic features take ${MOST_SENTENCES}. Cut it with --max-words.`,
+      `The summary has ${sentences.length} sentences, and the linguistic features take ${MOST_SENTENCES}. ` +
+        `Cut it with ${option("maxWords")}.`,
     );
   }
   const distinct = sentences.map((terms) => new Set(terms));

@@ -1,7 +1,7 @@
 // Files whose lines are the fields of records: test.source beside test.target.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { SumscopeError, UsageError } from "../errors.ts";
+import { option, SumscopeError, UsageError } from "../errors.ts";
 import { groupBy } from "../stats/describe.ts";
 import { type Chunks, kindOfPath } from "./bytes.ts";
 import { readText, type TextOptions } from "./decode.ts";
@@ -78,7 +78,7 @@ async function commonLength(paths: readonly string[]): Promise<number> {
 /** The column in which `withBeside` puts a file's text. */
 const columnOf = (path: string): string => `file ${path.replaceAll(",", " ")}`;
 
-/** Which of those columns is which field, as `--field` would say it. */
+/** Which of those columns is which field, as the option `fields` would say it. */
 export function fieldsOf(beside: Beside): Record<string, string> {
   return Object.fromEntries(
     [...groupBy(beside, ([field]) => field)].map(([field, files]) => {
@@ -98,7 +98,7 @@ export async function* withBeside(
   name: string,
   options: TextOptions,
 ): Chunks<Row[]> {
-  if (beside.some(([, path]) => path === "-")) throw new UsageError("--with needs a file, not stdin.");
+  if (beside.some(([, path]) => path === "-")) throw new UsageError(`${option("with")} needs a file, not stdin.`);
   const others = beside.map(([, path]) => ({
     path,
     lines:

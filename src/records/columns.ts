@@ -1,5 +1,5 @@
 // Decides which of a row's columns is which field of a record.
-import { UsageError } from "../errors.ts";
+import { option, UsageError } from "../errors.ts";
 import { FIELDS, type Field, listOf, plainName, USUAL_HUMAN_SCORES, USUAL_NAMES } from "./column-names.ts";
 
 export interface ColumnOptions {
@@ -76,7 +76,8 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
     if (candidates.length === 1) move(candidates[0], field, candidates[0] !== field);
     else if (candidates.length > 1) {
       plan.doubts.push(
-        `Any of ${candidates.join(", ")} could be the ${field}. Name one: --field ${field}=${candidates[0]}`,
+        `Any of ${candidates.join(", ")} could be the ${field}. ` +
+          `Name one: ${option("fields", { [field]: candidates[0] })}`,
       );
     }
   }

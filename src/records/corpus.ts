@@ -1,5 +1,5 @@
 // Training text, streamed: the lines of text files, or some fields of records.
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { warn } from "../observer.ts";
 import { inputName } from "./bytes.ts";
 import type { TextOptions } from "./decode.ts";
@@ -40,7 +40,8 @@ export async function* readCorpus(
     }
   }
   if (texts === 0) {
-    const advice = `has no text in ${fields.join(", ")} (it has: ${seen}). Name the field with --corpus-field.`;
+    const advice =
+      `has no text in ${fields.join(", ")} (it has: ${seen}). ` + `Name the field with ${option("corpusFields")}.`;
     throw new SumscopeError(seen || !firstProblem ? `${inputName(path)} ${advice}` : firstProblem);
   }
   if (unreadable > 0) warn(options, `${unreadable} record(s) could not be read and were not searched. ${firstProblem}`);

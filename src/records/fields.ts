@@ -1,5 +1,5 @@
 // The fields of a record that scoring and fitting use.
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { numberAdvice, parseNumber } from "./numbers.ts";
 import type { InputRecord } from "./record.ts";
 
@@ -13,7 +13,7 @@ function missing(record: InputRecord, field: string, advice: string): SumscopeEr
 
 export function summaryOf(record: InputRecord): string {
   if (record.summary !== undefined) return record.summary;
-  throw missing(record, '"summary" field', "Name its column with --field summary=COLUMN.");
+  throw missing(record, '"summary" field', `Name its column with ${option("fields", { summary: "COLUMN" })}.`);
 }
 
 /** `references`, or else the single `reference`. */
@@ -28,7 +28,8 @@ export function referencesOf(record: InputRecord): string[] {
   throw missing(
     record,
     "reference",
-    "Name its column with --field reference=COLUMN, or its file with --with reference=FILE.",
+    `Name its column with ${option("fields", { reference: "COLUMN" })}, ` +
+      `or its file with ${option("with", { reference: "FILE" })}.`,
   );
 }
 

@@ -194,7 +194,7 @@ describe("columns", () => {
     const entries = await entriesOf([{ article: "a", document: "d" }]);
     expect([entries, entries.said]).toEqual([
       [{ article: "a", document: "d" }],
-      expect.stringContaining("--field source=article"),
+      expect.stringContaining('`fields: {"source":"article"}`'),
     ]);
   });
 
@@ -206,7 +206,7 @@ describe("columns", () => {
       }),
     ).toEqual([
       { meta: { body: "a" }, source: "a", summary: "s", summaryOriginal: "old", reference: "r", human: { x: 2 } },
-      expect.stringContaining('no column "meta.body" for --field (there are: mine)'),
+      expect.stringContaining('no column "meta.body" for `fields` (there are: mine)'),
     ]);
     expect(await entriesOf([{ summary: "r", b: "s" }], { fields: { summary: "b" } })).toEqual([
       { reference: "r", summary: "s" },

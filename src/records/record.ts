@@ -1,4 +1,4 @@
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { LIMITS } from "./limits.ts";
 import { numberAdvice } from "./numbers.ts";
 
@@ -78,7 +78,8 @@ export function sourceOf(record: InputRecord): string {
   if (record.source === undefined) {
     const fields = Object.keys(record).join(", ") || "none";
     throw new SumscopeError(
-      `The record has no "source" field (it has: ${fields}). Name the article's column with --field source=COLUMN.`,
+      `The record has no "source" field (it has: ${fields}). ` +
+        `Name the article's column with ${option("fields", { source: "COLUMN" })}.`,
     );
   }
   if (!record.source.trim()) throw new SumscopeError("The source is empty. Give the text of an article.");

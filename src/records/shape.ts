@@ -1,5 +1,5 @@
 // Turns a row, with whatever columns it has, into a record.
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { plainCell, structuredCell } from "./cells.ts";
 import { type ColumnOptions, type ColumnPlan, type Move, planColumns } from "./columns.ts";
@@ -80,7 +80,7 @@ function moved(row: Fields, moves: readonly Move[], decimal?: DecimalMark): Fiel
   const absent = moves.find(({ column }) => valueAt(row, column) === undefined);
   if (absent) {
     throw new SumscopeError(
-      `There is no column "${absent.column}" for --field (there are: ${Object.keys(row).join(", ")}).`,
+      `There is no column "${absent.column}" for ${option("fields")} (there are: ${Object.keys(row).join(", ")}).`,
     );
   }
   // Without a prototype, so that a column named __proto__ is a column like any other.

@@ -1,4 +1,4 @@
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { type Chunks, inputName } from "./bytes.ts";
 import { readText } from "./decode.ts";
 import { LIMITS, tooLong } from "./limits.ts";
@@ -19,7 +19,8 @@ export async function wholeText(chunks: Chunks<string>, name: string): Promise<s
       length += text.length + 1;
     }
     if (length > LIMITS.recordCharacters) {
-      throw new SumscopeError(`${name}: ${tooLong("If each line is a record, add --input-format lines.").message}`);
+      const advice = `If each line is a record, add ${option("inputFormat", "lines")}.`;
+      throw new SumscopeError(`${name}: ${tooLong(advice).message}`);
     }
     if (lines.length > 0) texts.push(lines.map(({ text }) => text).join("\n"));
   }

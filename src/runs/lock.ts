@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync 
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { codeOf, SumscopeError } from "../errors.ts";
+import { codeOf, option, SumscopeError } from "../errors.ts";
 
 const LOCK = /^\.lock\.(\d+)\.(\d*)\.[0-9a-f]+\.(.*)$/;
 const HEARTBEAT_MS = 20_000;
@@ -59,7 +59,7 @@ export function checkUnlocked(folder: string, own?: string): void {
 
 function holderOf(folder: string, name: string): string | undefined {
   const [, pid, start, host] = LOCK.exec(name) ?? [];
-  const advice = "Wait for it, or name another folder for --out.";
+  const advice = `Wait for it, or name another folder for ${option("out")}.`;
   if (host === encodeURIComponent(hostname())) {
     return isRunning(Number(pid)) && startOf(Number(pid)) === start ? `process ${pid}. ${advice}` : undefined;
   }

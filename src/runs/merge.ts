@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { SumscopeError, UsageError } from "../errors.ts";
+import { option, SumscopeError, UsageError } from "../errors.ts";
 import { differenceBetween } from "./manifest.ts";
 import { openRun, type Run, recallFrom } from "./open-run.ts";
 import { checkRunFolder, openRunWriter } from "./run-folder.ts";
@@ -11,7 +11,7 @@ export async function mergeShards(
   afterRun: (shards: Run[]) => Promise<void>,
 ): Promise<void> {
   if (folders.some((folder) => resolve(folder) === resolve(out)))
-    throw new UsageError(`${out} is a shard. Name a new folder for --out.`);
+    throw new UsageError(`${out} is a shard. Name a new folder for ${option("out")}.`);
   const shards = completeSet(folders.map(openRun));
   const { formatVersion, sumscope, created, shard, finished, ...identity } = shards[0].manifest;
   checkRunFolder(out);
@@ -45,14 +45,14 @@ function completeSet(runs: Run[]): Run[] {
   if (!first) throw new UsageError("Name the shards' folders.");
   for (const { folder, manifest } of runs) {
     if (!manifest.shard)
-      throw new SumscopeError(`${folder} is not a shard. Name folders that were written with --shard.`);
+      throw new SumscopeError(`${folder} is not a shard. Name folders that were written with ${option("shard")}.`);
     if (!manifest.finished) throw new SumscopeError(`${folder} is not finished. Repeat its command, or wait for it.`);
     const [own, other] = [manifest, first.manifest].map(({ shard, finished }) =>
       [shard?.count, finished?.records, finished?.streamDigest].join(),
     );
     const difference =
       differenceBetween(first.manifest, manifest) ??
-      (own !== other && "the input, --limit or the number of shards was different");
+      (own !== other && `the input, ${option("limit")} or the number of shards was different`);
     if (difference) throw new SumscopeError(`${folder} does not belong with ${first.folder}, in which ${difference}.`);
   }
   const count = first.manifest.shard?.count ?? 0;

@@ -1,7 +1,7 @@
 // Reads a run folder, and keeps later analyses of a run beside its results.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, SumscopeError } from "../errors.ts";
+import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
 import { isObject } from "../records/record.ts";
@@ -29,7 +29,9 @@ export interface Run {
 export function openRun(folder: string): Run {
   const inFolder = (name: string): string => join(folder, name);
   if (!existsSync(inFolder("manifest.json"))) {
-    throw new SumscopeError(`${folder} is not a run folder: it has no manifest.json. Name one that --out wrote.`);
+    throw new SumscopeError(
+      `${folder} is not a run folder: it has no manifest.json. Name one that ${option("out")} wrote.`,
+    );
   }
   return {
     folder,
@@ -96,7 +98,9 @@ function readManifest(path: string): Run["manifest"] {
     typeof signature !== "string" ||
     !isObject(settings)
   ) {
-    throw new SumscopeError(`${path} is not a run's manifest. Name a folder that --out wrote, or a new one.`);
+    throw new SumscopeError(
+      `${path} is not a run's manifest. Name a folder that ${option("out")} wrote, or a new one.`,
+    );
   }
   return manifest as Run["manifest"];
 }

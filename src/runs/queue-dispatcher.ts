@@ -3,7 +3,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Queue } from "bullmq";
-import { SumscopeError } from "../errors.ts";
+import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { Settled } from "./outcome.ts";
 import { type Answer, type Assignment, connect, QUEUE_NAME, type Recipe, UNABLE } from "./queue-connection.ts";
@@ -67,7 +67,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
         throw new SumscopeError(`${job.failedReason} Mend that, and repeat the command to go on.`);
       } else if (!toldOfWorkers && !job.processedOn && Date.now() - since > ASK_FOR_WORKERS_MS) {
         toldOfWorkers = true;
-        settings.onNote?.("Waiting for workers. Start each with: sumscope worker --queue ADDRESS");
+        settings.onNote?.(`Waiting for workers. Start each with: sumscope worker ${option("queue", "ADDRESS")}`);
       }
       await unlessAborted(setTimeout(wait));
     }

@@ -2,7 +2,7 @@
 // names its record, so the two files alone say which records are done.
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { messageOf, SumscopeError } from "../errors.ts";
+import { messageOf, option, SumscopeError } from "../errors.ts";
 import { readLines } from "../records/lines.ts";
 import { VERSION } from "../version.ts";
 import { Journal } from "./journal.ts";
@@ -21,7 +21,7 @@ export interface RunWriter {
   close(): void;
 }
 
-const ANOTHER = "Name a new folder for --out, or remove this one.";
+const ANOTHER = `Name a new folder for ${option("out")}, or remove this one.`;
 
 /** Refuses what can be refused before a model is loaded: a folder of other files, or one that is being written. */
 export function checkRunFolder(folder: string): void {

@@ -17,10 +17,15 @@ export interface ModelThread {
   run(task: TaskName, request: object, listener: Listener): Promise<object>;
 }
 
-export async function startModelThread(settings: ModelSettings, onNews: Listener["onNews"]): Promise<ModelThread> {
+/** `entry` is a module that imports `model-worker.ts`. */
+export async function startModelThread(
+  entry: URL,
+  settings: ModelSettings,
+  onNews: Listener["onNews"],
+): Promise<ModelThread> {
   const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const workerData: ThreadData = { settings, stop };
-  const worker = new Worker(new URL("./model-worker.js", import.meta.url), { workerData });
+  const worker = new Worker(entry, { workerData });
 
   let crash: Reply | undefined;
   let receive: (reply: Reply) => void = () => {};

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { codeOf, messageOf, SumscopeError } from "../errors.ts";
+import { codeOf, messageOf, option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { ModelSettings } from "./messages.ts";
 import { startModelThread } from "./model-thread.ts";
@@ -11,7 +11,11 @@ import { createRoutes } from "./routes.ts";
 const HOST = "127.0.0.1";
 
 /** Loads the models and serves the workbench until the process ends. Returns its address. */
-export async function serve(settings: ModelSettings, port: number, observer: Observer): Promise<string> {
+export async function serve(
+  settings: ModelSettings,
+  { port, thread }: { port: number; thread: URL },
+  observer: Observer,
+): Promise<string> {
   let listener: RequestListener = (_, response) => {
     response.writeHead(503, { "Content-Type": "application/json", "Retry-After": "5" });
     response.end(JSON.stringify({ error: "The model is still loading. Try again in a moment." }));
@@ -21,11 +25,11 @@ export async function serve(settings: ModelSettings, port: number, observer: Obs
   await once(server, "listening").catch((error: unknown) => {
     const reason = codeOf(error) === "EADDRINUSE" ? "it is in use" : messageOf(error);
     throw new SumscopeError(
-      `Cannot listen on port ${port}: ${reason}. Name another with --port, or 0 for any free one.`,
+      `Cannot listen on port ${port}: ${reason}. Name another with ${option("port")}, or 0 for any free one.`,
     );
   });
   try {
-    const model = await startModelThread(settings, (news) => {
+    const model = await startModelThread(thread, settings, (news) => {
       if ("note" in news) observer.onNote?.(news.note);
       if ("warning" in news) warn(observer, news.warning);
       if ("progress" in news) observer.onProgress?.(news.progress.task, news.progress.share);

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node";
-import { messageOf, SumscopeError } from "../errors.ts";
+import { messageOf, option, SumscopeError } from "../errors.ts";
 import { type Floats, zeros } from "./array.ts";
 import { DEVICE_NEEDS, type Device } from "./devices.ts";
 import type { Tensor } from "./graph.ts";
@@ -106,9 +106,10 @@ export class Engine {
     const cause = causeIn(error);
     throw new SumscopeError(
       this.hasRun
-        ? `The device ${this.device} failed (${cause}). If its memory is full, lower --memory or --max-source-tokens, ` +
-            "or use --device cpu."
-        : `The device ${this.device} cannot be used (${cause}). ${DEVICE_NEEDS[this.device]} Or use --device cpu.`,
+        ? `The device ${this.device} failed (${cause}). If its memory is full, lower ${option("memory")} ` +
+            `or ${option("maxSourceTokens")}, or use ${option("device", "cpu")}.`
+        : `The device ${this.device} cannot be used (${cause}). ${DEVICE_NEEDS[this.device]} ` +
+            `Or use ${option("device", "cpu")}.`,
     );
   };
 

@@ -1,7 +1,7 @@
 import type { AlignMethod, Alignment, Matrix } from "../../align/alignment.ts";
 import { methodsFor, rowsFor } from "../../align/methods.ts";
 import { createTask, type Rows, type Task } from "../../align/task.ts";
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
@@ -39,8 +39,9 @@ export async function align<Fields extends { source: string }>(
     : input;
   const text = record.summary ?? reference ?? "";
   if (!text.trim()) {
-    if (!generates) throw new SumscopeError("The summary is empty. Use --generate to align the model's own.");
-    warn(options, "The model wrote an empty summary. Try --min-length.");
+    if (!generates)
+      throw new SumscopeError(`The summary is empty. Use ${option("generate")} to align the model's own.`);
+    warn(options, `The model wrote an empty summary. Try ${option("minLength")}.`);
   }
   const task = taskFor(model, record, text);
   if (!generates) warnIfCut(task.frame, sourceOf(record), options);

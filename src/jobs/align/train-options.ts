@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Plan } from "../../align/training.ts";
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { checkOptions } from "../run/check-options.ts";
@@ -65,12 +65,14 @@ const Options = z.object({
 export function checkTrainOptions(options: TrainAlignerOptions): void {
   checkOptions(Options, options);
   if (options.base === undefined) {
-    if (options.prompt !== undefined) throw new UsageError("--prompt is for the model that --base names.");
+    if (options.prompt !== undefined)
+      throw new UsageError(`${option("prompt")} is for the model that ${option("base")} names.`);
     return;
   }
-  if (options.uam === false) throw new UsageError("With --base and --no-uam there is nothing to train. Drop one.");
+  if (options.uam === false)
+    throw new UsageError(`With ${option("base")} and ${option("uam", false)} there is nothing to train. Drop one.`);
   const idle = (["size", "width", "vocabulary", "dropout"] as const).find((key) => options[key] !== undefined);
-  if (idle) throw new UsageError(`--${idle} shapes a new LSTM, so it cannot go with --base.`);
+  if (idle) throw new UsageError(`${option(idle)} shapes a new LSTM, so it cannot go with ${option("base")}.`);
 }
 
 export function planOf(options: TrainAlignerOptions): Plan {

@@ -4,7 +4,7 @@ import type { Pair } from "../../align/learner.ts";
 import { checkModelFolder, resumeTraining, saveTraining } from "../../align/model-folder.ts";
 import { Optimizer } from "../../align/optimizer.ts";
 import { freshState, type Position, runTraining, type Session, sumOf } from "../../align/training.ts";
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
@@ -87,7 +87,7 @@ function usablePairs(trainee: Trainee, texts: readonly TextPair[], kind: string,
     encoded.length - pairs.length,
     "were skipped, as the target is too long: UAM needs fewer tokens than the source",
   );
-  tell(pairs.filter(({ cut }) => cut).length, "had their source cut. --max-source-tokens raises the limit");
+  tell(pairs.filter(({ cut }) => cut).length, `had their source cut. ${option("maxSourceTokens")} raises the limit`);
   if (pairs.length > 0) return pairs;
   throw new SumscopeError(`There is no usable ${kind} pair. Give sources with references that are shorter than them.`);
 }

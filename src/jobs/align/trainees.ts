@@ -13,7 +13,7 @@ import {
   type LstmConfig,
   MODEL_FORMAT,
 } from "../../checkpoint/trained-model.ts";
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import { loadSummarizer } from "../../models/load.ts";
 import { SPECIAL_PIECES } from "../../models/uam/network.ts";
 import { planOf, SIZES, type TrainAlignerOptions } from "./train-options.ts";
@@ -69,7 +69,7 @@ export async function headTrainee(name: string, options: TrainAlignerOptions): P
   const base = await loadSummarizer(name, options);
   if (base.uam) {
     await base.dispose();
-    throw new UsageError(`${name} already has UAM's head. Name a summarizer without one for --base.`);
+    throw new UsageError(`${name} already has UAM's head. Name a summarizer without one for ${option("base")}.`);
   }
   const { revision, prompt } = base;
   const config: HeadConfig = {

@@ -1,5 +1,7 @@
 // What `compare` says of the records that it left out, and of whatever but the checkpoints may explain a change.
+
 import { join } from "node:path";
+import { forCaller, option } from "../../errors.ts";
 import { type Both, type ChangeTable, type LeftOutReason, SIDES } from "../../explain/comparison/comparison.ts";
 import type { Pairing } from "../../explain/comparison/pairing.ts";
 import type { ExplainedRun } from "../explain/explained-run.ts";
@@ -57,9 +59,13 @@ function forcingAdvice({ first, second }: Runs): string {
   const [input, model, lm] = [join(first.folder, "results.jsonl"), modelName(second), modelName(second, "lm")].map(
     quoted,
   );
+  const command = ["sumscope explain", input, option("model", model), option("lm", lm), option("out", "NEW_RUN")];
   return (
-    "To force the same summaries through both models, explain the first run's results with the second run's flags, " +
-    `but without --generate: sumscope explain ${input} --model ${model} --lm ${lm} --out NEW_RUN`
+    "To force the same summaries through both models, explain the first run's results with the second run's " +
+    forCaller({
+      library: `model and options, but without ${option("generate")}.`,
+      cli: `flags, but without ${option("generate")}: ${command.join(" ")}`,
+    })
   );
 }
 
@@ -84,16 +90,16 @@ export function settingCaveats(runs: Runs): string[] {
     !modelsDiffer("summarizer") && "Both runs have the same summarizer weights, so no change is due to the checkpoint.",
     differ(({ settings }) => settings.preset) &&
       `The presets differ (${listed(({ settings }) => settings.preset)}), which alone changes many modes. ` +
-        "Give both runs the same --preset.",
+        `Give both runs the same ${option("preset")}.`,
     modelsDiffer("lm") &&
       `The language models differ (${listed((run) => modelName(run, "lm"))}), so a change of mode may be theirs. ` +
-        "Give both runs the same --lm, if one fits both vocabularies.",
+        `Give both runs the same ${option("lm")}, if one fits both vocabularies.`,
     modelsDiffer("other") &&
       `The third models differ (${listed((run) => modelName(run, "other"))}), so a change of mode may be theirs. ` +
-        "Give both runs the same --other-model.",
+        `Give both runs the same ${option("otherModel")}.`,
     differ(({ settings }) => settings.prompt) &&
       `The prompts differ (${listed(({ settings }) => JSON.stringify(settings.prompt))}), so a change may be the ` +
-        "prompt's. Give both runs the same --prompt, unless each model needs its own.",
+        `prompt's. Give both runs the same ${option("prompt")}, unless each model needs its own.`,
   ].filter((caveat) => caveat !== false);
 }
 
@@ -104,7 +110,7 @@ export function textCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs, t
   return [
     uneven > 0 &&
       `For ${uneven} of ${table.summaries} summaries one model read more of the source than the other (their limits ` +
-        `are ${limits} tokens). Set --max-source-tokens, or shorten the sources to fit both.`,
+        `are ${limits} tokens). Set ${option("maxSourceTokens")}, or shorten the sources to fit both.`,
     unlike > 0 &&
       `${unlike} of ${table.words} words start with different tokens in the two runs, so their modes judge different ` +
         "predictions. The share of changes is also given without them.",

@@ -1,4 +1,4 @@
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { forCaller, option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, warnerOf } from "../../observer.ts";
 import { checkChoice } from "../../quality/choices.ts";
 import { humanScore, labelOf, numberAt, numericFields, spelledAs } from "../../records/fields.ts";
@@ -103,7 +103,8 @@ export function correlate(records: readonly InputRecord[], options: CorrelateOpt
       const sparse = metrics.filter((_, i) => rows.some((row) => row.values[i] === undefined));
       const fields = [`human.${human}`, ...sparse].join(" or ");
       const lack = `${rows.length - complete.length} of ${rows.length} records lack ${fields}`;
-      if (complete.length === 0) throw new SumscopeError(`${lack}. Choose fewer fields with --metrics and --human.`);
+      if (complete.length === 0)
+        throw new SumscopeError(`${lack}. Choose fewer fields with ${option("metrics")} and ${option("human")}.`);
       warn(`${lack}, and are left out.`);
     }
     return agreements.map((agreement) => {
@@ -131,7 +132,9 @@ function rank(rows: Row[], question: Question, settings: Settings, afterMetric: 
   if (size < 3) {
     throw new SumscopeError(
       `A ${agreement.level}-level correlation with "${human}" would rest on ${size} point(s), and needs 3. ` +
-        (agreement.level === "global" ? "Give more records." : "Give more systems, or use --level global."),
+        (agreement.level === "global"
+          ? "Give more records."
+          : `Give more systems, or use ${option("levels", ["global"])}.`),
     );
   }
   const ranked = metrics
@@ -161,7 +164,11 @@ function chooseMetrics(
 ): Pick<Question, "metrics" | "baseline"> {
   const fields = numericFields(records);
   const humanFields = chooseHumanScores(records).map((name) => `human.${name}`);
-  const noMetrics = "The records hold no metric. Add some first: sumscope score INPUT --json | sumscope correlate";
+  const scoring = forCaller({
+    library: " with scoreAll.",
+    cli: `: sumscope score INPUT ${option("json")} | sumscope correlate`,
+  });
+  const noMetrics = `The records hold no metric. Add some first${scoring}`;
   function matching(asked: string): string[] {
     const name = spelledAs(asked, [...fields, ...humanFields]);
     if (fields.includes(name) || humanFields.includes(name)) return [name];

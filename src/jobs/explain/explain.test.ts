@@ -192,7 +192,7 @@ describe("attribution", () => {
       ];
     };
     expect(await run(64)).toEqual([true, []]);
-    expect(await run(1)).toEqual([false, [expect.stringContaining("Raise --steps above 1")]]);
+    expect(await run(1)).toEqual([false, [expect.stringContaining("Raise `steps` above 1")]]);
   });
 
   test("by the baselines ranks only the source: lead in order, and random by its seed", async () => {

@@ -1,5 +1,5 @@
 import { METHODS } from "../../attribution/methods.ts";
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { ablate, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
 import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
@@ -135,7 +135,7 @@ async function generate(
   const summary = summarizer.tokenizer.decode(
     await summarizer.generate(preset.shorten(document.frame), settings.generation, progress),
   );
-  if (!summary.text) warn(observer, "The model wrote an empty summary. Try --min-length.");
+  if (!summary.text) warn(observer, `The model wrote an empty summary. Try ${option("minLength")}.`);
   return summary;
 }
 
@@ -144,7 +144,9 @@ export function givenSummary(model: Summarizer, record: InputRecord): Summary {
   const { name, tokenizer, maxSummaryTokens } = model;
   const { summary: text = "", summaryTokens, decisions } = record;
   if (!text.trim())
-    throw new SumscopeError("The summary is empty. Leave it out, or use --generate, to explain the model's own.");
+    throw new SumscopeError(
+      `The summary is empty. Leave it out, or use ${option("generate")}, to explain the model's own.`,
+    );
   const ids = summaryTokens ?? (Array.isArray(decisions) ? decisions.map((decision) => decision?.token) : undefined);
   const written = Array.isArray(ids) && ids.every(Number.isInteger) ? tokenizer.decode(ids) : undefined;
   const tokens = written?.text === text ? written.tokens : tokenizer.encode(text);
@@ -175,6 +177,6 @@ function warnIfIncomplete(results: readonly Attributed[], steps: number, observe
   warn(
     observer,
     `Integrated gradients has a large completeness gap for ${gaps.length} of ${results.length} targets ` +
-      `(up to ${Math.max(...gaps).toFixed(2)} nats). Raise --steps above ${steps}.`,
+      `(up to ${Math.max(...gaps).toFixed(2)} nats). Raise ${option("steps")} above ${steps}.`,
   );
 }

@@ -1,7 +1,7 @@
 // A run of `explain`, opened for later analysis.
 import { z } from "zod";
 import { METHODS } from "../../attribution/methods.ts";
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { forCaller, messageOf, option, SumscopeError } from "../../errors.ts";
 import { MODES } from "../../explain/modes.ts";
 import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
@@ -52,7 +52,8 @@ export function openExplainedRun(folder: string): ExplainedRun {
   const run = openRun(folder);
   const { command } = run.manifest;
   if (command !== "explain") {
-    throw new SumscopeError(`${folder} is a run of ${command}. Name a folder that explain --out wrote.`);
+    const writer = forCaller({ library: "explainAll", cli: `explain ${option("out")}` });
+    throw new SumscopeError(`${folder} is a run of ${command}. Name a folder that ${writer} wrote.`);
   }
   return {
     ...run,
@@ -87,11 +88,12 @@ export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions
   const isCommit = /^[0-9a-f]{40}$/.test(revision);
   const model = await load(options.model ?? (isCommit ? `${name}@${revision}` : name)).catch((error: unknown) => {
     if (options.model !== undefined || !(error instanceof SumscopeError)) throw error;
-    throw new SumscopeError(`${messageOf(error)} If the run's model has moved, name it with --model.`);
+    throw new SumscopeError(`${messageOf(error)} If the run's model has moved, name it with ${option("model")}.`);
   });
   if (model.revision === revision) return model;
   const mismatch = `The run was made with ${name} at ${revision}, but ${model.name} is at ${model.revision}.`;
-  if (options.model === undefined) throw new SumscopeError(`${mismatch} Name a copy of the first with --model.`);
+  if (options.model === undefined)
+    throw new SumscopeError(`${mismatch} Name a copy of the first with ${option("model")}.`);
   warn(options, `${mismatch} The results hold only if their weights are the same.`);
   return model;
 }

@@ -1,5 +1,5 @@
 import { UnavailableModel } from "../../checkpoint/hub.ts";
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import type { LanguageModel } from "../../models/runtime/language-model.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
@@ -46,12 +46,14 @@ async function findParent({ name, companions }: Summarizer, observer: Observer):
   const reason = parent ? `${parent}, the parent of ${name}, cannot be had` : `The parent of ${name} is unknown`;
   if (fallback === undefined) {
     throw new SumscopeError(
-      `${reason}, so there is no language model. Pass --lm with the Hub id or folder of the pre-trained checkpoint ` +
-        `that it was tuned from. Or pass --lm ${name} to use its own weights, though PT and FT then mean little.` +
+      `${reason}, so there is no language model. Pass ${option("lm")} with the Hub id or folder of the ` +
+        `pre-trained checkpoint that it was tuned from. Or pass ${option("lm", name)} to use its own weights, ` +
+        `though PT and FT then mean little.` +
         (first ? ` (${first.message})` : ""),
     );
   }
   const lm = await attempt(fallback);
-  if (lm instanceof Error) throw new SumscopeError(`Name a language model for ${name} with --lm. ${lm.message}`);
+  if (lm instanceof Error)
+    throw new SumscopeError(`Name a language model for ${name} with ${option("lm")}. ${lm.message}`);
   return { lm, caveat: `${reason}, so ${fallback} is the language model. PT and FT compare with it instead.` };
 }

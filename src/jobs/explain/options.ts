@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { checkMethodNames, type MethodName } from "../../attribution/methods.ts";
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { AttributionSettings } from "../../explain/attribute.ts";
 import type { FocusRequest } from "../../explain/explanation.ts";
 import { plainPreset } from "../../explain/plain.ts";
@@ -86,9 +86,13 @@ export function checkExplainOptions(options: ExplainOptions): z.infer<typeof Opt
   const methods = [...new Set(data.methods)];
   checkMethodNames(methods);
   if (options.otherModel !== undefined && data.preset !== "released") {
-    throw new UsageError("Only the released preset has a third model. Add --preset released, or drop --other-model.");
+    throw new UsageError(
+      `Only the released preset has a third model. ` +
+        `Add ${option("preset", "released")}, or drop ${option("otherModel")}.`,
+    );
   }
-  if (data.twoStage && !data.probe) throw new UsageError("--two-stage needs the sentence probes. Drop --no-probe.");
+  if (data.twoStage && !data.probe)
+    throw new UsageError(`${option("twoStage")} needs the sentence probes. Drop ${option("probe", false)}.`);
   return { ...data, methods };
 }
 

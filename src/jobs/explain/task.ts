@@ -1,4 +1,5 @@
 // The commands that run a model, over many records.
+import { option } from "../../errors.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Input } from "../../records/read.ts";
@@ -39,7 +40,7 @@ export function summarizeAll(
 
 const GIVEN =
   "Explaining the given summary, not one that the model wrote. If that is the human reference, as in XSum's files, " +
-  "add --generate for the model's own.";
+  `add ${option("generate")} for the model's own.`;
 const EARLIER = "Explaining the summary that came from an earlier run.";
 const OWN = "Explaining the model's own summary.";
 

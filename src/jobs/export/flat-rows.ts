@@ -1,5 +1,5 @@
 // Results as the rows of a flat table.
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
 import type { Decision, Explanation } from "../../explain/explanation.ts";
 import { MODES, ModeTally } from "../../explain/modes.ts";
@@ -63,7 +63,9 @@ function modeCounts(result: Explanation & { givenWords?: Explanation["words"] })
 function wordRows(result: object): FlatRow[] {
   if (!isGrounded(result)) {
     if (isCompared(result)) return result.words.map((word) => ({ ...word }));
-    throw new SumscopeError("Only the results of ground and compare have a row for each word. Use --rows summary.");
+    throw new SumscopeError(
+      `Only the results of ground and compare have a row for each word. Use ${option("rows", "summary")}.`,
+    );
   }
   return result.words.map(({ evidence, ...rest }, word) => {
     const { kind, start, end } = evidence ?? {};
@@ -76,7 +78,8 @@ function wordRows(result: object): FlatRow[] {
 }
 
 function decisionRows(result: object): FlatRow[] {
-  if (!isExplained(result)) throw new SumscopeError("Only the results of explain have decisions. Use --rows summary.");
+  if (!isExplained(result))
+    throw new SumscopeError(`Only the results of explain have decisions. Use ${option("rows", "summary")}.`);
   return result.decisions.map((decision, step) => ({ step, ...decisionCells(decision, result) }));
 }
 

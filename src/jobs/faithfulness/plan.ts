@@ -1,6 +1,6 @@
 // What a test of faithfulness compares: its methods, settings and decisions. Found before any model is loaded.
 import { METHODS } from "../../attribution/methods.ts";
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { BASELINES } from "../../explain/faithfulness/rankings.ts";
 import { SETTING_NAMES, SETTINGS, type SettingName } from "../../explain/faithfulness/settings.ts";
 import { type Observer, warn } from "../../observer.ts";
@@ -59,12 +59,12 @@ export async function planFaithfulness(run: ExplainedRun, options: FaithfulnessP
     }
   }
   if (candidates.length === 0) {
-    throw new SumscopeError(`${run.folder} has no decision in mode CT. Give both commands --all-decisions.`);
+    throw new SumscopeError(`${run.folder} has no decision in mode CT. Give both commands ${option("allDecisions")}.`);
   }
   const usable = candidates.filter(({ lacks }) => lacks === undefined);
   const lacking = candidates.find(({ lacks }) => lacks !== undefined)?.lacks;
   if (lacking !== undefined) {
-    const fix = imported.has(lacking) ? "Check the ids of its lines." : "Run explain with --all-decisions.";
+    const fix = imported.has(lacking) ? "Check the ids of its lines." : `Run explain with ${option("allDecisions")}.`;
     const problem = `${candidates.length - usable.length} of ${candidates.length} decisions lack scores, as of ${lacking}`;
     if (usable.length === 0) throw new SumscopeError(`${problem}. ${fix}`);
     warn(options, `${problem}, and are left out for every method. ${fix}`);
@@ -84,7 +84,8 @@ function chooseSettings(run: ExplainedRun, { settings, onNote }: FaithfulnessPla
   const byToken = chosen.filter((name) => SETTINGS[name].unit === "tokens");
   if (!run.settings.twoStage || byToken.length === chosen.length) return chosen;
   const reason = "Two-stage scores cover only two sentences, so they cannot rank the rest.";
-  if (settings) throw new UsageError(`${reason} Choose settings of tokens, or run explain without --two-stage.`);
+  if (settings)
+    throw new UsageError(`${reason} Choose settings of tokens, or run explain without ${option("twoStage")}.`);
   onNote?.(`${reason} Only tokens are tested.`);
   return byToken;
 }
@@ -96,12 +97,13 @@ function chooseMethods(run: ExplainedRun, imported: ImportedScores, asked?: read
   const available = [...own, ...imported.keys()];
   if (!asked && available.length === Object.keys(BASELINES).length) {
     throw new SumscopeError(
-      `${run.folder} holds no attributions to test. Run explain with --method attention,input-gradient, or add --import.`,
+      `${run.folder} holds no attributions to test. ` +
+        `Run explain with ${option("methods", ["attention", "input-gradient"])}, or add ${option("imports")}.`,
     );
   }
   const absent = asked?.find((method) => !available.includes(method));
   if (absent !== undefined && Object.hasOwn(METHODS, absent)) {
-    throw new SumscopeError(`${run.folder} has no scores of ${absent}. Run explain with --method ${asked?.join()}.`);
+    throw new SumscopeError(`${run.folder} has no scores of ${absent}. Run explain with ${option("methods", asked)}.`);
   }
   if (absent !== undefined || asked?.length === 0) {
     throw new UsageError(`There is no method "${absent ?? ""}". This run has: ${available.join(", ")}.`);

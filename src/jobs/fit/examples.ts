@@ -1,4 +1,5 @@
 // Turns judged records into the features and targets that `fit` works on.
+import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { createFeaturizer, type Features, TEXT_FEATURES } from "../../quality/features.ts";
 import type { Judged } from "../../quality/predictors/methods.ts";
@@ -67,6 +68,7 @@ function withoutHumanSummarizers(records: InputRecord[], warn: Warn): InputRecor
   const people = [...groupBy(records, ({ system }) => String(system))]
     .filter(([, own]) => own.every(isReference))
     .map(([system]) => system);
-  if (people.length > 0) warn(`The human summarizers ${people.join(", ")} are left out. Add --all-peers to keep them.`);
+  if (people.length > 0)
+    warn(`The human summarizers ${people.join(", ")} are left out. Add ${option("allPeers")} to keep them.`);
   return records.filter(({ system }) => !people.includes(String(system)));
 }

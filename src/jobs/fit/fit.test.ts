@@ -117,7 +117,7 @@ describe("awkward data", () => {
     [each({ human: undefined }), {}, "No record has a human score"],
     [each({ topic: undefined }), {}, 'Record 1: The record has no "topic"'],
     [[...initial, initial[2]], {}, 'The system "s2" already has a summary of this topic'],
-    [[...initial, ...updates], {}, "Add --summaries initial or --summaries update"],
+    [[...initial, ...updates], {}, 'Add `summaries: "initial"` or `summaries: "update"`'],
     [initial, { summaries: "update" }, "There are no update summaries"],
     [initial, { targets: undefined }, "Say which human score"],
     [initial, { targets: ["pyramid", "responsiveness"] }, "predicts one human score"],

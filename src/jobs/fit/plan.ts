@@ -1,5 +1,5 @@
 // Turns the options of `fit` into a method, its targets and its features, or says why they do not go together.
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import { checkChoice } from "../../quality/choices.ts";
 import { CONTENT_FEATURES, nouveauFeature, TEXT_FEATURES } from "../../quality/features.ts";
 import { LINGUISTIC_FEATURES } from "../../quality/linguistic.ts";
@@ -63,7 +63,9 @@ export function planFit(records: readonly InputRecord[], options: PlanOptions): 
   const kind = chooseKind(records, options.summaries);
   const run = options.run === undefined ? undefined : submittedRun(options.run);
   if (run && (options.method || options.features)) {
-    throw new UsageError(`Run ${options.run} has its own method and features. Leave out --method and --features.`);
+    throw new UsageError(
+      `Run ${options.run} has its own method and features. Leave out ${option("method")} and ${option("features")}.`,
+    );
   }
   const method = run ? run.method : checkChoice("method", options.method ?? "summary-ridge", METHOD_NAMES);
   const available = chooseHumanScores(records);
@@ -82,7 +84,9 @@ export function planFit(records: readonly InputRecord[], options: PlanOptions): 
 
   const searches = METHODS[method].published && !run && options.search !== false;
   if (searches && groups.length > MOST_SWITCHES) {
-    throw new UsageError(`A search takes at most ${MOST_SWITCHES} features. Name fewer, or add --no-search.`);
+    throw new UsageError(
+      `A search takes at most ${MOST_SWITCHES} features. Name fewer, or add ${option("search", false)}.`,
+    );
   }
   const switches = searches ? groups.map((group) => group.map((name) => features.indexOf(name))) : undefined;
   const fields = numericFields(records);
@@ -96,7 +100,7 @@ function chooseKind(records: readonly InputRecord[], asked?: SummaryKind): Summa
     if (kinds.length < 2) return kinds[0] ?? "initial";
     throw new UsageError(
       'Only some records have "priorReferences", and the two kinds are fitted apart. ' +
-        "Add --summaries initial or --summaries update.",
+        `Add ${option("summaries", "initial")} or ${option("summaries", "update")}.`,
     );
   }
   if (kinds.includes(checkChoice("kind of summary", asked, SUMMARY_KINDS))) return asked;
@@ -106,10 +110,14 @@ function chooseKind(records: readonly InputRecord[], asked?: SummaryKind): Summa
 function chooseTargets(records: readonly InputRecord[], method: MethodName, asked?: string[]): string[] {
   const targets = chooseHumanScores(records, asked);
   if (targets.length > 1 && !asked?.length) {
-    throw new UsageError(`Say which human score to predict, with --target. The records have: ${targets.join(", ")}.`);
+    throw new UsageError(
+      `Say which human score to predict, with ${option("targets")}. The records have: ${targets.join(", ")}.`,
+    );
   }
   if (targets.length > 1 && method !== "cca") {
-    throw new UsageError(`The method ${method} predicts one human score. Name one target, or use --method cca.`);
+    throw new UsageError(
+      `The method ${method} predicts one human score. Name one target, or use ${option("method", "cca")}.`,
+    );
   }
   return targets;
 }

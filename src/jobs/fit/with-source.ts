@@ -1,6 +1,6 @@
 // `fit`, with features that need the source and perhaps a model.
 
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import { summaryOf } from "../../records/fields.ts";
@@ -31,8 +31,10 @@ export async function fitLoading(records: readonly InputRecord[], options: FitOp
   const all = [...records, ...(options.selection ?? [])];
   const { readsSource, recipe, kind } = planFit(all, options);
   const needed = readsSource ? recipe.features.find(needsModel) : undefined;
-  if (load && !needed) throw new UsageError("None of these features uses a model. Add --features all,source,model.");
-  if (!load && needed) throw new UsageError(`The feature ${needed} needs a summarizer. Name one with --model.`);
+  if (load && !needed)
+    throw new UsageError(`None of these features uses a model. Add ${option("features", ["all", "source", "model"])}.`);
+  if (!load && needed)
+    throw new UsageError(`The feature ${needed} needs a summarizer. Name one with ${option("model")}.`);
   if (!readsSource) return fit(records, options);
 
   const blank = Object.fromEntries(recipe.features.filter(isMeasured).map((name) => [name, 0]));

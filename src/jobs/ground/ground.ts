@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { evidenceFor } from "../../grounding/evidence.ts";
 import { factsOf } from "../../grounding/facts.ts";
 import { ALL_QUESTIONS } from "../../grounding/findings.ts";
@@ -74,7 +74,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
     : [];
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined && lm === undefined)
-    warn(options, "These coefficients use no language model, so --lm has no effect.");
+    warn(options, `These coefficients use no language model, so ${option("lm")} has no effect.`);
   const examiner = await prepareExaminer(model, { lm, ...ALL_QUESTIONS }, options);
 
   const { prompt, maxSourceTokens } = model;
@@ -111,7 +111,7 @@ export async function groundRecord(grounder: Grounder, record: InputRecord, obse
   if (!summary.trim()) {
     throw new SumscopeError(
       written
-        ? "The model wrote an empty summary. Try --min-length."
+        ? `The model wrote an empty summary. Try ${option("minLength")}.`
         : "The summary is empty, so there is nothing to ground.",
     );
   }

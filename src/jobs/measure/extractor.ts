@@ -1,5 +1,5 @@
 // The features that need the source, and perhaps a model, for `fit` and `score`.
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { Examined } from "../../grounding/facts.ts";
 import { modelFeatures, needsOf } from "../../grounding/model-features.ts";
 import { type Passage, readSummary, sourceReader } from "../../grounding/passage.ts";
@@ -29,7 +29,7 @@ export async function orderFor(
   const names = features.filter(isMeasured);
   const needs = needsOf(names);
   if (needs.lm && options.lm === undefined)
-    throw new UsageError("These features need a language model. Name one with --lm.");
+    throw new UsageError(`These features need a language model. Name one with ${option("lm")}.`);
   const lm = needs.lm || names.some((name) => name.startsWith("model.mode")) ? options.lm : undefined;
   if (!model || !needs.risk) return { names, lm };
   const { intercept, weights, model: fitted } = await coefficientsFor(model);

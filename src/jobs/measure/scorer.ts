@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, type Warn, warnerOf } from "../../observer.ts";
 import {
   CONTENT_FEATURES,
@@ -134,7 +134,10 @@ function applying(
     }
     if (watchLetters && losesMostLetters(summaryOf(record))) {
       watchLetters = false;
-      warn(`The predictor ${name} reads only the letters A to Z. For this text, fit one with --profile unicode.`);
+      warn(
+        `The predictor ${name} reads only the letters A to Z. ` +
+          `For this text, fit one with ${option("profile", "unicode")}.`,
+      );
     }
     return featureValues(record, names, featurize, measured).reduce((total: number, value, i) => {
       if (value !== undefined) return total + weights[names[i]] * value;

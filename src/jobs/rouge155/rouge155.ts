@@ -1,4 +1,4 @@
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { byBytes, type Item, type ReportOptions, reportBlock } from "../../quality/perl/report.ts";
 import { type Measure, ngrams, skipBigrams, UNION_LCS, weightedLcs } from "../../quality/rouge/measures.ts";
@@ -84,7 +84,9 @@ function createLoader(warn: Warn): (path: string, evaluation: Evaluation) => str
   return (path, { format, where }) => {
     const { sentences, decoded } = readSummaryFile(path, format, where, warnSparingly);
     if (losesMostLetters(format === "SPL" ? decoded : decoded.replace(/<[^<>]*>/g, ""))) {
-      warnSparingly(`${path}: ROUGE-1.5.5 drops most letters of this text. Use sumscope score --profile unicode.`);
+      warnSparingly(
+        `${path}: ROUGE-1.5.5 drops most letters of this text. Use sumscope score ${option("profile", "unicode")}.`,
+      );
     }
     return sentences;
   };

@@ -1,5 +1,5 @@
 // What `fit` and `correlate` share: both need all their records at once.
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { humanScoreNames, spelledAs } from "../../records/fields.ts";
 import { nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { InputRecord } from "../../records/record.ts";
@@ -65,7 +65,8 @@ export function chooseHumanScores(records: readonly InputRecord[], given?: reado
   const names = humanScoreNames(records);
   if (names.length === 0) {
     throw new SumscopeError(
-      'No record has a human score. Add a field such as "human": {"relevance": 4}, or --field human.NAME=COLUMN.',
+      `No record has a human score. Add a field such as "human": {"relevance": 4}, ` +
+        `or ${option("fields", { "human.NAME": "COLUMN" })}.`,
     );
   }
   const asked = given?.map((name) => spelledAs(name, names));

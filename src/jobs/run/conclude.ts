@@ -3,7 +3,7 @@ import { type Observer, warn } from "../../observer.ts";
 
 /** Writes a folder's report, and says whether it could. The results are already saved, so a failure is only a warning. */
 export async function concludeRun(folder: string, observer: Observer): Promise<boolean> {
-  // Imported only now, so that commands without --out start no slower.
+  // Imported only now, so that commands without a run folder start no slower.
   const { writeReport } = await import("../report/report.ts");
   try {
     await writeReport(folder);

@@ -1,6 +1,6 @@
 // What the files of predictors and of risk coefficients share.
 import { z } from "zod";
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { forCaller, messageOf, option, SumscopeError } from "../../errors.ts";
 import { readTextFile } from "../../records/text-file.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
 
@@ -30,8 +30,9 @@ export async function readStored<Value>(
     const problem = messageOf(error).replace(/\s+/g, " ");
     throw new SumscopeError(`${path} is not valid JSON (${problem}). Name a file saved by sumscope ${maker}.`);
   }
+  const saving = `sumscope ${maker}${forCaller({ library: "", cli: ` ${option("save")}` })}`;
   const own = z.object({ format: z.literal(name), formatVersion: z.int() }).safeParse(value).data?.formatVersion;
-  if (own === undefined) throw new SumscopeError(`${path} is not ${what}. Make one with sumscope ${maker} --save.`);
+  if (own === undefined) throw new SumscopeError(`${path} is not ${what}. Make one with ${saving}.`);
   if (own > version) {
     throw new SumscopeError(`${path} has format version ${own}, which is newer than this Sumscope. Update it.`);
   }

@@ -1,6 +1,6 @@
 // `score` over many records.
 import { join } from "node:path";
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import { readsSource } from "../../quality/predictors/predictor.ts";
@@ -41,7 +41,8 @@ export function scoreTask(
 ): BatchTask<ScoredRecord> & { corpus(): SignedCorpus } {
   const { features = false, nouveau = false, predictors = {} } = options;
   const usesModel = features || Object.values(predictors).some(({ model }) => model);
-  if (load && !usesModel) throw new UsageError("Nothing here uses a model. Add --features, or leave out --model.");
+  if (load && !usesModel)
+    throw new UsageError(`Nothing here uses a model. Add ${option("features")}, or leave out ${option("model")}.`);
   const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
   // Whoever scores by the source may well have no references.
   const scorer = createScorer({ ...options, metrics: options.metrics ?? (needsSource ? [] : undefined) });

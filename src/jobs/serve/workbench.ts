@@ -1,7 +1,7 @@
 // The work that the workbench asks of a loaded model.
 
 import type { MethodName } from "../../attribution/methods.ts";
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { messageOf, option, SumscopeError } from "../../errors.ts";
 import { attribute, planAttribution } from "../../explain/attribute.ts";
 import type { Attributed } from "../../explain/explanation.ts";
 import type { RiskCoefficients } from "../../grounding/risk.ts";
@@ -37,7 +37,7 @@ export async function prepareWorkbench(model: Summarizer, options: WorkbenchOpti
         if (!(error instanceof SumscopeError)) throw error;
         throw new SumscopeError(
           `Support cannot be checked with ${model.name}. ${messageOf(error)} ` +
-            "To use other coefficients, start serve with --coefficients. Explaining still works.",
+            `To use other coefficients, start serve with ${option("coefficients")}. Explaining still works.`,
         );
       },
     );

@@ -1,6 +1,6 @@
 // A decoder-only model reads the input and the summary as one sequence, in which no row depends on a later one. So
 // the beginning that some passes share, their trunk, is computed once, and each pass starts where it leaves the trunk.
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import { Held } from "../../tensor/held.ts";
@@ -106,7 +106,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     if (length <= positions) return;
     throw new SumscopeError(
       `The input and the summary have ${length} tokens, and ${this.checkpoint.name} takes ${positions}. ` +
-        "Lower --max-source-tokens.",
+        `Lower ${option("maxSourceTokens")}.`,
     );
   }
 }

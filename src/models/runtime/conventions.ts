@@ -1,6 +1,6 @@
 // How each kind of network is given a source, and how long that may be.
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
 import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
 import type { Layer } from "../summarizer.ts";
@@ -41,7 +41,9 @@ export async function conventionsOf(
 ): Promise<Conventions> {
   const { positions = Infinity } = network.sizes;
   if ((wishes.maxSourceTokens ?? 0) > positions) {
-    throw new UsageError(`${checkpoint.name} takes at most ${positions} input tokens. Lower --max-source-tokens.`);
+    throw new UsageError(
+      `${checkpoint.name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`,
+    );
   }
   return network.kind === "decoder-only"
     ? ofDecoderOnly(checkpoint, network, defaults, wishes)

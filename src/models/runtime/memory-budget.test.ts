@@ -47,7 +47,7 @@ test("gradients that cannot fit are refused, and other methods still run", async
   vi.stubEnv("SUMSCOPE_MEMORY_GB", "0.5001");
   const [model, lm] = [await loadTiny(family("llama3")), family("llama3")];
   await expect(explain(model, DOCUMENTS[0], { lm })).rejects.toThrow(
-    /^Gradients of .* need about .* --method attention/,
+    /^Gradients of .* need about .* `methods: \["attention"\]`/,
   );
   expect((await explain(model, DOCUMENTS[0], { lm, methods: ["attention"] })).decisions).toHaveLength(9);
 });

@@ -1,6 +1,6 @@
 // Whether models fit in this machine's memory. A process that runs out is killed without a word, so it asks first.
 import { totalmem } from "node:os";
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 
 /** Node, the runtime, the tokenizers and a small batch of work. */
 const OVERHEAD = 0.5e9;
@@ -25,7 +25,7 @@ export class Room {
 
   /** A gradient takes a forward session and a backward one. */
   reserveGradients(name: string, bytes: number): void {
-    const advice = "Use --method attention or occlusion, or a smaller model";
+    const advice = `Use ${option("methods", ["attention"])} or occlusion, or a smaller model`;
     this.reserve(`gradients of ${name}`, 2 * bytes, `Gradients of ${name} need`, advice);
   }
 
@@ -33,7 +33,7 @@ export class Room {
   checkPass(name: string, tokens: number, bytes: number): void {
     const need = OVERHEAD + bytes + (this.reserved.get(`gradients of ${name}`) ?? 0);
     if (need <= this.limit) return;
-    const advice = "Lower --max-source-tokens, or use --method attention";
+    const advice = `Lower ${option("maxSourceTokens")}, or use ${option("methods", ["attention"])}`;
     throw new SumscopeError(this.shortage(`Gradients over ${tokens} input tokens need`, need, advice));
   }
 

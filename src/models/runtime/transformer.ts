@@ -1,5 +1,5 @@
 // A `Summarizer` over any Transformer. All that differs between the two kinds is in their runner and conventions.
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { integers } from "../../tensor/array.ts";
 import { input as placeholder } from "../../tensor/ops.ts";
@@ -45,7 +45,9 @@ export async function transformerSummarizer(
 
   function expectGradients(layer: Layer): void {
     if (!conventions.layers.includes(layer)) {
-      throw new UsageError(`${name} has no ${layer}, so gradients cannot be taken there. Use --layer embeddings.`);
+      throw new UsageError(
+        `${name} has no ${layer}, so gradients cannot be taken there. Use ${option("layer", "embeddings")}.`,
+      );
     }
     machine.room.reserveGradients(name, bytesOf(network, layer));
   }

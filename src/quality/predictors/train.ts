@@ -1,4 +1,4 @@
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import type { Cell } from "../../stats/grid.ts";
 import { type Random, shuffled } from "../../stats/random.ts";
 import { fitLinear, type LinearModel, type Problem, toProblem } from "../../stats/regression/problem.ts";
@@ -63,7 +63,7 @@ function checkRoom(problem: Problem, featureCount: number): void {
   throw new SumscopeError(
     `Too few systems: fitting ${featureCount} feature(s) to ${targets.length} human score(s) takes ` +
       `${featureCount + targets.length + 1}, and ${size} are left once a quarter is held out. ` +
-      "Use fewer features or targets, or --method summary-ridge.",
+      `Use fewer features or targets, or ${option("method", "summary-ridge")}.`,
   );
 }
 

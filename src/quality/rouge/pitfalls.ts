@@ -1,3 +1,4 @@
+import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { RougeSettings } from "./settings.ts";
@@ -14,14 +15,14 @@ export function watchForPitfalls(settings: RougeSettings, seesSentences: boolean
       watchLetters = false;
       warn(
         `${label}: the ${settings.profile} profile reads only the letters A to Z, and drops most of this text. ` +
-          "Use --profile unicode.",
+          `Use ${option("profile", "unicode")}.`,
       );
     }
     if (watchLines && texts.some(hasSentencesOnOneLine)) {
       watchLines = false;
       warn(
         `${label}: a line holds several sentences, which lowers summary-level ROUGE-L and W. ` +
-          "Use --sentences auto, or put each sentence on its own line.",
+          `Use ${option("sentences", "auto")}, or put each sentence on its own line.`,
       );
     }
   };

@@ -1,4 +1,4 @@
-import { SumscopeError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import { isStopWord } from "../../text/word-lists.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
@@ -33,7 +33,7 @@ export function createReader(settings: RougeSettings): Reader {
     const tokens = tokenize(maxWords ? firstWords(text, maxWords) : maxBytes ? firstBytes(text, maxBytes) : text);
     if (tokens.terms.length > MOST_WORDS) {
       throw new SumscopeError(
-        `A text has ${tokens.terms.length} words, and ROUGE takes ${MOST_WORDS}. Cut it with --max-words.`,
+        `A text has ${tokens.terms.length} words, and ROUGE takes ${MOST_WORDS}. Cut it with ${option("maxWords")}.`,
       );
     }
     const aligned = maxBytes && settings.profile === "rouge155" ? tokenize(untilLongSentence(text, maxBytes)) : tokens;

@@ -1,0 +1,3 @@
+// The entry point of the thread that holds the workbench's model.
+import "./flag-names.ts";
+import "../server/model-worker.ts";

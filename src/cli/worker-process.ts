@@ -1,0 +1,4 @@
+// The entry point of a worker's child process.
+import "./flag-names.ts";
+
+export { default } from "../jobs/worker/process.ts";
