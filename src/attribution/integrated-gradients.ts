@@ -1,5 +1,5 @@
+import type { PathPoint } from "../models/capabilities.ts";
 import { contentPositions, withContent } from "../models/frame.ts";
-import type { PathPoint } from "../models/summarizer.ts";
 import { gradientWork } from "./input-gradient.ts";
 import type { Method } from "./method.ts";
 import { objectiveValues } from "./objectives.ts";

@@ -1,5 +1,6 @@
+import type { Layer, Objective, Work } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
-import type { Layer, Objective, Summarizer, Work } from "../models/summarizer.ts";
+import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Random } from "../stats/random.ts";
 

@@ -1,6 +1,8 @@
 // Sets up the tokenizers library to split text into pieces. Normalising, special tokens and offsets are done apart.
+
 import { Tokenizer as Segmenter } from "@huggingface/tokenizers";
-import type { Step, TokenizerDefinition } from "./tokenizer-files.ts";
+import type { Step, TokenizerDefinition } from "./tokenizer-definition.ts";
+import { stepsOf } from "./tokenizer-definition.ts";
 
 export type { Segmenter };
 
@@ -12,12 +14,6 @@ const UNIGRAM_STEPS = [
   { type: "Split", pattern: { Regex: String.raw`\s+` }, behavior: "Removed", invert: false },
   { type: "Metaspace", replacement: "▁", prepend_scheme: "always" },
 ];
-
-/** The steps of a pipeline, out of any sequences. */
-export function stepsOf(step: Step | null | undefined): Step[] {
-  const inner = step?.pretokenizers ?? step?.processors ?? step?.normalizers;
-  return inner ? inner.flatMap(stepsOf) : step ? [step] : [];
-}
 
 export function createSegmenter({ model, added_tokens, pre_tokenizer }: TokenizerDefinition): Segmenter {
   const special = new Set(added_tokens.filter(({ special }) => special).map(({ id }) => id));

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { messageOf, SumscopeError } from "../errors.ts";
-import type { TokenizerDefinition } from "./tokenizer-files.ts";
+import type { TokenizerDefinition } from "./tokenizer-definition.ts";
 
 type Piece = { text: string; score: number; kind: number };
 

@@ -2,72 +2,14 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
-import type { NormalizerConfig } from "./normalize.ts";
-import { stepsOf } from "./segmenter.ts";
 import { readSentencePiece } from "./sentencepiece.ts";
-
-const id = z.int().nonnegative().max(10_000_000);
-const Vocabulary = z.record(z.string(), id);
-
-const Bpe = z.looseObject({
-  type: z.literal("BPE").default("BPE"),
-  vocab: Vocabulary,
-  byte_fallback: z.boolean().nullish(),
-  merges: z.array(z.union([z.string(), z.tuple([z.string(), z.string()])])),
-});
-const Unigram = z.looseObject({
-  type: z.literal("Unigram").default("Unigram"),
-  vocab: z.array(z.tuple([z.string(), z.number()])),
-  unk_id: id,
-});
-
-/** A step of a tokenizer's pipeline, or a sequence of them. */
-export interface Step {
-  type: string;
-  pretokenizers?: Step[];
-  processors?: Step[];
-  normalizers?: Step[];
-  add_prefix_space?: boolean;
-  use_regex?: boolean;
-  prepend_scheme?: "always" | "first" | "never";
-  single?: { SpecialToken?: { id: string } }[];
-}
-
-const Step: z.ZodType<Step> = z.lazy(() =>
-  z.looseObject({
-    type: z.string(),
-    pretokenizers: z.array(Step).optional(),
-    processors: z.array(Step).optional(),
-    single: z.array(z.looseObject({ SpecialToken: z.object({ id: z.string() }).optional() })).optional(),
-  }),
-);
-
-const TokenizerFile = z
-  .object({
-    added_tokens: z.array(z.looseObject({ id, content: z.string(), special: z.boolean().default(false) })).default([]),
-    normalizer: z.custom<NormalizerConfig>((value) => typeof value === "object").nullish(),
-    pre_tokenizer: Step.nullish(),
-    post_processor: Step.nullish(),
-    model: z.union([Bpe, Unigram], "only BPE and Unigram tokenizers are supported"),
-  })
-  .refine(
-    ({ model, pre_tokenizer }) =>
-      model.type === "Unigram" || model.byte_fallback || stepsOf(pre_tokenizer).at(-1)?.type === "ByteLevel",
-    { error: "only byte-level BPE and BPE with byte fallback are supported" },
-  );
+import { stepsOf, type TokenizerDefinition, TokenizerFile, Vocabulary } from "./tokenizer-definition.ts";
 
 const Settings = z.object({
   tokenizer_class: z.string().nullish(),
   add_prefix_space: z.boolean().nullish(),
   legacy: z.boolean().nullish(),
 });
-
-/** The parts of tokenizer.json that matter here. An encoder's special tokens are its architecture's affair. */
-export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
-  opening?: number[];
-  /** When BPE with byte fallback puts a space in front of a text. */
-  prepend?: Step["prepend_scheme"] | "even before a space";
-}
 
 /** The special tokens of BART and GPT-2, which vocab.json does not mark. */
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];

@@ -1,7 +1,7 @@
 import { type Span, trimSpan } from "../text/span.ts";
 import { createNormalizer, type Normalized } from "./normalize.ts";
 import { createSegmenter, type Segmenter } from "./segmenter.ts";
-import type { TokenizerDefinition } from "./tokenizer-files.ts";
+import type { TokenizerDefinition } from "./tokenizer-definition.ts";
 
 /**
  * A token and its place in a text. The space before a word is left out, unless the token is only white space.

@@ -1,6 +1,7 @@
 // Stage one: how far the next-token distribution moves when the source, and then the fine-tuning, is taken away.
+
+import type { LanguageModel } from "../models/capabilities.ts";
 import type { ModelInput } from "../models/frame.ts";
-import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { type Distribution, distanceBetween, probabilities, topIndices } from "../scoring/distribution.ts";

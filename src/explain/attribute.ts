@@ -1,8 +1,8 @@
 // Stage two, by token: runs the attribution methods, over the whole source or within a decision's best sentences.
 import type { MethodSettings, Task } from "../attribution/method.ts";
 import type { MethodName } from "../attribution/methods.ts";
+import type { Objective } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
-import type { Objective } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { seededRandom } from "../stats/random.ts";

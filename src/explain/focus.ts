@@ -1,7 +1,7 @@
 // Parts of a summary that a user asks about: a span as a whole, or one choice of words against another.
 import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../errors.ts";
-import type { Objective } from "../models/summarizer.ts";
+import type { Objective } from "../models/capabilities.ts";
 import type { Span } from "../text/span.ts";
 import type { Focus, FocusRequest } from "./explanation.ts";
 

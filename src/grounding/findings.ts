@@ -1,8 +1,8 @@
 // Everything that the models are asked about a source and its summaries. Features are worked out from this alone.
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../errors.ts";
+import type { LanguageModel } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
-import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { type ScoredToken, scoreTokens } from "./likelihoods.ts";

@@ -1,8 +1,8 @@
 // The ablation of `explain`, for many summaries of one source at once, keeping only numbers.
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
+import type { LanguageModel } from "../models/capabilities.ts";
 import type { ModelInput } from "../models/frame.ts";
 import { runsThatFit } from "../models/runtime/batches.ts";
-import type { LanguageModel } from "../models/runtime/language-model.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Distribution } from "../scoring/distribution.ts";

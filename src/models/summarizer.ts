@@ -1,128 +1,40 @@
-import type { Tokenizer } from "../checkpoint/tokenizer.ts";
-import type { Progress } from "../observer.ts";
-import type { Floats } from "../tensor/array.ts";
-import type { Frame, ModelInput } from "./frame.ts";
-import type { Companions } from "./load.ts";
-import type { GenerationSettings } from "./runtime/generation-settings.ts";
+import type { Observer } from "../observer.ts";
+import type {
+  CanAttend,
+  CanDifferentiate,
+  CanEmbed,
+  CanEstimate,
+  CanFrame,
+  CanGenerate,
+  CanScore,
+  LanguageModel,
+  MayPredictSource,
+} from "./capabilities.ts";
+import type { Lineage } from "./families/parents.ts";
 
-/** Where gradients are taken: at the encoder's output, or at the input's embeddings. */
-export type Layer = "encoder" | "embeddings";
-
-/** Some steps of a summary, under one input. Step t is the choice of `summary[t]`. */
-export interface Query {
-  input: ModelInput;
-  summary: readonly number[];
-  steps: readonly number[];
-  /** The token to score at each step, if not the summary's own. */
-  tokens?: readonly number[];
-}
-
-/** A sum of log-probabilities: `weight * log p(token)` at a step of the summary, for each term. */
-export type Objective = readonly { step: number; token: number; weight: number }[];
-
-/** A point on the line from the baseline (0) to the input (1), and its weight in a sum. */
-export interface PathPoint {
-  at: number;
-  weight: number;
-}
-
-/** Rows of forward work, in passes over sources of one length. A backward row counts as a forward one. */
-export interface Work {
-  sourceLength: number;
-  sourceRows: number;
-  /** Of those, the rows before a perturbed token, which a causal model does not compute again. */
-  repeatedRows?: number;
-  summaryRows: number;
-  /** Rows through the output layer. */
-  scoredRows: number;
-}
-
-export interface GateRequest {
-  ids: readonly number[];
-  /** Ids of the same length. Without them, the baseline is zero at the layer. */
-  baseline?: readonly number[];
-  summary: readonly number[];
-  objectives: readonly Objective[];
-  layer: Layer;
-  path: readonly PathPoint[];
-}
-
-/** UAM's second head, which predicts a source token at each step. */
-export interface SourcePredictor {
-  /**
-   * Whether the summary's steps are followed by `<eos>` and by null steps that the model learned. If not, one row
-   * follows, which stands for all null steps.
-   */
-  learnedNulls: boolean;
-  /** At each step, the probability of the token at each position of the source. */
-  predict(frame: Frame, summary: readonly number[]): Promise<Float32Array[]>;
-}
-
-/**
- * A loaded summarizer, to pass to `summarize` and `explain`.
- * It hides the architecture, with its prompts, special tokens and decoder start, from every method.
- */
-export interface Summarizer {
-  /** The Hub id or folder. */
-  readonly name: string;
-  /** The commit on the Hub, or a fingerprint of a folder's weights. */
-  readonly revision: string;
+/** A loaded summarizer, to pass to `summarize` and `explain`. */
+export interface Summarizer
+  extends CanFrame,
+    CanGenerate,
+    CanScore,
+    CanAttend,
+    CanDifferentiate,
+    CanEmbed,
+    CanEstimate,
+    MayPredictSource {
   /** Frees this model, and the language models that were loaded for it. */
   dispose(): Promise<void>;
-
-  /** @internal */
-  readonly tokenizer: Tokenizer;
-  /** @internal The length of a distribution. */
-  readonly vocabularySize: number;
-  /** @internal */
-  readonly prompt: string;
-  /** @internal The checkpoint's own settings. */
-  readonly generation: GenerationSettings;
-  /** @internal */
-  readonly maxSourceTokens: number;
-  /** @internal */
-  readonly maxSummaryTokens: number;
-  /** @internal The first is the default. */
-  readonly layers: readonly Layer[];
-  /** @internal Stands in for source tokens in baselines and perturbations. */
-  readonly fillerToken: number;
   /** @internal */
   readonly companions: Companions;
-  /** @internal The length of a state. */
-  readonly width: number;
-  /** @internal Only on a model that `align train` gave one. */
-  readonly uam?: SourcePredictor;
-
-  /** @internal */
-  frame(source: string): Frame;
-  /** @internal The summary's tokens, without the decoder's start or the closing token. */
-  generate(input: ModelInput, settings: GenerationSettings, progress?: Progress): Promise<number[]>;
-  /** @internal The token's log-probability at each step of each query. */
-  logProbs(queries: readonly Query[], progress?: Progress): Promise<number[][]>;
-  /** @internal Calls `use` with the whole vocabulary's log-probabilities at `queries[query].steps[place]`. */
-  distributions(
-    queries: readonly Query[],
-    use: (logProbs: Float32Array, query: number, place: number) => void,
-    progress?: Progress,
-  ): Promise<void>;
-  /** @internal At each step, the last layer's attention to each input token, averaged over heads. */
-  attention(query: Query): Promise<Float32Array[]>;
-  /** @internal The decoder's final state at each step of each query. */
-  states(queries: readonly Query[]): Promise<Float32Array[][]>;
-  /** @internal The tokens' input embeddings: [tokens, width]. */
-  embeddings(ids: readonly number[]): Promise<Floats>;
-  /**
-   * @internal
-   * Puts a gate on each input token, which moves its vector at the layer from the baseline's (0) to its own (1).
-   * Returns each objective's gradient by the gates, summed over the path.
-   */
-  gateGradients(request: GateRequest, progress?: Progress): Promise<Float32Array[]>;
-  /** @internal Fails, before any work is done, if gradients cannot be taken at a layer or would not fit in memory. */
-  expectGradients?(layer: Layer): void;
-  /** @internal The floating-point operations in the matrix products of some work. */
-  operationsOf(work: Work): number;
-  /** @internal The operations a second that this machine reaches in a bare matrix product. */
-  peakRate(): Promise<number>;
   /** @internal The same model, scoring summaries after other start tokens. It generates as before. */
   startingWith(tokens: readonly number[]): Summarizer;
+}
+
+/** Other models, loaded once for a summarizer and freed with it. */
+export interface Companions {
+  lineage(): Promise<Lineage>;
+  languageModel(name: string, observer: Observer): Promise<LanguageModel>;
+  /** The summarizer's own weights, with no source and no prompt. */
+  itself(): LanguageModel;
+  summarizer(name: string, observer: Observer): Promise<Summarizer>;
 }

@@ -14,7 +14,7 @@ export interface ProgramGraph<In extends string, Out extends string> {
   /** Outputs that only other programs read. */
   held?: Record<string, Tensor>;
   /** Gives memory back after each run, in place of keeping it for the next. Slower, but outputs are not held twice. */
-  thrifty?: boolean;
+  releasesMemory?: boolean;
 }
 
 export interface Program<In extends string, Out extends string> {
@@ -140,7 +140,7 @@ export class Engine {
   }
 
   private async createSession(graph: AnyGraph): Promise<InferenceSession> {
-    const { inputs, outputs, held = {}, thrifty } = graph;
+    const { inputs, outputs, held = {}, releasesMemory } = graph;
     const { model, folder } = lower(inputs, { ...outputs, ...held }, this.device);
     const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
     return (await loadRuntime()).InferenceSession.create(model, {
@@ -150,7 +150,7 @@ export class Engine {
       logSeverityLevel: 3,
       // The runtime would keep one plan of memory for every set of sizes that it meets.
       enableMemPattern: false,
-      enableCpuMemArena: !thrifty,
+      enableCpuMemArena: !releasesMemory,
       extra: {
         session: {
           // Each session has its own threads, which must not spin while another session works.

@@ -16,7 +16,7 @@ export interface Differentiable<In extends string> {
    */
   causalAxis: string;
   /** For a forward pass that saves much: see `ProgramGraph`. */
-  thrifty?: boolean;
+  releasesMemory?: boolean;
 }
 
 /** Dispose of it to free the saved values. */
@@ -29,7 +29,7 @@ export interface ForwardPass extends Disposable {
 /** Splits a gradient into two programs, so that many backward passes can follow one forward pass. */
 export function differentiate<In extends string>(
   engine: Engine,
-  { inputs, output, target, causalAxis, thrifty }: Differentiable<In>,
+  { inputs, output, target, causalAxis, releasesMemory }: Differentiable<In>,
 ): (feeds: Record<In, Value>) => Promise<ForwardPass> {
   const cotangents = input(["cotangents", ...output.shape]);
   const [gradient] = gradients(output, [target], cotangents);
@@ -44,7 +44,7 @@ export function differentiate<In extends string>(
 
   const forward = engine.program({
     inputs,
-    thrifty,
+    releasesMemory,
     outputs: { output },
     held: Object.fromEntries(computed.map(({ name, tensor }) => [name, tensor])),
   });

@@ -1,6 +1,7 @@
 // The passes that a document's decisions need. Methods often pick the same content, and one pass then serves them all.
+
+import type { Query } from "../../models/capabilities.ts";
 import type { ModelInput } from "../../models/frame.ts";
-import type { Query } from "../../models/summarizer.ts";
 import { groupBy } from "../../stats/describe.ts";
 import type { Ranking } from "./rankings.ts";
 import { type Material, SETTINGS, type SettingName } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { UnavailableModel } from "../../checkpoint/hub.ts";
 import { option, SumscopeError } from "../../errors.ts";
-import type { LanguageModel } from "../../models/runtime/language-model.ts";
+import type { LanguageModel } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 

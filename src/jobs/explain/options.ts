@@ -6,12 +6,13 @@ import type { FocusRequest } from "../../explain/explanation.ts";
 import { plainPreset } from "../../explain/plain.ts";
 import type { Preset } from "../../explain/preset.ts";
 import { releasedPreset } from "../../explain/released.ts";
+import type { Layer } from "../../models/capabilities.ts";
 import {
   type GenerationOptions,
   type GenerationSettings,
   overridden,
 } from "../../models/runtime/generation-settings.ts";
-import type { Layer, Summarizer } from "../../models/summarizer.ts";
+import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import { checkOptions } from "../run/check-options.ts";
 

@@ -2,10 +2,10 @@
 // each carry several objectives and stop at the last decoder row that those can see.
 import type { Progress } from "../../observer.ts";
 import { addScaled, type Floats, rowOf, zeros } from "../../tensor/array.ts";
+import type { GateRequest, Layer, PathPoint } from "../capabilities.ts";
 import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "../runtime/batches.ts";
 import type { Head } from "../runtime/head.ts";
 import type { Runner } from "../runtime/runner.ts";
-import type { GateRequest, Layer, PathPoint } from "../summarizer.ts";
 
 /** The share of one point that fits in the memory budget, below which a pass is so slow that reloading matters little. */
 const CROWDED = 0.25;
@@ -47,8 +47,8 @@ export async function gateGradients(
 
   // A pass over a long source cannot be split. Where it is far over the budget, other sessions make room.
   if (layer === "embeddings" && limits.points < CROWDED) {
-    runner.machine.room.checkPass(runner.checkpoint.name, ids.length, limits.savedByPoint);
-    await runner.machine.engine.releaseSessions();
+    runner.pool.budget.checkPass(runner.checkpoint.name, ids.length, limits.savedByPoint);
+    await runner.pool.engine.releaseSessions();
   }
   const { prepare, forward } = runner.gated(layer);
   using prepared = await prepare(ids, baseline, decoderIds.slice(0, time));
@@ -120,13 +120,13 @@ interface BatchLimits {
 }
 
 /** Half of the memory holds what the forward pass saves, and half the backward pass's values. */
-function batchLimits({ network, machine }: Runner, layer: Layer, source: number, time: number): BatchLimits {
+function batchLimits({ network, pool }: Runner, layer: Layer, source: number, time: number): BatchLimits {
   const { layers, heads, width } = network.sizes;
   const sourceKeys = network.kind === "decoder-only" ? 0 : source;
   const encoderRows = layer === "embeddings" ? sourceKeys : 0;
   const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * sourceKeys + heads * time);
   const workPerRow = 4 * (24 * width + 6 * heads * Math.max(source, time));
-  const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, machine.memory / 2 / bytesPerRow);
+  const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, pool.memory / 2 / bytesPerRow);
   return {
     points: rowsWithin(savedPerRow) / (encoderRows + time),
     savedByPoint: (savedPerRow / 2) * (encoderRows + time),

@@ -91,7 +91,7 @@ export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNe
   const memory = network.project(network.encode(embeddings, undefined));
   const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
   return {
-    forward: differentiate(engine, { ...gatedDecoder(network, gates, attendToSource, inputs), thrifty: true }),
+    forward: differentiate(engine, { ...gatedDecoder(network, gates, attendToSource, inputs), releasesMemory: true }),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({ ...embeddingFeeds(ids, baseline, []), ...decoderFeeds(decoderIds) }),
   };
@@ -108,7 +108,7 @@ export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwo
       output: network.decode(embeddings, context),
       target: gates,
       causalAxis: "time",
-      thrifty: true,
+      releasesMemory: true,
     }),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({

@@ -42,7 +42,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
   }
 
   gated(): GatedNetwork {
-    this.gatedNetwork ??= atDecoderInput(this.machine.engine, this.network);
+    this.gatedNetwork ??= atDecoderInput(this.pool.engine, this.network);
     return this.gatedNetwork;
   }
 

@@ -1,9 +1,9 @@
 // How each kind of network is given a source, and how long that may be.
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { option, UsageError } from "../../errors.ts";
+import type { Layer } from "../capabilities.ts";
 import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
 import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
-import type { Layer } from "../summarizer.ts";
 import { chatFraming } from "./chat-frame.ts";
 import type { CheckpointDefaults } from "./generation-settings.ts";
 
@@ -28,7 +28,7 @@ export interface Conventions {
   frame(source: string): Frame;
 }
 
-interface Wishes {
+export interface InputOptions {
   prompt?: string;
   maxSourceTokens?: number;
 }
@@ -37,24 +37,24 @@ export async function conventionsOf(
   checkpoint: Checkpoint,
   network: Network,
   defaults: CheckpointDefaults,
-  wishes: Wishes,
+  options: InputOptions,
 ): Promise<Conventions> {
   const { positions = Infinity } = network.sizes;
-  if ((wishes.maxSourceTokens ?? 0) > positions) {
+  if ((options.maxSourceTokens ?? 0) > positions) {
     throw new UsageError(
       `${checkpoint.name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`,
     );
   }
   return network.kind === "decoder-only"
-    ? ofDecoderOnly(checkpoint, network, defaults, wishes)
-    : ofEncoderDecoder(checkpoint, network, defaults, wishes);
+    ? ofDecoderOnly(checkpoint, network, defaults, options)
+    : ofEncoderDecoder(checkpoint, network, defaults, options);
 }
 
 function ofEncoderDecoder(
   { tokenizer }: Checkpoint,
   { tokens: { before, after, pad, decoderStart }, sizes }: EncoderDecoder,
   { prompt, generation, decoderStart: start = decoderStart }: CheckpointDefaults,
-  { maxSourceTokens: maxTokens = sizes.positions ?? USUAL_SOURCE_TOKENS }: Wishes,
+  { maxSourceTokens: maxTokens = sizes.positions ?? USUAL_SOURCE_TOKENS }: InputOptions,
 ): Conventions {
   return {
     prompt,
@@ -71,14 +71,14 @@ async function ofDecoderOnly(
   checkpoint: Checkpoint,
   { sizes, startToken }: DecoderOnly,
   { generation }: CheckpointDefaults,
-  wishes: Wishes,
+  options: InputOptions,
 ): Promise<Conventions> {
   const { positions = MOST_SUMMARY_TOKENS } = sizes;
   const template = await checkpoint.chatTemplate();
   const {
     prompt = template ? CHAT_PROMPT : BASE_PROMPT,
     maxSourceTokens: maxTokens = positions - Math.min(SUMMARY_POSITIONS, Math.ceil(positions / 8)),
-  } = wishes;
+  } = options;
   return {
     prompt,
     start: [],

@@ -2,9 +2,9 @@ import { sum } from "../../stats/describe.ts";
 import { inOrder, type Tensor } from "../../tensor/graph.ts";
 import { add, input } from "../../tensor/ops.ts";
 import { productOf, type Shape } from "../../tensor/shape.ts";
+import type { CanEstimate, Layer, Query, Work } from "../capabilities.ts";
 import { attend } from "../families/layers.ts";
 import type { Network } from "../families/network.ts";
-import type { Layer, Query, Summarizer, Work } from "../summarizer.ts";
 
 /** Counts the operations in a network's matrix products. */
 export function operationsOf(network: Network, work: Work): number {
@@ -57,7 +57,7 @@ function sizeOf(shape: Shape): number {
 }
 
 /** Of teacher-forced passes. Sources are taken at their mean length, so that one graph serves for all. */
-export function operationsOfQueries(model: Summarizer, queries: readonly Query[]): number {
+export function operationsOfQueries(model: CanEstimate, queries: readonly Query[]): number {
   if (queries.length === 0) return 0;
   const total = (count: (query: Query) => number): number => sum(queries.map(count));
   const sourceRows = total(({ input }) => input.ids.length);

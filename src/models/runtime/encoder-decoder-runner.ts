@@ -1,8 +1,8 @@
 import type { Progress } from "../../observer.ts";
+import type { Layer } from "../capabilities.ts";
 import type { EncoderDecoder } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 import { atEncoderInput, atEncoderOutput, type GatedNetwork } from "../gradients/gated-networks.ts";
-import type { Layer } from "../summarizer.ts";
 import { bySharedInput, MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { type Memory, type Reading, type Row, rowAfter } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
@@ -11,7 +11,7 @@ import { type Pass, Runner } from "./runner.ts";
 import { type Stepper, search } from "./search.ts";
 
 export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
-  private readonly encoder = new Encoder(this.machine.engine, this.network);
+  private readonly encoder = new Encoder(this.pool.engine, this.network);
   private readonly gatedAt: Partial<Record<Layer, GatedNetwork>> = {};
 
   async generate(
@@ -37,7 +37,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 
   gated(layer: Layer): GatedNetwork {
-    const { engine } = this.machine;
+    const { engine } = this.pool;
     this.gatedAt[layer] ??=
       layer === "encoder" ? atEncoderOutput(engine, this.network, this.encoder) : atEncoderInput(engine, this.network);
     return this.gatedAt[layer];
@@ -77,7 +77,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
     // Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top.
     const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * longest + 16 * width);
     return (
-      batch.length * longest <= Math.min(MOST_ROWS, this.machine.memory / bytesPerRow) &&
+      batch.length * longest <= Math.min(MOST_ROWS, this.pool.memory / bytesPerRow) &&
       paddingOf(sources) + paddingOf(summaries) <= 2 * ROWS_PER_CALL
     );
   }

@@ -1,31 +1,7 @@
-import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../../errors.ts";
-import type { Progress } from "../../observer.ts";
+import type { LanguageModel } from "../capabilities.ts";
 import type { DecoderOnly, EncoderDecoder } from "../families/network.ts";
 import type { Runner } from "./runner.ts";
-
-/** Beginnings of one text, in a language model's own ids. */
-export interface Prefixes {
-  tokens: readonly number[];
-  lengths: readonly number[];
-  /** For a model that fills in a mask: tokens to put after the mask, and in place of an empty prefix. */
-  afterMask?: readonly number[];
-  whenEmpty?: readonly number[];
-}
-
-/** A pre-trained model, asked what comes next in a summary whose source it never sees. */
-export interface LanguageModel {
-  readonly name: string;
-  readonly revision: string;
-  readonly tokenizer: Tokenizer;
-  readonly vocabularySize: number;
-  /** Calls `use` with the next token's log-probabilities after each prefix, in no set order. */
-  continuations(
-    prefixes: Prefixes,
-    use: (logProbs: Float32Array, prefix: number) => void,
-    progress?: Progress,
-  ): Promise<void>;
-}
 
 /** What the runner's network can tell of a text without a source. */
 export function languageModelOf(runner: Runner): LanguageModel {

@@ -8,7 +8,7 @@ const OVERHEAD = 0.5e9;
 const LIMIT = "SUMSCOPE_MEMORY_GB";
 
 /** Keeps count of the weights that will be in memory together. Every session packs its own copy, in 32-bit floats. */
-export class Room {
+export class MemoryBudget {
   private readonly limit = memoryLimit();
   private readonly reserved = new Map<string, number>();
 

@@ -1,23 +1,14 @@
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import type { Progress } from "../../observer.ts";
-import type { Engine } from "../../tensor/engine.ts";
+import type { Layer } from "../capabilities.ts";
 import type { Network } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 import type { GatedNetwork } from "../gradients/gated-networks.ts";
-import type { Layer } from "../summarizer.ts";
+import type { ModelPool } from "../pool.ts";
 import { Decoder } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
-import type { Room } from "./memory-budget.ts";
 import type { Stepper } from "./search.ts";
-
-/** What models run on. */
-export interface Machine {
-  engine: Engine;
-  /** Bytes that one batch's intermediate values may take, beyond the weights. */
-  memory: number;
-  room: Room;
-}
 
 /** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
 export interface Pass {
@@ -30,16 +21,16 @@ export interface Pass {
 export abstract class Runner<Kind extends Network = Network> {
   readonly checkpoint: Checkpoint;
   readonly network: Kind;
-  readonly machine: Machine;
+  readonly pool: ModelPool;
   readonly head: Head;
   protected readonly decoder: Decoder;
 
-  constructor(checkpoint: Checkpoint, network: Kind, machine: Machine) {
+  constructor(checkpoint: Checkpoint, network: Kind, pool: ModelPool) {
     this.checkpoint = checkpoint;
     this.network = network;
-    this.machine = machine;
-    this.decoder = new Decoder(machine.engine, network);
-    this.head = new Head(machine.engine, network);
+    this.pool = pool;
+    this.decoder = new Decoder(pool.engine, network);
+    this.head = new Head(pool.engine, network);
   }
 
   /** The tokens that follow `start`. */

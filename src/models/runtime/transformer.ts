@@ -4,25 +4,20 @@ import { type Observer, warn } from "../../observer.ts";
 import { integers } from "../../tensor/array.ts";
 import { input as placeholder } from "../../tensor/ops.ts";
 import { matmulRate } from "../../tensor/rate.ts";
+import type { Layer, Query } from "../capabilities.ts";
 import { gateGradients } from "../gradients/gate-gradients.ts";
-import type { Companions } from "../load.ts";
-import type { Layer, Query, Summarizer } from "../summarizer.ts";
-import { conventionsOf } from "./conventions.ts";
+import type { Companions, Summarizer } from "../summarizer.ts";
+import { conventionsOf, type InputOptions } from "./conventions.ts";
 import { bytesOf, operationsOf } from "./cost.ts";
 import { checkpointDefaults } from "./generation-settings.ts";
 import type { Pass, Runner } from "./runner.ts";
 
-export interface SummarizerSettings extends Observer {
-  prompt?: string;
-  maxSourceTokens?: number;
-}
-
 export async function transformerSummarizer(
   runner: Runner,
   companions: Companions,
-  settings: SummarizerSettings,
+  settings: InputOptions & Observer,
 ): Promise<Summarizer> {
-  const { checkpoint, network, machine } = runner;
+  const { checkpoint, network, pool } = runner;
   const { name, revision, tokenizer } = checkpoint;
   const { sizes } = network;
   const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
@@ -35,7 +30,7 @@ export async function transformerSummarizer(
   } = await conventionsOf(checkpoint, network, defaults, settings);
 
   const lookedUp = placeholder([1, "tokens"], "int32");
-  const lookUp = machine.engine.program({ inputs: { lookedUp }, outputs: { rows: network.embed(lookedUp) } });
+  const lookUp = pool.engine.program({ inputs: { lookedUp }, outputs: { rows: network.embed(lookedUp) } });
 
   function checkIds(ids: readonly number[]): void {
     const stray = ids.find((id) => id >= sizes.vocabulary);
@@ -49,7 +44,7 @@ export async function transformerSummarizer(
         `${name} has no ${layer}, so gradients cannot be taken there. Use ${option("layer", "embeddings")}.`,
       );
     }
-    machine.room.reserveGradients(name, bytesOf(network, layer));
+    pool.budget.reserveGradients(name, bytesOf(network, layer));
   }
 
   function startingWith(start: readonly number[]): Summarizer {
@@ -71,8 +66,8 @@ export async function transformerSummarizer(
       vocabularySize: sizes.vocabulary,
       maxSummaryTokens: longestSummary - ownStart.length,
       operationsOf: (work) => operationsOf(network, work),
-      peakRate: () => matmulRate(machine.engine),
-      dispose: () => machine.engine.dispose(),
+      peakRate: () => matmulRate(pool.engine),
+      dispose: pool.dispose,
 
       async generate(input, chosen, progress) {
         checkIds(input.ids);

@@ -14,16 +14,16 @@ import {
   stack,
   zeros,
 } from "../../tensor/array.ts";
-import type { Engine } from "../../tensor/engine.ts";
 import { matmulRate } from "../../tensor/rate.ts";
+import type { GateRequest, Query } from "../capabilities.ts";
 import { HIDDEN } from "../families/layers.ts";
 import { frameSource, type ModelInput } from "../frame.ts";
-import type { Companions } from "../load.ts";
+import type { ModelPool } from "../pool.ts";
 import { chunks } from "../runtime/batches.ts";
+import type { InputOptions } from "../runtime/conventions.ts";
 import type { GenerationSettings } from "../runtime/generation-settings.ts";
 import { type Stepper, search } from "../runtime/search.ts";
-import type { SummarizerSettings } from "../runtime/transformer.ts";
-import type { GateRequest, Query, Summarizer } from "../summarizer.ts";
+import type { Companions, Summarizer } from "../summarizer.ts";
 import { BOS, EOS, NULL, paddedWithNulls } from "./network.ts";
 import { type LstmPrograms, lstmPrograms } from "./programs.ts";
 
@@ -46,9 +46,9 @@ const column = (ids: readonly number[]): NDArray => integers(ids, [ids.length, 1
 
 export function lstmSummarizer(
   checkpoint: Checkpoint,
-  engine: Engine,
+  { engine, dispose }: ModelPool,
   companions: Companions,
-  settings: SummarizerSettings,
+  settings: InputOptions,
 ): Summarizer {
   const { name, revision, tokenizer } = checkpoint;
   const config = lstmConfigOf(checkpoint.config, name);
@@ -114,7 +114,7 @@ export function lstmSummarizer(
     operationsOf: ({ sourceRows, summaryRows, scoredRows }) =>
       32 * layers * width ** 2 * (sourceRows + summaryRows) + 2 * width * vocabulary * scoredRows,
     peakRate: () => matmulRate(engine),
-    dispose: () => engine.dispose(),
+    dispose,
     frame: (source) => frameSource({ tokenizer, prompt, before: [], after: [], maxTokens }, source),
     generate: async (input, chosen, progress) => search(await stepperFor(input), [BOS], chosen, progress),
     attention: (query) => force(query, "attention"),

@@ -1,0 +1,66 @@
+import { type Checkpoint, loadCheckpoint } from "../checkpoint/checkpoint.ts";
+import { UsageError } from "../errors.ts";
+import type { Observer } from "../observer.ts";
+import { DEVICE_NAMES, type Device } from "../tensor/devices.ts";
+import { Engine } from "../tensor/engine.ts";
+import { MemoryBudget } from "./runtime/memory-budget.ts";
+
+export interface PoolOptions {
+  /** Where the model runs. By default the CPU, which is never used in place of a device that is missing. */
+  device?: Device;
+  /** By default, one for each core. */
+  threads?: number;
+  /** Bytes that a batch of work may take beyond the weights. By default 1 GB. */
+  memory?: number;
+}
+
+/** Models of any kind that are loaded together: they run on one engine, within one budget, and are freed together. */
+export class ModelPool {
+  readonly budget = new MemoryBudget();
+  private readonly shared = new Map<string, Promise<unknown>>();
+
+  private constructor(
+    readonly engine: Engine,
+    /** Bytes that one batch's intermediate values may take, beyond the weights. */
+    readonly memory: number,
+  ) {}
+
+  static async open(options: PoolOptions): Promise<ModelPool> {
+    const { device = "cpu", threads, memory = 1e9 } = options;
+    checkCounts({ threads, memory });
+    if (!DEVICE_NAMES.includes(device)) throw new UsageError(`device must be one of: ${DEVICE_NAMES.join(", ")}.`);
+    const engine = new Engine(options);
+    if (device !== "cpu") await engine.checkDevice();
+    return new ModelPool(engine, memory);
+  }
+
+  /** Refuses a model before its weights are fetched, if `config` throws or if `bytes` do not fit the budget. */
+  async load(
+    name: string,
+    observer: Observer,
+    checks: { config(config: Checkpoint["config"]): unknown; bytes(outline: Checkpoint): number },
+  ): Promise<Checkpoint> {
+    const outline = (checkpoint: Checkpoint): void => this.budget.reserveModel(name, checks.bytes(checkpoint));
+    return loadCheckpoint(name, observer, { config: checks.config, outline }).catch((error: unknown) => {
+      this.budget.release(name);
+      throw error;
+    });
+  }
+
+  /** Loads once for each key. A failure is forgotten, so that it can be tried again. */
+  share<Loaded>(key: string, load: () => Promise<Loaded>): Promise<Loaded> {
+    const model = this.shared.get(key) ?? load();
+    this.shared.set(key, model);
+    model.catch(() => this.shared.delete(key));
+    return model as Promise<Loaded>;
+  }
+
+  readonly dispose = (): Promise<void> => this.engine.dispose();
+}
+
+export function checkCounts(options: Record<string, number | undefined>): void {
+  for (const [key, value] of Object.entries(options)) {
+    if (!Number.isInteger(value ?? 1) || (value ?? 1) < 1)
+      throw new UsageError(`${key} must be a whole number, 1 or more.`);
+  }
+}
