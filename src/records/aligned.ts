@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { option, SumscopeError, UsageError } from "../errors.ts";
 import { groupBy } from "../stats/describe.ts";
 import { type Chunks, kindOfPath } from "./bytes.ts";
+import { LIST_FIELDS } from "./column-names.ts";
 import { readText, type TextOptions } from "./decode.ts";
 import type { Format, Row } from "./formats/format.ts";
 import { extensionOf } from "./formats/formats.ts";
@@ -11,7 +12,7 @@ import { type Line, splitLines } from "./lines.ts";
 import { isObject } from "./record.ts";
 import { readTextFile } from "./text-file.ts";
 
-/** A field and the file that holds it. `reference` may have several. */
+/** A field and the file that holds it. `reference` may have several, as may any field that is a list. */
 export type Beside = readonly (readonly [field: string, path: string])[];
 
 const USUAL_EXTENSIONS: Record<string, string[]> = {
@@ -82,11 +83,9 @@ const columnOf = (path: string): string => `file ${path.replaceAll(",", " ")}`;
 export function fieldsOf(beside: Beside): Record<string, string> {
   return Object.fromEntries(
     [...groupBy(beside, ([field]) => field)].map(([field, files]) => {
-      if (files.length > 1 && !/eferences?$/.test(field)) throw new UsageError(`Name one file for ${field}.`);
-      return [
-        files.length > 1 && field === "reference" ? "references" : field,
-        files.map(([, path]) => columnOf(path)).join(),
-      ];
+      const to = files.length > 1 && field === "reference" ? "references" : field;
+      if (files.length > 1 && !LIST_FIELDS.includes(to)) throw new UsageError(`Name one file for ${field}.`);
+      return [to, files.map(([, path]) => columnOf(path)).join()];
     }),
   );
 }

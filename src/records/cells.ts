@@ -1,9 +1,10 @@
 // A table's cells are all text. These turn them into the values that the same record would hold in JSON.
 import { type DecimalMark, parseNumber } from "./numbers.ts";
+import { isTextList } from "./record.ts";
 
 /** Codes such as 007, +44 or 12e4, and ids too long for a number to hold. */
 const CODE = /^\s*(\+|-?0\d|\d+e\d|-?\d{16,}\s*$)|\d\s\d/i;
-const PYTHON_STRING = /'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/gs;
+const PYTHON_STRING = /'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 /** A cell of one of the user's own columns: a number if it plainly is one, null if it is empty, or else its text. */
@@ -14,8 +15,14 @@ export function plainCell(cell: string, mark: DecimalMark): string | number | nu
 
 /** A list or a dictionary as JSON, pandas or NumPy writes it into a cell, or undefined if the cell is neither. */
 export function structuredCell(cell: string): object | undefined {
-  if (cell.length > 1e6 || !/^\s*[[{]/.test(cell)) return undefined;
+  if (!/^\s*[[{]/.test(cell)) return undefined;
   return parsed(cell) ?? parsed(fromPython(cell));
+}
+
+/** The texts that a cell lists, or else the cell. "[]" is an empty list, but "[None]" is what someone wrote. */
+export function listedTexts(cell: string): string | (string | null)[] {
+  const list = structuredCell(cell);
+  return isTextList(list) && (list.length === 0 || list.some((text) => text !== null)) ? list : cell;
 }
 
 function parsed(text: string): object | undefined {

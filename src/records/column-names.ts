@@ -15,6 +15,8 @@ export const USUAL_NAMES = {
   ],
   references: [["references"], ["refs"]],
   priorReferences: [["priorreferences"]],
+  // Found under other names by `findKeyFacts`, so that commands with no use for them pass those columns through.
+  keyFacts: [],
   system: [["system"], ["systemid", "modelid"], ["model"]],
   topic: [["topic"], ["topicid", "docid", "documentid", "articleid"]],
 };
@@ -22,6 +24,9 @@ export const USUAL_NAMES = {
 export type Field = keyof typeof USUAL_NAMES;
 
 export const FIELDS = Object.keys(USUAL_NAMES) as Field[];
+
+/** The fields that several columns or files may fill, each with one text. */
+export const LIST_FIELDS = ["source", "references", "priorReferences", "keyFacts"];
 
 export const USUAL_HUMAN_SCORES = [
   ...["coherence", "consistency", "fluency", "relevance", "informativeness", "factuality"],
@@ -39,6 +44,15 @@ export function listOf(column: string): "references" | "priorReferences" | undef
   return /^priorreferences?\d+$/.test(name) ? "priorReferences" : undefined;
 }
 
+/** The columns that hold key facts: those of the surest name that any has, alone or numbered as in `key_fact_2`. */
+export function keyFactColumns(columns: readonly string[]): string[] {
+  if (columns.includes("keyFacts")) return ["keyFacts"];
+  const named = (name: RegExp): string[] => columns.filter((column) => name.test(plainName(column)));
+  return [/^keyfacts?\d*$/, /^(keypoint|scu|acu)s?\d*$/].map(named).find(({ length }) => length > 0) ?? [];
+}
+
 export function isUsualName(column: string): boolean {
-  return column.length < 40 && (ALL_NAMES.has(plainName(column)) || !!listOf(column) || /^human([._]|$)/i.test(column));
+  if (column.length >= 40) return false;
+  const isList = listOf(column) !== undefined || keyFactColumns([column]).length > 0;
+  return isList || ALL_NAMES.has(plainName(column)) || /^human([._]|$)/i.test(column);
 }

@@ -1,12 +1,14 @@
 // Decides which of a row's columns is which field of a record.
 import { option, UsageError } from "../errors.ts";
-import { FIELDS, type Field, listOf, plainName, USUAL_HUMAN_SCORES, USUAL_NAMES } from "./column-names.ts";
+import { FIELDS, type Field, LIST_FIELDS, listOf, plainName, USUAL_HUMAN_SCORES, USUAL_NAMES } from "./column-names.ts";
 
 export interface ColumnOptions {
   /** The column, or the path, to read as each field: `{ source: "body", "human.fluency": "q2" }`. */
   fields?: Readonly<Record<string, string>>;
   /** @internal For commands that need human scores: columns of these names, or of the usual ones, hold them. */
   humanColumns?: readonly string[];
+  /** @internal The text that the command works on, which plain text fills. By default the source. */
+  textField?: string;
   /** @internal Leaves every column its own name. */
   asIs?: boolean;
 }
@@ -54,7 +56,8 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
 
   for (const [field, value] of Object.entries(fields)) {
     const several = columns.includes(value) ? [] : value.split(",").map((name) => find(name.trim()));
-    if (several.length > 1 && /eferences$/.test(field)) for (const column of several) move(column, `${field}[]`, false);
+    if (several.length > 1 && LIST_FIELDS.includes(field))
+      for (const column of several) move(column, `${field}[]`, false);
     else if (several.length > 1 && field === "human")
       for (const column of several) move(column, `human.${column}`, false);
     else move(find(value), field, false);

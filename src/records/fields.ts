@@ -1,10 +1,18 @@
 // The fields of a record that scoring and fitting use.
 import { option, SumscopeError } from "../errors.ts";
+import { listedTexts } from "./cells.ts";
+import { FIELDS, keyFactColumns } from "./column-names.ts";
 import { numberAdvice, parseNumber } from "./numbers.ts";
-import type { InputRecord } from "./record.ts";
+import { type InputRecord, isTextList } from "./record.ts";
 
 /** Numbers that label a record or belong to the judges, and so are no measurement of the summary. */
 const NOT_MEASUREMENTS = ["id", "system", "topic", "human"];
+
+/** What spreadsheets, pandas and R fill a short list up with. */
+const PADDING = /^(|NA|#?N\/A|<NA>|nan|NaN|null|NULL|None)$/;
+const UNSEEN = /[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g;
+
+const withoutPadding = (texts: readonly string[] = []): string[] => texts.filter((text) => !PADDING.test(text.trim()));
 
 function missing(record: InputRecord, field: string, advice: string): SumscopeError {
   const fields = Object.keys(record).join(", ") || "none";
@@ -16,10 +24,40 @@ export function summaryOf(record: InputRecord): string {
   throw missing(record, '"summary" field', `Name its column with ${option("fields", { summary: "COLUMN" })}.`);
 }
 
-/** `references`, or else the single `reference`. */
+/** `references` without their padding, or else the single `reference`. If all are empty they stay, and score 0. */
 export function findReferences({ reference, references }: InputRecord): string[] | undefined {
-  if (references?.length) return references;
-  return reference === undefined ? undefined : [reference];
+  const given = [references ?? [], reference === undefined ? [] : [reference]];
+  return [...given.map(withoutPadding), ...given].find(({ length }) => length > 0);
+}
+
+/** `keyFacts`, or the columns of a usual name for them. One text holds a list as a cell does, or a fact on each line. */
+export function findKeyFacts(record: InputRecord): string[] | undefined {
+  const facts = keyFactColumns(Object.keys(record)).flatMap((column) => {
+    const value = record[column] ?? [];
+    const listed = typeof value === "string" ? listedTexts(value) : value;
+    if (typeof listed === "string") return listed.split(/[\r\n]+/);
+    if (isTextList(listed)) return listed.map((fact) => fact ?? "");
+    // Under another name, a number may well be a score or a count.
+    if (column !== "keyFacts") return [];
+    throw new SumscopeError('The field "keyFacts" must be a list of strings.');
+  });
+  const stated = withoutPadding(facts);
+  return stated.length > 0 ? stated : undefined;
+}
+
+/** The paths of the texts of several words that were read as no field. Any of them may be the summary. */
+export function unreadTexts(record: InputRecord): string[] {
+  const read = [...FIELDS, ...keyFactColumns(Object.keys(record))];
+  const copies: unknown[] = read.flatMap((field) => record[field]);
+  // Chinese, Japanese and Thai put no spaces between their words.
+  const isProse = (text: unknown): boolean =>
+    typeof text === "string" && !copies.includes(text) && /\p{L}\S{0,3} \S{0,9}\p{L}|\p{Lo}{6}/u.test(text);
+  function pathsIn(value: unknown, path: string): string[] {
+    if (isTextList(value)) return value.some(isProse) ? [path] : [];
+    if (typeof value !== "object" || value === null) return isProse(value) ? [path] : [];
+    return Object.entries(value).flatMap(([key, child]) => pathsIn(child, `${path}.${key}`));
+  }
+  return Object.entries(record).flatMap(([column, value]) => (read.includes(column) ? [] : pathsIn(value, column)));
 }
 
 export function referencesOf(record: InputRecord): string[] {
@@ -34,12 +72,24 @@ export function referencesOf(record: InputRecord): string[] {
 }
 
 export function priorReferencesOf(record: InputRecord): string[] {
-  if (record.priorReferences?.length) return record.priorReferences;
+  const references = findReferences({ references: record.priorReferences });
+  if (references) return references;
   throw missing(record, '"priorReferences"', "List the references of the topic's earlier documents there.");
 }
 
+/** A name as a reader sees it, so that stray spaces, or another way to encode an accent, make no other name of it. */
+export function plainLabel(label: string | number): string {
+  return String(label).replace(UNSEEN, "").replace(/\s+/g, " ").trim().normalize();
+}
+
+export function findLabel(record: InputRecord, field: "system" | "topic"): string | undefined {
+  const label = record[field];
+  return label === undefined ? undefined : plainLabel(label);
+}
+
 export function labelOf(record: InputRecord, field: "system" | "topic"): string {
-  if (record[field] !== undefined) return String(record[field]);
+  const label = findLabel(record, field);
+  if (label !== undefined) return label;
   const advice = { system: "Name the summarizer there.", topic: "Give summaries of the same source the same topic." };
   throw missing(record, `"${field}" field`, advice[field]);
 }

@@ -1,33 +1,14 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { fixture, readJson, scratchFolder } from "../../test/support.ts";
+import { entriesOf, folderOf, read } from "../../test/reading.ts";
+import { fixture, readJson } from "../../test/support.ts";
 import { parseNumber } from "./numbers.ts";
 import { readRecords } from "./read.ts";
 
 const RECORDS = [{ id: 1, source: "Café 🍞\nline\u2028two", mine: [1] }, { source: "b" }];
 const LINES = RECORDS.map((record) => `${JSON.stringify(record)}\n`).join("");
-
-async function entriesOf(input, options = {}) {
-  const [entries, said] = [[], []];
-  const say = (message) => said.push(message);
-  for await (const { record, error, where } of readRecords(input, { onNote: say, onWarning: say, ...options })) {
-    entries.push(record ?? `${where.split(/, |\//).at(-1)}: ${error.message}`);
-  }
-  return Object.defineProperty(entries, "said", { value: said.join("\n") });
-}
-
-function folderOf(files) {
-  const folder = scratchFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    if (content !== undefined) writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
-
-const read = (name, content, options) => entriesOf(join(folderOf({ [name]: content }), name), options);
 
 describe("JSON", () => {
   test.each([

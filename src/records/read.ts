@@ -25,8 +25,6 @@ export interface ReadOptions extends ColumnOptions, Observer {
   inputFormat?: FormatName;
   /** For a field, a file with its text for each record on a line, or a folder with a file named as each record's id. */
   with?: Readonly<Record<string, string | readonly string[]>>;
-  /** @internal The field that plain text fills. By default the source. */
-  textField?: string;
   /** @internal Takes each line of plain text as a record, in place of the whole file. */
   textByLine?: boolean;
   /** @internal Receives the share of the input that has been read. */

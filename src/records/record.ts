@@ -1,4 +1,5 @@
 import { option, SumscopeError } from "../errors.ts";
+import { joinDocuments } from "./documents.ts";
 import { LIMITS } from "./limits.ts";
 import { numberAdvice } from "./numbers.ts";
 
@@ -16,6 +17,9 @@ export interface InputRecord {
   [field: string]: unknown;
 }
 
+/** A text, or its parts: a source's documents, or a summary's sentences. */
+export type Texts = string | readonly string[];
+
 interface Kind {
   expected: string;
   accepts(value: unknown): boolean;
@@ -25,8 +29,12 @@ const isText = (value: unknown): boolean => typeof value === "string";
 export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/** A data frame pads a short list with nulls. */
+export const isTextList = (value: unknown): value is (string | null)[] =>
+  Array.isArray(value) && value.every((item) => item === null || isText(item));
+
 const TEXT: Kind = { expected: "a string", accepts: isText };
-const TEXTS: Kind = { expected: "a list of strings", accepts: (value) => Array.isArray(value) && value.every(isText) };
+const TEXTS: Kind = { expected: "a list of strings", accepts: isTextList };
 const LABEL: Kind = {
   expected: "a string or a number",
   accepts: (value) => isText(value) || typeof value === "number",
@@ -48,10 +56,20 @@ const FIELDS: [string, Kind][] = Object.entries({
   human: RATINGS,
 });
 
-/** Checks the types of the known fields. One that is `null` counts as absent, as data frames write it. */
+/** Kept beside the records, which are saved and fingerprinted as they stand. */
+const nullSummaries = new WeakSet<object>();
+
+/** Whether a record from `toRecord` has no summary because its summary was `null`, and not for want of the column. */
+export const summaryWasNull = (record: InputRecord): boolean => nullSummaries.has(record);
+
+/**
+ * Checks the types of the known fields, and joins a source or summary that is a list. A field that is `null` counts as
+ * absent, as data frames write it.
+ */
 export function toRecord(value: unknown): InputRecord {
   if (!isObject(value)) throw new SumscopeError('A record must be a JSON object, such as {"source": "..."}.');
-  const record = { ...value };
+  const record = { ...value, ...joinedTexts(value) };
+  if (value.summary === null || nullSummaries.has(value)) nullSummaries.add(record);
   for (const [name, score] of isObject(record.human) ? Object.entries(record.human) : []) {
     if (score === null || Number.isFinite(score)) continue;
     throw new SumscopeError(
@@ -64,13 +82,27 @@ export function toRecord(value: unknown): InputRecord {
       throw new SumscopeError(`The field "${field}" must be ${expected}.`);
     }
   }
-  const longest = Math.max(
-    ...[record.references, record.priorReferences].map((list) => (list as string[])?.length ?? 0),
-  );
-  if (longest > LIMITS.references) {
-    throw new SumscopeError(`The record has ${longest} references, and the most is ${LIMITS.references}. Keep fewer.`);
+  for (const field of ["references", "priorReferences"]) {
+    const list = record[field];
+    if (!isTextList(list)) continue;
+    if (list.length > LIMITS.references) {
+      throw new SumscopeError(
+        `The record has ${list.length} references, and the most is ${LIMITS.references}. Keep fewer.`,
+      );
+    }
+    record[field] = list.filter(isText);
   }
   return record;
+}
+
+function joinedTexts({ source, summary, documents }: Record<string, unknown>): Record<string, unknown> {
+  return {
+    ...(isTextList(source) && {
+      ...joinDocuments(source.map((text) => text ?? "")),
+      ...(documents !== undefined && { givenDocuments: documents }),
+    }),
+    ...(isTextList(summary) && { summary: summary.filter(isText).join("\n") }),
+  };
 }
 
 /** The record's article, or an error that says why there is none. */

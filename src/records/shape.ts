@@ -1,12 +1,12 @@
 // Turns a row, with whatever columns it has, into a record.
 import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
-import { plainCell, structuredCell } from "./cells.ts";
+import { listedTexts, plainCell, structuredCell } from "./cells.ts";
 import { type ColumnOptions, type ColumnPlan, type Move, planColumns } from "./columns.ts";
 import { valueAt } from "./fields.ts";
 import { checkNesting } from "./limits.ts";
 import { type DecimalMark, parseNumber } from "./numbers.ts";
-import { type InputRecord, isObject, toRecord } from "./record.ts";
+import { type InputRecord, isObject, isTextList, toRecord } from "./record.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -36,7 +36,7 @@ export function createShape(name: string, options: ColumnOptions & Observer): Sh
     const plan = known ?? planColumns(columns, options);
     if (!known && plans.size < PLANS_KEPT) plans.set(key, plan);
 
-    const moves = plan.moves.filter((move) => !move.guessed || suits(row[move.column], move.to, decimal));
+    const moves = plan.moves.filter((move) => !move.guessed || suits(row[move.column], move.to, options, decimal));
     if (!known) {
       for (const doubt of plan.doubts) tell(`${name}: ${doubt}`, (message) => warn(options, message));
       const shown = moves.filter(({ to }) => !/^(scores|features|nouveau|predictions)\./.test(to));
@@ -68,11 +68,13 @@ function isPlain(value: unknown, field: string): boolean {
   return value !== undefined && (typeof value === "string") !== /eferences$/.test(field);
 }
 
-function suits(value: unknown, to: string, decimal?: DecimalMark): boolean {
+function suits(value: unknown, to: string, { textField = "source" }: ColumnOptions, decimal?: DecimalMark): boolean {
   if (value === null || to.endsWith("Original")) return true;
   if (to.includes("."))
     return typeof value === "string" ? parseNumber(value, decimal) !== undefined : !Number.isNaN(value);
   if (LABELS.includes(to)) return typeof value === "string" || typeof value === "number";
+  // A command that works on the summary passes an "article" that is a list through as it came.
+  if (isTextList(value) && value.length > 0 && (to === "summary" || to === textField)) return true;
   return typeof value === "string" || (/eferences?$/.test(to) && Array.isArray(value));
 }
 
@@ -105,7 +107,8 @@ function moved(row: Fields, moves: readonly Move[], decimal?: DecimalMark): Fiel
 
 function place(record: Fields, to: string, raw: unknown, column: string, decimal?: DecimalMark): void {
   const cell = decimal && typeof raw === "string" ? raw : undefined;
-  const structured = cell === undefined ? undefined : structuredCell(cell);
+  const structured = (): unknown => (cell && structuredCell(cell)) || raw;
+  const texts = (): unknown => (cell ? listedTexts(cell) : raw);
   const number = (value: unknown): unknown => {
     const parsed = typeof value === "string" ? parseNumber(value, decimal) : undefined;
     return parsed === undefined ? value : parsed;
@@ -115,17 +118,18 @@ function place(record: Fields, to: string, raw: unknown, column: string, decimal
     const list = to.slice(0, -2);
     if (raw !== "" && raw !== null) record[list] = [...[record[list] ?? []].flat(), raw];
   } else if (to === "human") {
-    const scores = structured ?? raw;
+    const scores = structured();
     const entries = isObject(scores) ? Object.entries(scores) : [[plainScoreName(column), scores] as const];
     if (raw !== null && raw !== "")
       for (const [name, score] of entries) setPath(record, ["human", name], number(score));
   } else if (to.includes(".")) {
     setPath(record, to.startsWith("human.") ? ["human", to.slice("human.".length)] : to.split("."), number(raw));
   } else if (/eferences?$/.test(to)) {
-    const texts = Array.isArray(structured) && structured.every((text) => typeof text === "string") ? structured : raw;
-    if (Array.isArray(texts)) record[to === "reference" ? "references" : to] ??= texts;
-    else record[to] = to === "reference" || typeof texts !== "string" ? texts : [texts].filter(Boolean);
-  } else if (STRUCTURED.includes(to)) record[to] = structured ?? raw;
+    const given = texts();
+    if (Array.isArray(given)) record[to === "reference" ? "references" : to] ??= given;
+    else record[to] = to === "reference" || typeof given !== "string" ? given : [given].filter(Boolean);
+  } else if (["source", "summary", "keyFacts"].includes(to)) record[to] = texts();
+  else if (STRUCTURED.includes(to)) record[to] = structured();
   else record[to] = LABELS.includes(to) && cell === "" ? null : raw;
 }
 
