@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { METHODS } from "../align/methods.ts";
-import { type AlignOptions, alignTask } from "../jobs/align/align.ts";
+import type { AlignOptions } from "../jobs/align/align.ts";
+import { createTask } from "../jobs/align/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatAlignment, formatPharaoh } from "./align-text.ts";
 import { addClusterFlags, addRecordFlags, choice, type RecordFlags, settingsIn } from "./flags.ts";
@@ -28,7 +29,7 @@ export function define(command: Command): void {
 async function run(input: string, flags: Flags): Promise<void> {
   // A run folder keeps the matrices for its report's heat maps.
   const options = { ...settingsIn(flags), ...observer(), matrices: flags.matrix || flags.out !== undefined };
-  const task = alignTask(() => loadSummarizer(flags.model, options), options);
+  const task = createTask(() => loadSummarizer(flags.model, options), options);
   const format: typeof formatAlignment = (result, label) =>
     formatAlignment(flags.matrix ? result : { ...result, matrices: undefined }, label);
   await runOnRecords(input, flags, task, { format: flags.pharaoh ? formatPharaoh : format });

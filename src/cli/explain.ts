@@ -3,7 +3,7 @@ import { METHODS } from "../attribution/methods.ts";
 import type { FocusRequest } from "../explain/explanation.ts";
 import { ModeTally } from "../explain/modes.ts";
 import { type ExplainOptions, PRESETS } from "../jobs/explain/options.ts";
-import { explainTask } from "../jobs/explain/task.ts";
+import { createTask } from "../jobs/explain/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatExplanation, formatShares } from "./explanation-text.ts";
 import {
@@ -70,7 +70,7 @@ async function run(input: string, flags: Flags): Promise<void> {
   await runOnRecords(
     input,
     flags,
-    explainTask(() => loadSummarizer(flags.model, options), options),
+    createTask(() => loadSummarizer(flags.model, options), options),
     {
       gather: ({ words }) => tally.add(words),
       format: formatExplanation,

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { loadCoefficients } from "../jobs/ground/coefficients.ts";
-import { type GroundOptions, groundTask } from "../jobs/ground/ground.ts";
+import type { GroundOptions } from "../jobs/ground/ground.ts";
+import { createTask } from "../jobs/ground/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { addClusterFlags, addRecordFlags, finiteNumber, type RecordFlags, settingsIn } from "./flags.ts";
 import { define as defineFit } from "./ground-fit.ts";
@@ -38,7 +39,7 @@ async function run(input: string, flags: Flags): Promise<void> {
   const count = await runOnRecords(
     input,
     flags,
-    groundTask(() => loadSummarizer(flags.model, options), options),
+    createTask(() => loadSummarizer(flags.model, options), options),
     {
       gather: ({ risk }, label) => risk > failAbove && risky.push(label),
       format: formatGrounding,

@@ -2,28 +2,9 @@
 import "./flag-names.ts";
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf, SumscopeError, UsageError } from "../errors.ts";
+import { COMMANDS } from "../jobs/commands.ts";
 import { VERSION } from "../version.ts";
 import { note } from "./terminal.ts";
-
-/** Each command's module is loaded only when it is needed, so that light commands start quickly. */
-const COMMANDS: Record<string, () => Promise<{ define(command: Command): void }>> = {
-  explain: () => import("./explain.ts"),
-  summarize: () => import("./summarize.ts"),
-  faithfulness: () => import("./faithfulness.ts"),
-  trace: () => import("./trace.ts"),
-  compare: () => import("./compare.ts"),
-  align: () => import("./align.ts"),
-  ground: () => import("./ground.ts"),
-  score: () => import("./score.ts"),
-  rouge155: () => import("./rouge155.ts"),
-  fit: () => import("./fit.ts"),
-  correlate: () => import("./correlate.ts"),
-  report: () => import("./report.ts"),
-  serve: () => import("./serve.ts"),
-  export: () => import("./export.ts"),
-  merge: () => import("./merge.ts"),
-  worker: () => import("./worker.ts"),
-};
 
 async function main(): Promise<void> {
   const program = new Command("sumscope")
@@ -32,8 +13,10 @@ async function main(): Promise<void> {
     .enablePositionalOptions()
     .exitOverride();
   const asked = process.argv[2];
-  for (const name of Object.hasOwn(COMMANDS, asked) ? [asked] : Object.keys(COMMANDS)) {
-    (await COMMANDS[name]()).define(program.command(name));
+  const names = new Set(Object.keys(COMMANDS).map((name) => name.split(" ")[0]));
+  for (const name of names.has(asked) ? [asked] : names) {
+    const { define }: { define(command: Command): void } = await import(`./${name}.js`);
+    define(program.command(name));
   }
   await program.parseAsync();
 }

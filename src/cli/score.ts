@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
 import type { ScoredRecord, ScoreOptions } from "../jobs/measure/scorer.ts";
 import type { CorpusOptions } from "../jobs/score/corpus.ts";
-import { scoreTask } from "../jobs/score/score.ts";
+import { scoreTask } from "../jobs/score/task.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Score } from "../quality/rouge/profiles.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { summarizeTask } from "../jobs/explain/task.ts";
+import { createTask } from "../jobs/summarize/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { addClusterFlags, addRecordFlags, type RecordFlags, settingsIn } from "./flags.ts";
 import { addModelFlags, type ModelFlags } from "./model-flags.ts";
@@ -16,7 +16,7 @@ async function run(input: string, flags: RecordFlags & ModelFlags): Promise<void
   await runOnRecords(
     input,
     flags,
-    summarizeTask(() => loadSummarizer(flags.model, options), options),
+    createTask(() => loadSummarizer(flags.model, options), options),
     {
       // One line for each record, so that the output lines up with the input.
       format: ({ summary }) => printable(summary).replaceAll("\n", " ") || " ",

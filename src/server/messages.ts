@@ -12,7 +12,7 @@ export interface ThreadData {
   stop: Int32Array;
 }
 
-export interface Order {
+export interface TaskRequest {
   task: TaskName;
   request: object;
 }

@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import type { News, TaskName } from "../report/workbench-api.ts";
 import type { RunDescription } from "../runs/manifest.ts";
-import type { ModelSettings, Order, Reply, ThreadData } from "./messages.ts";
+import type { ModelSettings, Reply, TaskRequest, ThreadData } from "./messages.ts";
 
 const ERRORS = { usage: UsageError, input: SumscopeError, bug: Error };
 
@@ -52,7 +52,7 @@ export async function startModelThread(
   async function run(task: TaskName, request: object, { signal, onNews }: Listener): Promise<object> {
     Atomics.store(stop, 0, 0);
     signal.addEventListener("abort", cancel);
-    worker.postMessage({ task, request } satisfies Order);
+    worker.postMessage({ task, request } satisfies TaskRequest);
     return nextResult(onNews).finally(() => signal.removeEventListener("abort", cancel));
   }
 

@@ -4,7 +4,7 @@ import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import { prepareWorkbench, WORKBENCH_TASKS } from "../jobs/serve/workbench.ts";
 import { loadSummarizer } from "../models/load.ts";
 import type { Observer } from "../observer.ts";
-import type { Order, Reply, ThreadData } from "./messages.ts";
+import type { Reply, TaskRequest, ThreadData } from "./messages.ts";
 
 const port = parentPort as MessagePort;
 const { settings, stop }: ThreadData = workerData;
@@ -38,7 +38,7 @@ await answer(async () => {
   const options = { ...settings, ...observer };
   const workbench = await prepareWorkbench(await loadSummarizer(settings.model, options), options);
   // If loading fails nothing listens, and so the thread ends.
-  port.on("message", ({ task, request }: Order) =>
+  port.on("message", ({ task, request }: TaskRequest) =>
     answer(() => WORKBENCH_TASKS[task](workbench, request as never, observer)),
   );
   return workbench.explainer.description;

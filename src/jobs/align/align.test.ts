@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { fixture } from "../../../test/support.ts";
+import { fixture, scratchFolder } from "../../../test/support.ts";
 import { expectScores, loadTiny } from "../../../test/tiny.ts";
 import { align } from "./align.ts";
+import { alignAll } from "./all.ts";
 
 const LSTM = fixture("align", "lstm-v1");
 const pairsOf = ({ links }) => links.map(({ source, summary }) => [source, summary]);
@@ -20,6 +21,30 @@ test.each([fixture("align", "head-v1"), "t5-summarizer", "bart-summarizer"])(
     ]);
   },
 );
+
+test("alignAll aligns each record, goes on past a bad one, and resumes its run folder", async () => {
+  const model = await loadTiny("bart-summarizer");
+  const records = [
+    { id: "a", source: "The mayor left early", summary: "mayor left" },
+    { id: "b", source: "The mayor left early", summary: " " },
+    { id: "c", source: "Rain closed the road", reference: "road closed" },
+  ];
+  const options = { method: "string-match", out: scratchFolder() };
+  async function run() {
+    const outcomes = [];
+    for await (const { id, result, error, resumed } of alignAll(model, records, options)) {
+      outcomes.push({ id, found: error ?? pairsOf(result).join(" "), resumed });
+    }
+    return outcomes;
+  }
+  const expected = [
+    { id: "a", found: "1,0 2,1" },
+    { id: "b", found: "The summary is empty. Use `generate` to align the model's own." },
+    { id: "c", found: "3,0 1,1" },
+  ];
+  expect(await run()).toEqual(expected);
+  expect(await run()).toEqual(expected.map((outcome) => ({ ...outcome, resumed: true })));
+});
 
 test("UAM alone gives a repeated word equal columns", async () => {
   const record = { source: "dog near the dog ran", summary: "hound" };

@@ -2,14 +2,12 @@ import type { AlignMethod, Alignment, Matrix } from "../../align/alignment.ts";
 import { methodsFor, rowsFor } from "../../align/methods.ts";
 import { createTask, type Rows, type Task } from "../../align/task.ts";
 import { option, SumscopeError } from "../../errors.ts";
-import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
+import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
-import type { Load } from "../explain/task.ts";
-import { type BatchTask, labelled, recipeOf } from "../run/batch.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { summarize, warnIfCut } from "../summarize/summarize.ts";
 
@@ -98,24 +96,6 @@ function matrixOf({ sourceWords, summaryWords, columns }: Task, rows: Rows): Mat
 }
 
 const rounded = (weight: number): number => Number(weight.toFixed(4));
-
-export function alignTask(load: Load, options: AlignOptions): BatchTask<Alignment> {
-  const { method = "combined", matrices = false, generate = false } = options;
-  return {
-    check: sourceOf,
-    recipe: recipeOf("align run", options),
-    async start() {
-      const model = await load();
-      methodsFor(model, [method]);
-      const generation = overridden(model.generation, options);
-      return {
-        description: describeWith(model, "align run", { method, matrices, generate, generation }),
-        work: (record, label) =>
-          align(model, { ...record, source: sourceOf(record) }, { ...options, ...labelled(options, label) }),
-      };
-    },
-  };
-}
 
 export function describeWith(model: Summarizer, command: string, own: object): RunDescription {
   const settings = { prompt: model.prompt, maxSourceTokens: model.maxSourceTokens, ...own };

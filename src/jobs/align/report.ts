@@ -1,16 +1,16 @@
-// The reports of the three `align` commands.
+// The reports of `align run` and `align train`.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { Alignment, AlignmentEvaluation, Matrix, TrainingHistory } from "../../align/alignment.ts";
+import type { Alignment, Matrix, TrainingHistory } from "../../align/alignment.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { PageData } from "../../report/data.ts";
 import { packPart } from "../../report/html.ts";
 import { type Run, readJson } from "../../runs/open-run.ts";
-import { type Content, requireFields, sampleResults, wholeResults } from "../report/content.ts";
+import { type Content, requireFields, sampleResults } from "../report/content.ts";
 
 const LIMITS = { items: 2000, bytes: 120e6 };
 
-export async function gatherAlignments(run: Run): Promise<Content> {
+export async function gather(run: Run): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: InputRecord & Alignment, label) {
@@ -34,11 +34,6 @@ export async function gatherAlignments(run: Run): Promise<Content> {
 function rounded({ columns, rows }: Matrix): Matrix {
   const round = (weight: number): number => Math.round(1000 * weight) / 1000;
   return { columns, rows: rows.map((row) => ({ ...row, weights: row.weights.map(round) })) };
-}
-
-export async function gatherAlignmentEvaluation(run: Run): Promise<Content> {
-  const { items, ...counts } = await wholeResults<AlignmentEvaluation>(run, ["methods"]);
-  return { ...counts, views: { alignmentEvaluation: items[0] } };
 }
 
 /** Training writes a model's folder, which has no manifest. */

@@ -12,7 +12,7 @@ import { Engine } from "../../tensor/engine.ts";
 import { mapRecords } from "../run/all-records.ts";
 import { duration } from "../run/estimate.ts";
 import { checkTrainOptions, planOf, type TrainAlignerOptions } from "./train-options.ts";
-import { headTrainee, lstmTrainee, type TextPair, type Trainee } from "./trainees.ts";
+import { headSetup, lstmSetup, type TextPair, type TrainingSetup } from "./train-setups.ts";
 
 /**
  * Trains UAM on records with a `source` and a `reference`, and writes a model folder for `loadSummarizer`.
@@ -27,14 +27,14 @@ export async function trainAligner(
   checkModelFolder(options.out);
   const [texts, validTexts] = [records, options.valid ?? []].map((each) => mapRecords(each, textPairOf));
   const plan = planOf(options);
-  const trainee = options.base === undefined ? lstmTrainee(texts, options) : await headTrainee(options.base, options);
+  const setup = options.base === undefined ? lstmSetup(texts, options) : await headSetup(options.base, options);
   const engine = new Engine(options);
   try {
-    const train = usablePairs(trainee, texts, "training", options);
-    const valid = options.valid ? usablePairs(trainee, validTexts, "validation", options) : [];
-    const { learner, files } = trainee;
+    const train = usablePairs(setup, texts, "training", options);
+    const valid = options.valid ? usablePairs(setup, validTexts, "validation", options) : [];
+    const { learner, files } = setup;
     const identity = {
-      ...trainee.identity,
+      ...setup.identity,
       "batch size": plan.batchSize,
       seed: plan.seed,
       "training data": fingerprintOf(train),
@@ -60,7 +60,7 @@ export async function trainAligner(
     };
     return await runTraining(session, state);
   } finally {
-    await Promise.all([engine.dispose(), trainee.dispose?.()]);
+    await Promise.all([engine.dispose(), setup.dispose?.()]);
   }
 }
 
@@ -74,9 +74,9 @@ function textPairOf(given: InputRecord): TextPair {
   return { source: record.source ?? "", target };
 }
 
-function usablePairs(trainee: Trainee, texts: readonly TextPair[], kind: string, observer: Observer): Pair[] {
+function usablePairs(setup: TrainingSetup, texts: readonly TextPair[], kind: string, observer: Observer): Pair[] {
   const filled = texts.filter(({ source, target }) => source.trim() && target.trim());
-  const encoded = filled.map(trainee.encode);
+  const encoded = filled.map(setup.encode);
   // The null steps that pad the target and its end to the source's length cannot be fewer than none.
   const pairs = encoded.filter(({ source, target }) => target.length < source.length);
   const tell = (count: number, what: string): void => {

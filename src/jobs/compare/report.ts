@@ -8,7 +8,7 @@ import { type Content, requireFields, sampleResults, systemOf } from "../report/
 
 const LIMITS = { items: 1000, bytes: 60e6 };
 
-export async function gatherComparison(run: Run): Promise<Content> {
+export async function gather(run: Run): Promise<Content> {
   const { movedMost: _, ...figures } = comparisonOf(run);
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,

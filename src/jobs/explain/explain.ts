@@ -18,7 +18,7 @@ import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { keptSummary, warnIfCut } from "../summarize/summarize.ts";
 import { chooseLanguageModel } from "./language-model.ts";
-import { type ExplainOptions, type ExplainSettings, focusOf, settle } from "./options.ts";
+import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } from "./options.ts";
 
 /** A completeness gap is large beyond this share of the total, and beyond this many nats. */
 const LARGE_GAP = { share: 0.05, nats: 0.05 };
@@ -43,7 +43,7 @@ export interface Explainer {
 }
 
 export async function prepareExplainer(summarizer: Summarizer, options: ExplainOptions): Promise<Explainer> {
-  const { preset, settings } = settle(summarizer, options);
+  const { preset, settings } = resolveSettings(summarizer, options);
   const { lm, caveat } = await chooseLanguageModel(summarizer, options.lm, options);
   if (settings.methods.some((name) => METHODS[name].needsGradients)) summarizer.expectGradients?.(settings.layer);
   const other =

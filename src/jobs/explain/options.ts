@@ -97,7 +97,10 @@ export function checkExplainOptions(options: ExplainOptions): z.infer<typeof Opt
   return { ...data, methods };
 }
 
-export function settle(model: Summarizer, options: ExplainOptions): { preset: Preset; settings: ExplainSettings } {
+export function resolveSettings(
+  model: Summarizer,
+  options: ExplainOptions,
+): { preset: Preset; settings: ExplainSettings } {
   const checked = checkExplainOptions(options);
   const preset = PRESETS[checked.preset](model);
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;

@@ -12,7 +12,7 @@ import { type Content, requireFields, sampleResults, systemOf } from "../report/
 const LIMITS = { items: 1000, bytes: 120e6 };
 const MOST_TRACED = 2000;
 
-export async function gatherExplanations(run: Run): Promise<Content> {
+export async function gather(run: Run): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: InputRecord & Explanation, label) {

@@ -1,18 +1,12 @@
-// The reports of `fit` and `correlate`.
 import type { Predictor } from "../../quality/predictors/predictor.ts";
-import type { Judged, JudgedPoint, RankingRow } from "../../report/data.ts";
+import type { Judged, JudgedPoint } from "../../report/data.ts";
 import { createSample } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";
 import { groupBy, mean } from "../../stats/describe.ts";
 import { type Content, SMALL_ITEMS, wholeResults } from "../report/content.ts";
 import type { Fit } from "./fit.ts";
 
-export async function gatherRankings(run: Run): Promise<Content> {
-  const { items, ...counts } = await wholeResults<RankingRow>(run, ["human", "level", "coefficient", "metric"]);
-  return { ...counts, views: { rankings: items } };
-}
-
-export async function gatherFit(run: Run): Promise<Content> {
+export async function gather(run: Run): Promise<Content> {
   const { items, ...counts } = await wholeResults<Predictor>(run, ["targets", "weights", "intercept"]);
   const [predictor] = items;
   const { predictions } = (run.analysis("held-out") ?? {}) as Partial<Pick<Fit, "predictions">>;

@@ -5,9 +5,9 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import type { Load } from "../explain/task.ts";
-import { orderFor, prepareMeasurer } from "../measure/extractor.ts";
+import { prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import { mapRecords } from "../run/all-records.ts";
+import type { Load } from "../run/task.ts";
 import { type Fit, type FitOptions, fit, fitMeasured, prepareFit } from "./fit.ts";
 import { kindOf, planFit } from "./plan.ts";
 
@@ -43,9 +43,9 @@ export async function fitLoading(records: readonly InputRecord[], options: FitOp
   mapRecords(used, (record) => [sourceOf(record), summaryOf(record)]);
 
   const model = await load?.();
-  const order = await orderFor(recipe.features, model, options);
-  const { measureAll, identity } = await prepareMeasurer([order], model, options);
-  const rows = await measureAll(used, options);
+  const request = await requestFeatures(recipe.features, model, options);
+  const { extractAll, identity } = await prepareExtractor([request], model, options);
+  const rows = await extractAll(used, options);
   const measured = new Map(used.map((record, i) => [record, rows[i][0]]));
-  return fitMeasured(records, options, { of: (record) => measured.get(record), model: identity, risk: order.risk });
+  return fitMeasured(records, options, { of: (record) => measured.get(record), model: identity, risk: request.risk });
 }

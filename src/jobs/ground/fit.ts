@@ -18,7 +18,7 @@ import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { areaUnderCurve } from "../../stats/roc.ts";
 import { mapRecords } from "../run/all-records.ts";
-import { examineAll, prepareExaminer } from "./evidence.ts";
+import { prepareModelScorer, scoreRecords } from "./model-scorer.ts";
 
 /** With fewer, a fit is unlikely to beat the ready coefficients. */
 const ENOUGH_SOURCES = 50;
@@ -46,15 +46,15 @@ export async function fitRisk(
       `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
     );
   }
-  const examiner = await prepareExaminer(model, { lm: options.lm, ...ALL_QUESTIONS }, options);
+  const scorer = await prepareModelScorer(model, { lm: options.lm, ...ALL_QUESTIONS }, options);
   const names = fittedFeatures(options.lm !== undefined);
-  const words = await examineAll(
-    examiner,
+  const words = await scoreRecords(
+    scorer,
     records,
     (examined, i) => labelledWords(examined, labelled[i], names),
     options,
   );
-  return coefficientsFrom(words, examiner.identity);
+  return coefficientsFrom(words, scorer.identity);
 }
 
 /** Throws for labels that cannot be fitted. It needs no model. */

@@ -9,16 +9,12 @@ import { givenWords, type RiskCoefficients, summaryRisk, wordRisks } from "../..
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
-import type { Input } from "../../records/read.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
-import type { Outcome } from "../../runs/outcome.ts";
-import type { Load } from "../explain/task.ts";
-import { type BatchOptions, type BatchTask, labelled, recipeOf, runBatch } from "../run/batch.ts";
 import { signatureOf } from "../run/signature.ts";
 import { summarize } from "../summarize/summarize.ts";
 import { checkCoefficients, coefficientsFor, mismatchOf } from "./coefficients.ts";
-import { type Examiner, prepareExaminer } from "./evidence.ts";
+import { type ModelScorer, prepareModelScorer } from "./model-scorer.ts";
 
 export interface GroundOptions extends GenerationOptions, Observer {
   /** From `loadCoefficients` or `fitRisk`. By default, the ready ones for the model. */
@@ -40,22 +36,9 @@ export async function ground<Fields extends { source: string; summary?: string }
   return { ...record, ...(await groundRecord(await prepareGrounder(model, options), input, options)) };
 }
 
-/** Grounds each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function groundAll(
-  model: Summarizer,
-  input: Input,
-  options: GroundOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Grounding>> {
-  return runBatch(
-    input,
-    groundTask(async () => model, options),
-    options,
-  );
-}
-
 /** What stays the same from one record to the next. */
 export interface Grounder {
-  examiner: Examiner;
+  scorer: ModelScorer;
   coefficients: RiskCoefficients;
   generate: boolean;
   generation: GenerationOptions;
@@ -75,7 +58,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined && lm === undefined)
     warn(options, `These coefficients use no language model, so ${option("lm")} has no effect.`);
-  const examiner = await prepareExaminer(model, { lm, ...ALL_QUESTIONS }, options);
+  const scorer = await prepareModelScorer(model, { lm, ...ALL_QUESTIONS }, options);
 
   const { prompt, maxSourceTokens } = model;
   const [generate, generation] = [options.generate ?? false, overridden(model.generation, options)];
@@ -84,7 +67,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
     .digest("hex")
     .slice(0, 8);
   const settings = { prompt, maxSourceTokens, coefficients: digest, generate, generation };
-  const { models } = examiner;
+  const { models } = scorer;
   const description = {
     command: "ground",
     signature: signatureOf("ground", models, settings),
@@ -92,17 +75,17 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
     models,
     notes,
   };
-  return { examiner, coefficients, generate, generation, description };
+  return { scorer, coefficients, generate, generation, description };
 }
 
 /** The fields to add to the record. */
 export async function groundRecord(grounder: Grounder, record: InputRecord, observer: Observer): Promise<Grounding> {
-  const { examiner, coefficients, generate, generation } = grounder;
+  const { scorer, coefficients, generate, generation } = grounder;
   const source = sourceOf(record);
   const written =
     generate || record.summary === undefined
       ? await summarize(
-          examiner.inquiry.summarizer,
+          scorer.inquiry.summarizer,
           { ...record, source },
           { ...observer, ...generation, onWarning() {} },
         )
@@ -116,7 +99,7 @@ export async function groundRecord(grounder: Grounder, record: InputRecord, obse
     );
   }
 
-  const examined = await examiner.examine(source, summary, observer);
+  const examined = await scorer.score(source, summary, observer);
   const facts = await factsOf(examined);
   const risks = wordRisks(coefficients, facts);
   const [evidence, reasons] = [evidenceFor(examined.source, facts), reasonsFor(facts, risks)];
@@ -137,21 +120,4 @@ function displaced(record: InputRecord): { givenWords?: unknown; givenRisk?: unk
   if (isGrounded(record)) return {};
   const { words, risk } = record;
   return { ...(words !== undefined && { givenWords: words }), ...(risk !== undefined && { givenRisk: risk }) };
-}
-
-export function groundTask(load: Load, options: GroundOptions): BatchTask<InputRecord & Grounding> {
-  return {
-    check: sourceOf,
-    recipe: recipeOf("ground", options),
-    async start() {
-      const grounder = await prepareGrounder(await load(), options);
-      return {
-        description: grounder.description,
-        work: async (record, label) => ({
-          ...record,
-          ...(await groundRecord(grounder, record, labelled(options, label))),
-        }),
-      };
-    },
-  };
 }

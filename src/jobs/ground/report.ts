@@ -8,7 +8,7 @@ const LIMITS = { items: 2000, bytes: 40e6 };
 
 type Result = Grounding & { system?: string | number };
 
-export async function gatherGroundings(run: Run): Promise<Content> {
+export async function gather(run: Run): Promise<Content> {
   const whole = emptyTally();
   const bySystem = new Map<string, RiskTally>();
   const { items, ...counts } = await sampleResults(run, {

@@ -12,20 +12,20 @@ import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { coefficientsFor, mismatchOf } from "../ground/coefficients.ts";
-import { type Examiner, examineAll, prepareExaminer } from "../ground/evidence.ts";
+import { type ModelScorer, prepareModelScorer, scoreRecords } from "../ground/model-scorer.ts";
 
 /** Some features, with the language model and the risk weights by which they are to be worked out. */
-export interface Order extends Pick<Predictor, "risk"> {
+export interface FeatureRequest extends Pick<Predictor, "risk"> {
   names: string[];
   lm?: string;
 }
 
-/** An order for new features, as opposed to a predictor's. The risk is by the model's ready coefficients. */
-export async function orderFor(
+/** A request for new features, as opposed to a predictor's. The risk is by the model's ready coefficients. */
+export async function requestFeatures(
   features: readonly string[],
   model: Summarizer | undefined,
   options: Observer & { lm?: string },
-): Promise<Order> {
+): Promise<FeatureRequest> {
   const names = features.filter(isMeasured);
   const needs = needsOf(names);
   if (needs.lm && options.lm === undefined)
@@ -38,60 +38,60 @@ export async function orderFor(
   return { names, lm, risk: { intercept, weights } };
 }
 
-export interface Measurer extends Partial<Pick<Examiner, "models" | "identity">> {
-  /** The features of each order. */
-  measure(record: InputRecord, observer: Observer): Promise<Features[]>;
-  measureAll(records: readonly InputRecord[], observer: Observer): Promise<Features[][]>;
+export interface FeatureExtractor extends Partial<Pick<ModelScorer, "models" | "identity">> {
+  /** The features of each request. */
+  extract(record: InputRecord, observer: Observer): Promise<Features[]>;
+  extractAll(records: readonly InputRecord[], observer: Observer): Promise<Features[][]>;
 }
 
-/** The models are asked once for all the orders, and only what those need. */
-export async function prepareMeasurer(
-  orders: readonly Order[],
+/** The models are asked once for all the requests, and only what those need. */
+export async function prepareExtractor(
+  requests: readonly FeatureRequest[],
   model: Summarizer | undefined,
   observer: Observer,
-): Promise<Measurer> {
-  const names = orders.flatMap((order) => order.names).filter(needsModel);
-  if (!model || names.length === 0) return withoutModel(orders);
-  const lms = [...new Set(orders.flatMap(({ lm }) => lm ?? []))];
+): Promise<FeatureExtractor> {
+  const names = requests.flatMap((request) => request.names).filter(needsModel);
+  if (!model || names.length === 0) return withoutModel(requests);
+  const lms = [...new Set(requests.flatMap(({ lm }) => lm ?? []))];
   if (lms.length > 1) {
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
   }
-  const examiner = await prepareExaminer(model, { ...needsOf(names), lm: lms[0] }, observer);
+  const scorer = await prepareModelScorer(model, { ...needsOf(names), lm: lms[0] }, observer);
   const fill = (examined: Examined): Promise<Features[]> => {
-    const own = fromSource(examined.source, examined.summary, orders);
+    const own = fromSource(examined.source, examined.summary, requests);
     return Promise.all(
-      orders.map(async (order, i) => ({
+      requests.map(async (request, i) => ({
         ...own[i],
-        ...(await modelFeatures(examined, order.names.filter(needsModel), order)),
+        ...(await modelFeatures(examined, request.names.filter(needsModel), request)),
       })),
     );
   };
   return {
-    models: examiner.models,
-    identity: examiner.identity,
-    measure: async (record, observer) => fill(await examiner.examine(sourceOf(record), summaryOf(record), observer)),
-    measureAll: (records, observer) => examineAll(examiner, records, fill, observer),
+    models: scorer.models,
+    identity: scorer.identity,
+    extract: async (record, observer) => fill(await scorer.score(sourceOf(record), summaryOf(record), observer)),
+    extractAll: (records, observer) => scoreRecords(scorer, records, fill, observer),
   };
 }
 
-function withoutModel(orders: readonly Order[]): Measurer {
+function withoutModel(requests: readonly FeatureRequest[]): FeatureExtractor {
   const read = sourceReader();
-  async function measure(record: InputRecord): Promise<Features[]> {
+  async function extract(record: InputRecord): Promise<Features[]> {
     const source = await read(sourceOf(record));
     const summary = readSummary(summaryOf(record), source);
-    return fromSource(source, summary, orders);
+    return fromSource(source, summary, requests);
   }
   return {
-    measure,
-    async measureAll(records) {
+    extract,
+    async extractAll(records) {
       const results: Features[][] = [];
-      for (const record of records) results.push(await measure(record));
+      for (const record of records) results.push(await extract(record));
       return results;
     },
   };
 }
 
-function fromSource(source: Passage, summary: Passage, orders: readonly Order[]): Features[] {
+function fromSource(source: Passage, summary: Passage, requests: readonly FeatureRequest[]): Features[] {
   const all = Object.entries(sourceFeatures(source, summary));
-  return orders.map(({ names }) => Object.fromEntries(all.filter(([name]) => names.includes(name))));
+  return requests.map(({ names }) => Object.fromEntries(all.filter(([name]) => names.includes(name))));
 }

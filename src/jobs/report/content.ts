@@ -14,9 +14,6 @@ export interface Content {
   chosenAs?: string;
 }
 
-/** Reads one command's run folder. */
-export type Gather = (run: Run) => Promise<Content>;
-
 interface Sampling<Result, Item> {
   limits: SampleLimits;
   /** `label` is the result's id, or else its number. */

@@ -3,24 +3,9 @@ import type { PageData, RunFacts } from "../../report/data.ts";
 import { pageHtml } from "../../report/html.ts";
 import { openRun, type Run } from "../../runs/open-run.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
-import { gatherAlignmentEvaluation, gatherAlignments, isModelFolder, trainingPage } from "../align/report.ts";
-import { gatherComparison } from "../compare/report.ts";
-import { gatherExplanations } from "../explain/report.ts";
-import { gatherFit, gatherRankings } from "../fit/report.ts";
-import { gatherGroundings } from "../ground/report.ts";
-import type { Gather } from "./content.ts";
+import { isModelFolder, trainingPage } from "../align/report.ts";
+import { COMMANDS } from "../commands.ts";
 import { gatherSummaries } from "./summaries.ts";
-
-/** By the command that made the run. Any other command's results are shown as summaries. */
-const GATHERERS = new Map<string, Gather>([
-  ["explain", gatherExplanations],
-  ["compare", gatherComparison],
-  ["ground", gatherGroundings],
-  ["align run", gatherAlignments],
-  ["align eval", gatherAlignmentEvaluation],
-  ["fit", gatherFit],
-  ["correlate", gatherRankings],
-]);
 
 const FAILURES_SHOWN = 200;
 
@@ -39,7 +24,8 @@ export async function writeReport(folder: string): Promise<string> {
 
 async function runPage(run: Run): Promise<{ data: PageData; parts?: string[] }> {
   const { command, signature, settings, models, notes, input } = run.manifest;
-  const { views, parts, shown, total, chosenAs } = await (GATHERERS.get(command) ?? gatherSummaries)(run);
+  const gather = (await COMMANDS[command]?.report?.())?.gather ?? gatherSummaries;
+  const { views, parts, shown, total, chosenAs } = await gather(run);
   const title = basename(typeof input === "string" && input !== "-" ? input : resolve(run.folder));
   const sample = shown < total ? { shown, total, chosenAs } : undefined;
   const facts = { title, command, signature, settings, models, notes, sample, failures: await failuresOf(run) };

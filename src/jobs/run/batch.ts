@@ -1,18 +1,15 @@
 // A command's task over a whole input, with everything that long runs need.
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { UsageError } from "../../errors.ts";
-import { type Observer, warn } from "../../observer.ts";
 import { digestOf } from "../../records/digest.ts";
 import { isStream } from "../../records/input-files.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
 import type { Outcome } from "../../runs/outcome.ts";
-import type { Recipe } from "../../runs/queue-connection.ts";
-import { type Dispatcher, type RecordTask, runRecords } from "../../runs/run-records.ts";
+import { type Dispatcher, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
+import type { BatchTask } from "./task.ts";
 
 export interface BatchOptions extends ReadOptions {
   /** A run folder to write, or to resume. */
@@ -21,15 +18,6 @@ export interface BatchOptions extends ReadOptions {
   limit?: number;
   /** Such as "2/8": takes only the second record and every eighth after it. 0/8 is the same as 8/8. */
   shard?: string;
-}
-
-export interface BatchTask<Result extends object> extends RecordTask<Result> {
-  /** For work so quick that counting the records first would show: progress then follows the bytes read. */
-  quick?: boolean;
-  /** The field that plain text fills, if not the source. */
-  textField?: string;
-  /** How a worker sets up the same task. */
-  recipe?: Recipe;
 }
 
 /** The task under which progress through the whole input is reported. */
@@ -92,25 +80,4 @@ function shardOf(text: string | undefined): Shard | undefined {
   const [index, count] = (/^(\d{1,9})\/(\d{1,9})$/.exec(text) ?? []).slice(1).map(Number);
   if (count >= 1 && index <= count) return { index: index || count, count };
   throw new UsageError(`The shard must be such as 2/8, the second of eight, but it is "${text}".`);
-}
-
-/** The same observer, naming a record in all that it is told. */
-export function labelled(observer: Observer, label: string): Observer {
-  const { onNote, onProgress, signal } = observer;
-  return {
-    signal,
-    onNote: onNote && ((message) => onNote(`${label}: ${message}`)),
-    onWarning: (message) => warn(observer, `${label}: ${message}`),
-    onProgress: onProgress && ((task, share) => onProgress(`${label}: ${task}`, share)),
-  };
-}
-
-/** A worker may start in another folder, so it gets the whole path of a model on disk. */
-export function recipeOf(command: string, options: object): Recipe {
-  const whole = Object.entries(options).map(([key, value]) =>
-    ["model", "lm", "otherModel"].includes(key) && typeof value === "string" && existsSync(value)
-      ? [key, resolve(value)]
-      : [key, value],
-  );
-  return { command, options: Object.fromEntries(whole) };
 }

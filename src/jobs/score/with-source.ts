@@ -8,10 +8,10 @@ import { referencesOf } from "../../records/fields.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
-import { type Order, orderFor, prepareMeasurer } from "../measure/extractor.ts";
+import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
-import { labelled } from "../run/batch.ts";
 import { namesOf } from "../run/signature.ts";
+import { labelled } from "../run/task.ts";
 
 export async function scoringWithSource(
   scorer: Scorer,
@@ -21,7 +21,7 @@ export async function scoringWithSource(
 ): Promise<Pick<RecordJob<ScoredRecord>, "description" | "work">> {
   const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
   const notes: string[] = [];
-  const orders = predictors.map(([name, { weights, risk, model: fitted }]): Order => {
+  const requests = predictors.map(([name, { weights, risk, model: fitted }]): FeatureRequest => {
     if (fitted && !model) {
       throw new UsageError(
         `The predictor ${name} needs a summarizer. Pass ${fitted.name}, loaded, as the option model.`,
@@ -35,9 +35,9 @@ export async function scoringWithSource(
   for (const caveat of notes) warn(options, caveat);
   if (model && options.features) {
     const names = [...SOURCE_FEATURES, ...MODEL_FEATURES, ...(options.lm === undefined ? [] : LM_FEATURES)];
-    orders.push(await orderFor(names, model, options));
+    requests.push(await requestFeatures(names, model, options));
   }
-  const { measure, models } = await prepareMeasurer(orders, model, options);
+  const { extract, models } = await prepareExtractor(requests, model, options);
   const { prompt, maxSourceTokens } = model ?? {};
   return {
     description: models
@@ -57,7 +57,7 @@ export async function scoringWithSource(
     async work(record, label) {
       // A missing reference is found before the model has worked in vain.
       if (scorer.metrics.length > 0) referencesOf(record);
-      const measured = await measure(record, labelled(options, label));
+      const measured = await extract(record, labelled(options, label));
       const byPredictor = new Map(predictors.map(([name], i) => [name, measured[i]]));
       return scorer.scoreWith(record, label, { byPredictor, features: measured[predictors.length] });
     },

@@ -4,19 +4,8 @@ import { loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
-import { alignTask } from "../align/align.ts";
-import { explainTask, type Load, summarizeTask } from "../explain/task.ts";
-import { groundTask } from "../ground/ground.ts";
-import { type BatchTask, workDigestOf } from "../run/batch.ts";
-import { scoreTask } from "../score/score.ts";
-
-const TASKS: Record<string, (load: Load, options: object) => BatchTask<object>> = {
-  explain: explainTask,
-  summarize: summarizeTask,
-  "align run": alignTask,
-  ground: groundTask,
-  score: (load, options) => scoreTask(options, false, "model" in options ? load : undefined),
-};
+import { COMMANDS } from "../commands.ts";
+import { workDigestOf } from "../run/batch.ts";
 
 let current: { digest: string; job: RecordJob<object> } | undefined;
 let model: Summarizer | undefined;
@@ -41,8 +30,8 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
   if (current?.digest === workDigest) return current.job;
   await model?.dispose();
   [current, model] = [undefined, undefined];
-  if (!Object.hasOwn(TASKS, recipe.command))
-    throw new Error(`it has no command ${recipe.command}. Update its Sumscope.`);
+  const command = await COMMANDS[recipe.command]?.task?.();
+  if (!command) throw new Error(`it has no command ${recipe.command}. Update its Sumscope.`);
 
   const machine = JSON.parse(process.env.SUMSCOPE_WORKER_MACHINE ?? "{}");
   const options = { ...recipe.options, ...machine, onWarning: (message: string) => warnings.push(message) };
@@ -50,7 +39,7 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
     model = await loadSummarizer(options.model, options);
     return model;
   }
-  const job = await TASKS[recipe.command](load, options).start();
+  const job = await command.createTask(load, options).start();
   if (workDigestOf(job.description) !== workDigest) {
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }

@@ -26,7 +26,7 @@ export interface TextPair {
   target: string;
 }
 
-export interface Trainee {
+export interface TrainingSetup {
   learner: Learner;
   encode(texts: TextPair): Pair & { cut: boolean };
   identity: Identity;
@@ -35,7 +35,7 @@ export interface Trainee {
   dispose?(): Promise<void>;
 }
 
-export function lstmTrainee(texts: readonly TextPair[], options: TrainAlignerOptions): Trainee {
+export function lstmSetup(texts: readonly TextPair[], options: TrainAlignerOptions): TrainingSetup {
   const { size = "small", uam = true, maxSourceTokens = LSTM_SOURCE_TOKENS } = options;
   const {
     width = SIZES[size].width,
@@ -65,7 +65,7 @@ export function lstmTrainee(texts: readonly TextPair[], options: TrainAlignerOpt
   };
 }
 
-export async function headTrainee(name: string, options: TrainAlignerOptions): Promise<Trainee> {
+export async function headSetup(name: string, options: TrainAlignerOptions): Promise<TrainingSetup> {
   const base = await loadSummarizer(name, options);
   if (base.uam) {
     await base.dispose();

@@ -13,20 +13,20 @@ import { groupBy } from "../../stats/describe.ts";
 import { atRecord, mapRecords } from "../run/all-records.ts";
 import { identityOf, type ModelIdentity } from "../run/signature.ts";
 
-export interface Examiner {
+export interface ModelScorer {
   inquiry: Inquiry;
   /** For a run's manifest, and for a file of fitted weights. */
   models: Record<string, ModelIdentity>;
   identity: RiskCoefficients["model"];
   /** Warns if the source is cut. A source is read and encoded once for all its summaries that come in a row. */
-  examine(source: string, summary: string, observer: Observer): Promise<Examined & { truncated: boolean }>;
+  score(source: string, summary: string, observer: Observer): Promise<Examined & { truncated: boolean }>;
 }
 
-export async function prepareExaminer(
+export async function prepareModelScorer(
   summarizer: Summarizer,
   asked: { lm?: string } & Questions,
   observer: Observer,
-): Promise<Examiner> {
+): Promise<ModelScorer> {
   const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
   if (lm) matchVocabularies(summarizer, lm);
   const inquiry = { ...asked, summarizer, lm };
@@ -36,7 +36,7 @@ export async function prepareExaminer(
     inquiry,
     models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
     identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
-    async examine(text, written, observer) {
+    async score(text, written, observer) {
       const source = await read(text);
       const summary = readSummary(written, source);
       const [findings] = await inquire(inquiry, source, [summary], observer);
@@ -63,8 +63,8 @@ function seenOf(summarizer: Summarizer, { text, origins }: Passage): number | un
  * Turns each record's findings into what a fit needs, in the records' order. Each source is encoded once, wherever its
  * summaries stand. Every record is checked before the slow work starts.
  */
-export async function examineAll<Result>(
-  { inquiry }: Examiner,
+export async function scoreRecords<Result>(
+  { inquiry }: ModelScorer,
   records: readonly InputRecord[],
   use: (examined: Examined, record: number) => Promise<Result>,
   observer: Observer,

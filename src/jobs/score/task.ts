@@ -1,37 +1,22 @@
-// `score` over many records.
 import { join } from "node:path";
 import { option, UsageError } from "../../errors.ts";
-import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import { readsSource } from "../../quality/predictors/predictor.ts";
 import { summaryOf } from "../../records/fields.ts";
-import type { Input } from "../../records/read.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import type { Run } from "../../runs/open-run.ts";
-import type { Outcome } from "../../runs/outcome.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
-import type { Load } from "../explain/task.ts";
 import { createScorer, type Figures, type ScoredRecord, type ScoreOptions } from "../measure/scorer.ts";
-import { type BatchOptions, type BatchTask, recipeOf, runBatch } from "../run/batch.ts";
+import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
 import { type CorpusOptions, type CorpusReport, createCorpus } from "./corpus.ts";
 
-export interface ModelScoreOptions {
-  /** For predictors that were fitted with one. With `features`, it adds those that need the source or a model. */
-  model?: Summarizer;
-  /** A language model for those features, or where a predictor's is, if not under the name that it gives. */
-  lm?: string;
-}
-
-/** Scores each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function scoreAll(
-  input: Input,
-  { model, ...options }: ScoreOptions & ModelScoreOptions & CorpusOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<ScoredRecord>> {
-  return runBatch(input, scoreTask(options, options.out !== undefined, model && (async () => model)), options);
-}
-
 export type SignedCorpus = CorpusReport & { signature: string };
+
+/** For a worker, which keeps no means, and loads a model only if the run names one. */
+export function createTask(load: Load, options: ScoreOptions): BatchTask<ScoredRecord> {
+  return scoreTask(options, false, "model" in options ? load : undefined);
+}
 
 /** `corpus` gives the means of the results so far, if `withCorpus` asks for them to be kept. */
 export function scoreTask(
