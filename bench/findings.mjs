@@ -2,7 +2,7 @@
 // `node bench/findings.mjs FOLDER MODEL SET [FROM TO]` only fills the cache.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { ALL_QUESTIONS, inquire } from "../dist/grounding/findings.js";
+import { ALL_ANALYSES, scoreSummaries } from "../dist/grounding/findings.js";
 import { readSource, readSummary } from "../dist/grounding/passage.js";
 import { labelledWords } from "../dist/grounding/training.js";
 import { fittedFeatures } from "../dist/grounding/word-features.js";
@@ -27,7 +27,7 @@ const FILES = {
 export async function examined(data, name, set, range = []) {
   const records = await readAllRecords(join(data, `${FILES[set]}.jsonl.gz`));
   // On the long summaries of the judged sets, BART is asked only for the likelihood with the source.
-  const questions = name === T5 || set === "xsum" ? ALL_QUESTIONS : {};
+  const analyses = name === T5 || set === "xsum" ? ALL_ANALYSES : {};
   let summarizer;
   const texts = [...new Set(records.map(({ source }) => source))].slice(...range);
   const results = new Map();
@@ -38,7 +38,7 @@ export async function examined(data, name, set, range = []) {
     const findings = await cached(["findings", name, source.text, summaries.map(({ text }) => text)], async () => {
       console.error(`${new Date().toISOString()} ${name} reads article ${done + 1} of ${texts.length} in ${set}`);
       summarizer ??= await loadSummarizer(name, { threads: THREADS });
-      return inquire({ summarizer, ...questions }, source, summaries, {});
+      return scoreSummaries({ summarizer, ...analyses }, source, summaries, {});
     });
     for (const [i, record] of own.entries()) {
       results.set(record, { record, source, summary: summaries[i], findings: findings[i] });

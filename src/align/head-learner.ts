@@ -1,7 +1,7 @@
 // Fits UAM's head on a frozen summarizer. That model has never seen a null token, so its decoder runs only over the
 // summary, and the null steps are not learned: together they predict whatever the written steps leave over.
+import type { CanEmbed } from "../models/capabilities.ts";
 import { chunks } from "../models/runtime/batches.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import { predictSource } from "../models/uam/head.ts";
 import { rowOf, stack, zeros } from "../tensor/array.ts";
 import { add, divide, input, multiply, relu, subtract, sum } from "../tensor/ops.ts";
@@ -10,7 +10,7 @@ import { bagLoss, inOrderOf, type Learner, type Pair } from "./learner.ts";
 /** The frozen model's states are the slow part, so up to this many bytes of them are kept for later epochs. */
 const KEPT_BYTES = 1e9;
 
-export function headLearner(base: Summarizer, batchSize: number): Learner {
+export function headLearner(base: CanEmbed, batchSize: number): Learner {
   const { width } = base;
   const kept = new Map<Pair, Float32Array>();
   let keptBytes = 0;

@@ -1,5 +1,4 @@
 import { forCaller, option, UsageError } from "../errors.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import type { AlignMethod } from "./alignment.ts";
 import { combined } from "./combined.ts";
 import { type Method, type Rows, type RowsOf, rowWith, sharesByWord, sumOver, type Task, typeOf } from "./task.ts";
@@ -22,7 +21,7 @@ export function checkMethodNames(names: readonly string[]): asserts names is Ali
 }
 
 /** The methods asked for, once it is known that the model allows them, or else all that it allows. */
-export function methodsFor(model: Summarizer, asked: readonly string[] = []): AlignMethod[] {
+export function methodsFor(model: Task["model"], asked: readonly string[] = []): AlignMethod[] {
   checkMethodNames(asked);
   if (asked.includes("uam") && !model.uam) {
     const base = option("base", model.name);

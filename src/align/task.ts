@@ -1,14 +1,14 @@
 // What every alignment method is given, and the step from a model's tokens to words.
 
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
+import type { CanAttend, CanDifferentiate, MayPredictSource, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { splitWords } from "../text/words.ts";
 import type { AlignMethod, MatrixRow, Word } from "./alignment.ts";
 
 export interface Task {
-  model: Summarizer;
+  model: Model & CanAttend & CanDifferentiate & MayPredictSource;
   frame: Frame;
   summary: readonly number[];
   sourceWords: Word[];
@@ -28,7 +28,7 @@ export type RowsOf = (method: AlignMethod) => Promise<Rows>;
 export type Method = (task: Task, rowsOf: RowsOf) => Promise<Rows>;
 
 export function createTask(
-  model: Summarizer,
+  model: Task["model"],
   source: { text: string; frame: Frame },
   summary: { text: string; tokens: readonly PlacedToken[] },
 ): Task {

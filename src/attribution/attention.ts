@@ -1,8 +1,9 @@
+import type { CanAttend } from "../models/capabilities.ts";
 import { addScaled } from "../tensor/array.ts";
 import { type Method, NO_WORK, rowsOf } from "./method.ts";
 
 /** The last layer's attention to the input, averaged over heads, and over the steps of a span. */
-export const attention: Method = {
+export const attention: Method<CanAttend> = {
   contrastive: false,
   work: ({ objectives }) => ({ ...NO_WORK, summaryRows: Math.max(...objectives.map(rowsOf)) }),
   async attribute({ model, frame, summary, objectives }) {

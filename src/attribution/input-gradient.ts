@@ -1,7 +1,8 @@
+import type { CanDifferentiate } from "../models/capabilities.ts";
 import { type Method, rowsOf } from "./method.ts";
 
 /** Each token's vector at the layer, times the objective's gradient by it. */
-export const inputGradient: Method = {
+export const inputGradient: Method<CanDifferentiate> = {
   contrastive: true,
   needsGradients: true,
   work: (task) => gradientWork(task, 1),

@@ -1,4 +1,4 @@
-import type { PathPoint } from "../models/capabilities.ts";
+import type { CanDifferentiate, CanFrame, CanScore, PathPoint } from "../models/capabilities.ts";
 import { contentPositions, withContent } from "../models/frame.ts";
 import { gradientWork } from "./input-gradient.ts";
 import type { Method } from "./method.ts";
@@ -8,7 +8,7 @@ import { objectiveValues } from "./objectives.ts";
  * The gradient, integrated from a source of filler tokens to the real one (Sundararajan and others 2017).
  * An exact integral's scores would add up to the objective's rise between the two.
  */
-export const integratedGradients: Method = {
+export const integratedGradients: Method<CanFrame & CanScore & CanDifferentiate> = {
   contrastive: true,
   needsGradients: true,
   work(task) {

@@ -1,6 +1,13 @@
-import type { Layer, Objective, Work } from "../models/capabilities.ts";
+import type {
+  CanAttend,
+  CanDifferentiate,
+  CanFrame,
+  CanScore,
+  Layer,
+  Objective,
+  Work,
+} from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Random } from "../stats/random.ts";
 
@@ -12,9 +19,12 @@ export interface MethodSettings {
   occlude: "hide" | "replace";
 }
 
+/** What the methods need between them. */
+export type Attributable = CanFrame & CanScore & CanAttend & CanDifferentiate;
+
 /** Some objectives of one summary, to be attributed to one input. */
-export interface Task extends MethodSettings {
-  model: Summarizer;
+export interface Task<Needs = Attributable> extends MethodSettings {
+  model: Needs;
   frame: Frame;
   summary: readonly number[];
   objectives: readonly Objective[];
@@ -29,12 +39,12 @@ export interface Attribution {
 }
 
 /** A way of scoring source tokens for summary tokens. */
-export interface Method {
+export interface Method<Needs = Attributable> {
   /** Whether its scores depend on which token is asked about, as a contrast between two tokens needs. */
   contrastive: boolean;
   needsGradients?: boolean;
   /** One attribution for each objective. */
-  attribute(task: Task, progress?: Progress): Promise<Attribution[]>;
+  attribute(task: Task<Needs>, progress?: Progress): Promise<Attribution[]>;
   /** What that would take once the input has been encoded. */
   work(task: Pick<Task, "frame" | "objectives" | keyof MethodSettings>): Omit<Work, "sourceLength">;
 }

@@ -1,10 +1,11 @@
+import type { CanScore } from "../models/capabilities.ts";
 import type { ModelInput } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
 import type { Task } from "./method.ts";
 
 /** Every objective's value under each input. One teacher-forced pass over an input scores them all. */
 export async function objectiveValues(
-  { model, summary, objectives }: Task,
+  { model, summary, objectives }: Task<CanScore>,
   inputs: readonly ModelInput[],
   progress?: Progress,
 ): Promise<number[][]> {

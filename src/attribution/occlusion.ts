@@ -1,10 +1,11 @@
+import type { CanFrame, CanScore } from "../models/capabilities.ts";
 import { contentPositions, type ModelInput } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
 import { type Attribution, type Method, rowsOf, type Task } from "./method.ts";
 import { objectiveValues } from "./objectives.ts";
 
 /** How much an objective falls when one source token is taken away. */
-export const occlusion: Method = {
+export const occlusion: Method<CanFrame & CanScore> = {
   contrastive: true,
   work({ frame, objectives }) {
     const passes = frame.content.end - frame.content.start;
@@ -28,7 +29,7 @@ export const occlusion: Method = {
 
 /** Scores each source position from the objectives' values under one perturbed input. */
 export async function occludeEach(
-  task: Task,
+  task: Task<CanScore>,
   perturb: (position: number) => ModelInput,
   score: (value: number, objective: number) => number,
   progress?: Progress,

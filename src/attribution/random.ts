@@ -2,7 +2,7 @@ import { contentPositions } from "../models/frame.ts";
 import { type Method, NO_WORK } from "./method.ts";
 
 /** A baseline: fresh uniform scores for each objective. */
-export const random: Method = {
+export const random: Method<unknown> = {
   contrastive: false,
   work: () => NO_WORK,
   attribute: async ({ frame, objectives, random }) =>

@@ -9,7 +9,7 @@ import { seededRandom } from "../stats/random.ts";
 import type { Attributed } from "./explanation.ts";
 import { isFusion } from "./modes.ts";
 import { type Preset, positionsBySentence } from "./preset.ts";
-import type { Ablated, Probe } from "./probing.ts";
+import type { AblatedSummary, Probe } from "./probing.ts";
 
 export interface AttributionSettings extends MethodSettings {
   methods: readonly MethodName[];
@@ -46,7 +46,11 @@ export function bestSentences(
   return ranksSentences ? best : best.sort((a, b) => a - b);
 }
 
-export function planAttribution(ablated: Ablated, targets: readonly Target[], settings: AttributionSettings): Plan {
+export function planAttribution(
+  ablated: AblatedSummary,
+  targets: readonly Target[],
+  settings: AttributionSettings,
+): Plan {
   const { model, preset, document, summary } = ablated;
   // The source enters the seed, so that a record's scores do not depend on its place in a file.
   const random = seededRandom(document.frame.ids.reduce((hash, id) => Math.imul(hash, 31) + id, settings.seed) >>> 0);
@@ -69,7 +73,7 @@ export function planAttribution(ablated: Ablated, targets: readonly Target[], se
 }
 
 /** Fills in the targets' results. */
-export async function attribute({ preset, document }: Ablated, plan: Plan, observer: Observer): Promise<void> {
+export async function attribute({ preset, document }: AblatedSummary, plan: Plan, observer: Observer): Promise<void> {
   const sentences = positionsBySentence(document);
   for (const { name, jobs } of plan) {
     const progress = startTask(observer, name);
@@ -107,7 +111,7 @@ function isContrast(objective: Objective): boolean {
 
 /** The input that attribution sees, and the place in the whole input of each of its tokens. */
 export function narrowed(
-  { preset, document }: Pick<Ablated, "preset" | "document">,
+  { preset, document }: Pick<AblatedSummary, "preset" | "document">,
   within?: readonly number[],
 ): { frame: Frame; positions: number[] } {
   const { ids, offsets, content } = document.frame;

@@ -1,6 +1,6 @@
 import type { Tokenizer } from "../checkpoint/tokenizer.ts";
 import { type Distribution, probabilities } from "../scoring/distribution.ts";
-import type { Bridge } from "../scoring/vocabulary.ts";
+import type { VocabularyMap } from "../scoring/vocabulary.ts";
 
 const TEMPERATURE = 0.5;
 const FLOOR = 1e-4;
@@ -12,7 +12,7 @@ const FLOOR = 1e-4;
 export function createCleaner(
   tokenizer: Pick<Tokenizer, "pieces" | "idOf">,
   size: number,
-): (logProbs: Float32Array, bridge?: Bridge) => Distribution {
+): (logProbs: Float32Array, mapping?: VocabularyMap) => Distribution {
   const destinations = new Int32Array(size).map((_, id) => {
     const piece = tokenizer.pieces[id] ?? "";
     if (piece === "." || piece === "<mask>") return -1;
@@ -20,8 +20,8 @@ export function createCleaner(
     return bare !== undefined && bare < size ? bare : id;
   });
 
-  return (logProbs, bridge) => {
-    const sharpened = probabilities(logProbs, TEMPERATURE, bridge);
+  return (logProbs, mapping) => {
+    const sharpened = probabilities(logProbs, TEMPERATURE, mapping);
     const cleaned = new Float32Array(size);
     for (let id = 0; id < size; id++) if (destinations[id] >= 0) cleaned[destinations[id]] += sharpened[id];
     let total = 0;

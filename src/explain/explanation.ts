@@ -1,11 +1,8 @@
 // What `explain` returns. Offsets index strings as JavaScript does.
+import type { Mode } from "../scoring/modes.ts";
 import type { Span } from "../text/span.ts";
 
-/**
- * Why a token was written. LM: any language model would have. CT: the source was needed. PT: pre-training taught it.
- * FT: fine-tuning taught it. mixed: none of these is clear.
- */
-export type Mode = "LM" | "CT" | "PT" | "FT" | "mixed";
+export type { Mode };
 
 /** A value for each configuration of the ablation. */
 export interface ByConfiguration<T> {

@@ -1,21 +1,10 @@
-// The map of Xu and Durrett (2021), and the rules that refine its context-dependent region.
-import type { Decision, Mode, Word } from "./explanation.ts";
+// Counts of modes, and the rules of Xu and Durrett (2021) that refine the context-dependent one.
+import { THRESHOLDS } from "../scoring/modes.ts";
+import type { Mode, Word } from "./explanation.ts";
 
 export const MODES: readonly Mode[] = ["LM", "CT", "PT", "FT", "mixed"];
 
-/** Distances below `near` and above `far` bound the regions. One sentence suffices if its probe reaches `enough`. */
-export const THRESHOLDS = { near: 0.5, far: 1.5, enough: 0.5 };
 const FUSION_MARGIN = 0.3;
-
-/** Every comparison is strict, so a point on a boundary is mixed. A third model can only bring x nearer. */
-export function modeOf({ lm, empty, other = Infinity }: Decision["distance"], { near, far } = THRESHOLDS): Mode {
-  const [x, y] = [Math.min(lm, other), empty];
-  if (x < near && y < near) return "LM";
-  if (x > near && y > near) return "CT";
-  if (x < near && y > far) return "PT";
-  if (x > far && y < near) return "FT";
-  return "mixed";
-}
 
 export function noSentenceSuffices(sentenceP: readonly number[]): boolean {
   return Math.max(...sentenceP) < THRESHOLDS.enough;

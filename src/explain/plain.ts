@@ -1,16 +1,16 @@
 import { METHODS } from "../attribution/methods.ts";
-import type { Summarizer } from "../models/summarizer.ts";
+import type { CanFrame } from "../models/capabilities.ts";
+import { cutPoint } from "../scoring/tokens.ts";
 import { splitSentences } from "../text/sentences.ts";
 import type { Document, Preset } from "./preset.ts";
 
 /** The method as its authors present it: two models, their own distributions, and the checkpoint's own settings. */
-export function plainPreset(model: Summarizer): Preset {
+export function plainPreset(model: CanFrame): Preset {
   return {
     scorer: (summarizer) => summarizer,
     document: (source) => plainDocument(model, source),
     shorten: (frame) => frame,
     generation: {},
-    infilling: { afterMask: [], whenEmpty: [] },
     fusesAnyMode: false,
     ranksSentences: false,
     methods: METHODS,
@@ -18,9 +18,9 @@ export function plainPreset(model: Summarizer): Preset {
   };
 }
 
-function plainDocument(model: Summarizer, source: string): Document {
+function plainDocument(model: CanFrame, source: string): Document {
   const frame = model.frame(source);
-  const seen = frame.truncated ? (frame.offsets[frame.content.end - 1]?.end ?? 0) : source.length;
+  const seen = cutPoint(frame) ?? source.length;
   const sentences = splitSentences(source)
     .filter(({ start }) => start < seen)
     .map(({ start, end }) => ({ start, end: Math.min(end, seen) }));

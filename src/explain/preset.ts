@@ -3,8 +3,9 @@ import type { MethodName } from "../attribution/methods.ts";
 import type { Frame, ModelInput } from "../models/frame.ts";
 import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../models/summarizer.ts";
+import type { Configurations } from "../scoring/ablation.ts";
 import type { Distribution } from "../scoring/distribution.ts";
-import type { Bridge } from "../scoring/vocabulary.ts";
+import type { VocabularyMap } from "../scoring/vocabulary.ts";
 import { type Span, spanAt } from "../text/span.ts";
 
 /** A source as a preset gives it to the model. */
@@ -23,10 +24,9 @@ export interface Preset {
   /** As much of the input as generation and attribution see. */
   shorten(frame: Frame): Frame;
   generation: GenerationOptions;
-  /** Token strings for a language model that fills in a mask: after the mask, and in place of an empty prefix. */
-  infilling: { afterMask: string[]; whenEmpty: string[] };
+  infilling?: Configurations["infilling"];
   /** Applied before distances and probes. Probes then follow the cleaned full distribution's top token. */
-  clean?: (logProbs: Float32Array, bridge?: Bridge) => Distribution;
+  clean?: (logProbs: Float32Array, mapping?: VocabularyMap) => Distribution;
   /** Whether pairs are tried for any probed decision, or only for those in mode CT. */
   fusesAnyMode: boolean;
   /** Whether two-stage attribution takes any pair that is as good as the best sentence, and puts the best first. */

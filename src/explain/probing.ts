@@ -1,5 +1,6 @@
 // Stage two, by sentence: can the model recover a decision from one sentence alone, or from two?
-import type { Summarizer } from "../models/summarizer.ts";
+import type { Attributable } from "../attribution/method.ts";
+import type { CanEstimate } from "../models/capabilities.ts";
 import { type Observer, type Progress, startTask } from "../observer.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import type { Ablation } from "./ablation.ts";
@@ -16,17 +17,17 @@ export interface Probe {
 }
 
 /** A summary after its ablation. */
-export interface Ablated {
-  model: Summarizer;
+export interface AblatedSummary {
+  model: Attributable & CanEstimate;
   preset: Preset;
   document: Document;
   summary: readonly number[];
-  ablations: readonly Pick<Ablation, "mode" | "favourite">[];
+  ablations: readonly Pick<Ablation, "mode" | "topToken">[];
 }
 
 /** The probes of the given steps, by step. */
 export async function probe(
-  ablated: Ablated,
+  ablated: AblatedSummary,
   steps: readonly number[],
   mostPairs: number,
   observer: Observer,
@@ -53,7 +54,7 @@ export async function probe(
 
 /** For each step, its token's probability given each excerpt. One pass over an excerpt scores every step. */
 async function recoveries(
-  { model, preset, document, summary, ablations }: Ablated,
+  { model, preset, document, summary, ablations }: AblatedSummary,
   excerpts: readonly (readonly number[])[],
   steps: readonly number[],
   progress: Progress,
@@ -66,7 +67,7 @@ async function recoveries(
   }
   const results = steps.map((): number[] => []);
   const use = (logProbs: Float32Array, excerpt: number, i: number): void => {
-    results[i][excerpt] = clean(logProbs)[ablations[steps[i]].favourite];
+    results[i][excerpt] = clean(logProbs)[ablations[steps[i]].topToken];
   };
   await model.distributions(queries, use, progress);
   return results;

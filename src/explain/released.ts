@@ -1,8 +1,8 @@
 import { RELEASED_METHODS } from "../attribution/released.ts";
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../errors.ts";
+import type { CanDifferentiate, CanFrame, CanScore, Model } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { createCleaner } from "./cleaning.ts";
 import type { Document, Preset } from "./preset.ts";
@@ -13,7 +13,7 @@ const ENOUGH_TOKENS = 600;
 const SHORTENED_TOKENS = 500;
 
 /** The method as its authors' code runs it, less the accidents that docs/explain.md lists. */
-export function releasedPreset(model: Summarizer): Preset {
+export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate): Preset {
   const newline = pieceId(model, "Ċ");
   pieceId(model, "<s>");
   return {
@@ -30,7 +30,7 @@ export function releasedPreset(model: Summarizer): Preset {
   };
 }
 
-function pieceId({ name, tokenizer, layers }: Summarizer, piece: string): number {
+function pieceId({ name, tokenizer, layers }: Model & CanDifferentiate, piece: string): number {
   const id = tokenizer.idOf(piece);
   if (id !== undefined && layers.includes("encoder")) return id;
   throw new UsageError(
@@ -39,7 +39,7 @@ function pieceId({ name, tokenizer, layers }: Summarizer, piece: string): number
 }
 
 /** Sentences are tokenized one by one, cut to length, and joined by line breaks. */
-function releasedDocument(model: Summarizer, source: string, newline: number): Document {
+function releasedDocument(model: Model & CanFrame, source: string, newline: number): Document {
   const empty = model.frame("");
   const all = splitSentences(source);
   const kept: PlacedToken[][] = [];

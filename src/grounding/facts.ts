@@ -6,12 +6,12 @@ import { isStopWord } from "../text/word-lists.ts";
 import { tagWords } from "../text/words.ts";
 import { closestSentences } from "./closest.ts";
 import type { Findings } from "./findings.ts";
-import type { Reading, ScoredToken } from "./likelihoods.ts";
+import type { ScoredToken, StepScore } from "./likelihoods.ts";
 import type { WordLinks } from "./links.ts";
 import { type Passage, type PassageWord, stemsBySentence, wordsBySentence } from "./passage.ts";
 
 /** A summary with its source, and what the models found. */
-export interface Examined {
+export interface ScoredSummary {
   source: Passage;
   summary: Passage;
   findings: Findings;
@@ -35,15 +35,15 @@ export interface WordFacts extends PassageWord {
   repeated: boolean;
   tokens: number;
   /** `logProb` is the whole word's, and the rest are of its first token. */
-  full: Reading;
-  empty: Reading;
-  lm?: Reading;
+  full: StepScore;
+  empty: StepScore;
+  lm?: StepScore;
   /** The word's log-probability given only the closest sentence. */
   probe?: number;
   links?: WordLinks;
 }
 
-export async function factsOf({ source, summary, findings }: Examined): Promise<WordFacts[]> {
+export async function factsOf({ source, summary, findings }: ScoredSummary): Promise<WordFacts[]> {
   const tags = byWord(summary, await tagWords(summary.text));
   const scored = byWord(summary, findings.tokens);
   const probed =
@@ -76,9 +76,9 @@ export async function factsOf({ source, summary, findings }: Examined): Promise<
         inClosest: isContent && stems.every((stem) => sourceStems[closest].has(stem)),
         repeated: isContent && keys.indexOf(keys[place]) < place,
         tokens: scored[i].length,
-        full: readingOf(scored[i], "full"),
-        empty: readingOf(scored[i], "empty"),
-        lm: scored[i][0].lm && readingOf(scored[i], "lm"),
+        full: wordScore(scored[i], "full"),
+        empty: wordScore(scored[i], "empty"),
+        lm: scored[i][0].lm && wordScore(scored[i], "lm"),
         probe: probed && sum(probed[i].map(({ logProb }) => logProb)),
         links: findings.links?.[i],
       };
@@ -100,7 +100,7 @@ function byWord<Token extends Span>({ text, words }: Passage, tokens: readonly T
   });
 }
 
-function readingOf(tokens: readonly ScoredToken[], configuration: "full" | "empty" | "lm"): Reading {
-  const readings = tokens.flatMap((token) => token[configuration] ?? []);
-  return { ...readings[0], logProb: sum(readings.map(({ logProb }) => logProb)) };
+function wordScore(tokens: readonly ScoredToken[], configuration: "full" | "empty" | "lm"): StepScore {
+  const scores = tokens.flatMap((token) => token[configuration] ?? []);
+  return { ...scores[0], logProb: sum(scores.map(({ logProb }) => logProb)) };
 }

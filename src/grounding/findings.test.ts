@@ -4,7 +4,7 @@ import { readLines } from "../../test/support.ts";
 import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../test/tiny.ts";
 import { mean } from "../stats/describe.ts";
 import { factsOf } from "./facts.ts";
-import { ALL_QUESTIONS, inquire } from "./findings.ts";
+import { ALL_ANALYSES, scoreSummaries } from "./findings.ts";
 import { modelFeatures } from "./model-features.ts";
 import { readSource, readSummary } from "./passage.ts";
 
@@ -18,7 +18,7 @@ test.each(["bart-summarizer+gpt2", "t5-summarizer+t5-pretrained"])("%s, among ot
   // Transformers read the source with its line breaks, which are as long as the spaces that replace them.
   const source = { ...(await readSource(FERRY.source)), text: FERRY.source };
   const summaries = [OTHER, FERRY.summary, OTHER].map((text) => readSummary(text, source));
-  const all = await inquire({ summarizer, lm, ...ALL_QUESTIONS }, source, summaries, {});
+  const all = await scoreSummaries({ summarizer, lm, ...ALL_ANALYSES }, source, summaries, {});
   const [summary, findings] = [summaries[1], all[1]];
   expect(all[2]).toEqual(all[0]);
 

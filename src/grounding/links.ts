@@ -3,8 +3,8 @@ import { combined } from "../align/combined.ts";
 import { rowsFor } from "../align/methods.ts";
 import { createTask, type Rows, type RowsOf, rowWith, type Task } from "../align/task.ts";
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
+import type { CanEmbed, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
-import type { Summarizer } from "../models/summarizer.ts";
 import type { Progress } from "../observer.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { rowOf } from "../tensor/array.ts";
@@ -31,7 +31,7 @@ export interface WordLinks {
 
 /** For each summary, each word's links. */
 export async function linkWords(
-  model: Summarizer,
+  model: Task["model"] & CanEmbed,
   source: { passage: Passage; frame: Frame },
   summaries: readonly { passage: Passage; tokens: PlacedToken[] }[],
   progress: Progress,
@@ -43,8 +43,8 @@ export async function linkWords(
   let sourceVectors: Float32Array[] | undefined;
   for (const { passage, tokens } of summaries) {
     const task = createTask(model, { text: article.text, frame }, { text: passage.text, tokens });
-    sourceVectors ??= await wordVectors(task, frame.ids.slice(frame.content.start, frame.content.end), task.columns);
-    const vectors = await wordVectors(task, task.summary, task.rows);
+    sourceVectors ??= await wordVectors(model, frame.ids.slice(frame.content.start, frame.content.end), task.columns);
+    const vectors = await wordVectors(model, task.summary, task.rows);
     const rowsOf = rowsFor(task);
     const attended = await rowsOf("attention");
     const stems = stemsBySentence(passage);
@@ -86,7 +86,7 @@ function alignWithin(task: Task, rowsOf: RowsOf, summaryWords: number[], sourceW
 
 /** Each word's mean embedding, at unit length. Punctuation is left out, unless it is all that the word has. */
 async function wordVectors(
-  { model }: Task,
+  model: Model & CanEmbed,
   ids: readonly number[],
   words: readonly number[][],
 ): Promise<Float32Array[]> {

@@ -1,24 +1,24 @@
 // Features of a whole summary, from what the models found.
-import type { Mode } from "../explain/explanation.ts";
-import { modeOf, THRESHOLDS } from "../explain/modes.ts";
+
 import { type ModelFeature, needsModel } from "../quality/measured-features.ts";
+import { type Mode, modeOf, THRESHOLDS } from "../scoring/modes.ts";
 import { groupBy, mean } from "../stats/describe.ts";
 import { spanAt } from "../text/span.ts";
-import { type Examined, factsOf } from "./facts.ts";
-import { ALL_QUESTIONS, type Questions } from "./findings.ts";
+import { factsOf, type ScoredSummary } from "./facts.ts";
+import { ALL_ANALYSES, type Analyses } from "./findings.ts";
 import type { ScoredToken } from "./likelihoods.ts";
 import { type RiskWeights, summaryRisk, wordRisks } from "./risk.ts";
 
 /** The aligner's probability from which a word counts as linked. */
 const LINKED = 0.5;
 
-interface Subject extends Examined {
+interface Subject extends ScoredSummary {
   tokens: ScoredToken[];
   risk: { mean: number; highest: number };
 }
 
 interface Feature {
-  needs: Partial<Questions> & { lm?: true; risk?: true };
+  needs: Partial<Analyses> & { lm?: true; risk?: true };
   of(subject: Subject): number;
 }
 
@@ -62,12 +62,12 @@ const FEATURES: Record<ModelFeature, Feature> = {
     needs: { links: true },
     of: ({ findings }) => mean((findings.links ?? []).map(({ aligned }) => Number(aligned.weight >= LINKED))),
   },
-  "model.risk": { needs: { ...ALL_QUESTIONS, risk: true }, of: ({ risk }) => risk.highest },
-  "model.meanRisk": { needs: { ...ALL_QUESTIONS, risk: true }, of: ({ risk }) => risk.mean },
+  "model.risk": { needs: { ...ALL_ANALYSES, risk: true }, of: ({ risk }) => risk.highest },
+  "model.meanRisk": { needs: { ...ALL_ANALYSES, risk: true }, of: ({ risk }) => risk.mean },
 };
 
 /** What must be asked of the models for some features. Names of other kinds of feature are passed over. */
-export function needsOf(names: readonly string[]): Questions & { lm: boolean; risk: boolean } {
+export function needsOf(names: readonly string[]): Analyses & { lm: boolean; risk: boolean } {
   const any = (need: keyof Feature["needs"]): boolean =>
     names.filter(needsModel).some((name) => FEATURES[name].needs[need]);
   return { ablation: any("ablation"), probes: any("probes"), links: any("links"), lm: any("lm"), risk: any("risk") };
@@ -75,13 +75,13 @@ export function needsOf(names: readonly string[]): Questions & { lm: boolean; ri
 
 /** Without `lm`, a language model that was asked on behalf of other features is ignored. */
 export async function modelFeatures(
-  examined: Examined,
+  scored: ScoredSummary,
   names: readonly ModelFeature[],
   { lm, risk }: { lm?: string; risk?: RiskWeights },
 ): Promise<Record<string, number>> {
-  const tokens = examined.findings.tokens.map((token) => (lm === undefined ? { ...token, lm: undefined } : token));
-  const words = risk && needsOf(names).risk ? await factsOf(examined) : [];
+  const tokens = scored.findings.tokens.map((token) => (lm === undefined ? { ...token, lm: undefined } : token));
+  const words = risk && needsOf(names).risk ? await factsOf(scored) : [];
   const risks = risk ? wordRisks(risk, words) : [];
-  const subject = { ...examined, tokens, risk: { mean: mean(risks), highest: summaryRisk(words, risks) } };
+  const subject = { ...scored, tokens, risk: { mean: mean(risks), highest: summaryRisk(words, risks) } };
   return Object.fromEntries(names.map((name) => [name, FEATURES[name].of(subject)]));
 }

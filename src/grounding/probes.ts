@@ -1,6 +1,6 @@
 // Sentence probes: could the model write a sentence of the summary from one sentence of the source?
 // Probing every source sentence would cost twenty times as much, so word overlap picks one.
-import type { Summarizer } from "../models/summarizer.ts";
+import type { CanFrame, CanScore } from "../models/capabilities.ts";
 import type { Progress } from "../observer.ts";
 import type { Span } from "../text/span.ts";
 import { closestSentences } from "./closest.ts";
@@ -16,7 +16,7 @@ export interface Probe {
 
 /** For each summary, a probe for each of its sentences. */
 export async function probeSentences(
-  model: Summarizer,
+  model: CanFrame & CanScore,
   source: Passage,
   summaries: readonly Passage[],
   progress: Progress,

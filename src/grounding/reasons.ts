@@ -1,5 +1,5 @@
 // Why a word is doubted or trusted. Each reason is a fact about the word that can be checked, not a reading of weights.
-import { THRESHOLDS } from "../explain/modes.ts";
+import { THRESHOLDS } from "../scoring/modes.ts";
 import { mean } from "../stats/describe.ts";
 import type { WordFacts } from "./facts.ts";
 

@@ -4,7 +4,7 @@ import { seededRandom, shuffled } from "../stats/random.ts";
 import { fitLogistic, sigmoid } from "../stats/regression/logistic.ts";
 import { type LinearModel, predict } from "../stats/regression/problem.ts";
 import type { Case } from "../stats/roc.ts";
-import { type Examined, factsOf } from "./facts.ts";
+import { factsOf, type ScoredSummary } from "./facts.ts";
 import { givenWords, type RiskWeights } from "./risk.ts";
 import { wordFeatures } from "./word-features.ts";
 
@@ -21,12 +21,12 @@ export interface LabelledWord extends Case {
 }
 
 export async function labelledWords(
-  examined: Examined,
+  scored: ScoredSummary,
   { text, labels, group }: { text: string; labels: readonly boolean[]; group: number },
   names: readonly string[],
 ): Promise<LabelledWord[]> {
-  const rows = wordFeatures(await factsOf(examined), names);
-  return givenWords(text, examined.summary).map(({ became }, i) => ({
+  const rows = wordFeatures(await factsOf(scored), names);
+  return givenWords(text, scored.summary).map(({ became }, i) => ({
     group,
     positive: labels[i],
     features: Object.fromEntries(names.map((name, k) => [name, rows[became][k]])),

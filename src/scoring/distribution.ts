@@ -1,16 +1,16 @@
-import type { Bridge } from "./vocabulary.ts";
+import type { VocabularyMap } from "./vocabulary.ts";
 
 /** Probabilities over the summarizer's vocabulary. Another model's may add up to less than 1. */
 export type Distribution = Float32Array;
 
-/** The softmax at a temperature, carried over a bridge if the scores are another model's. */
-export function probabilities(logProbs: Float32Array, temperature: number, bridge?: Bridge): Distribution {
+/** The softmax at a temperature, mapped to the summarizer's vocabulary if the scores are another model's. */
+export function probabilities(logProbs: Float32Array, temperature: number, mapping?: VocabularyMap): Distribution {
   let [highest, total] = [-Infinity, 0];
   for (let id = 0; id < logProbs.length; id++) if (logProbs[id] > highest) highest = logProbs[id];
-  const result = new Float32Array(bridge?.toOther.length ?? logProbs.length);
+  const result = new Float32Array(mapping?.toOther.length ?? logProbs.length);
   for (let id = 0; id < logProbs.length; id++) {
     const weight = Math.exp((logProbs[id] - highest) / temperature);
-    const own = bridge ? bridge.toOwn[id] : id;
+    const own = mapping ? mapping.toOwn[id] : id;
     if (own >= 0) result[own] = weight;
     total += weight;
   }

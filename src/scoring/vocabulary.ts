@@ -11,26 +11,26 @@ export interface Vocabulary {
 }
 
 /** Another model's ids and the summarizer's, matched by token string. An id without a match maps to -1. */
-export interface Bridge {
+export interface VocabularyMap {
   toOwn: Int32Array;
   toOther: Int32Array;
 }
 
-const bridges = new WeakMap<Vocabulary, Bridge>();
+const mappings = new WeakMap<Tokenizer, VocabularyMap>();
 
-/** Each other model is loaded for one summarizer, so its bridge is built once. */
-export function matchVocabularies(own: Vocabulary, other: Vocabulary): Bridge {
-  const bridge = bridges.get(other) ?? { toOwn: idsIn(own, other), toOther: idsIn(other, own) };
-  bridges.set(other, bridge);
+/** Each other model is loaded for one summarizer, so its mapping is built once. */
+export function matchVocabularies(own: Vocabulary, other: Vocabulary): VocabularyMap {
+  const mapping = mappings.get(other.tokenizer) ?? { toOwn: idsIn(own, other), toOther: idsIn(other, own) };
+  mappings.set(other.tokenizer, mapping);
   const named = Math.min(own.vocabularySize, own.tokenizer.pieces.length);
-  const shared = bridge.toOther.subarray(0, named).filter((id) => id >= 0).length / named;
+  const shared = mapping.toOther.subarray(0, named).filter((id) => id >= 0).length / named;
   if (shared < LEAST_SHARED) {
     throw new SumscopeError(
       `The vocabulary of ${other.name} cannot be matched to that of ${own.name}: it has only ` +
         `${Math.floor(100 * shared)}% of its tokens. Name a model with the same tokenizer.`,
     );
   }
-  return bridge;
+  return mapping;
 }
 
 /** For each id of `from`, the id of the same string in `to`. Rows that pad the output layer match by number. */

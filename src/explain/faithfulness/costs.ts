@@ -5,11 +5,11 @@ import { sum } from "../../stats/describe.ts";
 import { narrowed } from "../attribute.ts";
 import type { Decision } from "../explanation.ts";
 import { positionsBySentence } from "../preset.ts";
-import type { Ablated } from "../probing.ts";
+import type { AblatedSummary } from "../probing.ts";
 
 /** What each method took for a document's attributed decisions, in operations and in forward passes. */
 export function costsOf(
-  context: Pick<Ablated, "model" | "preset" | "document">,
+  context: Pick<AblatedSummary, "model" | "preset" | "document">,
   decisions: readonly Pick<Decision, "token" | "attribution">[],
   settings: MethodSettings & { methods: readonly MethodName[]; twoStage: boolean },
 ): { method: string; operations: number; passes: number }[] {

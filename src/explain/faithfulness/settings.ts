@@ -3,7 +3,7 @@ import { type Frame, type ModelInput, withContent } from "../../models/frame.ts"
 import type { Document } from "../preset.ts";
 import { type Ranking, takeWindows } from "./rankings.ts";
 
-export interface Material extends Pick<Document, "sentences" | "excerpt"> {
+export interface Perturbable extends Pick<Document, "sentences" | "excerpt"> {
   /** As much of the input as attribution saw. */
   frame: Frame;
   fillerToken: number;
@@ -16,7 +16,7 @@ export interface Setting {
   /** What a good attribution does to the loss. */
   better: "lower" | "higher";
   budgets: readonly number[];
-  input(material: Material, ranking: Ranking, budget: number): ModelInput;
+  input(source: Perturbable, ranking: Ranking, budget: number): ModelInput;
 }
 
 const TOKENS = { unit: "tokens", budgets: [0, 1, 2, 4, 8, 16] } as const;

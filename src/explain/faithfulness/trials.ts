@@ -4,7 +4,7 @@ import type { Query } from "../../models/capabilities.ts";
 import type { ModelInput } from "../../models/frame.ts";
 import { groupBy } from "../../stats/describe.ts";
 import type { Ranking } from "./rankings.ts";
-import { type Material, SETTINGS, type SettingName } from "./settings.ts";
+import { type Perturbable, SETTINGS, type SettingName } from "./settings.ts";
 
 /** One decision under one perturbed input. */
 export interface Trial {
@@ -25,7 +25,7 @@ export function cellOf(setting: SettingName, method: string, budget: number): st
 }
 
 export function trialsOf(
-  material: Material,
+  source: Perturbable,
   decisions: readonly RankedDecision[],
   settings: readonly SettingName[],
 ): Trial[] {
@@ -34,7 +34,7 @@ export function trialsOf(
       settings.flatMap((name) =>
         SETTINGS[name].budgets.map((budget) => ({
           cell: cellOf(name, method, budget),
-          input: { ids: SETTINGS[name].input(material, ranking, budget).ids },
+          input: { ids: SETTINGS[name].input(source, ranking, budget).ids },
           step,
         })),
       ),

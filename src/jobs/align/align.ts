@@ -8,6 +8,7 @@ import { type Observer, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { nonEmptySource, nonEmptySummary, tokenizeSummary } from "../../scoring/tokens.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { summarize, warnIfCut } from "../summarize/summarize.ts";
 
@@ -64,23 +65,11 @@ export async function align<Fields extends { source: string }>(
   };
 }
 
-/** A summary that the model wrote keeps its own tokens, since its text may be tokenized differently. */
 export function taskFor(model: Summarizer, record: InputRecord, text: string): Task {
-  const { name, tokenizer, maxSummaryTokens } = model;
   const source = sourceOf(record);
-  const frame = model.frame(source);
-  if (frame.content.start === frame.content.end)
-    throw new SumscopeError("The source holds nothing that the model can read.");
-  const ids = record.summaryTokens;
-  const written = Array.isArray(ids) && ids.every(Number.isInteger) ? tokenizer.decode(ids) : undefined;
-  const tokens = written?.text === text ? written.tokens : tokenizer.encode(text);
-  if (text.trim() && tokens.length === 0) throw new SumscopeError("The summary holds nothing that the model can read.");
-  if (tokens.length > maxSummaryTokens) {
-    throw new SumscopeError(
-      `The summary has ${tokens.length} tokens, and ${name} can read ${maxSummaryTokens}. Shorten it.`,
-    );
-  }
-  return createTask(model, { text: source, frame }, { text, tokens });
+  const frame = nonEmptySource(model.frame(source));
+  const tokens = tokenizeSummary(model, text, record.summaryTokens);
+  return createTask(model, { text: source, frame }, { text, tokens: text.trim() ? nonEmptySummary(tokens) : tokens });
 }
 
 function matrixOf({ sourceWords, summaryWords, columns }: Task, rows: Rows): Matrix {

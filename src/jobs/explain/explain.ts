@@ -1,6 +1,6 @@
 import { METHODS } from "../../attribution/methods.ts";
 import { option, SumscopeError } from "../../errors.ts";
-import { ablate, type Models } from "../../explain/ablation.ts";
+import { ablateDecisions, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
 import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
 import { resolveFocus, type Summary } from "../../explain/focus.ts";
@@ -12,6 +12,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
@@ -66,17 +67,14 @@ export async function explainRecord(
   const source = sourceOf(record);
   const requests = [...focusOf(record.focus), ...settings.focus];
   const document = preset.document(source);
-  if (document.frame.content.start === document.frame.content.end) {
-    throw new SumscopeError("The source is empty: it holds nothing that the model can read.");
-  }
-  warnIfCut(document.frame, source, observer);
+  warnIfCut(nonEmptySource(document.frame), source, observer);
 
   const generated = settings.generate || record.summary === undefined;
   const summary = generated ? await generate(explainer, document, observer) : givenSummary(models.summarizer, record);
   const ids = summary.tokens.map(({ id }) => id);
   const focused = requests.map((request) => resolveFocus(request, summary, tokenizer));
 
-  const ablations = await ablate(models, preset, document.frame, ids, observer);
+  const ablations = await ablateDecisions(models, preset, document.frame, ids, observer);
   const ablated = { model: preset.scorer(models.summarizer), preset, document, summary: ids, ablations };
   const steps = [...ids.keys()].filter((step) => settings.allDecisions || ablations[step].mode === "CT");
   const mostPairs = settings.pairs === "all" ? Infinity : settings.pairs;
@@ -84,7 +82,7 @@ export async function explainRecord(
 
   const tagged = await tagWords(summary.text);
   const decisions = summary.tokens.map(({ id, start, end }, step): Decision => {
-    const { favourite: _, ...ablation } = ablations[step];
+    const { topToken: _, ...ablation } = ablations[step];
     const placed = { token: id, text: summary.text.slice(start, end), start, end, pos: posAt(tagged, start) };
     return { ...placed, ...ablation, ...(settings.probe && probed(ablation.mode, probes.get(step))) };
   });
@@ -141,21 +139,13 @@ async function generate(
 
 /** A summary from `summarize` or `explain` comes with its own ids, which are used if they still spell it. */
 export function givenSummary(model: Summarizer, record: InputRecord): Summary {
-  const { name, tokenizer, maxSummaryTokens } = model;
   const { summary: text = "", summaryTokens, decisions } = record;
   if (!text.trim())
     throw new SumscopeError(
       `The summary is empty. Leave it out, or use ${option("generate")}, to explain the model's own.`,
     );
   const ids = summaryTokens ?? (Array.isArray(decisions) ? decisions.map((decision) => decision?.token) : undefined);
-  const written = Array.isArray(ids) && ids.every(Number.isInteger) ? tokenizer.decode(ids) : undefined;
-  const tokens = written?.text === text ? written.tokens : tokenizer.encode(text);
-  if (tokens.length > maxSummaryTokens) {
-    throw new SumscopeError(
-      `The summary has ${tokens.length} tokens, and ${name} can score ${maxSummaryTokens}. Shorten it.`,
-    );
-  }
-  return { text, tokens };
+  return { text, tokens: tokenizeSummary(model, text, ids) };
 }
 
 function probed(mode: Decision["mode"], found: Probe | undefined): Pick<Decision, "hard" | "sentenceP" | "fusion"> {

@@ -1,6 +1,6 @@
 // Fitting risk coefficients to people's labels.
 import { UsageError } from "../../errors.ts";
-import { ALL_QUESTIONS } from "../../grounding/findings.ts";
+import { ALL_ANALYSES } from "../../grounding/findings.ts";
 import { labelsOf } from "../../grounding/labels.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
 import {
@@ -46,7 +46,7 @@ export async function fitRisk(
       `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
     );
   }
-  const scorer = await prepareModelScorer(model, { lm: options.lm, ...ALL_QUESTIONS }, options);
+  const scorer = await prepareModelScorer(model, { lm: options.lm, ...ALL_ANALYSES }, options);
   const names = fittedFeatures(options.lm !== undefined);
   const words = await scoreRecords(
     scorer,

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { option, SumscopeError } from "../../errors.ts";
 import { evidenceFor } from "../../grounding/evidence.ts";
 import { factsOf } from "../../grounding/facts.ts";
-import { ALL_QUESTIONS } from "../../grounding/findings.ts";
+import { ALL_ANALYSES } from "../../grounding/findings.ts";
 import { type Grounding, isGrounded } from "../../grounding/grounding.ts";
 import { reasonsFor } from "../../grounding/reasons.ts";
 import { givenWords, type RiskCoefficients, summaryRisk, wordRisks } from "../../grounding/risk.ts";
@@ -58,7 +58,7 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined && lm === undefined)
     warn(options, `These coefficients use no language model, so ${option("lm")} has no effect.`);
-  const scorer = await prepareModelScorer(model, { lm, ...ALL_QUESTIONS }, options);
+  const scorer = await prepareModelScorer(model, { lm, ...ALL_ANALYSES }, options);
 
   const { prompt, maxSourceTokens } = model;
   const [generate, generation] = [options.generate ?? false, overridden(model.generation, options)];
@@ -85,7 +85,7 @@ export async function groundRecord(grounder: Grounder, record: InputRecord, obse
   const written =
     generate || record.summary === undefined
       ? await summarize(
-          scorer.inquiry.summarizer,
+          scorer.request.summarizer,
           { ...record, source },
           { ...observer, ...generation, onWarning() {} },
         )

@@ -1,45 +1,46 @@
 // From records to the models' findings, for `ground`, `fit` and `score`.
 
-import type { Examined } from "../../grounding/facts.ts";
-import { frameOf, type Inquiry, inquire, type Questions, tokensOf } from "../../grounding/findings.ts";
+import type { ScoredSummary } from "../../grounding/facts.ts";
+import { type Analyses, type FindingsRequest, frameOf, scoreSummaries, tokensOf } from "../../grounding/findings.ts";
 import { type Passage, readSource, readSummary, sourceReader } from "../../grounding/passage.ts";
 import type { RiskCoefficients } from "../../grounding/risk.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { cutPoint } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { atRecord, mapRecords } from "../run/all-records.ts";
 import { identityOf, type ModelIdentity } from "../run/signature.ts";
 
 export interface ModelScorer {
-  inquiry: Inquiry;
+  request: FindingsRequest;
   /** For a run's manifest, and for a file of fitted weights. */
   models: Record<string, ModelIdentity>;
   identity: RiskCoefficients["model"];
   /** Warns if the source is cut. A source is read and encoded once for all its summaries that come in a row. */
-  score(source: string, summary: string, observer: Observer): Promise<Examined & { truncated: boolean }>;
+  score(source: string, summary: string, observer: Observer): Promise<ScoredSummary & { truncated: boolean }>;
 }
 
 export async function prepareModelScorer(
   summarizer: Summarizer,
-  asked: { lm?: string } & Questions,
+  asked: { lm?: string } & Analyses,
   observer: Observer,
 ): Promise<ModelScorer> {
   const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
   if (lm) matchVocabularies(summarizer, lm);
-  const inquiry = { ...asked, summarizer, lm };
+  const request = { ...asked, summarizer, lm };
   const read = sourceReader();
   let warnedOf: Passage | undefined;
   return {
-    inquiry,
+    request,
     models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
     identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
     async score(text, written, observer) {
       const source = await read(text);
       const summary = readSummary(written, source);
-      const [findings] = await inquire(inquiry, source, [summary], observer);
+      const [findings] = await scoreSummaries(request, source, [summary], observer);
       const seen = seenOf(summarizer, source);
       if (seen !== undefined && warnedOf !== source) {
         warnedOf = source;
@@ -55,8 +56,8 @@ export async function prepareModelScorer(
 
 /** Where the model stops reading a source, in the text as it was given, if it stops early. */
 function seenOf(summarizer: Summarizer, { text, origins }: Passage): number | undefined {
-  const { truncated, offsets, content } = summarizer.frame(text);
-  return truncated ? origins[(offsets[content.end - 1]?.end ?? 1) - 1] + 1 : undefined;
+  const cut = cutPoint(summarizer.frame(text));
+  return cut === undefined ? undefined : origins[cut - 1] + 1;
 }
 
 /**
@@ -64,12 +65,12 @@ function seenOf(summarizer: Summarizer, { text, origins }: Passage): number | un
  * summaries stand. Every record is checked before the slow work starts.
  */
 export async function scoreRecords<Result>(
-  { inquiry }: ModelScorer,
+  { request }: ModelScorer,
   records: readonly InputRecord[],
-  use: (examined: Examined, record: number) => Promise<Result>,
+  use: (examined: ScoredSummary, record: number) => Promise<Result>,
   observer: Observer,
 ): Promise<Result[]> {
-  const { summarizer } = inquiry;
+  const { summarizer } = request;
   const sources = mapRecords(records, sourceOf);
   const texts = mapRecords(records, summaryOf);
   const groups = [...groupBy(records.keys(), (i) => sources[i])];
@@ -91,7 +92,7 @@ export async function scoreRecords<Result>(
   const progress = startTask(observer, `reading ${read.length} sources with ${summarizer.name}`);
   const results: Result[] = [];
   for (const [done, { own, source, summaries }] of read.entries()) {
-    const findings = await inquire(inquiry, source, summaries, { signal: observer.signal });
+    const findings = await scoreSummaries(request, source, summaries, { signal: observer.signal });
     for (const [k, i] of own.entries())
       results[i] = await use({ source, summary: summaries[k], findings: findings[k] }, i);
     progress((done + 1) / read.length);

@@ -1,6 +1,6 @@
 // The features that need the source, and perhaps a model, for `fit` and `score`.
 import { option, UsageError } from "../../errors.ts";
-import type { Examined } from "../../grounding/facts.ts";
+import type { ScoredSummary } from "../../grounding/facts.ts";
 import { modelFeatures, needsOf } from "../../grounding/model-features.ts";
 import { type Passage, readSummary, sourceReader } from "../../grounding/passage.ts";
 import { sourceFeatures } from "../../grounding/source-features.ts";
@@ -57,7 +57,7 @@ export async function prepareExtractor(
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
   }
   const scorer = await prepareModelScorer(model, { ...needsOf(names), lm: lms[0] }, observer);
-  const fill = (examined: Examined): Promise<Features[]> => {
+  const fill = (examined: ScoredSummary): Promise<Features[]> => {
     const own = fromSource(examined.source, examined.summary, requests);
     return Promise.all(
       requests.map(async (request, i) => ({

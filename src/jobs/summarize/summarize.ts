@@ -3,8 +3,8 @@ import { type GenerationOptions, overridden } from "../../models/runtime/generat
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
-
 import type { RunDescription } from "../../runs/manifest.ts";
+import { cutPoint } from "../../scoring/tokens.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 
 export interface SummarizeOptions extends GenerationOptions, Observer {}
@@ -44,10 +44,13 @@ export function keptSummary({ summary, givenSummary }: InputRecord): { givenSumm
   return summary === undefined || givenSummary !== undefined ? {} : { givenSummary: summary };
 }
 
-export function warnIfCut({ truncated, ids, offsets, content }: Frame, source: string, observer: Observer): void {
-  if (!truncated) return;
-  const seen = offsets[content.end - 1]?.end ?? 0;
-  warn(observer, `The source was cut to ${ids.length} tokens, which end at character ${seen} of ${source.length}.`);
+export function warnIfCut(frame: Frame, source: string, observer: Observer): void {
+  const seen = cutPoint(frame);
+  if (seen === undefined) return;
+  warn(
+    observer,
+    `The source was cut to ${frame.ids.length} tokens, which end at character ${seen} of ${source.length}.`,
+  );
 }
 
 export function describeSummarizing(model: Summarizer, options: GenerationOptions): RunDescription {

@@ -10,14 +10,14 @@ import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.t
 import { bySharedInput, chunks, MOST_ROWS_END_TO_END, runsThatFit } from "./batches.ts";
 import { type Reading, type Row, rowAfter } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
-import { Recent } from "./recent.ts";
+import { RecentCache } from "./recent.ts";
 import { type Pass, Runner } from "./runner.ts";
 import { type Stepper, search } from "./search.ts";
 
 type Ids = readonly number[];
 
 export class CausalRunner extends Runner<DecoderOnly> {
-  private readonly recent = new Recent();
+  private readonly recent = new RecentCache();
   private gatedNetwork: GatedNetwork | undefined;
 
   async generate(input: ModelInput, _: Ids, settings: GenerationSettings, progress?: Progress): Promise<number[]> {

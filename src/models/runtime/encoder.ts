@@ -6,14 +6,14 @@ import { HIDDEN, splitHeads } from "../families/layers.ts";
 import type { EncoderDecoder } from "../families/network.ts";
 import { keyOf, type ModelInput } from "../frame.ts";
 import { type Memory, memoryNames, padded } from "./decoder.ts";
-import { Recent } from "./recent.ts";
+import { RecentCache } from "./recent.ts";
 
 /** Runs a network's encoder, and projects its states for the decoder. */
 export class Encoder {
   private readonly network: EncoderDecoder;
   private readonly encoding: Program<"ids" | "mask", never>;
   private readonly projection: Program<"states", never>;
-  private readonly recent = new Recent();
+  private readonly recent = new RecentCache();
 
   constructor(engine: Engine, network: EncoderDecoder) {
     this.network = network;

@@ -4,7 +4,7 @@ import type { Held } from "../../tensor/held.ts";
 const REMEMBERED = 3;
 
 /** What was computed for the last few inputs: generation, scoring and each attribution method start from the same. */
-export class Recent {
+export class RecentCache {
   private readonly held = new Map<string, Held>();
 
   /** The caller gets a share of its own, to dispose of. */

@@ -1,7 +1,7 @@
 // How modes are worked out and drawn, under the thresholds that the reader chose.
 import type { VNode } from "preact";
 import type { Mode } from "../../../explain/explanation.ts";
-import { modeOf, THRESHOLDS } from "../../../explain/modes.ts";
+import { modeOf, THRESHOLDS } from "../../../scoring/modes.ts";
 import type { Place } from "../../documents.ts";
 import { go, numberAt } from "../address.ts";
 import type { Look } from "../parts/markers.ts";
