@@ -1,5 +1,4 @@
 // Stage one: how far the next-token distribution moves when the source, and then the fine-tuning, is taken away.
-
 import type { LanguageModel } from "../models/capabilities.ts";
 import type { ModelInput } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";

@@ -1,5 +1,4 @@
 // A summary's own capitals are thrown away and replaced by the source's, so that no figure can depend on them.
-
 import { type Span, spanAt } from "../text/span.ts";
 import { lowerCase, tagWords } from "../text/words.ts";
 

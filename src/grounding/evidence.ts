@@ -1,5 +1,4 @@
 // The place in the source that a reader should look at to check a word.
-
 import { originalSpan } from "../text/tidy.ts";
 import { isStopWord } from "../text/word-lists.ts";
 import type { WordFacts } from "./facts.ts";

@@ -1,5 +1,4 @@
 // What is known about each word of a summary: the findings by token, gathered by word, and the word overlap.
-
 import { groupBy, sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { isStopWord } from "../text/word-lists.ts";

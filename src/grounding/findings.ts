@@ -1,5 +1,4 @@
 // Everything that the models are asked about a source and its summaries. Features are worked out from this alone.
-
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { CanFrame, CanScore, LanguageModel } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";

@@ -1,5 +1,4 @@
 // People's marks on the words of a summary.
-
 import { option, SumscopeError } from "../errors.ts";
 import { structuredCell } from "../records/cells.ts";
 import { summaryOf } from "../records/fields.ts";

@@ -1,5 +1,4 @@
 // The ablation for many summaries of one source at once, keeping only numbers.
-
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { ModelInput } from "../models/frame.ts";
 import { runsThatFit } from "../models/runtime/batches.ts";

@@ -1,5 +1,4 @@
 // Features of a whole summary, from what the models found.
-
 import { type ModelFeature, needsModel } from "../quality/measured-features.ts";
 import { type Mode, modeOf, THRESHOLDS } from "../scoring/modes.ts";
 import { groupBy, mean } from "../stats/describe.ts";

@@ -1,5 +1,4 @@
 // A source or a summary as every feature reads it: tidied, on one line, and split into sentences and words.
-
 import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { stemOf, wordParts } from "../text/stems.ts";

@@ -1,5 +1,4 @@
 // The risk model: a logistic regression on the features of a word.
-
 import type { Word } from "../align/alignment.ts";
 import type { FittedFor } from "../quality/predictors/predictor.ts";
 import { groupBy, mean } from "../stats/describe.ts";

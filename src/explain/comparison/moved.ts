@@ -1,5 +1,4 @@
 // Keeps the words whose probability changed most.
-
 import { textAround } from "../../text/around.ts";
 import type { Span } from "../../text/span.ts";
 import type { ComparedSummary, MovedWord } from "./comparison.ts";

@@ -1,5 +1,4 @@
 // The passes that a document's decisions need. Methods often pick the same content, and one pass then serves them all.
-
 import type { Query } from "../../models/capabilities.ts";
 import type { ModelInput } from "../../models/frame.ts";
 import { groupBy } from "../../stats/describe.ts";
