@@ -66,7 +66,7 @@ describe.each(Object.entries(cases))("the %s LSTM agrees with PyTorch", (_, expe
       tokenizer: { pieces: Array(sizes.vocabulary) },
       weights: { get: (name, shape) => constant(floats(expected.weights[name], shape)) },
     };
-    const model = lstmSummarizer(checkpoint, newEngine(), undefined, {});
+    const model = lstmSummarizer(checkpoint, { engine: newEngine() }, undefined, {});
     const [{ source: ids, target: summary }] = batch;
     const attention = await model.attention({ input: { ids }, summary, steps: [0, 1, 2] });
     expectScores(stack(attention).data, expected.attention.slice(0, 3).flat(), 1e-4);
