@@ -8,7 +8,7 @@ import { ROOT, run } from "../support.ts";
 import { DOCUMENTS, tiny } from "../tiny.ts";
 
 const home = mkdtempSync(join(tmpdir(), "sumscope-"));
-const [repository, tarball] = [join(home, "repository"), join(home, "sumscope.tgz")];
+const [repository, clone, tarball] = ["repository", "clone", "sumscope.tgz"].map((name) => join(home, name));
 const tool = (name) => join(ROOT, "node_modules", ".bin", name);
 
 const PROGRAM = `
@@ -50,12 +50,14 @@ beforeAll(async () => {
     repository,
   );
 
-  const packed = await succeed("npm", ["pack", "--silent", "--pack-destination", home], ROOT);
+  // As the README has it: in a fresh clone, with nothing installed or built.
+  await succeed("git", ["clone", "--quiet", repository, clone], home);
+  const packed = await succeed("npm", ["pack", "--silent", "--prefer-offline", "--pack-destination", home], clone);
   cpSync(join(home, packed.trim().split("\n").at(-1)), tarball);
 }, 600_000);
 afterAll(() => rmSync(home, { recursive: true }), 600_000);
 
-test("the tarball passes publint, and holds no tests", async () => {
+test("the tarball of a fresh clone passes publint, and holds no tests", async () => {
   await succeed(tool("publint"), ["run", "--strict", tarball], ROOT);
   expect(await succeed("tar", ["-tzf", tarball], ROOT)).not.toMatch(/\.test\.|fixtures/);
 });
