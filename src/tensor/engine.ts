@@ -1,12 +1,13 @@
-import { availableParallelism } from "node:os";
 import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node";
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import { type Floats, zeros } from "./array.ts";
+import { usableCores } from "./cores.ts";
 import { DEVICE_NEEDS, type Device } from "./devices.ts";
 import type { Tensor } from "./graph.ts";
 import { freeNow, Held, type Value } from "./held.ts";
 import { lower } from "./lower.ts";
 import { exp, input } from "./ops.ts";
+import { loadRuntime } from "./runtime.ts";
 
 export interface ProgramGraph<In extends string, Out extends string> {
   inputs: Record<In, Tensor>;
@@ -38,7 +39,7 @@ export class Engine {
   private disposed = false;
   private hasRun = false;
 
-  constructor({ threads = availableParallelism(), device = "cpu" }: { threads?: number; device?: Device } = {}) {
+  constructor({ threads = usableCores(), device = "cpu" }: { threads?: number; device?: Device } = {}) {
     this.threads = threads;
     this.device = device;
   }
@@ -172,12 +173,4 @@ function causeIn(error: unknown): string | undefined {
 
 function arrayOf({ data, dims }: RuntimeTensor): Floats {
   return { data: data as Float32Array, shape: dims };
-}
-
-function loadRuntime(): Promise<typeof import("onnxruntime-node")> {
-  // The runtime reports usage to its maker unless told not to. People's work on their own texts stays private.
-  process.env.ORT_DISABLE_TELEMETRY ??= "1";
-  // CUDA would round the operands of a product to 10 bits of fraction.
-  process.env.NVIDIA_TF32_OVERRIDE ??= "0";
-  return import("onnxruntime-node");
 }
