@@ -1,5 +1,5 @@
 // The tiny random checkpoints, and ways to compare with what Transformers computed on them.
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { loadSummarizer } from "../src/index.ts";
@@ -18,12 +18,13 @@ export async function loadTiny(name, options = {}) {
   return model;
 }
 
-/** A copy of a checkpoint, with keys of its JSON files replaced. */
+/** A copy of a checkpoint, with keys of its JSON files replaced or added. */
 export function alteredCopy(name, changes = {}) {
   const folder = scratchFolder();
   cpSync(folderOf(name), folder, { recursive: true });
   for (const [file, keys] of Object.entries(changes)) {
-    writeFileSync(join(folder, file), JSON.stringify({ ...readJson(join(folder, file)), ...keys }));
+    const path = join(folder, file);
+    writeFileSync(path, JSON.stringify({ ...(existsSync(path) && readJson(path)), ...keys }));
   }
   return folder;
 }

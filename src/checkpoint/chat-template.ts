@@ -9,16 +9,28 @@ import { readJson } from "./json.ts";
 export type ChatTemplate = (message: string) => string;
 
 const Token = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]).nullish();
-const Settings = z.object({
-  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
+const Tokens = z.object({
   bos_token: Token,
   eos_token: Token,
-  pad_token: Token,
   unk_token: Token,
+  sep_token: Token,
+  pad_token: Token,
+  cls_token: Token,
+  mask_token: Token,
 });
+const Settings = Tokens.extend({
+  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
+  added_tokens_decoder: z.unknown().optional(),
+});
+
+/** Every file that a template is read from. */
+export const CHAT_FILES = ["tokenizer_config.json", "chat_template.jinja", "special_tokens_map.json"];
 
 const VARIABLES = {
   add_generation_prompt: true,
+  // Templates ask "tools is not none", which is true of a name that is undefined.
+  tools: null,
+  documents: null,
   // Qwen 3 would otherwise reason at length before its summary.
   enable_thinking: false,
   // Llama 3.2 would otherwise be told today's date, and no run could be repeated. This is its template's fallback.
@@ -26,18 +38,22 @@ const VARIABLES = {
 };
 
 export async function readChatTemplate(repository: Repository): Promise<ChatTemplate | undefined> {
-  const { chat_template: listed, ...tokens } = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
+  const settings = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
+  const { chat_template: listed, added_tokens_decoder: isRecent, ...tokens } = settings;
   const file = await repository.find("chat_template.jinja");
   const inSettings = Array.isArray(listed) ? listed.find(({ name }) => name === "default")?.template : listed;
   const text = file ? readFileSync(file, "utf8") : inSettings;
   if (!text) return undefined;
 
   const { Template } = await import("@huggingface/jinja");
-  const named = Object.fromEntries(Object.entries(tokens).filter(([, token]) => token));
+  // Transformers reads this file only beside older settings, and then prefers it.
+  const mapped = isRecent ? {} : await readJson(repository, "special_tokens_map.json", Tokens);
+  const named = Object.fromEntries(Object.entries({ ...tokens, ...mapped }).filter(([, token]) => token));
   let template: InstanceType<typeof Template> | undefined;
   return (content) => {
     try {
-      template ??= new Template(text);
+      // Jinja reads every kind of line ending as a line feed.
+      template ??= new Template(text.replace(/\r\n?/g, "\n"));
       return template.render({ ...VARIABLES, ...named, messages: [{ role: "user", content }] });
     } catch (error) {
       throw new SumscopeError(`The chat template of ${repository.name} failed: ${messageOf(error)}`);

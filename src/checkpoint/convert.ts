@@ -1,13 +1,13 @@
 // Weights that the engine cannot read in place are rewritten once, as 32-bit safetensors in a cache.
 import { createHash } from "node:crypto";
-import { existsSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { type Observer, type Progress, startTask } from "../observer.ts";
 import { sizeOf } from "../tensor/array.ts";
-import { conversionCache } from "./hub-settings.ts";
-import { claimPartialFile } from "./partial-file.ts";
+import { ownCaches } from "./hub-settings.ts";
+import { claimPartialFile, finishCachedFile, isWritable } from "./partial-file.ts";
 import { indexSafetensors, safetensorsHeader } from "./safetensors.ts";
 import { extentOf, type FloatType, isRowMajor, readBytes, type TensorEntry, type TensorIndex } from "./weight-file.ts";
 
@@ -20,17 +20,28 @@ export interface WeightFile {
 export async function asFloat32({ path, index }: WeightFile, observer: Observer): Promise<WeightFile> {
   if ([...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry))) return { path, index };
 
-  const { size, mtimeMs, ctimeMs } = statSync(path);
-  const key = createHash("sha256").update(JSON.stringify([realpathSync(path), size, mtimeMs, ctimeMs]));
-  const copy = join(conversionCache(), `${key.digest("hex").slice(0, 32)}.safetensors`);
-  if (!isWhole(copy)) {
+  const name = `${keyOf(path).slice(0, 32)}.safetensors`;
+  const folders = ownCaches();
+  const converted = folders.map((folder) => join(folder, name)).find(isWhole);
+  const copy = converted ?? join(folders.find(isWritable) ?? folders[0], name);
+  if (!converted) {
     await writeCopy({ path, index }, copy, startTask(observer, "converting weights")).catch((error: unknown) => {
       throw new SumscopeError(
-        `Cannot convert ${path} to 32-bit floats: ${messageOf(error)}. Free some space, or set SUMSCOPE_CACHE.`,
+        `Cannot convert ${path} to 32-bit floats: ${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`,
       );
     });
   }
   return { path: copy, index: indexSafetensors(copy) };
+}
+
+/** A blob of the Hub is named by its SHA-256, which still holds once the cache is copied into an image or mounted. */
+function keyOf(path: string): string {
+  const file = realpathSync(path);
+  if (/^[0-9a-f]{64}$/.test(basename(file))) return basename(file);
+  const { size, mtimeMs, ctimeMs } = statSync(file);
+  return createHash("sha256")
+    .update(JSON.stringify([file, size, mtimeMs, ctimeMs]))
+    .digest("hex");
 }
 
 function isWhole(copy: string): boolean {
@@ -60,7 +71,7 @@ async function writeCopy({ path, index }: WeightFile, copy: string, progress: Pr
     }
     await output.sync();
     await output.close();
-    renameSync(partial, copy);
+    finishCachedFile(partial, copy);
   } finally {
     await output.close();
     rmSync(partial, { force: true });

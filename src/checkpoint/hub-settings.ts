@@ -1,44 +1,86 @@
 // The environment variables of huggingface_hub, with its defaults, so that both share one cache and one login.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export interface HubSettings {
   endpoint: string;
   cache: string;
-  token: string | undefined;
-  offline: boolean;
+  /** With the variable or file that it came from. */
+  token: { value: string; origin: string } | undefined;
+  /** Whether the user has asked that no token be sent. */
+  anonymous: boolean;
+  /** The variable that turns offline mode on, if one does. */
+  offline: string | undefined;
+  symlinks: boolean;
+  /** The address of the proxy for each scheme, or "" for none. */
+  proxies: { httpProxy: string; httpsProxy: string };
   /** How long to wait for a file's metadata, and for each piece of its content. */
   timeoutMs: { metadata: number; content: number };
 }
+
+export const HUB = "https://huggingface.co";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function hubSettings(): HubSettings {
   const { env } = process;
   const home = expand(env.HF_HOME || join(cacheHome(), "huggingface"));
-  const tokenFile = expand(env.HF_TOKEN_PATH || join(home, "token"));
+  const anonymous = isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN");
+  const offline = firstSet("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE");
   return {
-    endpoint: (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, ""),
+    endpoint: (env.HF_ENDPOINT || HUB).replace(/\/+$/, ""),
     cache: expand(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, "hub")),
-    token: (env.HF_TOKEN || (existsSync(tokenFile) ? readFileSync(tokenFile, "utf8") : "")).trim() || undefined,
-    offline: /^(1|on|yes|true)$/i.test(env.HF_HUB_OFFLINE ?? ""),
+    token: anonymous ? undefined : findToken(expand(env.HF_TOKEN_PATH || join(home, "token"))),
+    anonymous,
+    offline: offline && isOn(offline) ? offline : undefined,
+    symlinks: !isOn("HF_HUB_DISABLE_SYMLINKS"),
+    proxies: { httpProxy: proxyFor("http"), httpsProxy: proxyFor("https") },
     timeoutMs: { metadata: timeout(env.HF_HUB_ETAG_TIMEOUT, 10), content: timeout(env.HF_HUB_DOWNLOAD_TIMEOUT, 30) },
   };
 }
 
-/** Where weights converted to 32-bit floats are kept. */
-export function conversionCache(): string {
+/** Where Sumscope keeps files of its own, in order of preference, since HF_HOME may be read-only. */
+export function ownCaches(): string[] {
   const { SUMSCOPE_CACHE, HF_HOME } = process.env;
-  return expand(SUMSCOPE_CACHE || join(HF_HOME || cacheHome(), "sumscope"));
+  if (SUMSCOPE_CACHE) return [expand(SUMSCOPE_CACHE)];
+  return [HF_HOME || [], cacheHome()].flat().map((folder) => expand(join(folder, "sumscope")));
+}
+
+function findToken(file: string): HubSettings["token"] {
+  const variable = firstSet("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN");
+  try {
+    const value = (variable ? (process.env[variable] as string) : readFileSync(file, "utf8")).replace(/\s/g, "");
+    return value ? { value, origin: variable ?? file } : undefined;
+  } catch {
+    // There is no login, or in a shared HF_HOME it is another user's.
+    return undefined;
+  }
+}
+
+/** As in Python and curl, the lower-case name comes first, and the address may leave out its scheme. */
+function proxyFor(scheme: string): string {
+  const names = [`${scheme}_proxy`, "all_proxy"].flatMap((name) => [name, name.toUpperCase()]);
+  const address = process.env[firstSet(...names) ?? ""] ?? "";
+  return !address || address.includes("://") ? address : `http://${address}`;
+}
+
+function firstSet(...variables: string[]): string | undefined {
+  return variables.find((variable) => process.env[variable]);
+}
+
+function isOn(variable: string): boolean {
+  return /^(1|on|yes|true)$/i.test(process.env[variable] ?? "");
 }
 
 function cacheHome(): string {
   return process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
 }
 
+/** A path from a .env file or a Dockerfile may still hold `~` or `$NAME`. */
 function expand(path: string): string {
-  return resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+  const filled = path.replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare, braced) => process.env[bare ?? braced] ?? whole);
+  return resolve(filled.replace(/^~(?=$|[/\\])/, homedir));
 }
 
 function timeout(seconds: string | undefined, fallback: number): number {

@@ -40,17 +40,23 @@ test("HF_HUB_CACHE comes before HF_HOME", async () => {
   const elsewhere = scratchFolder();
   vi.stubEnv("HF_HUB_CACHE", elsewhere);
   expect(await fetchWeights()).toContain(elsewhere);
+  vi.stubEnv("SCRATCH", elsewhere);
+  vi.stubEnv("HF_HUB_CACHE", "$SCRATCH/models");
+  expect(await fetchWeights()).toContain(join(elsewhere, "models"));
 });
 
-test("HF_HUB_OFFLINE makes no request, and says what is not cached", async () => {
-  const { requests } = await startHub(REPOSITORIES);
-  await loadTiny(ID);
-  requests.length = 0;
-  vi.stubEnv("HF_HUB_OFFLINE", "1");
-  await loadTiny(ID);
-  await expect(loadTiny("tiny/other")).rejects.toThrow(/not in the cache .* Unset HF_HUB_OFFLINE/);
-  expect(requests).toEqual([]);
-});
+test.each(["HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"])(
+  "%s makes no request, and says what is not cached",
+  async (name) => {
+    const { requests } = await startHub(REPOSITORIES);
+    await loadTiny(ID);
+    requests.length = 0;
+    vi.stubEnv(name, "1");
+    await loadTiny(ID);
+    await expect(loadTiny("tiny/other")).rejects.toThrow(new RegExp(`not in the cache .* Unset ${name}`));
+    expect(requests).toEqual([]);
+  },
+);
 
 test("with no network, a cached model loads with a warning and another gets a clear error", async () => {
   const { stop } = await startHub(REPOSITORIES);

@@ -1,11 +1,11 @@
-// A Hub repository, seen through the cache layout of huggingface_hub.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+// A Hub repository, seen through the cache.
 import { SumscopeError } from "../errors.ts";
 import { type Observer, startTask, warn } from "../observer.ts";
-import { causeOf, describeFile, download, HubRefusal } from "./hub-client.ts";
-import { type HubSettings, hubSettings } from "./hub-settings.ts";
-import { claimPartialFile } from "./partial-file.ts";
+import { ModelCache } from "./hub-cache.ts";
+import { describeFile, download } from "./hub-client.ts";
+import { connect, type HubConnection } from "./hub-connection.ts";
+import { causeOf, downloadFailure, HubRefusal, lookupFailure, UnavailableModel } from "./hub-failures.ts";
+import { hubSettings } from "./hub-settings.ts";
 
 /** A model's files, wherever they are kept. */
 export interface Repository {
@@ -16,52 +16,85 @@ export interface Repository {
   find(file: string): Promise<string | undefined>;
   /** The error for files that are needed and were not found. */
   lacks(what: string): SumscopeError;
+  /** Why the Hub could not be asked for a file that was not found, if it may well have it. */
+  obstacleTo?(file: string): SumscopeError | undefined;
+  /** Makes this the copy that is used offline. Call it once the model's files are all here. */
+  keep?(): Promise<void>;
 }
 
-/** The model cannot be had, as opposed to being damaged or unsupported. */
-export class UnavailableModel extends SumscopeError {}
+/** With a cached copy at hand, a busy Hub is not worth waiting for. */
+const LONGEST_WAIT_IF_CACHED = 3;
 
 export async function openHubRepository(id: string, revision: string, observer: Observer): Promise<Repository> {
   const settings = hubSettings();
-  const root = join(settings.cache, `models--${id.replace("/", "--")}`);
-  const urlOf = (at: string, file: string): string =>
-    `${settings.endpoint}/${id}/resolve/${encodeURIComponent(at)}/${file.split("/").map(encodeURIComponent).join("/")}`;
-  const { commit, online } = await resolveRevision();
-
-  async function resolveRevision(): Promise<{ commit: string; online: boolean }> {
-    const ref = join(root, "refs", revision);
-    const known = existsSync(ref) ? readFileSync(ref, "utf8").trim() : revision;
-    const cached = existsSync(join(root, "snapshots", known, "config.json"));
-    if (settings.offline) {
-      if (cached) return { commit: known, online: false };
-      throw new UnavailableModel(`${id} is not in the cache (${settings.cache}). Unset HF_HUB_OFFLINE to download it.`);
-    }
-    try {
-      const { commit } = await describeFile(urlOf(revision, "config.json"), settings);
-      if (commit !== known) replaceFile(ref, (path) => writeFileSync(path, commit));
-      return { commit, online: true };
-    } catch (error) {
-      if (!cached) throw explainFailure(error, id, settings);
-      warn(observer, `Could not check ${id} for updates (${causeOf(error)}), so the cached copy is used.`);
-      return { commit: known, online: false };
-    }
+  const cache = new ModelCache(id, settings);
+  const cached = cache.commitOf(revision);
+  if (settings.offline) {
+    const advice = `Unset ${settings.offline} to download it.`;
+    if (cached) return cachedRepository(id, cached, cache, new UnavailableModel(advice));
+    throw new UnavailableModel(`${id} is not in the cache (${settings.cache}). ${advice}`);
   }
 
-  async function fetchFile(file: string, path: string): Promise<void> {
-    const remote = await describeFile(urlOf(commit, file), settings);
-    const blob = join(root, "blobs", remote.etag);
-    if (!existsSync(blob)) {
-      const task = `downloading ${file} of ${id}`;
+  const hub = await connect(settings, observer);
+  let commit: string;
+  try {
+    commit = await findCommit(id, revision, cached ? { ...hub, longestWait: LONGEST_WAIT_IF_CACHED } : hub);
+  } catch (error) {
+    observer.signal?.throwIfAborted();
+    const failure = lookupFailure(error, id, settings);
+    if (!cached) throw failure;
+    warn(observer, `Could not check ${id} for updates (${causeOf(error)}), so the cached copy is used.`);
+    return cachedRepository(id, cached, cache, failure);
+  }
+  if (cached && cached !== commit && cache.isReadOnly()) {
+    warn(observer, `${id} has an update, but ${settings.cache} is read-only, so the cached copy is used.`);
+    commit = cached;
+  }
+
+  const repository = onlineRepository(id, commit, cache, hub);
+  async function keep(): Promise<void> {
+    if (commit === cached) return;
+    // Other commands read other files, such as the card, and must go on working offline too.
+    for (const file of cached ? cache.smallFiles(cached) : []) await repository.find(file);
+    cache.setCommit(revision, commit);
+  }
+  return { ...repository, keep };
+}
+
+/** An adapter's repository has no config.json. It is opened all the same, so that it can be refused by name. */
+async function findCommit(id: string, revision: string, hub: HubConnection): Promise<string> {
+  const commitOf = async (file: string): Promise<string> =>
+    (await describeFile(urlOf(id, revision, file, hub), hub)).commit;
+  return commitOf("config.json").catch((error: unknown) => {
+    if (!isMissing(error)) throw error;
+    return commitOf("adapter_config.json").catch(() => Promise.reject(error));
+  });
+}
+
+function cachedRepository(id: string, commit: string, cache: ModelCache, obstacle: SumscopeError): Repository {
+  const Failure = obstacle instanceof UnavailableModel ? UnavailableModel : SumscopeError;
+  return {
+    name: id,
+    commit,
+    find: async (file) => cache.find(commit, file),
+    lacks: (what) => new Failure(`The cached copy of ${id} has no ${what}. ${obstacle.message}`),
+    obstacleTo: (file) => (cache.find(commit, file) || cache.isAbsent(commit, file) ? undefined : obstacle),
+  };
+}
+
+function onlineRepository(id: string, commit: string, cache: ModelCache, hub: HubConnection): Repository {
+  const { settings, observer } = hub;
+
+  async function fetchFile(file: string): Promise<string | undefined> {
+    const remote = await describeFile(urlOf(id, commit, file, hub), hub).catch((error: unknown) => {
+      if (!isMissing(error)) throw lookupFailure(error, id, settings);
+      // Only the Hub's own word is remembered: a mirror may merely lack the file.
+      if (error.reason === "EntryNotFound") cache.markAbsent(commit, file);
+    });
+    if (!remote) return undefined;
+    return cache.add(commit, file, remote, (destination) => {
       if ((remote.size ?? 0) > 1e7) observer.onNote?.(`Downloading ${id}: ${file}, ${megabytes(remote.size ?? 0)}`);
-      await download(remote, blob, settings, startTask(observer, task));
-    }
-    replaceFile(path, (link) => {
-      try {
-        symlinkSync(relative(dirname(path), blob), link);
-      } catch {
-        // Windows allows links only in developer mode.
-        copyFileSync(blob, link);
-      }
+      return download(remote, destination, hub, startTask(observer, `downloading ${file} of ${id}`));
     });
   }
 
@@ -69,55 +102,26 @@ export async function openHubRepository(id: string, revision: string, observer: 
     name: id,
     commit,
     async find(file) {
-      const path = join(root, "snapshots", commit, file);
-      const absent = join(root, ".no_exist", commit, file);
-      if (existsSync(path)) return path;
-      if (!online || existsSync(absent)) return undefined;
-      try {
-        await fetchFile(file, path);
-        return path;
-      } catch (error) {
-        if (!(error instanceof HubRefusal && error.status === 404)) throw explainFailure(error, id, settings);
-        // Only the Hub's own word is remembered: a mirror may merely lack the file.
-        if (error.reason === "EntryNotFound") replaceFile(absent, (marker) => writeFileSync(marker, ""));
-        return undefined;
-      }
+      const path = cache.find(commit, file);
+      if (path || cache.isAbsent(commit, file)) return path;
+      return fetchFile(file).catch((error: unknown) => {
+        observer.signal?.throwIfAborted();
+        throw downloadFailure(error, id, settings);
+      });
     },
-    lacks: (what) =>
-      online
-        ? new SumscopeError(`${id} has no ${what}.`)
-        : new UnavailableModel(`The cached copy of ${id} has no ${what}. Run once with the Hub in reach to fetch it.`),
+    lacks: (what) => new SumscopeError(`${id} has no ${what}.`),
   };
 }
 
-function replaceFile(path: string, write: (partial: string) => void): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const partial = claimPartialFile(path);
-  write(partial);
-  renameSync(partial, path);
+function isMissing(error: unknown): error is HubRefusal {
+  return error instanceof HubRefusal && error.status === 404;
+}
+
+function urlOf(id: string, revision: string, file: string, { settings }: HubConnection): string {
+  const path = [revision, ...file.split("/")].map(encodeURIComponent).join("/");
+  return `${settings.endpoint}/${id}/resolve/${path}`;
 }
 
 function megabytes(bytes: number): string {
   return `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
-}
-
-function explainFailure(error: unknown, id: string, { endpoint, cache, token }: HubSettings): SumscopeError {
-  if (error instanceof SumscopeError) return error;
-  if (error instanceof Error && "syscall" in error) {
-    return new SumscopeError(`Cannot save ${id} in ${cache}: ${error.message}. Free some space or set HF_HUB_CACHE.`);
-  }
-  if (!(error instanceof HubRefusal && error.isFinal)) {
-    return new UnavailableModel(
-      `Cannot download ${id} from ${endpoint} (${causeOf(error)}). Check the network, or name a local folder.`,
-    );
-  }
-  const login = token ? "check that HF_TOKEN has access" : "set HF_TOKEN";
-  if (error.reason === "GatedRepo") {
-    return new UnavailableModel(`${id} is gated. Accept its terms at ${endpoint}/${id}, then ${login}.`);
-  }
-  if (error.reason === "RevisionNotFound") return new UnavailableModel(`${id} has no such revision.`);
-  return new UnavailableModel(
-    `Model ${id} was not found as a folder, nor at ${endpoint} (${error.message}). ` +
-      `Check the name; if it is private or gated, ${login}.`,
-  );
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { codeOf } from "../errors.ts";
@@ -25,6 +25,27 @@ export function claimPartialFile(destination: string): string {
     }
   }
   return own;
+}
+
+/** For a file that is the same whoever makes it. Windows will not replace one that another process is reading. */
+export function finishCachedFile(partial: string, destination: string): void {
+  try {
+    renameSync(partial, destination);
+  } catch (error) {
+    if (codeOf(error) !== "EPERM" || !existsSync(destination)) throw error;
+    rmSync(partial);
+  }
+}
+
+/** By trying, since `access` ignores Windows' permissions. The folder is made if it is missing. */
+export function isWritable(folder: string): boolean {
+  try {
+    mkdirSync(folder, { recursive: true });
+    rmdirSync(mkdtempSync(join(folder, ".trial-")));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function isRunning(pid: number): boolean {

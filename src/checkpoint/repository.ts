@@ -2,7 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SumscopeError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
-import { openHubRepository, type Repository, UnavailableModel } from "./hub.ts";
+import { openHubRepository, type Repository } from "./hub.ts";
+import { UnavailableModel } from "./hub-failures.ts";
 
 const HUB_ID = /^((?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/;
 

@@ -1,4 +1,4 @@
-import { UnavailableModel } from "../../checkpoint/hub.ts";
+import { UnavailableModel } from "../../checkpoint/hub-failures.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import type { LanguageModel } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";

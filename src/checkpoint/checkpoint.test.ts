@@ -1,0 +1,49 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { family } from "../../test/families.ts";
+import { startHub } from "../../test/hub-server.ts";
+import { readJson } from "../../test/support.ts";
+import { alteredCopy, loadTiny, tiny } from "../../test/tiny.ts";
+import { readChatTemplate } from "./chat-template.ts";
+import { openRepository } from "./repository.ts";
+
+const ADAPTER = { "adapter_config.json": { peft_type: "LORA", base_model_name_or_path: "tiny/base" } };
+const quantized = (quantization_config) => ({ "config.json": { quantization_config } });
+
+test.each([
+  [ADAPTER, /holds an adapter .* Merge it into tiny\/base/],
+  [quantized({ quant_method: "gptq", bits: 4 }), /quantized with gptq/],
+  [quantized({ load_in_8bit: true }), /quantized with bitsandbytes/],
+])("%j is refused in any role, before the tokenizer or the weights are fetched", async (changes, message) => {
+  const folder = alteredCopy("t5-summarizer", changes);
+  const { requests } = await startHub({ "tiny/t5": folder });
+  const { companions } = await loadTiny("t5-summarizer");
+  for (const name of [folder, "tiny/t5"]) {
+    await expect(loadTiny(name)).rejects.toThrow(message);
+    await expect(companions.languageModel(name, {})).rejects.toThrow(message);
+  }
+  expect(requests.filter(({ url }) => !url.endsWith("config.json"))).toEqual([]);
+});
+
+test("an adapter on its own is called one, and not a model that is missing", async () => {
+  const folder = alteredCopy("t5-summarizer", ADAPTER);
+  rmSync(join(folder, "config.json"));
+  await startHub({ "tiny/lora": folder });
+  for (const name of [folder, "tiny/lora"]) await expect(loadTiny(name)).rejects.toThrow("holds an adapter");
+});
+
+test("a quantization_config of null is none", async () => {
+  expect((await loadTiny(alteredCopy("t5-summarizer", quantized(null)))).revision).toMatch(/^weights-/);
+});
+
+test.each(readJson(tiny("settings.json")).templates)(
+  "a chat template with $about gives Transformers' text",
+  async ({ changes, message, text }) => {
+    const folder = alteredCopy(family("qwen2"), changes);
+    const render = async () => (await readChatTemplate(await openRepository(folder, {})))(message);
+    expect(await render()).toBe(text);
+    writeFileSync(join(folder, "chat_template.jinja"), changes["tokenizer_config.json"].chat_template);
+    expect(await render()).toBe(text);
+  },
+);
