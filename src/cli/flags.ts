@@ -50,6 +50,7 @@ function confidence(value: string): number {
 export interface RecordFlags {
   field?: [field: string, column: string][];
   with?: [field: string, path: string][];
+  join?: string[];
   inputFormat?: FormatName;
   limit?: number;
   json?: boolean;
@@ -64,6 +65,7 @@ export function addInputFlags(command: Command): Command {
   return command
     .option("--field <field=column>", "read a column as a field, as in source=body; repeatable", assignment)
     .option("--with <field=file>", "take a field from the lines of another file; repeatable", assignment)
+    .option("--join <file>", "add the columns of the row with the same id in another file; repeatable", repeated)
     .addOption(choice("--input-format <name>", "(default: as the extension or content says)", FORMAT_NAMES))
     .option("--limit <n>", "take only the first n records", wholeNumber(1));
 }
@@ -90,18 +92,18 @@ function assignment(value: string, earlier: [string, string][] = []): [string, s
   return [...earlier, [field, other]];
 }
 
-export function readOptionsOf({ field = [], with: beside = [], inputFormat }: RecordFlags): ReadOptions {
+export function readOptionsOf({ field = [], with: beside = [], join, inputFormat }: RecordFlags): ReadOptions {
   const byField = (pairs: [string, string][]): [string, string[]][] =>
     [...groupBy(pairs, ([name]) => name)].map(([name, own]) => [name, own.map(([, value]) => value)]);
   const fields = byField(field).map(([name, columns]) => [
     name === "reference" && columns.length > 1 ? "references" : name,
     columns.join(),
   ]);
-  return { fields: Object.fromEntries(fields), with: Object.fromEntries(byField(beside)), inputFormat };
+  return { fields: Object.fromEntries(fields), with: Object.fromEntries(byField(beside)), join, inputFormat };
 }
 
 /** The flags that say what to work out, as opposed to what to read and where to put the results. */
 export function settingsIn<Flags extends RecordFlags>(flags: Flags): Omit<Flags, keyof RecordFlags> {
-  const { field, with: beside, inputFormat, limit, json, csv, out, shard, queue, ...settings } = flags;
+  const { field, with: beside, join, inputFormat, limit, json, csv, out, shard, queue, ...settings } = flags;
   return settings;
 }

@@ -1,5 +1,5 @@
 // A table's cells are all text. These turn them into the values that the same record would hold in JSON.
-import { type DecimalMark, parseNumber } from "./numbers.ts";
+import { type Notation, parseNumber } from "./numbers.ts";
 import { isTextList } from "./record.ts";
 
 /** Codes such as 007, +44 or 12e4, and ids too long for a number to hold. */
@@ -8,9 +8,9 @@ const PYTHON_STRING = /'[^'\\]*(?:\\.[^'\\]*)*'?|"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 
 /** A cell of one of the user's own columns: a number if it plainly is one, null if it is empty, or else its text. */
-export function plainCell(cell: string, mark: DecimalMark): string | number | null {
+export function plainCell(cell: string, notation?: Notation): string | number | null {
   if (cell === "") return null;
-  return (cell.length > 40 || CODE.test(cell) ? undefined : parseNumber(cell, mark)) ?? cell;
+  return (cell.length > 40 || CODE.test(cell) ? undefined : parseNumber(cell, notation)) ?? cell;
 }
 
 /** A list or a dictionary as JSON, pandas or NumPy writes it into a cell, or undefined if the cell is neither. */

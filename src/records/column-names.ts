@@ -25,6 +25,8 @@ export type Field = keyof typeof USUAL_NAMES;
 
 export const FIELDS = Object.keys(USUAL_NAMES) as Field[];
 
+export const LABEL_FIELDS = ["id", "system", "topic"];
+export const TEXT_FIELDS = ["source", "summary", "reference", "references"];
 /** The fields that several columns or files may fill, each with one text. */
 export const LIST_FIELDS = ["source", "references", "priorReferences", "keyFacts"];
 
@@ -36,6 +38,13 @@ export const USUAL_HUMAN_SCORES = [
 const ALL_NAMES = new Set(Object.values(USUAL_NAMES).flat(2));
 
 export const plainName = (column: string): string => column.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The field that a column of this name would be on its own, or "" if none. */
+export const usualField = (column: string): string =>
+  FIELDS.find((field) => USUAL_NAMES[field].flat().includes(plainName(column))) ?? "";
+
+export const isUsualScore = (column: string): boolean =>
+  USUAL_HUMAN_SCORES.some((name) => plainName(name) === plainName(column));
 
 /** The list that a numbered column such as `ref_2` belongs to. */
 export function listOf(column: string): "references" | "priorReferences" | undefined {

@@ -39,6 +39,11 @@ export function checkFieldNames(fields: ColumnOptions["fields"] = {}): void {
   );
 }
 
+/** The columns and paths that the user has named. */
+export function namedColumns({ fields = {} }: ColumnOptions): string[] {
+  return Object.values(fields).flatMap((value) => [value, ...value.split(",")]);
+}
+
 export function planColumns(columns: readonly string[], options: ColumnOptions): ColumnPlan {
   const { fields = {}, humanColumns, asIs } = options;
   const plan: ColumnPlan = { moves: [], doubts: [] };

@@ -2,10 +2,9 @@
 import { option, SumscopeError } from "../errors.ts";
 import { warn } from "../observer.ts";
 import { inputName } from "./bytes.ts";
+import { TEXT_FIELDS } from "./column-names.ts";
 import type { TextOptions } from "./decode.ts";
 import { readRecords } from "./read.ts";
-
-const USUAL_FIELDS = ["source", "summary", "reference", "references"];
 
 export interface CorpusText {
   field: string;
@@ -19,7 +18,7 @@ export async function* readCorpus(
   columns: readonly string[] | undefined,
   options: TextOptions,
 ): AsyncGenerator<CorpusText> {
-  const fields = columns ?? USUAL_FIELDS;
+  const fields = columns ?? TEXT_FIELDS;
   let [texts, unreadable, firstProblem, seen] = [0, 0, "", ""];
   for await (const { where, record, error } of readRecords(path, {
     ...options,

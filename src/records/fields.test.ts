@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { entriesOf, read } from "../../test/reading.ts";
 import { documentsOf } from "./documents.ts";
-import { findKeyFacts, findLabel, findReferences, priorReferencesOf, unreadTexts } from "./fields.ts";
+import { findKeyFacts, findLabel, findReferences, numericFields, priorReferencesOf, unreadTexts } from "./fields.ts";
 import { summaryWasNull, toRecord } from "./record.ts";
 
 describe("texts that are lists", () => {
@@ -75,6 +75,14 @@ test("padding is no reference, unless there is nothing else", () => {
 test("a name is the same whatever spaces and unseen marks it has", () => {
   const names = ["t5 bé", " t5  bé\t", "t5\u00a0bé\u200b", "t5 be\u0301"];
   expect(new Set(names.map((system) => findLabel({ system }, "system")))).toEqual(new Set(["t5 bé"]));
+});
+
+test("numbers written as text are measurements, but not codes, texts or a stray one", () => {
+  const records = ["0.13", "NA", "1,5"].map((bert, i) => ({
+    ...{ bert, scores: { mine: "2" }, note: ["5", "good", "bad"][i] },
+    ...{ summary: "2026", zip: "007", empty: "" },
+  }));
+  expect(numericFields(records)).toEqual(["bert", "scores.mine"]);
 });
 
 test("a null summary is told from none", async () => {

@@ -1,12 +1,12 @@
 // The fields of a record that scoring and fitting use.
 import { option, SumscopeError } from "../errors.ts";
-import { listedTexts } from "./cells.ts";
+import { listedTexts, plainCell } from "./cells.ts";
 import { FIELDS, keyFactColumns } from "./column-names.ts";
-import { numberAdvice, parseNumber } from "./numbers.ts";
+import { isAmbiguous, type Notation, notationsOf, numberAdvice, parseNumber } from "./numbers.ts";
 import { type InputRecord, isTextList } from "./record.ts";
 
-/** Numbers that label a record or belong to the judges, and so are no measurement of the summary. */
-const NOT_MEASUREMENTS = ["id", "system", "topic", "human"];
+/** A number in these labels a record, is its text or belongs to the judges, and so is no measurement of the summary. */
+const NOT_MEASUREMENTS = [...FIELDS, "human"];
 
 /** What spreadsheets, pandas and R fill a short list up with. */
 const PADDING = /^(|NA|#?N\/A|<NA>|nan|NaN|null|NULL|None)$/;
@@ -95,12 +95,25 @@ export function labelOf(record: InputRecord, field: "system" | "topic"): string 
 }
 
 /** The number at a path such as "scores.rouge2.recall", or undefined if it is absent or null. */
-export function numberAt(record: InputRecord, path: string): number | undefined {
+export function numberAt(record: InputRecord, path: string, notation?: Notation): number | undefined {
   const value = valueAt(record, path) ?? null;
-  const number = typeof value === "string" ? parseNumber(value) : value;
+  const number = typeof value === "string" ? parseNumber(value, notation) : value;
   if (number === null) return undefined;
   if (typeof number === "number" && Number.isFinite(number)) return number;
   throw new SumscopeError(`The field "${path}" must be a number, or null if it is missing, but ${numberAdvice(value)}`);
+}
+
+/** `numberAt` for one of these records. Whether a text such as "1.050" is a decimal depends on the others' numbers. */
+export function numberReader(
+  records: readonly InputRecord[],
+): (record: InputRecord, path: string) => number | undefined {
+  const notations = new Map<string, Notation>();
+  return (record, path) => {
+    if (!notations.has(path) && isAmbiguous(valueAt(record, path))) {
+      notations.set(path, notationsOf([records.map((each) => String(valueAt(each, path)))])[0]);
+    }
+    return numberAt(record, path, notations.get(path));
+  };
 }
 
 /** A key may itself hold dots, as a flattened data frame's do. */
@@ -115,18 +128,22 @@ export function valueAt(value: unknown, path: string): unknown {
   return undefined;
 }
 
-/** The paths of all numbers that measure the summaries, in order of first appearance. */
+/** The paths of all numbers that measure the summaries, in order of first appearance. Text counts if most of it is numbers. */
 export function numericFields(records: readonly InputRecord[]): string[] {
-  const paths = new Set<string>();
+  const leads = new Map<string, number>();
   function visit(value: unknown, path: string): void {
-    if (typeof value === "number") paths.add(path);
+    if (typeof value === "number") leads.set(path, Infinity);
+    if (typeof value === "string" && parseNumber(value) !== null) {
+      const isNumber = typeof plainCell(value) === "number" || isAmbiguous(value);
+      leads.set(path, (leads.get(path) ?? 0) + (isNumber ? 1 : -1));
+    }
     if (typeof value !== "object" || value === null || Array.isArray(value)) return;
     for (const [key, child] of Object.entries(value)) visit(child, `${path}.${key}`);
   }
   for (const record of records) {
     for (const [field, value] of Object.entries(record)) if (!NOT_MEASUREMENTS.includes(field)) visit(value, field);
   }
-  return [...paths];
+  return [...leads].flatMap(([path, lead]) => (lead > 0 ? path : []));
 }
 
 export function humanScore({ human }: InputRecord, name: string): number | undefined {

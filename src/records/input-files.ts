@@ -1,12 +1,26 @@
 // The files that an input stands for.
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative, sep } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import { SumscopeError } from "../errors.ts";
 import { type Beside, siblingsOf } from "./aligned.ts";
 import { kindOfPath } from "./bytes.ts";
 import { EXTENSIONS, extensionOf } from "./formats/formats.ts";
 
 const TEXT_EXTENSIONS = ["", ".txt", ".text", ".md", ".story"];
+
+/** A folder such as `system=A`, as Spark, pandas and DuckDB split a table by a column's values. */
+const PARTITION = /^([^=]+)=(.*)$/;
+/** What those leave beside the parts. */
+const BOOKKEEPING = /^_(SUCCESS|(common_)?metadata|(started|committed)_\d+)$/;
+
+/** The other files that an input's records take fields from. */
+export interface OtherFiles {
+  /** For a field, a file with its text for each record on a line, or a folder with a file named as each record's id. */
+  with?: Readonly<Record<string, string | readonly string[]>>;
+  /** A file of records, or several. Each record gains the columns of the row there that has its `id`. */
+  join?: string | readonly string[];
+}
 
 export interface InputFiles {
   /** Read one after another. */
@@ -16,7 +30,7 @@ export interface InputFiles {
   beside: Beside;
 }
 
-export function inputFiles(path: string, given: Readonly<Record<string, string | readonly string[]>> = {}): InputFiles {
+export function inputFiles(path: string, given: OtherFiles["with"] = {}): InputFiles {
   const named = Object.entries(given).flatMap(([field, paths]) => [paths].flat().map((each) => [field, each] as const));
   if (kindOfPath(path) !== "folder") {
     return { files: [path], ignored: [], beside: [...siblingsOf(path, Object.keys(given)), ...named] };
@@ -25,7 +39,7 @@ export function inputFiles(path: string, given: Readonly<Record<string, string |
   if (["manifest.json", "results.jsonl"].every((name) => existsSync(join(path, name)))) {
     return { files: [join(path, "results.jsonl")], ignored: [], beside: named };
   }
-  const all = filesIn(path);
+  const all = partsIn(path);
   const data = all.filter((file) => Object.hasOwn(EXTENSIONS, extensionOf(file)));
   const texts = all.filter((file) => TEXT_EXTENSIONS.includes(extensionOf(file)) || /\.\d+$/.test(file));
   const files = data.length >= texts.length ? data : texts;
@@ -36,17 +50,43 @@ export function inputFiles(path: string, given: Readonly<Record<string, string |
   return { files, ignored: all.filter((file) => !chosen.has(file)), beside: named };
 }
 
+function partsIn(folder: string): string[] {
+  return pathsIn(folder).flatMap((path) => {
+    if (isFile(path)) return BOOKKEEPING.test(basename(path)) ? [] : path;
+    return PARTITION.test(basename(path)) && statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? partsIn(path)
+      : [];
+  });
+}
+
+/** The columns that the folders between an input and one of its files stand for. */
+export function partitionOf(input: string, file: string): [column: string, value: string | number | null][] {
+  return relative(input, file)
+    .split(sep)
+    .slice(0, -1)
+    .map((folder) => {
+      const [column, value] = (PARTITION.exec(folder) as RegExpExecArray).slice(1).map((part) => unescapeUrl(part));
+      if (value === "__HIVE_DEFAULT_PARTITION__") return [column, null];
+      return [column, String(Number(value)) === value && Number.isFinite(Number(value)) ? Number(value) : value];
+    });
+}
+
+export const filesIn = (folder: string): string[] => pathsIn(folder).filter(isFile);
+
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
 /** Those that are not hidden, with 2.txt before 10.txt. */
-export function filesIn(folder: string): string[] {
+function pathsIn(folder: string): string[] {
   return readdirSync(folder)
     .filter((name) => !name.startsWith("."))
     .sort()
     .sort(new Intl.Collator("en", { numeric: true }).compare)
-    .map((name) => join(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    .map((name) => join(folder, name));
 }
 
 /** Whether any part of an input can be read only once. */
-export function isStream(path: string, beside: Readonly<Record<string, string | readonly string[]>> = {}): boolean {
-  return [path, ...Object.values(beside).flat()].some((each) => kindOfPath(each) === "stream");
+export function isStream(path: string, others: OtherFiles): boolean {
+  return [path, ...Object.values(others.with ?? {}), others.join ?? []]
+    .flat()
+    .some((each) => kindOfPath(each) === "stream");
 }

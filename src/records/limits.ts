@@ -13,6 +13,9 @@ export const LIMITS = {
   rowGroupBytes: 1e9,
 };
 
+/** How much of a file is looked at to find its format and layout. */
+export const HEAD_CHARACTERS = 1 << 18;
+
 export function tooLong(advice: string): SumscopeError {
   return new SumscopeError(`This record is longer than ${LIMITS.recordCharacters / 1e6} million characters. ${advice}`);
 }

@@ -17,22 +17,24 @@ const ENDLESS = 16;
 
 /** Streams the lines of a file, or of stdin for "-". What follows the last line break is a line too, even if empty. */
 export async function* readLines(path: string, options: TextOptions & { longest?: number } = {}): AsyncGenerator<Line> {
-  for await (const lines of splitLines(readText(path, options), inputName(path), options.longest)) yield* lines;
+  for await (const lines of splitLines(readText(path, options), inputName(path), options)) yield* lines;
 }
 
 /** The lines that end in each chunk. A carriage return alone ends a line until the first line feed is seen. */
 export async function* splitLines(
   chunks: Chunks<string>,
   name: string,
-  longest = LIMITS.recordCharacters,
+  { longest = LIMITS.recordCharacters, skipBlank = false } = {},
 ): AsyncGenerator<Line[]> {
   let [number, open, length] = [0, "", 0];
   let lineBreak = "\r";
-  const lineOf = (whole: string): Line => {
-    const text = whole.endsWith("\r") ? whole.slice(0, -1) : whole;
-    const line = { number: ++number, text };
-    return text.includes(NOT_TEXT) ? { ...line, error: new SumscopeError(NOT_TEXT_MESSAGE) } : line;
-  };
+  let lines: Line[] = [];
+  function close(): void {
+    number++;
+    if (skipBlank && !open.trim()) return;
+    const line = { number, text: open.endsWith("\r") ? open.slice(0, -1) : open };
+    lines.push(open.includes(NOT_TEXT) ? { ...line, error: new SumscopeError(NOT_TEXT_MESSAGE) } : line);
+  }
 
   for await (const chunk of chunks) {
     if (chunk.includes("\n")) lineBreak = "\n";
@@ -42,14 +44,16 @@ export async function* splitLines(
     length += first.length;
     if (length > ENDLESS * longest) throw new SumscopeError(`${name}, line ${number} does not end.`);
 
-    const lines: Line[] = [];
     if (length <= longest) open += first;
     else if (!skipping) lines.push({ number: ++number, text: "", error: tooLong("Put each record on its own line.") });
     for (const next of others) {
-      if (length <= longest) lines.push(lineOf(open));
-      [open, length] = [next, next.length];
+      if (length <= longest) close();
+      open = next;
+      length = next.length;
     }
     yield lines;
+    lines = [];
   }
-  if (length <= longest) yield [lineOf(open)];
+  if (length <= longest) close();
+  yield lines;
 }

@@ -128,7 +128,7 @@ describe("tables", () => {
     ["1,2,3", ",", undefined],
     ["1e999", ".", undefined],
   ])("%j with the decimal mark %j is %s", (cell, mark, expected) => {
-    expect(parseNumber(cell, mark)).toBe(expected);
+    expect(parseNumber(cell, { decimal: mark })).toBe(expected);
   });
 });
 
@@ -242,6 +242,22 @@ describe("text", () => {
   test("a folder of shards gives all their records", async () => {
     const shard = readFileSync(fixture("tables", "snappy.parquet"));
     expect(await entriesOf(folderOf({ "0.parquet": shard, "1.parquet": shard, "README.md": "x" }))).toHaveLength(6);
+  });
+
+  test("a partitioned folder gives its rows, with the columns that its folders stand for", async () => {
+    const shard = readFileSync(fixture("tables", "snappy.parquet"));
+    const folder = folderOf({
+      "run=a%2Fb/year=2026/part-0.parquet": shard,
+      "run=1.10/year=__HIVE_DEFAULT_PARTITION__/part-0.parquet": shard,
+      _SUCCESS: "",
+      _metadata: "x",
+      _common_metadata: "x",
+    });
+    const rows = await entriesOf(fixture("tables", "snappy.parquet"));
+    expect(await entriesOf(folder)).toEqual([
+      ...rows.map((row) => ({ ...row, run: "1.10", year: null })),
+      ...rows.map((row) => ({ ...row, run: "a/b", year: 2026 })),
+    ]);
   });
 
   test("test.source finds its siblings, and blank lines keep their places", async () => {

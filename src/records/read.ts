@@ -1,14 +1,16 @@
 import { basename } from "node:path";
-import { SumscopeError, UsageError } from "../errors.ts";
-import { type Observer, type Progress, warn } from "../observer.ts";
+import { option, SumscopeError, UsageError } from "../errors.ts";
+import { type Observer, type Progress, type Warn, warn, warnerOf } from "../observer.ts";
 import { everyLine, fieldOfExtension, fieldsOf, withBeside } from "./aligned.ts";
 import { type Chunks, inputName, kindOfPath } from "./bytes.ts";
-import { type ColumnOptions, checkFieldNames } from "./columns.ts";
+import { type ColumnOptions, checkFieldNames, namedColumns } from "./columns.ts";
 import type { Row } from "./formats/format.ts";
 import { EXTENSIONS, extensionOf, FORMAT_NAMES, type FormatName, openRows } from "./formats/formats.ts";
 import { textLines } from "./formats/text.ts";
-import { type InputFiles, inputFiles, isStream } from "./input-files.ts";
-import type { InputRecord } from "./record.ts";
+import { type InputFiles, inputFiles, isStream, type OtherFiles, partitionOf } from "./input-files.ts";
+import { type Join, openJoin } from "./join.ts";
+import { watchForMisreadings } from "./misreadings.ts";
+import { type InputRecord, isObject } from "./record.ts";
 import { createShape, type Shape } from "./shape.ts";
 
 /** A path, "-" for stdin, or the records themselves. */
@@ -20,11 +22,9 @@ export type Entry = { where: string } & (
   | { record?: undefined; error: SumscopeError }
 );
 
-export interface ReadOptions extends ColumnOptions, Observer {
+export interface ReadOptions extends ColumnOptions, OtherFiles, Observer {
   /** By default, as the extension or the content says. */
   inputFormat?: FormatName;
-  /** For a field, a file with its text for each record on a line, or a folder with a file named as each record's id. */
-  with?: Readonly<Record<string, string | readonly string[]>>;
   /** @internal Takes each line of plain text as a record, in place of the whole file. */
   textByLine?: boolean;
   /** @internal Receives the share of the input that has been read. */
@@ -40,9 +40,13 @@ export async function* readRecords(input: Input, options: ReadOptions = {}): Asy
   }
   const found = typeof input === "string" ? inputFiles(input, options.with) : { files: [], ignored: [], beside: [] };
   const shape = createShape(nameOf(input), { ...options, fields: { ...options.fields, ...fieldsOf(found.beside) } });
-  for await (const rows of typeof input === "string" ? rowsOfPath(input, found, options) : rowsOfRecords(input)) {
+  const keeps = options.asIs ? undefined : watchForMisreadings(warnerOf(options));
+  for await (const rows of rowsOf(input, found, options)) {
     options.signal?.throwIfAborted();
-    for (const row of rows) yield entryOf(row, shape);
+    for (const row of rows) {
+      const entry = entryOf(row, shape);
+      if (entry.error || !keeps || keeps(entry.record, entry.where)) yield entry;
+    }
   }
 }
 
@@ -50,9 +54,10 @@ export function nameOf(input: Input): string {
   return typeof input === "string" ? inputName(input) : "records";
 }
 
-function entryOf({ where, value, error, decimal }: Row, shape: Shape): Entry {
+function entryOf(row: Row, shape: Shape): Entry {
+  const { where, error } = row;
   try {
-    return error ? { where, error } : { where, record: shape(value, decimal) };
+    return error ? { where, error } : { where, record: shape(row) };
   } catch (thrown) {
     if (thrown instanceof SumscopeError) return { where, error: thrown };
     throw thrown;
@@ -64,25 +69,43 @@ async function* rowsOfRecords(records: Exclude<Input, string>): Chunks<Row[]> {
   for await (const value of records) yield [{ where: `record ${++count}`, value }];
 }
 
-async function* rowsOfPath(path: string, found: InputFiles, options: ReadOptions): Chunks<Row[]> {
-  const { beside, ignored } = found;
-  if (ignored.length > 0) {
-    warn(options, `${ignored.length} file(s) of other kinds in ${path} are not read, such as ${basename(ignored[0])}.`);
+/** The input's rows, with what other files add to them. */
+async function* rowsOf(input: Input, found: InputFiles, options: ReadOptions): Chunks<Row[]> {
+  const { beside } = found;
+  const joins: Join[] = [];
+  for (const path of [options.join ?? []].flat()) {
+    if (path === "-" && input === "-") throw new UsageError(`${option("join")} and the input cannot both be stdin.`);
+    const { fields, onNote, onWarning } = options;
+    const rows = rowsOfFiles(path, inputFiles(path), { fields, onNote, onWarning });
+    joins.push(await openJoin(inputName(path), rows, options));
   }
-  const rowsWith = (chosen: ReadOptions): Chunks<Row[]> => {
-    const rows = rowsOfFiles(found, kindOfPath(path) === "folder", chosen);
-    return beside.length > 0 ? withBeside(rows, beside, inputName(path), chosen) : rows;
-  };
-  // One missing line would shift every record after it, so files are read through once before any is used.
-  if (beside.length > 0 && !isStream(path, options.with)) {
-    for await (const _ of rowsWith({ ...options, onRead: undefined, onWarning() {} }));
+  function rowsWith(chosen: ReadOptions, warnOfJoin: Warn): Chunks<Row[]> {
+    const own = typeof input === "string" ? rowsOfFiles(input, found, chosen) : rowsOfRecords(input);
+    const rows = beside.length > 0 ? withBeside(own, beside, nameOf(input), chosen) : own;
+    return joins.reduce((joined, join) => join(joined, warnOfJoin), rows);
   }
-  yield* rowsWith(options);
+
+  // One missing line would shift every record after it, and ids that match nothing are best known before slow work.
+  const readsAhead =
+    beside.length + joins.length > 0 && typeof input === "string" && !isStream(input, { with: options.with });
+  const quiet = { ...options, onRead: undefined, onNote: undefined, onWarning() {} };
+  if (readsAhead) for await (const _ of rowsWith(quiet, warnerOf(options)));
+  yield* rowsWith(options, warnerOf(readsAhead ? quiet : options));
 }
 
-async function* rowsOfFiles({ files, beside }: InputFiles, inFolder: boolean, options: ReadOptions): Chunks<Row[]> {
-  const { inputFormat, textField = "source", textByLine, fields = {} } = options;
-  const columns = Object.values(fields).flatMap((value) => [value, ...value.split(",")]);
+async function* rowsOfFiles(
+  input: string,
+  { files, ignored, beside }: InputFiles,
+  options: ReadOptions,
+): Chunks<Row[]> {
+  if (ignored.length > 0) {
+    warn(
+      options,
+      `${ignored.length} file(s) of other kinds in ${input} are not read, such as ${basename(ignored[0])}.`,
+    );
+  }
+  const { inputFormat, textField = "source", textByLine } = options;
+  const [inFolder, columns] = [kindOfPath(input) === "folder", namedColumns(options)];
   const lineFiles = beside.filter(([, path]) => kindOfPath(path) !== "folder");
 
   for (const [i, path] of files.entries()) {
@@ -99,8 +122,11 @@ async function* rowsOfFiles({ files, beside }: InputFiles, inFolder: boolean, op
       textField: field ?? unfilled ?? textField,
       readAsText: aligned ? everyLine(path, lineFiles) : textByLine ? textLines : undefined,
     };
+    const partition = Object.fromEntries(partitionOf(input, path));
+    const completed = (row: Row): Row =>
+      isObject(row.value) ? { ...row, value: { ...partition, ...row.value } } : row;
     try {
-      yield* await openRows(path, reading);
+      for await (const rows of await openRows(path, reading)) yield inFolder ? rows.map(completed) : rows;
     } catch (error) {
       // In a folder of texts, a file is one record, and fails alone.
       if (!(inFolder && isText && error instanceof SumscopeError)) throw error;

@@ -1,13 +1,14 @@
 import { option, SumscopeError } from "../errors.ts";
+import type { Span } from "../text/span.ts";
 import { joinDocuments } from "./documents.ts";
 import { LIMITS } from "./limits.ts";
 import { numberAdvice } from "./numbers.ts";
 
-/** What every command reads. Each needs only the fields that it uses, and passes the others through. */
-export interface InputRecord {
+/** A record as a program may give it. */
+export interface GivenRecord {
   id?: string | number;
-  source?: string;
-  summary?: string;
+  source?: Texts;
+  summary?: Texts;
   reference?: string;
   references?: string[];
   priorReferences?: string[];
@@ -16,6 +17,17 @@ export interface InputRecord {
   human?: Record<string, number | null>;
   [field: string]: unknown;
 }
+
+/** What every command reads. Each needs only the fields that it uses, and passes the others through. */
+export interface InputRecord extends GivenRecord {
+  source?: string;
+  summary?: string;
+}
+
+/** What a result gains where the source was a list. */
+export type Joined<Fields> = Fields extends { source: readonly string[] }
+  ? { source: string; documents: Span[] }
+  : unknown;
 
 /** A text, or its parts: a source's documents, or a summary's sentences. */
 export type Texts = string | readonly string[];
@@ -68,7 +80,7 @@ export const summaryWasNull = (record: InputRecord): boolean => nullSummaries.ha
  */
 export function toRecord(value: unknown): InputRecord {
   if (!isObject(value)) throw new SumscopeError('A record must be a JSON object, such as {"source": "..."}.');
-  const record = { ...value, ...joinedTexts(value) };
+  const record: Record<string, unknown> = { ...withJoinedTexts(value) };
   if (value.summary === null || nullSummaries.has(value)) nullSummaries.add(record);
   for (const [name, score] of isObject(record.human) ? Object.entries(record.human) : []) {
     if (score === null || Number.isFinite(score)) continue;
@@ -95,14 +107,17 @@ export function toRecord(value: unknown): InputRecord {
   return record;
 }
 
-function joinedTexts({ source, summary, documents }: Record<string, unknown>): Record<string, unknown> {
-  return {
+/** The same record if neither its source nor its summary is a list. */
+export function withJoinedTexts<Fields extends object>(record: Fields): Fields & InputRecord & Joined<Fields> {
+  const { source, summary, documents } = record as GivenRecord;
+  const joined = {
     ...(isTextList(source) && {
       ...joinDocuments(source.map((text) => text ?? "")),
       ...(documents !== undefined && { givenDocuments: documents }),
     }),
     ...(isTextList(summary) && { summary: summary.filter(isText).join("\n") }),
   };
+  return (Object.keys(joined).length > 0 ? { ...record, ...joined } : record) as Fields & InputRecord & Joined<Fields>;
 }
 
 /** The record's article, or an error that says why there is none. */

@@ -6,7 +6,7 @@ import type { GenerationOptions } from "../../models/runtime/generation-settings
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
-import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import { type InputRecord, type Joined, sourceOf, type Texts, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, nonEmptySummary, tokenizeSummary } from "../../scoring/tokens.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
@@ -24,11 +24,11 @@ export interface AlignOptions extends GenerationOptions, Observer {
 }
 
 /** Links each word of the record's `summary` to its source: failing that of its `reference`, or of a generated one. */
-export async function align<Fields extends { source: string }>(
+export async function align<Fields extends { source: Texts }>(
   model: Summarizer,
   given: Fields,
   options: AlignOptions = {},
-): Promise<Omit<Fields, keyof Alignment> & Alignment & { summary?: string }> {
+): Promise<Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string }> {
   const [method] = methodsFor(model, [options.method ?? "combined"]);
   const { matrices: _, ...input } = toRecord(given);
   const reference = findReferences(input)?.[0];
@@ -53,7 +53,7 @@ export async function align<Fields extends { source: string }>(
   for (const each of options.matrices ? methodsFor(model) : []) matrices[each] = matrixOf(task, await rowsOf(each));
   const linked = new Set(links.map(({ source }) => source));
   return {
-    ...(record as Fields),
+    ...(record as Fields & Joined<Fields>),
     aligned: record.summary === undefined ? "reference" : "summary",
     method,
     sourceWords: task.sourceWords,

@@ -1,7 +1,7 @@
 import { forCaller, option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, warnerOf } from "../../observer.ts";
 import { checkChoice } from "../../quality/choices.ts";
-import { humanScore, labelOf, numberAt, numericFields, spelledAs } from "../../records/fields.ts";
+import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
 import { type Estimate, estimate, orNull } from "../../stats/estimate.ts";
@@ -85,6 +85,7 @@ export function correlate(records: readonly InputRecord[], options: CorrelateOpt
   const humans = chooseHumanScores(records, options.human);
   const { metrics, baseline } = chooseMetrics(records, options);
   const cells = locate(records, settings);
+  const numberAt = numberReader(records);
   const values = mapRecords(records, (record) => metrics.map((metric) => numberAt(record, metric)));
   const rows = records.map((record, i): Row => ({ ...cells[i], record, values: values[i] }));
 
@@ -194,7 +195,7 @@ function locate(records: readonly InputRecord[], { levels, resample }: Settings)
     if (resample !== "topics") return records.map((_, i) => ({ system: String(i), topic: "" }));
     const counts = new Map<string, number>();
     return records.map((record, i) => {
-      const topic = record.topic === undefined ? `record ${i}` : `topic ${record.topic}`;
+      const topic = record.topic === undefined ? `record ${i}` : `topic ${labelOf(record, "topic")}`;
       counts.set(topic, (counts.get(topic) ?? 0) + 1);
       return { system: String(counts.get(topic)), topic };
     });

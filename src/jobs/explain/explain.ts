@@ -10,7 +10,14 @@ import { type Probe, probe } from "../../explain/probing.ts";
 import { posAt, wordsOf } from "../../explain/words.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import {
+  type InputRecord,
+  type Joined,
+  sourceOf,
+  type Texts,
+  toRecord,
+  withJoinedTexts,
+} from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
@@ -25,14 +32,17 @@ import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } f
 const LARGE_GAP = { share: 0.05, nats: 0.05 };
 
 /** Explains a record's summary, or the model's own if it has none, and returns the record with the explanation. */
-export async function explain<Fields extends { source: string; summary?: string }>(
+export async function explain<Fields extends { source: Texts; summary?: Texts }>(
   model: Summarizer,
   record: Fields,
   options: ExplainOptions = {},
-): Promise<Omit<Fields, keyof Explanation> & Explanation> {
+): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation> {
   const input = toRecord(record);
   sourceOf(input);
-  return { ...record, ...(await explainRecord(await prepareExplainer(model, options), input, options)) };
+  return {
+    ...withJoinedTexts(record),
+    ...(await explainRecord(await prepareExplainer(model, options), input, options)),
+  };
 }
 
 /** What stays the same from one record to the next. */

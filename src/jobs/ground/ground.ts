@@ -9,7 +9,14 @@ import { givenWords, type RiskCoefficients, summaryRisk, wordRisks } from "../..
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
-import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import {
+  type InputRecord,
+  type Joined,
+  sourceOf,
+  type Texts,
+  toRecord,
+  withJoinedTexts,
+} from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { signatureOf } from "../run/signature.ts";
 import { summarize } from "../summarize/summarize.ts";
@@ -26,14 +33,14 @@ export interface GroundOptions extends GenerationOptions, Observer {
 }
 
 /** Gives each word of a record's summary a risk of being unsupported. Without a summary, the model writes one. */
-export async function ground<Fields extends { source: string; summary?: string }>(
+export async function ground<Fields extends { source: Texts; summary?: Texts }>(
   model: Summarizer,
   record: Fields,
   options: GroundOptions = {},
-): Promise<Omit<Fields, keyof Grounding> & Grounding> {
+): Promise<Omit<Fields, keyof Grounding> & Joined<Fields> & Grounding> {
   const input = toRecord(record);
   sourceOf(input);
-  return { ...record, ...(await groundRecord(await prepareGrounder(model, options), input, options)) };
+  return { ...withJoinedTexts(record), ...(await groundRecord(await prepareGrounder(model, options), input, options)) };
 }
 
 /** What stays the same from one record to the next. */

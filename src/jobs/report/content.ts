@@ -1,5 +1,7 @@
 // What the gatherers of a report's content share.
+
 import { messageOf, SumscopeError } from "../../errors.ts";
+import { plainLabel } from "../../records/fields.ts";
 import type { PageData } from "../../report/data.ts";
 import { createSample, type SampleLimits } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";
@@ -69,5 +71,5 @@ export function requireFields(result: object, fields: readonly string[]): void {
 }
 
 export function systemOf({ system }: { system?: string | number | null }): string | undefined {
-  return system === undefined || system === null ? undefined : String(system);
+  return system === undefined || system === null ? undefined : plainLabel(system);
 }

@@ -55,7 +55,7 @@ export async function* runBatch<Result extends object>(
 /** A stream, or an input that turns out to be damaged, has no count. */
 async function countRecords(input: Input, options: BatchOptions): Promise<number | undefined> {
   if (Array.isArray(input)) return Math.min(input.length, options.limit ?? Infinity);
-  if (typeof input !== "string" || isStream(input, options.with)) return undefined;
+  if (typeof input !== "string" || isStream(input, options)) return undefined;
   let count = 0;
   try {
     for await (const _ of readRecords(input, { ...options, onNote: undefined, onWarning() {} })) {

@@ -2,7 +2,14 @@ import type { Frame } from "../../models/frame.ts";
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import {
+  type InputRecord,
+  type Joined,
+  sourceOf,
+  type Texts,
+  toRecord,
+  withJoinedTexts,
+} from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
@@ -21,11 +28,11 @@ export interface Summarized {
 }
 
 /** Generates a summary as Transformers would, and returns the record with it. */
-export async function summarize<Fields extends { source: string }>(
+export async function summarize<Fields extends { source: Texts }>(
   model: Summarizer,
   record: Fields,
   options: SummarizeOptions = {},
-): Promise<Omit<Fields, keyof Summarized> & Summarized> {
+): Promise<Omit<Fields, keyof Summarized> & Joined<Fields> & Summarized> {
   const input = toRecord(record);
   const source = sourceOf(input);
   const frame = model.frame(source);
@@ -36,7 +43,13 @@ export async function summarize<Fields extends { source: string }>(
     startTask(options, "summarizing"),
   );
   const { text } = model.tokenizer.decode(summaryTokens);
-  return { ...record, ...keptSummary(input), summary: text, summaryTokens, truncated: frame.truncated };
+  return {
+    ...withJoinedTexts(record),
+    ...keptSummary(input),
+    summary: text,
+    summaryTokens,
+    truncated: frame.truncated,
+  };
 }
 
 /** A record's own summary is not lost when a generated one takes its place. */

@@ -1,6 +1,7 @@
 import { SumscopeError } from "../../errors.ts";
+import type { Observer } from "../../observer.ts";
 import type { Chunks } from "../bytes.ts";
-import type { DecimalMark } from "../numbers.ts";
+import type { Notation } from "../numbers.ts";
 
 /** One item of a file, before its columns are read as fields, or why there is none. */
 export interface Row {
@@ -8,11 +9,11 @@ export interface Row {
   where: string;
   value?: unknown;
   error?: SumscopeError;
-  /** Set for a table's rows, whose values are all text. */
-  decimal?: DecimalMark;
+  /** For a column that comes from a table, whose values are all text, how it writes numbers. */
+  cells?(column: string): Notation | undefined;
 }
 
-export interface TextInput {
+export interface TextInput extends Observer {
   name: string;
   text: Chunks<string>;
   /** The start of the text. */
@@ -21,6 +22,8 @@ export interface TextInput {
   textField: string;
   /** Columns that the user has named. */
   columns: readonly string[];
+  /** Whether the user or the extension says so, and not only the content. */
+  isJsonLines: boolean;
 }
 
 /** Rows come a few at a time, which keeps the cost of waiting for each one low. */

@@ -4,6 +4,7 @@ import { extname } from "node:path";
 import { SumscopeError } from "../../errors.ts";
 import { type Chunks, inputName, kindOfPath, peek } from "../bytes.ts";
 import { readText, type TextOptions } from "../decode.ts";
+import { HEAD_CHARACTERS } from "../limits.ts";
 import type { Format, Row } from "./format.ts";
 import { jsonLines, jsonValues } from "./json.ts";
 import { plainText, textLines } from "./text.ts";
@@ -27,8 +28,6 @@ export const EXTENSIONS: Record<string, FormatName> = {
   ".tsv": "tsv",
   ".parquet": "parquet",
 };
-
-const HEAD_CHARACTERS = 1 << 18;
 
 export interface FormatOptions extends TextOptions {
   format?: FormatName;
@@ -57,7 +56,13 @@ export async function openRows(path: string, options: FormatOptions): Promise<Ch
 
   const format = (options.format as typeof named) ?? (await recognise(head, named, path, options));
   const isText = format === "text" || format === "lines";
-  return ((isText && options.readAsText) || TEXT_FORMATS[format])({ ...options, name, text, head });
+  return ((isText && options.readAsText) || TEXT_FORMATS[format])({
+    ...options,
+    name,
+    text,
+    head,
+    isJsonLines: named === "jsonl",
+  });
 }
 
 async function recognise(

@@ -1,9 +1,11 @@
 import { type CsvError, parse } from "csv-parse";
 import { parse as parseWhole } from "csv-parse/sync";
 import { messageOf, SumscopeError } from "../../errors.ts";
+import { warn } from "../../observer.ts";
 import type { Chunks } from "../bytes.ts";
 import { NOT_TEXT, NOT_TEXT_MESSAGE } from "../decode.ts";
 import { LIMITS, tooLong } from "../limits.ts";
+import type { Notation } from "../numbers.ts";
 import { attempt, type Row, type TextInput } from "./format.ts";
 import { findLayout, type Layout } from "./table-layout.ts";
 
@@ -16,9 +18,14 @@ interface Parsed {
   raw: string;
 }
 
-export async function* table({ name, text, head, columns }: TextInput): Chunks<Row[]> {
+export async function* table(input: TextInput): Chunks<Row[]> {
+  const { name, text, head, columns } = input;
   const layout = layoutOf(head, columns, name);
   const header = columnNames(layout, name);
+  const notations = new Map(header.map((column, i) => [column, layout.notations[i]]));
+  const notationOf = (column: string): Notation => notations.get(column) ?? { decimal: "." };
+  if (layout.options.quote === false)
+    warn(input, `${name} has a whole row on each line, so its quotes are read as text.`);
 
   let [rows, seen, line] = [[] as Row[], 0, 1];
   function take({ record: cells, raw }: Parsed): void {
@@ -26,7 +33,14 @@ export async function* table({ name, text, head, columns }: TextInput): Chunks<R
     line += 1 + cells.reduce((breaks, cell) => breaks + (cell.match(/\r\n?|\n/g)?.length ?? 0), 0);
     const isHeader = cells.every((cell, i) => cell.trim() === layout.header[i]);
     if (seen++ <= layout.skipped || isHeader || cells.every((cell) => !cell.trim())) return;
-    rows.push({ ...attempt(where, () => rowOf(cells, raw, header, layout)), decimal: layout.decimal });
+    const row = attempt(where, () => rowOf(cells, raw, header, layout));
+    if (!row.error && joinsRows(raw, layout)) {
+      const message = `A quote opens here, and the lines up to its end look like rows of their own. ${QUOTING}`;
+      // Text seldom holds tabs, but commas may fall this way by chance.
+      if (layout.options.delimiter === "\t") row.error = new SumscopeError(message);
+      else warn(input, `${where}: ${message}`);
+    }
+    rows.push({ ...row, cells: notationOf });
   }
 
   const parser = parse({
@@ -81,6 +95,15 @@ function rowOf(cells: string[], raw: string, names: string[], { header, options 
     throw new SumscopeError(`This row has ${cells.length} cells, but the header has ${width}. ${QUOTING}`);
   }
   return Object.fromEntries(names.map((name, i) => [name, cells[i] ?? ""]).filter(([, cell], i) => header[i] || cell));
+}
+
+/** Whether a row of several lines starts and ends with a line that is a whole row, with none of prose's commas. */
+function joinsRows(raw: string, { header, options }: Layout): boolean {
+  const lines = raw.split(/[\r\n]+/).filter(Boolean);
+  const isRow = (line: string): boolean =>
+    line.split(options.delimiter as string).length === header.length &&
+    (options.delimiter === "\t" || options.ltrim || !line.includes(`${options.delimiter} `));
+  return header.length > 1 && lines.length > 1 && isRow(lines[0]) && isRow(lines[lines.length - 1]);
 }
 
 function isWellQuoted(raw: string, options: Layout["options"]): boolean {

@@ -11,9 +11,11 @@ export async function* plainText({ name, text, textField }: TextInput): Chunks<R
 
 /** A record on each line that is not blank. */
 export async function* textLines({ name, text, textField }: TextInput): Chunks<Row[]> {
-  for await (const lines of splitLines(text, name)) {
-    yield lines
-      .filter((line) => line.error || line.text.trim())
-      .map((line) => ({ where: `${name}, line ${line.number}`, value: { [textField]: line.text }, error: line.error }));
+  for await (const lines of splitLines(text, name, { skipBlank: true })) {
+    yield lines.map((line) => ({
+      where: `${name}, line ${line.number}`,
+      value: { [textField]: line.text },
+      error: line.error,
+    }));
   }
 }

@@ -1,0 +1,139 @@
+// Adds to each row the columns of another file's row with the same id.
+import { isDeepStrictEqual } from "node:util";
+import { option, SumscopeError } from "../errors.ts";
+import type { Warn } from "../observer.ts";
+import type { Chunks } from "./bytes.ts";
+import { TEXT_FIELDS, usualField } from "./column-names.ts";
+import { type ColumnOptions, namedColumns, planColumns } from "./columns.ts";
+import { plainLabel, valueAt } from "./fields.ts";
+import { attempt, type Row } from "./formats/format.ts";
+import { isObject } from "./record.ts";
+
+type Fields = Record<string, unknown>;
+type Match = Row & { value: Fields; idColumn: string };
+
+const IDS_NAMED = 10;
+
+/** Joins the rows of an input, and at their end warns of all that did not fit. */
+export type Join = (rows: Chunks<Row[]>, warn: Warn) => Chunks<Row[]>;
+
+/** Holds the other file in memory. A bad row in it stops everything, since it could be any record's match. */
+export async function openJoin(name: string, others: Chunks<Row[]>, options: ColumnOptions): Promise<Join> {
+  const byId = new Map<string, Match[]>();
+  for await (const rows of others) {
+    for (const row of rows) {
+      const { value, error } = row.error ? row : attempt(row.where, () => identify(row.value, options));
+      if (error) throw new SumscopeError(`${row.where}: ${error.message}`);
+      const { id, column } = value as Identity;
+      const matches = byId.get(id) ?? [];
+      matches.push({ ...row, value: row.value as Fields, idColumn: column });
+      byId.set(id, matches);
+    }
+  }
+
+  return async function* (input, warn) {
+    const [unmatched, doubled, renamed, unused] = [
+      new Set<string>(),
+      new Set<string>(),
+      new Set<string>(),
+      new Set(byId.keys()),
+    ];
+    function matchOf(row: Row): Match {
+      const { id } = identify(row.value, options);
+      const [match, second] = byId.get(id) ?? [];
+      unused.delete(id);
+      if (match && !second) return match;
+      (match ? doubled : unmatched).add(id);
+      throw new SumscopeError(
+        match
+          ? `The id "${id}" has more than one match (${match.where}, and ${second.where}). Keep one of them.`
+          : `The id "${id}" has no match in ${name}. Add its row there, or remove this record.`,
+      );
+    }
+    function joined(row: Row): Row {
+      if (row.error) return row;
+      const { value, error } = attempt(row.where, () => merged(row, matchOf(row), options, renamed));
+      return error ? { ...row, error } : (value as Row);
+    }
+
+    for await (const rows of input) yield rows.map(joined);
+    if (unmatched.size > 0) warn(`${unmatched.size} id(s) have no match in ${name}: ${some(unmatched)}.`);
+    if (doubled.size > 0) warn(`${doubled.size} id(s) have more than one match in ${name}: ${some(doubled)}.`);
+    if (unused.size > 0) warn(`${unused.size} id(s) of ${name} match no record: ${some(unused)}.`);
+    if (renamed.size > 0)
+      warn(`Where a column of ${name} differs from the record's own, it is kept as: ${some(renamed)}.`);
+  };
+}
+
+const some = (names: Set<string>): string =>
+  [...names].slice(0, IDS_NAMED).join(", ") + (names.size > IDS_NAMED ? `, and ${names.size - IDS_NAMED} more` : "");
+
+interface Identity {
+  id: string;
+  column: string;
+}
+
+/** The column that is named as the id need be in only one of the files, if the other has a plain `id`. */
+function identify(value: unknown, { fields: { id: named } = {} }: ColumnOptions): Identity {
+  const columns = isObject(value) ? Object.keys(value) : [];
+  const choices: ColumnOptions[] = named === undefined ? [{}] : [{ fields: { id: named } }, {}];
+  const moves = choices.flatMap((choice) => planColumns(columns, choice).moves);
+  for (const { column } of moves.filter(({ to }) => to === "id")) {
+    const id = valueAt(value, column);
+    // A data frame writes 7.0 for 7 once its column has a gap.
+    if (typeof id === "number" || (typeof id === "string" && id.trim())) {
+      return { id: plainLabel(id).replace(/^(\d+)\.0$/, "$1"), column };
+    }
+  }
+  throw new SumscopeError(
+    `There is no id to join by (the columns are: ${columns.join(", ") || "none"}). ` +
+      `Fill it in, or name its column with ${option("fields", { id: "COLUMN" })}.`,
+  );
+}
+
+/** A column that both rows fill differently keeps the first's value, and the other's becomes, say, `joinedSummary`. */
+function merged(row: Row, match: Match, options: ColumnOptions, renamed: Set<string>): Row {
+  const own = row.value as Fields;
+  const named = namedColumns(options);
+  const added = new Map<string, string>();
+  const combined: [string, unknown][] = [];
+  for (const [column, theirs] of Object.entries(match.value)) {
+    const ours = Object.hasOwn(own, column) ? own[column] : undefined;
+    const other = `joined${column.charAt(0).toUpperCase()}${column.slice(1)}`;
+    if (named.includes(other)) added.set(other, column);
+    else if (ours === undefined || (isBlank(ours) && !isBlank(theirs))) {
+      if (column !== match.idColumn || named.includes(column) || column.toLowerCase() !== "id")
+        added.set(column, column);
+    } else if (column === match.idColumn || isBlank(theirs) || isSame(ours, theirs)) continue;
+    else if (isObject(ours) && isObject(theirs) && agree(ours, theirs)) combined.push([column, { ...ours, ...theirs }]);
+    else {
+      const field = usualField(column);
+      if (TEXT_FIELDS.includes(field) && !named.includes(column)) {
+        throw new SumscopeError(
+          `"${column}" differs from that in ${match.where}. Choose with ${option("fields", { [field]: other })} ` +
+            `for the joined file's, or ${option("fields", { [field]: column })} for the record's own.`,
+        );
+      }
+      added.set(other, column);
+      renamed.add(other);
+    }
+  }
+  const taken = [...added].map(([name, column]) => [name, match.value[column]]);
+  return {
+    where: row.where,
+    value: { ...own, ...Object.fromEntries([...taken, ...combined]) },
+    cells(name) {
+      const column = added.get(name);
+      return column === undefined ? row.cells?.(name) : match.cells?.(column);
+    },
+  };
+}
+
+const isBlank = (value: unknown): boolean => value === null || value === "";
+
+/** A table's "4" is JSON's 4. */
+const isSame = (a: unknown, b: unknown): boolean =>
+  typeof a === "object" || typeof b === "object" ? isDeepStrictEqual(a, b) : String(a) === String(b);
+
+const agree = (a: Fields, b: Fields): boolean =>
+  Object.keys(b).every((key) => !Object.hasOwn(a, key) || isSame(a[key], b[key]));

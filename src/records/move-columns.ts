@@ -1,0 +1,88 @@
+// Puts each of a row's values in its field, as the type that the field has.
+import { option, SumscopeError } from "../errors.ts";
+import { listedTexts, plainCell, structuredCell } from "./cells.ts";
+import { LABEL_FIELDS } from "./column-names.ts";
+import type { Move } from "./columns.ts";
+import { valueAt } from "./fields.ts";
+import type { Row } from "./formats/format.ts";
+import { type Notation, parseNumber } from "./numbers.ts";
+import { namedScores, scoreOf } from "./ratings.ts";
+import { isObject } from "./record.ts";
+
+type Fields = Record<string, unknown>;
+
+const STRUCTURED = ["alignment", "focus", "summaryTokens"];
+
+export function moveColumns(row: Fields, moves: readonly Move[], cells: Row["cells"]): Fields {
+  const absent = moves.find(({ column }) => valueAt(row, column) === undefined);
+  if (absent) {
+    throw new SumscopeError(
+      `There is no column "${absent.column}" for ${option("fields")} (there are: ${Object.keys(row).join(", ")}).`,
+    );
+  }
+  // Without a prototype, so that a column named __proto__ is a column like any other.
+  const record: Fields = Object.create(null);
+  for (const [column, value] of Object.entries(row)) {
+    const own = moves.filter((move) => move.column === column);
+    const notation = cells?.(column);
+    for (const move of own) place(record, move, value, notation);
+    if (own.length > 0 || column in record) continue;
+    const isCell = notation && typeof value === "string";
+    record[column] = isCell
+      ? (STRUCTURED.includes(column) && structuredCell(value)) || plainCell(value, notation)
+      : value;
+  }
+  for (const move of moves.filter(({ column }) => !Object.hasOwn(row, column))) {
+    place(record, move, valueAt(row, move.column));
+  }
+  // A table's "reference" beside its "reference2" is the first of them.
+  if (moves.some(({ to }) => to === "references[]") && record.reference) {
+    record.references = [record.reference, ...((record.references as unknown[]) ?? [])];
+    delete record.reference;
+  }
+  return record;
+}
+
+/** `notation` is given for a table's cell. */
+function place(record: Fields, { column, to }: Move, raw: unknown, notation?: Notation): void {
+  const cell = notation && typeof raw === "string" ? raw : undefined;
+  const structured = (): unknown => (cell && structuredCell(cell)) || raw;
+  const texts = (): unknown => (cell ? listedTexts(cell) : raw);
+
+  if (to.endsWith("[]")) {
+    const list = to.slice(0, -2);
+    if (raw !== "" && raw !== null) record[list] = [...[record[list] ?? []].flat(), raw];
+  } else if (/^human(\.|$)/.test(to)) {
+    if (to === "human" && (raw === null || raw === "")) return;
+    for (const [name, score] of humanScores(to.slice("human.".length), column, structured(), notation)) {
+      setPath(record, ["human", name], scoreOf(score, notation));
+    }
+  } else if (to.includes(".")) {
+    const number = typeof raw === "string" ? parseNumber(raw, notation) : undefined;
+    setPath(record, to.split("."), number === undefined ? raw : number);
+  } else if (/eferences?$/.test(to)) {
+    const given = texts();
+    if (Array.isArray(given)) record[to === "reference" ? "references" : to] ??= given;
+    else record[to] = to === "reference" || typeof given !== "string" ? given : [given].filter(Boolean);
+  } else if (["source", "summary", "keyFacts"].includes(to)) record[to] = texts();
+  else if (STRUCTURED.includes(to)) record[to] = structured();
+  else record[to] = LABEL_FIELDS.includes(to) && cell === "" ? null : raw;
+}
+
+/** The scores in a column, by name. Where one score's `name` is asked of a column with several, it picks or heads them. */
+function humanScores(name: string, column: string, value: unknown, notation?: Notation): [string, unknown][] {
+  const scores = namedScores(value, notation);
+  if (!scores) return [[name || (column.toLowerCase() === "human" ? "score" : column), value]];
+  if (Object.hasOwn(scores, name)) return [[name, scores[name]]];
+  return Object.entries(scores).map(([each, score]) => [name ? `${name}.${each}` : each, score]);
+}
+
+function setPath(record: Fields, [key, ...rest]: string[], value: unknown): void {
+  if (rest.length === 0) {
+    record[key] = value;
+    return;
+  }
+  const inner = Object.assign(Object.create(null), isObject(record[key]) ? record[key] : {});
+  setPath(inner, rest, value);
+  record[key] = { ...inner };
+}

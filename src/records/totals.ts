@@ -1,0 +1,93 @@
+// Rows of totals or means, which spreadsheets and data frames put under a table.
+import { LABEL_FIELDS, TEXT_FIELDS } from "./column-names.ts";
+import { type InputRecord, isObject } from "./record.ts";
+
+const TOTAL = /^\W*((grand |sub-?)?totals?|sum|mean|average|avg|median|std|overall|all)\W*(\(.*\))?$/i;
+/** As a spreadsheet names the row under each group. */
+const SUBTOTAL = /\S (Total|Average)$/;
+/** Fewer rows than this add up by chance. */
+const FEWEST_ROWS = 3;
+
+const namesTotal = (cell: unknown): boolean => typeof cell === "string" && cell.length < 60 && TOTAL.test(cell.trim());
+
+/** In a table of texts, such a row would pass for a record with empty ones, and score 0. */
+export function isTotalAmongTexts(fields: Record<string, unknown>): boolean {
+  const valuesOf = (names: string[]): unknown[] => names.filter((name) => name in fields).map((name) => fields[name]);
+  const [texts, labels] = [valuesOf(TEXT_FIELDS), valuesOf(LABEL_FIELDS)];
+  const filled = texts.flat().filter(Boolean);
+  if (filled.length >= texts.length || !filled.every(namesTotal)) return false;
+  return Object.values(fields).some(namesTotal) || (labels.length > 0 && !labels.some(Boolean));
+}
+
+interface Column {
+  sum: number;
+  count: number;
+  largest: number;
+}
+
+/**
+ * Judges each row of a table of scores by the rows above it. A row of totals shows two of three signs: a name such as
+ * "Total", a gap where all the others have a name, and numbers that are the sums or means of theirs. Several sums need
+ * no second sign. A name alone may be a system's, so that row is only in doubt.
+ */
+export function watchForTotals(): (record: InputRecord) => "total" | "doubt" | undefined {
+  const columns = new Map<string, Column>();
+  /** Columns in which a word such as "all" has stood in a row of data. */
+  const innocent = new Set<string>();
+  let rows = 0;
+  let alwaysFilled: string[] | undefined;
+
+  function addsUp(numbers: [string, number][], as: (value: number, column: Column) => boolean): boolean {
+    const matches = numbers.filter(([path, value]) => columns.has(path) && as(value, columns.get(path) as Column));
+    // Not all need to, since a column may number the rows.
+    return rows >= FEWEST_ROWS && 2 * matches.length > numbers.length;
+  }
+
+  return (record) => {
+    if (TEXT_FIELDS.some((field) => field in record)) return undefined;
+    const cells = cellsOf(record);
+    const isLabel = ([path, cell]: Cell): boolean => typeof cell === "string" || LABEL_FIELDS.includes(path);
+    const labels = new Map(cells.filter((cell) => isLabel(cell) && String(cell[1]).trim()));
+    const numbers = cells.filter((cell): cell is [string, number] => !isLabel(cell) && typeof cell[1] === "number");
+    if (numbers.length === 0) return undefined;
+
+    const named = [...labels]
+      .filter(([path, label]) => !innocent.has(path) && (namesTotal(label) || SUBTOTAL.test(String(label))))
+      .map(([path]) => path);
+    const gap = alwaysFilled?.some((path) => !labels.has(path));
+    const summed = addsUp(numbers, isSum);
+    const signs = [named.length > 0, gap, summed || addsUp(numbers, isMean)].filter(Boolean).length;
+    if (signs >= 2 || (summed && numbers.length > 1)) return "total";
+
+    for (const path of named) innocent.add(path);
+    alwaysFilled = (alwaysFilled ?? [...labels.keys()]).filter((path) => labels.has(path));
+    for (const [path, value] of numbers) {
+      const { sum, count, largest } = columns.get(path) ?? { sum: 0, count: 0, largest: 0 };
+      columns.set(path, { sum: sum + value, count: count + 1, largest: Math.max(largest, Math.abs(value)) });
+    }
+    // A column such as "subset" may say "all" from its first row on.
+    const isFirst = rows++ === 0;
+    return named.some((path) => !isFirst || LABEL_FIELDS.includes(path)) ? "doubt" : undefined;
+  };
+}
+
+const isSum = (value: number, { sum, largest }: Column): boolean =>
+  Math.abs(sum) > 2 * largest && isRounded(sum, value);
+
+/** Every value of a constant column is its mean. */
+const isMean = (value: number, { sum, count, largest }: Column): boolean =>
+  Math.abs(value) < largest && isRounded(sum / count, value);
+
+type Cell = [path: string, value: unknown];
+
+function cellsOf(fields: Record<string, unknown>, prefix = ""): Cell[] {
+  return Object.entries(fields).flatMap(([name, value]) =>
+    isObject(value) ? cellsOf(value, `${prefix}${name}.`) : [[prefix + name, value] as Cell],
+  );
+}
+
+/** Whether `shown` is `exact` to as many decimals as it has. A whole number has lost its zeros, so it counts as 3.0. */
+function isRounded(exact: number, shown: number): boolean {
+  const decimals = Math.min(9, String(shown).split(".")[1]?.length ?? 1);
+  return Math.abs(exact - shown) <= 0.51 * 10 ** -decimals;
+}
