@@ -17,9 +17,7 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-export type Spelling = (name: string, value?: unknown) => string;
-
-let commandLine: Spelling | undefined;
+let commandLine: typeof option | undefined;
 
 /**
  * An option in a message, as the caller would write it: `option("probe", false)` is "`probe: false`" to a program, and
@@ -35,6 +33,6 @@ export function forCaller(advice: { library: string; cli: string }): string {
 }
 
 /** Makes the messages of this process or thread speak to a user of the command line. */
-export function spellOptionsAs(flags: Spelling): void {
+export function spellOptionsAs(flags: typeof option): void {
   commandLine = flags;
 }

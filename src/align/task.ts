@@ -1,5 +1,4 @@
 // What every alignment method is given, and the step from a model's tokens to words.
-
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { CanAttend, CanDifferentiate, MayPredictSource, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";

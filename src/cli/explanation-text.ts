@@ -1,5 +1,4 @@
 // An explanation for a person at a terminal. Colour only repeats what the labels say.
-
 import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/explanation.ts";
 import { MODES, type ModeCounts, type ModeTally, totalOf } from "../explain/modes.ts";
 import { topIndices } from "../scoring/distribution.ts";

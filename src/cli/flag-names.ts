@@ -16,9 +16,7 @@ export function flagFor(option: string, value?: unknown): string {
   if (value === false) return `--no-${name}`;
   if (value === undefined || value === true) return `--${name}`;
   if (value?.constructor !== Object) return `--${name} ${value}`;
-  return Object.entries(value)
-    .map(([key, each]) => `--${name} ${key}=${each}`)
-    .join(" ");
+  return Array.from(Object.entries(value), ([key, each]) => `--${name} ${key}=${each}`).join(" ");
 }
 
 spellOptionsAs(flagFor);

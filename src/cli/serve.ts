@@ -33,7 +33,7 @@ async function run({ port, coefficients: file, ...flags }: Flags): Promise<void>
   const settings = { ...flags, coefficients: file === undefined ? undefined : await loadCoefficients(file) };
   note(`Loading ${settings.model}`);
   const thread = new URL("./serve-thread.js", import.meta.url);
-  await print(await serve(settings, { port, thread }, observer()));
+  await print(await serve(thread, settings, port, observer()));
   note("The workbench is ready at that address. Ctrl-C stops it.");
 }
 

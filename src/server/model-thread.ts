@@ -6,9 +6,11 @@ import type { ModelSettings, Reply, TaskRequest, ThreadData } from "./messages.t
 
 const ERRORS = { usage: UsageError, input: SumscopeError, bug: Error };
 
+type OnNews = (news: News) => void;
+
 export interface Listener {
   signal: AbortSignal;
-  onNews(news: News): void;
+  onNews: OnNews;
 }
 
 /** A model on another thread. It takes one task at a time. */
@@ -18,11 +20,7 @@ export interface ModelThread {
 }
 
 /** `entry` is a module that imports `model-worker.ts`. */
-export async function startModelThread(
-  entry: URL,
-  settings: ModelSettings,
-  onNews: Listener["onNews"],
-): Promise<ModelThread> {
+export async function startModelThread(entry: URL, settings: ModelSettings, onNews: OnNews): Promise<ModelThread> {
   const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const workerData: ThreadData = { settings, stop };
   const worker = new Worker(entry, { workerData });
@@ -37,7 +35,7 @@ export async function startModelThread(
   });
   worker.on("message", (reply: Reply) => receive(reply));
 
-  const nextResult = (tell: Listener["onNews"]): Promise<object> =>
+  const nextResult = (tell: OnNews): Promise<object> =>
     new Promise((resolve, reject) => {
       receive = (reply) => {
         if ("result" in reply) resolve(reply.result);

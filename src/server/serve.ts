@@ -11,11 +11,7 @@ import { createRoutes } from "./routes.ts";
 const HOST = "127.0.0.1";
 
 /** Loads the models and serves the workbench until the process ends. Returns its address. */
-export async function serve(
-  settings: ModelSettings,
-  { port, thread }: { port: number; thread: URL },
-  observer: Observer,
-): Promise<string> {
+export async function serve(thread: URL, settings: ModelSettings, port: number, observer: Observer): Promise<string> {
   let listener: RequestListener = (_, response) => {
     response.writeHead(503, { "Content-Type": "application/json", "Retry-After": "5" });
     response.end(JSON.stringify({ error: "The model is still loading. Try again in a moment." }));

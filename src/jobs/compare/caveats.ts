@@ -1,5 +1,4 @@
 // What `compare` says of the records that it left out, and of whatever but the checkpoints may explain a change.
-
 import { join } from "node:path";
 import { forCaller, option } from "../../errors.ts";
 import { type Both, type ChangeTable, type LeftOutReason, SIDES } from "../../explain/comparison/comparison.ts";

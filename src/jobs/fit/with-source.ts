@@ -1,5 +1,4 @@
 // `fit`, with features that need the source and perhaps a model.
-
 import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";

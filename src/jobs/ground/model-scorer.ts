@@ -1,5 +1,4 @@
 // From records to the models' findings, for `ground`, `fit` and `score`.
-
 import type { ScoredSummary } from "../../grounding/facts.ts";
 import { type Analyses, type FindingsRequest, frameOf, scoreSummaries, tokensOf } from "../../grounding/findings.ts";
 import { type Passage, readSource, readSummary, sourceReader } from "../../grounding/passage.ts";

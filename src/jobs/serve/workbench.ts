@@ -1,5 +1,4 @@
 // The work that the workbench asks of a loaded model.
-
 import type { MethodName } from "../../attribution/methods.ts";
 import { messageOf, option, SumscopeError } from "../../errors.ts";
 import { attribute, planAttribution } from "../../explain/attribute.ts";
