@@ -24,7 +24,7 @@ const ShardList = z.object({
 });
 
 /** Whether a model was saved with its head decides if its names start with one of these. */
-const WRAPPER = /^(model|transformer)\./;
+const WRAPPER = /^(model|transformer|deberta|roberta|bert|distilbert(\.transformer)?)\./;
 
 export interface Weights {
   has(name: string): boolean;

@@ -1,0 +1,115 @@
+// DeBERTa-v3 (He and others 2021): BERT's block, in which a score also has a term for the query and the key's relative
+// position, and one for the key and the query's.
+import { z } from "zod";
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { checked } from "../../checkpoint/json.ts";
+import { integers } from "../../tensor/array.ts";
+import type { Tensor } from "../../tensor/graph.ts";
+import {
+  add,
+  broadcast,
+  constant,
+  gather,
+  matmul,
+  multiply,
+  range,
+  reshape,
+  slice,
+  softmax,
+  subtract,
+  takeAlong,
+} from "../../tensor/ops.ts";
+import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers, specialIds } from "./encoder-layers.ts";
+import { ACTIVATIONS, ActivationName, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
+
+const Config = EncoderConfig.extend({
+  type_vocab_size: z.int().nonnegative().default(0),
+  layer_norm_eps: z.number().default(1e-7),
+  relative_attention: z.literal(true, "only DeBERTa with relative attention is supported"),
+  pos_att_type: z
+    .union([z.string().transform((terms) => terms.split("|")), z.array(z.string())])
+    .refine((terms) => /c2p/i.test(`${terms}`) && /p2c/i.test(`${terms}`), "it must have both c2p and p2c"),
+  conv_kernel_size: z.literal(0, "the convolution of DeBERTa-v2 is not supported; use a DeBERTa-v3").optional(),
+  max_relative_positions: z.int().default(-1),
+  position_buckets: z.int().default(-1),
+  position_biased_input: z.boolean().default(true),
+  share_att_key: z.boolean().default(false),
+  norm_rel_ebd: z.string().default("none"),
+  pooler_hidden_act: ActivationName.default("gelu"),
+});
+
+export function deberta(checkpoint: Checkpoint): EncoderOnly {
+  const { name, weights } = checkpoint;
+  const config = checked(Config, checkpoint.config, `config.json of ${name}`);
+  const { sizes, dense, norm, embed, afterAttention, head } = encoderLayers(config, weights);
+  const { width, heads, positions } = sizes;
+  const reach = config.max_relative_positions > 0 ? config.max_relative_positions : positions;
+  const span = config.position_buckets > 0 ? config.position_buckets : reach;
+  const scale = (3 * (width / heads)) ** -0.5;
+
+  /** The row of the table of positions, for a query's position minus a key's. */
+  function bucketOf(distance: number): number {
+    const bucket = config.position_buckets > 0 ? logBucket(distance, span, reach) : distance;
+    return Math.min(2 * span - 1, Math.max(0, bucket + span));
+  }
+
+  /** [1, heads, 2 * span, headSize]. It depends on no input, so the runtime works it out once, as it loads. */
+  function projectedPositions(at: string): Tensor {
+    const table = weights.get("encoder.rel_embeddings.weight", [2 * span, width]);
+    const normed = config.norm_rel_ebd.includes("layer_norm") ? norm(table, "encoder.LayerNorm") : table;
+    return splitHeads(reshape(dense(normed, at), [1, 2 * span, width]), heads);
+  }
+
+  const [first, separator] = specialIds(checkpoint, "[CLS]", "[SEP]");
+  return {
+    sizes,
+    tokens: { first, between: [separator], last: separator },
+    embed: (ids, types) => embed(ids, types, config.position_biased_input ? 0 : undefined),
+    head: head("pooler.dense", ACTIVATIONS[config.pooler_hidden_act], "classifier"),
+
+    bucketsFor(length) {
+      const lowest = bucketOf(1 - length);
+      return layerNumbers(bucketOf(length - 1) - lowest + 1).map((i) => lowest + i);
+    },
+
+    layers({ padding, buckets }) {
+      const [batch, , , time] = padding.shape;
+      const byDistance = constant(integers(layerNumbers(2 * positions).map((i) => bucketOf(i - positions))));
+      const distances = subtract(reshape(range(positions, time), [time, 1]), range(0, time));
+      /** For each query and key, the place of their bucket in `buckets`. */
+      const places = broadcast(subtract(gather(byDistance, distances, -1), slice(buckets, -1, 0, 1)), [
+        batch,
+        heads,
+        time,
+        time,
+      ]);
+
+      return (layer, x) => {
+        const at = `encoder.layer.${layer}.attention.self`;
+        const relative = (role: string): Tensor =>
+          projectedPositions(`${at}.${config.share_att_key ? "" : "pos_"}${role}_proj`);
+        const queries = splitHeads(multiply(dense(x, `${at}.query_proj`), scale), heads);
+        const [keys, values] = ["key", "value"].map((role) => splitHeads(dense(x, `${at}.${role}_proj`), heads));
+        const positionKeys = gather(relative("key"), buckets, -2);
+        const positionQueries = gather(multiply(relative("query"), scale), buckets, -2);
+        const product = (a: Tensor, b: Tensor): Tensor => matmul(a, b, { transposeB: true });
+        const scores = [
+          product(queries, keys),
+          takeAlong(product(queries, positionKeys), places, -1),
+          takeAlong(product(positionQueries, keys), places, -2),
+          padding,
+        ].reduce((total, term) => add(total, term));
+        return afterAttention(x, mergeHeads(matmul(softmax(scores), values)), `encoder.layer.${layer}`, BERT_BLOCK);
+      };
+    },
+  };
+}
+
+/** Near distances get a bucket each, and far ones share them. The arithmetic is in 32 bits, as PyTorch's is. */
+function logBucket(distance: number, buckets: number, reach: number): number {
+  const exact = Math.floor(buckets / 2);
+  if (Math.abs(distance) <= exact) return distance;
+  const { fround, log } = Math;
+  const share = fround(fround(log(fround(Math.abs(distance) / exact))) / fround(log(fround((reach - 1) / exact))));
+  return Math.sign(distance) * (Math.ceil(fround(share * (exact - 1))) + exact);
+}

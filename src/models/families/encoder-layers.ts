@@ -1,0 +1,141 @@
+// What the encoder-only families share: BERT's block, with a norm after each residual sum.
+import { z } from "zod";
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import type { Weights } from "../../checkpoint/weights.ts";
+import { SumscopeError } from "../../errors.ts";
+import type { Tensor } from "../../tensor/graph.ts";
+import { add, gather, layerNorm, range, reshape, slice } from "../../tensor/ops.ts";
+import { ACTIVATIONS, ActivationName, linear } from "./layers.ts";
+
+/** A model that reads a text, or a pair of them, and writes nothing. */
+export interface EncoderOnly {
+  sizes: { width: number; layers: number; heads: number; positions: number };
+  /** A text is `first A last`, and a pair is `first A between B last`. */
+  tokens: { first: number; between: number[]; last: number };
+  /** From ids and types [batch, time] to the first layer's input, [batch, time, width]. */
+  embed(ids: Tensor, types: Tensor): Tensor;
+  /** Returns a function from the states before a layer, numbered from 0, to those after it. */
+  layers(context: EncoderContext): (layer: number, states: Tensor) => Tensor;
+  /** The buckets of relative positions that a sequence of this length reads, in order. */
+  bucketsFor?: (length: number) => number[];
+  /** Absent if the model was saved without a head that classifies a whole sequence. */
+  head?: {
+    labels: string[];
+    /** From the first token's last state, [batch, width], to [batch, labels]. */
+    logits(state: Tensor): Tensor;
+  };
+}
+
+export interface EncoderContext {
+  /** [batch, 1, 1, time], added to the attention scores. */
+  padding: Tensor;
+  /** [buckets]: what the network's `bucketsFor` gives for `time`. */
+  buckets: Tensor;
+}
+
+const size = z.int().positive();
+
+export const EncoderConfig = z.object({
+  vocab_size: size,
+  hidden_size: size,
+  intermediate_size: size,
+  num_attention_heads: size,
+  num_hidden_layers: size,
+  max_position_embeddings: size.max(1 << 20).default(512),
+  type_vocab_size: z.int().nonnegative().default(2),
+  hidden_act: ActivationName.default("gelu"),
+  layer_norm_eps: z.number().default(1e-12),
+  architectures: z.array(z.string()).nullish(),
+  // Transformers leaves the names out when they are its defaults.
+  id2label: z
+    .record(z.string(), z.coerce.string())
+    .refine((names) => Object.keys(names).every((id, i) => id === String(i)), "its ids must count from 0")
+    .default({ 0: "LABEL_0", 1: "LABEL_1" }),
+});
+
+export type EncoderConfig = z.infer<typeof EncoderConfig>;
+
+/** The names of a block's weights, after its attention. */
+export interface BlockNames {
+  merge: string;
+  firstNorm: string;
+  widen: string;
+  narrow: string;
+  secondNorm: string;
+}
+
+export const BERT_BLOCK: BlockNames = {
+  merge: "attention.output.dense",
+  firstNorm: "attention.output.LayerNorm",
+  widen: "intermediate.dense",
+  narrow: "output.dense",
+  secondNorm: "output.LayerNorm",
+};
+
+export interface EncoderLayers {
+  sizes: EncoderOnly["sizes"];
+  dense(x: Tensor, at: string, size?: number): Tensor;
+  norm(x: Tensor, at: string): Tensor;
+  /** Positions are learned from row `firstPosition` of their table on, or not at all. */
+  embed(ids: Tensor, types: Tensor, firstPosition: number | undefined): Tensor;
+  /** The rest of a block, given its input and what its attention read. */
+  afterAttention(x: Tensor, read: Tensor, at: string, names: BlockNames): Tensor;
+  /** A head of one hidden layer. */
+  head(hidden: string, activation: (x: Tensor) => Tensor, output: string): EncoderOnly["head"];
+}
+
+export function encoderLayers(config: EncoderConfig, weights: Weights): EncoderLayers {
+  const { hidden_size: width, max_position_embeddings: positions } = config;
+
+  const dense = (x: Tensor, at: string, size = width): Tensor =>
+    linear(x, weights.get(`${at}.weight`, [size, Number(x.shape.at(-1))]), weights.get(`${at}.bias`, [size]));
+
+  // The first BERTs kept TensorFlow's names.
+  const norm = (x: Tensor, at: string): Tensor =>
+    layerNorm(
+      x,
+      weights.get([`${at}.weight`, `${at}.gamma`], [width]),
+      weights.get([`${at}.bias`, `${at}.beta`], [width]),
+      config.layer_norm_eps,
+    );
+
+  const lookUp = (table: string, rows: number, ids: Tensor): Tensor =>
+    gather(weights.get(`embeddings.${table}_embeddings.weight`, [rows, width]), ids, -2);
+
+  return {
+    sizes: { width, layers: config.num_hidden_layers, heads: config.num_attention_heads, positions },
+    dense,
+    norm,
+    embed(ids, types, firstPosition) {
+      let x = lookUp("word", config.vocab_size, ids);
+      const kinds = config.type_vocab_size;
+      if (kinds > 0) x = add(x, lookUp("token_type", kinds, kinds > 1 ? types : range(0, 1)));
+      if (firstPosition !== undefined) x = add(x, lookUp("position", positions, range(firstPosition, ids.shape[1])));
+      return norm(x, "embeddings.LayerNorm");
+    },
+    afterAttention(x, read, at, names) {
+      const attended = norm(add(dense(read, `${at}.${names.merge}`), x), `${at}.${names.firstNorm}`);
+      const wide = ACTIVATIONS[config.hidden_act](dense(attended, `${at}.${names.widen}`, config.intermediate_size));
+      return norm(add(dense(wide, `${at}.${names.narrow}`), attended), `${at}.${names.secondNorm}`);
+    },
+    head(hidden, activation, output) {
+      if (!config.architectures?.some((name) => name.endsWith("ForSequenceClassification"))) return undefined;
+      const labels = Object.values(config.id2label);
+      return { labels, logits: (state) => dense(activation(dense(state, hidden)), output, labels.length) };
+    },
+  };
+}
+
+/** From [batch, time, width] to [batch, width]. */
+export function firstToken(states: Tensor): Tensor {
+  const [batch, , width] = states.shape;
+  return reshape(slice(states, -2, 0, 1), [batch, width]);
+}
+
+export function specialIds({ name, tokenizer }: Checkpoint, ...pieces: string[]): number[] {
+  return pieces.map((piece) => {
+    const id = tokenizer.idOf(piece);
+    if (id === undefined) throw new SumscopeError(`The tokenizer of ${name} lacks ${piece}, which its model needs.`);
+    return id;
+  });
+}

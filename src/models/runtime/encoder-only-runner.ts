@@ -1,0 +1,118 @@
+import { SumscopeError } from "../../errors.ts";
+import type { Progress } from "../../observer.ts";
+import { sum } from "../../stats/describe.ts";
+import { integers, rowOf, zeros } from "../../tensor/array.ts";
+import type { Program, ProgramGraph } from "../../tensor/engine.ts";
+import { input } from "../../tensor/ops.ts";
+import { type EncoderOnly, firstToken } from "../families/encoder-layers.ts";
+import { HIDDEN, layerNumbers } from "../families/layers.ts";
+import type { EncoderInput, EncoderOutput, EncoderRequest } from "../text-encoder.ts";
+import { MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
+import { padded } from "./decoder.ts";
+import type { Machine } from "./runner.ts";
+
+type Feed = "ids" | "types" | "padding" | "buckets";
+
+/** Runs an encoder-only network, in batches of inputs that are nearly equal in length. */
+export class EncoderOnlyRunner {
+  private readonly name: string;
+  private readonly network: EncoderOnly;
+  private readonly machine: Machine;
+  /** By the number of layers that they compute. */
+  private readonly programs = new Map<number, Program<Feed, string>>();
+
+  constructor(name: string, network: EncoderOnly, machine: Machine) {
+    this.name = name;
+    this.network = network;
+    this.machine = machine;
+  }
+
+  async run(inputs: readonly EncoderInput[], request: EncoderRequest, progress?: Progress): Promise<EncoderOutput[]> {
+    const program = this.programFor(request);
+    const lengthOf = (i: number): number => inputs[i].ids.length;
+    const longestFirst = [...inputs.keys()].sort((a, b) => lengthOf(b) - lengthOf(a));
+    const outputs: EncoderOutput[] = [];
+    const total = sum(longestFirst.map(lengthOf));
+    let done = 0;
+    for (const batch of runsThatFit(longestFirst, (run) => this.fits(run.map(lengthOf)))) {
+      const results = await this.runBatch(
+        program,
+        batch.map((i) => inputs[i]),
+        request,
+      );
+      for (const [row, i] of batch.entries()) outputs[i] = results[row];
+      done += sum(batch.map(lengthOf));
+      progress?.(done / total);
+    }
+    return outputs;
+  }
+
+  private fits(lengths: readonly number[]): boolean {
+    const { width, heads } = this.network.sizes;
+    const rows = lengths.length * lengths[0];
+    const bytes = 4 * rows * (24 * width + 8 * heads * lengths[0]);
+    return paddingOf(lengths) <= ROWS_PER_CALL && rows <= MOST_ROWS && bytes <= this.machine.memory;
+  }
+
+  private programFor({ layers = [], logits }: EncoderRequest): Program<Feed, string> {
+    const { sizes, head } = this.network;
+    const missing = layers.find((layer) => !Number.isInteger(layer) || layer < 0 || layer > sizes.layers);
+    if (missing !== undefined) {
+      throw new SumscopeError(`${this.name} has no layer ${missing}. Choose one from 0 to ${sizes.layers}.`);
+    }
+    if (logits && !head) throw new SumscopeError(`${this.name} has no head that classifies a text.`);
+    const depth = logits ? sizes.layers : Math.max(0, ...layers);
+    const program = this.programs.get(depth) ?? this.machine.engine.program(graphOf(this.network, depth));
+    this.programs.set(depth, program);
+    return program;
+  }
+
+  private async runBatch(
+    program: Program<Feed, string>,
+    batch: readonly EncoderInput[],
+    { layers = [], logits }: EncoderRequest,
+  ): Promise<EncoderOutput[]> {
+    const { width } = this.network.sizes;
+    const time = batch[0].ids.length;
+    const padding = zeros([batch.length, 1, 1, time]);
+    for (const [i, { ids }] of batch.entries()) rowOf(padding, i).fill(HIDDEN, ids.length);
+    const feeds = {
+      ids: padded(
+        batch.map(({ ids }) => ids),
+        0,
+      ),
+      types: padded(
+        batch.map(({ types }) => types),
+        0,
+      ),
+      padding,
+      buckets: integers(this.network.bucketsFor?.(time) ?? [0]),
+    };
+    const results = await program.run(feeds, [...new Set(layers.map(statesName)), ...(logits ? ["logits"] : [])]);
+    return batch.map(({ ids: { length } }, i) => ({
+      states: layers.map((layer) => ({
+        data: results[statesName(layer)].data.slice(i * time * width, (i * time + length) * width),
+        shape: [length, width],
+      })),
+      logits: logits ? [...rowOf(results.logits, i)] : [],
+    }));
+  }
+}
+
+const statesName = (layer: number): string => `states${layer}`;
+
+/** The states up to a layer and, if that is the last one, the head's logits. */
+export function graphOf(network: EncoderOnly, depth: number): ProgramGraph<Feed, string> {
+  const inputs = {
+    ids: input(["batch", "time"], "int32"),
+    types: input(["batch", "time"], "int32"),
+    padding: input(["batch", 1, 1, "time"]),
+    buckets: input(["buckets"], "int32"),
+  };
+  const next = network.layers(inputs);
+  const states = [network.embed(inputs.ids, inputs.types)];
+  for (const layer of layerNumbers(depth)) states.push(next(layer, states[layer]));
+  const outputs = Object.fromEntries(states.map((x, layer) => [statesName(layer), x]));
+  if (network.head && depth === network.sizes.layers) outputs.logits = network.head.logits(firstToken(states[depth]));
+  return { inputs, outputs };
+}
