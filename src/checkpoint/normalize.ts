@@ -6,6 +6,9 @@ export interface NormalizerConfig {
   normalizers?: NormalizerConfig[];
   precompiled_charsmap?: string | null;
   pattern?: { Regex?: string; String?: string };
+  lowercase?: boolean;
+  strip_accents?: boolean | null;
+  handle_chinese_chars?: boolean;
 }
 
 /** The normalised text in UTF-8. Byte i came from `original.slice(starts[i], ends[i])`. */
@@ -17,6 +20,12 @@ export interface Normalized {
 
 /** A character with the marks that combine with it. */
 const CLUSTER = /\r\n|\p{Cc}|.(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\u200d)*/gsu;
+
+const SPACE_RULES = [" {2,}", String.raw`\s{2,}|[\n\r\t]`];
+
+/** The blocks of Chinese characters, each of which BERT takes as a word. */
+const HAN =
+  /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
 
 type Rewrite = (cluster: string) => string;
 
@@ -45,16 +54,28 @@ export function createNormalizer(
   };
 }
 
-function rewritesOf({ type, normalizers = [], precompiled_charsmap, pattern }: NormalizerConfig): Rewrite[] {
+function rewritesOf(config: NormalizerConfig): Rewrite[] {
+  const { type, normalizers = [], precompiled_charsmap, pattern } = config;
   if (type === "Sequence") return normalizers.flatMap(rewritesOf);
   if (type === "Precompiled") return precompiled_charsmap ? [precompiled(precompiled_charsmap)] : [];
   if (/^NFK?[CD]$/.test(type)) return [(cluster) => cluster.normalize(type)];
   if (type === "Lowercase") return [(cluster) => cluster.toLowerCase()];
+  if (type === "BertNormalizer") return [asBertReads(config)];
   // These only tidy spaces in SentencePiece models, whose text is split at white space anyway.
-  if (type === "Strip" || (type === "Replace" && pattern?.Regex === " {2,}")) return [];
+  if (type === "Strip" || (type === "Replace" && SPACE_RULES.includes(pattern?.Regex ?? ""))) return [];
   // These mark spaces, which the tokenizer does once the offsets are known.
   if (type === "Prepend" || (type === "Replace" && pattern?.String === " ")) return [];
   throw new SumscopeError(`The tokenizer's normalizer "${type}" is not supported.`);
+}
+
+/** Drops control characters, turns all white space into spaces, and may drop accents and case. */
+function asBertReads({ lowercase, strip_accents, handle_chinese_chars }: NormalizerConfig): Rewrite {
+  return (cluster) => {
+    let text = cluster.replace(/(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]/gu, "").replace(/\p{White_Space}/gu, " ");
+    if (handle_chinese_chars) text = text.replace(HAN, " $& ");
+    if (strip_accents ?? lowercase) text = text.normalize("NFD").replace(/\p{Mn}/gu, "");
+    return lowercase ? text.toLowerCase() : text;
+  };
 }
 
 /**

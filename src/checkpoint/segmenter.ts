@@ -39,8 +39,8 @@ export function createSegmenter({ model, added_tokens, pre_tokenizer }: Tokenize
 }
 
 function spelledOut(step: Step): object[] {
-  // A SentencePiece text comes with its spaces already marked.
-  if (step.type === "Metaspace") return [];
+  // A SentencePiece text comes with its spaces already marked, and BERT's comes word by word.
+  if (step.type === "Metaspace" || step.type === "BertPreTokenizer") return [];
   if (step.type !== "ByteLevel") return [step];
   const words = { type: "Split", pattern: { Regex: WORDS }, behavior: "Isolated", invert: false };
   return [

@@ -1,4 +1,4 @@
-// spiece.model, the only tokenizer file of many T5 and PEGASUS checkpoints. Field numbers are SentencePiece's own.
+// SentencePiece's file, the only one that many checkpoints have for a tokenizer. Field numbers are its own.
 import { readFileSync } from "node:fs";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { messageOf, SumscopeError } from "../errors.ts";
@@ -18,7 +18,20 @@ const LAYOUTS: Record<string, (pieces: Piece[]) => Piece[]> = {
   t5: (pieces) => [...pieces, ...reserved(numbered(100, (i) => `<extra_id_${99 - i}>`))],
   pegasus: (pieces) =>
     pieces.toSpliced(2, 0, ...reserved(["<mask_1>", "<mask_2>", ...numbered(101, (i) => `<unk_${i + 2}>`)])),
+  "deberta-v2": (pieces) => [...pieces, ...reserved(pieces.some(({ text }) => text === "[MASK]") ? [] : ["[MASK]"])],
+  "xlm-roberta": ([unknown, start, end, ...rest]) => [
+    start,
+    ...reserved(["<pad>"]),
+    end,
+    unknown,
+    ...rest,
+    ...reserved(["<mask>"]),
+  ],
 };
+
+const FILES: Record<string, string> = { "deberta-v2": "spm.model", "xlm-roberta": "sentencepiece.bpe.model" };
+
+export const sentencePieceFileOf = (family: string): string => FILES[family] ?? "spiece.model";
 
 export function readSentencePiece(path: string, family: string): TokenizerDefinition {
   try {
@@ -26,7 +39,7 @@ export function readSentencePiece(path: string, family: string): TokenizerDefini
     const nested = (number: number): Fields[] =>
       (model.get(number) ?? []).map((bytes) => fieldsOf(bytes as Uint8Array));
     if ((nested(2)[0]?.get(3)?.[0] ?? UNIGRAM) !== UNIGRAM || !Object.hasOwn(LAYOUTS, family)) {
-      throw new Error("only the Unigram models of T5 and PEGASUS are read from this file");
+      throw new Error("only the Unigram models of T5, PEGASUS, DeBERTa and XLM-R are read from this file");
     }
     const pieces = LAYOUTS[family](
       nested(1).map((fields) => ({

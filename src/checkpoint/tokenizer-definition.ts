@@ -15,6 +15,13 @@ const Unigram = z.looseObject({
   vocab: z.array(z.tuple([z.string(), z.number()])),
   unk_id: id,
 });
+const WordPiece = z.looseObject({
+  type: z.literal("WordPiece").default("WordPiece"),
+  vocab: Vocabulary,
+  unk_token: z.string(),
+  continuing_subword_prefix: z.literal("##"),
+  max_input_chars_per_word: z.int(),
+});
 
 /** A step of a tokenizer's pipeline, or a sequence of them. */
 export interface Step {
@@ -43,11 +50,11 @@ export const TokenizerFile = z
     normalizer: z.custom<NormalizerConfig>((value) => typeof value === "object").nullish(),
     pre_tokenizer: Step.nullish(),
     post_processor: Step.nullish(),
-    model: z.union([Bpe, Unigram], "only BPE and Unigram tokenizers are supported"),
+    model: z.union([Bpe, Unigram, WordPiece], "only BPE, Unigram and WordPiece tokenizers are supported"),
   })
   .refine(
     ({ model, pre_tokenizer }) =>
-      model.type === "Unigram" || model.byte_fallback || stepsOf(pre_tokenizer).at(-1)?.type === "ByteLevel",
+      model.type !== "BPE" || model.byte_fallback || stepsOf(pre_tokenizer).at(-1)?.type === "ByteLevel",
     { error: "only byte-level BPE and BPE with byte fallback are supported" },
   );
 

@@ -1,17 +1,23 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { SumscopeError } from "../errors.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
-import { readSentencePiece } from "./sentencepiece.ts";
+import type { NormalizerConfig } from "./normalize.ts";
+import { readSentencePiece, sentencePieceFileOf } from "./sentencepiece.ts";
 import { stepsOf, type TokenizerDefinition, TokenizerFile, Vocabulary } from "./tokenizer-definition.ts";
 
 const Settings = z.object({
   tokenizer_class: z.string().nullish(),
   add_prefix_space: z.boolean().nullish(),
   legacy: z.boolean().nullish(),
+  do_lower_case: z.boolean().nullish(),
+  strip_accents: z.boolean().nullish(),
+  tokenize_chinese_chars: z.boolean().nullish(),
 });
 
-/** The special tokens of BART and GPT-2, which vocab.json does not mark. */
+/** The special tokens of BERT, and of BART and GPT-2, which vocab.txt and vocab.json do not mark. */
+const BERT_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];
 
 export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
@@ -19,12 +25,12 @@ export async function readTokenizerFiles(repository: Repository, family: string)
   if (!definition) return fromOlderFiles(repository, family);
   const { model, added_tokens, pre_tokenizer, post_processor } = definition;
   if (model.type === "Unigram") return definition;
+  if (model.type === "WordPiece") return { ...definition, normalizer: await bertNormalizer(repository, definition) };
 
   const first = stepsOf(post_processor).find(({ single }) => single)?.single?.[0]?.SpecialToken?.id;
   const opening = added_tokens.filter(({ content }) => content === first).map(({ id }) => id);
   if (pre_tokenizer?.type === "ByteLevel") return { ...definition, opening };
-  const settings = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
-  return { ...definition, opening, ...asTransformersReadsIt(definition, settings, family) };
+  return { ...definition, opening, ...asTransformersReadsIt(definition, await readSettings(repository), family) };
 }
 
 /** For some classes of tokenizer, Transformers takes the vocabulary from the file and sets the pipeline itself. */
@@ -45,26 +51,78 @@ function asTransformersReadsIt(
   return { prepend: marking ? (marking.prepend_scheme ?? "always") : "never" };
 }
 
-async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
-  // Qwen splits its text by a rule that only tokenizer.json holds.
-  if (family.startsWith("qwen")) throw repository.lacks("tokenizer.json");
-  const vocab = await readJson(repository, "vocab.json", Vocabulary);
-  const mergesFile = vocab && (await repository.find("merges.txt"));
-  if (!vocab || !mergesFile) {
-    const pieces = await repository.find("spiece.model");
-    if (pieces) return readSentencePiece(pieces, family);
-    throw repository.lacks("tokenizer (tokenizer.json, spiece.model, or vocab.json with merges.txt)");
+/** The settings overrule tokenizer.json, as they do in Transformers. */
+async function bertNormalizer(repository: Repository, { normalizer }: TokenizerDefinition): Promise<NormalizerConfig> {
+  if (normalizer?.type !== "BertNormalizer") {
+    throw new SumscopeError(`${repository.name} has a WordPiece tokenizer other than BERT's, which is not supported.`);
   }
-  const merges = readFileSync(mergesFile, "utf8")
+  const settings = await readSettings(repository);
+  return {
+    ...normalizer,
+    lowercase: settings.do_lower_case ?? normalizer.lowercase ?? true,
+    strip_accents: settings.strip_accents ?? normalizer.strip_accents,
+    handle_chinese_chars: settings.tokenize_chinese_chars ?? normalizer.handle_chinese_chars ?? true,
+  };
+}
+
+async function readSettings(repository: Repository): Promise<z.infer<typeof Settings>> {
+  return (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
+}
+
+async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
+  // Only tokenizer.json holds the rule by which Qwen splits its text, or by which a DeBERTa drops case.
+  const uncased = family === "deberta-v2" && (await readSettings(repository)).do_lower_case;
+  if (family.startsWith("qwen") || uncased) throw repository.lacks("tokenizer.json");
+  const vocab = await readJson(repository, "vocab.json", Vocabulary);
+  const merges = vocab && (await repository.find("merges.txt"));
+  if (vocab && merges) return fromMerges(repository, vocab, merges);
+  const piecesFile = sentencePieceFileOf(family);
+  const pieces = await repository.find(piecesFile);
+  if (pieces) return readSentencePiece(pieces, family);
+  const list = await repository.find("vocab.txt");
+  if (list) return fromWordPieces(repository, list);
+  throw repository.lacks(`tokenizer (tokenizer.json, ${piecesFile}, vocab.txt, or vocab.json with merges.txt)`);
+}
+
+async function fromMerges(
+  repository: Repository,
+  vocab: Record<string, number>,
+  path: string,
+): Promise<TokenizerDefinition> {
+  const merges = readFileSync(path, "utf8")
     .split(/\r?\n/)
     .filter((line) => line && !/^\uFEFF?#version/.test(line));
-  const settings = await readJson(repository, "tokenizer_config.json", Settings);
-  const added = (await readJson(repository, "added_tokens.json", Vocabulary)) ?? {};
   return {
-    added_tokens: Object.entries({ ...vocab, ...added })
-      .map(([content, id]) => ({ id, content, special: SPECIAL_PIECES.includes(content) }))
-      .filter(({ content, special }) => special || Object.hasOwn(added, content)),
-    pre_tokenizer: { type: "ByteLevel", add_prefix_space: settings?.add_prefix_space ?? false },
+    added_tokens: await addedTokens(repository, vocab, SPECIAL_PIECES),
+    pre_tokenizer: { type: "ByteLevel", add_prefix_space: (await readSettings(repository)).add_prefix_space ?? false },
     model: { type: "BPE", vocab, merges },
   };
+}
+
+async function fromWordPieces(repository: Repository, path: string): Promise<TokenizerDefinition> {
+  const lines = new TextDecoder().decode(readFileSync(path)).split(/\r?\n/);
+  const vocab = Object.fromEntries(lines.map((piece, id) => [piece, id]));
+  const definition: TokenizerDefinition = {
+    added_tokens: await addedTokens(repository, vocab, BERT_PIECES),
+    normalizer: { type: "BertNormalizer" },
+    model: {
+      type: "WordPiece",
+      vocab,
+      unk_token: "[UNK]",
+      continuing_subword_prefix: "##",
+      max_input_chars_per_word: 100,
+    },
+  };
+  return { ...definition, normalizer: await bertNormalizer(repository, definition) };
+}
+
+async function addedTokens(
+  repository: Repository,
+  vocab: Record<string, number>,
+  specials: readonly string[],
+): Promise<TokenizerDefinition["added_tokens"]> {
+  const added = (await readJson(repository, "added_tokens.json", Vocabulary)) ?? {};
+  return Object.entries({ ...vocab, ...added })
+    .map(([content, id]) => ({ id, content, special: specials.includes(content) }))
+    .filter(({ content, special }) => special || Object.hasOwn(added, content));
 }

@@ -11,6 +11,11 @@ export interface PlacedToken extends Span {
   id: number;
 }
 
+const KINDS = { Unigram: "unigram", WordPiece: "word-piece" } as const;
+
+/** BERT's rule for words: each mark of punctuation is one, and so is each symbol in ASCII. */
+const BERT_WORDS = /[^ \p{P}$+<=>^`|~]+|[^ ]/gu;
+
 const SPACE = 0x20;
 /** How SentencePiece writes a byte of a character that it lacks. */
 const BYTE_PIECE = /^<0x([0-9A-F]{2})>$/;
@@ -26,11 +31,11 @@ export class Tokenizer {
   readonly pieces: readonly string[];
   /** The special tokens that Transformers puts before a text. */
   readonly opening: readonly number[];
+  readonly kind: "byte-level" | "byte-fallback" | "unigram" | "word-piece";
   private readonly ids: Map<string, number>;
   private readonly added: Set<string>;
   private readonly special: Set<number>;
   private readonly unknown: number | undefined;
-  private readonly kind: "byte-level" | "byte-fallback" | "unigram";
   private readonly normalize: (text: string) => Normalized;
   private readonly definition: TokenizerDefinition;
   private segmenter: Segmenter | undefined;
@@ -38,11 +43,11 @@ export class Tokenizer {
   constructor(definition: TokenizerDefinition) {
     const { model, added_tokens, normalizer } = definition;
     this.definition = definition;
-    this.kind = model.type === "Unigram" ? "unigram" : model.byte_fallback ? "byte-fallback" : "byte-level";
+    this.kind = model.type !== "BPE" ? KINDS[model.type] : model.byte_fallback ? "byte-fallback" : "byte-level";
     this.opening = definition.opening ?? [];
     this.unknown = model.type === "Unigram" ? model.unk_id : undefined;
     this.ids = new Map(
-      model.type === "BPE" ? Object.entries(model.vocab) : model.vocab.map(([piece], id) => [piece, id]),
+      model.type === "Unigram" ? model.vocab.map(([piece], id) => [piece, id]) : Object.entries(model.vocab),
     );
     for (const { id, content } of added_tokens) this.ids.set(content, id);
     const pieces: string[] = [];
@@ -64,12 +69,13 @@ export class Tokenizer {
   /** A text that `continues` follows a special token, where some tokenizers put no space before it. */
   encode(text: string, continues = false): PlacedToken[] {
     const { bytes, starts, ends } = this.normalize(text);
-    this.segmenter ??= createSegmenter(this.definition);
     const tokens: PlacedToken[] = [];
     let cursor = 0;
-    for (const piece of this.segmenter.tokenize(this.marked(bytes.toString(), continues))) {
+    for (const [piece, spelling] of this.segment(bytes.toString(), continues)) {
+      // The spaces that BERT puts around a Chinese character come from that character, so no token may start at one.
+      while (this.kind === "word-piece" && bytes[cursor] === SPACE) cursor++;
       const from = cursor;
-      cursor = advance(bytes, cursor, this.bytesOf(piece), this.kind === "unigram");
+      cursor = advance(bytes, cursor, spelling, this.kind === "unigram");
       const start = starts[from] ?? text.length;
       const span = withoutSpaces(text, { start, end: cursor > from ? ends[cursor - 1] : start });
       const id = this.ids.get(piece) ?? this.unknown;
@@ -115,6 +121,20 @@ export class Tokenizer {
     return this.bytesOf(this.pieces[id] ?? "").toString();
   }
 
+  /** The pieces of a normalized text, each with the bytes that it stands for. */
+  private segment(text: string, continues: boolean): [piece: string, spelling: Buffer][] {
+    this.segmenter ??= createSegmenter(this.definition);
+    const split: (text: string) => string[] = this.segmenter.tokenize.bind(this.segmenter);
+    if (this.kind !== "word-piece") {
+      return split(this.marked(text, continues)).map((piece) => [piece, this.bytesOf(piece)]);
+    }
+    // An unknown word leaves no trace of its length, so words are split one by one.
+    return (text.match(BERT_WORDS) ?? []).flatMap((word) => {
+      const pieces = split(word);
+      return pieces.map((piece) => [piece, pieces.length === 1 ? Buffer.from(word) : this.bytesOf(piece)]);
+    });
+  }
+
   /** Llama 2's kind of tokenizer marks each space, and may put one more in front. */
   private marked(text: string, continues: boolean): string {
     if (this.kind !== "byte-fallback" || !text) return text;
@@ -126,6 +146,7 @@ export class Tokenizer {
 
   private bytesOf(piece: string): Buffer {
     if (this.added.has(piece)) return Buffer.from(piece);
+    if (this.kind === "word-piece") return Buffer.from(piece.startsWith("##") ? piece.slice(2) : ` ${piece}`);
     const byte = this.kind === "byte-fallback" ? BYTE_PIECE.exec(piece)?.[1] : undefined;
     if (byte) return Buffer.from(byte, "hex");
     if (this.kind !== "byte-level") return Buffer.from(piece.replaceAll("▁", " "));

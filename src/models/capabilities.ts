@@ -1,6 +1,6 @@
 // What a loaded model can do, in small parts, so that a function asks only for those that it uses.
 // Each hides the architecture, with its prompts, special tokens and decoder start.
-import type { Tokenizer } from "../checkpoint/tokenizer.ts";
+import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Floats } from "../tensor/array.ts";
 import type { Frame, ModelInput } from "./frame.ts";
@@ -82,6 +82,24 @@ export interface CanEstimate {
   peakRate(): Promise<number>;
 }
 
+export interface CanEncode extends Model {
+  /** @internal The longest input, special tokens included. */
+  readonly maxTokens: number;
+  /** @internal The length of a state. */
+  readonly width: number;
+  /** @internal */
+  readonly layers: number;
+  /** @internal A text or a pair, among the model's special tokens. To fit, the longer text loses its end first. */
+  tokenize(text: string, pair?: string): EncodedTexts;
+  /** @internal Without logits, no layer above the highest one asked for is computed. */
+  run(inputs: readonly EncoderInput[], request: EncoderRequest, progress?: Progress): Promise<EncoderOutput[]>;
+}
+
+export interface CanClassify extends CanEncode {
+  /** @internal The names of the head's classes, in the order of their logits. Empty if the model has no head. */
+  readonly labels: readonly string[];
+}
+
 export interface MayPredictSource {
   /** @internal Only on a model that `align train` gave one. */
   readonly uam?: SourcePredictor;
@@ -127,6 +145,37 @@ export interface GateRequest {
   objectives: readonly Objective[];
   layer: Layer;
   path: readonly PathPoint[];
+}
+
+export interface EncoderInput {
+  ids: readonly number[];
+  /** Tells a pair's second text from its first, in the families that do. */
+  types: readonly number[];
+}
+
+/** A token's `start` and `end` index its own text, and `position` is its place in the input. */
+export interface InputToken extends PlacedToken {
+  position: number;
+}
+
+export interface EncodedTexts extends EncoderInput {
+  /** The tokens of each text, without the special ones. */
+  tokens: InputToken[][];
+  /** For each text, whether it lost its end to the model's limit. */
+  truncated: boolean[];
+}
+
+export interface EncoderRequest {
+  /** As Transformers numbers its hidden states: 0 is the embeddings, and `layers` the last. */
+  layers?: readonly number[];
+  logits?: boolean;
+}
+
+export interface EncoderOutput {
+  /** [input's length, width] for each layer, in the order asked for. */
+  states: Floats[];
+  /** One for each label, or none if they were not asked for. */
+  logits: number[];
 }
 
 /** UAM's second head, which predicts a source token at each step. */

@@ -1,14 +1,42 @@
-import { loadCheckpoint } from "../checkpoint/checkpoint.ts";
-import { Engine } from "../tensor/engine.ts";
-import { deberta } from "./families/deberta.ts";
-import type { LoadOptions } from "./load.ts";
-import { Room } from "./runtime/memory-budget.ts";
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
+import { option, UsageError } from "../errors.ts";
+import type { Observer } from "../observer.ts";
+import { encoderFor } from "./families/architectures.ts";
+import type { EncoderOnly } from "./families/encoder-layers.ts";
+import { checkCounts, ModelPool, type PoolOptions } from "./pool.ts";
+import { bytesOfEncoder, EncoderOnlyRunner } from "./runtime/encoder-only-runner.ts";
 import { type TextEncoder, textEncoder } from "./text-encoder.ts";
 
-export async function loadEncoder(name: string, options: LoadOptions = {}): Promise<TextEncoder> {
-  const engine = new Engine(options);
-  const checkpoint = await loadCheckpoint(name, options, { config() {}, outline() {} });
-  const network = deberta(checkpoint);
-  const maxTokens = Math.min(network.sizes.positions, options.maxSourceTokens ?? Infinity);
-  return textEncoder(checkpoint, network, { engine, memory: options.memory ?? 1e9, room: new Room() }, maxTokens);
+/** A pair's special tokens, and one token of each text. */
+const FEWEST_TOKENS = 6;
+
+export interface EncoderOptions extends Observer {
+  /** The longest input, special tokens included. By default, and at most, the model's limit. */
+  maxSourceTokens?: number;
+}
+
+/** Loads an encoder-only model from a Hub id or a folder, in a pool of its own. */
+export async function loadEncoder(name: string, options: EncoderOptions & PoolOptions = {}): Promise<TextEncoder> {
+  return encoderIn(await ModelPool.open(options), name, options);
+}
+
+/** A pool loads each encoder once, however many ask for it. */
+export async function encoderIn(pool: ModelPool, name: string, options: EncoderOptions = {}): Promise<TextEncoder> {
+  const { maxSourceTokens } = options;
+  checkCounts({ maxSourceTokens });
+  if (maxSourceTokens !== undefined && maxSourceTokens < FEWEST_TOKENS) {
+    throw new UsageError(`${option("maxSourceTokens")} leaves no room for text. Raise it to ${FEWEST_TOKENS} or more.`);
+  }
+  const runner = await pool.share(`encoder ${name}`, async () => {
+    const checkpoint = await pool.load(name, options, {
+      config: ({ model_type }) => encoderFor(name, model_type),
+      bytes: (outline) => bytesOfEncoder(networkOf(outline)),
+    });
+    return new EncoderOnlyRunner(checkpoint, networkOf(checkpoint), pool);
+  });
+  return textEncoder(runner, Math.min(runner.network.sizes.positions, maxSourceTokens ?? Infinity));
+}
+
+function networkOf(checkpoint: Checkpoint): EncoderOnly {
+  return encoderFor(checkpoint.name, checkpoint.config.model_type)(checkpoint);
 }

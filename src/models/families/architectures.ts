@@ -1,6 +1,9 @@
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { SumscopeError } from "../../errors.ts";
 import { bart } from "./bart.ts";
+import { bert, distilbert, roberta } from "./bert.ts";
+import { deberta } from "./deberta.ts";
+import type { EncoderOnly } from "./encoder-layers.ts";
 import { gpt2 } from "./gpt2.ts";
 import { llama, mistral, qwen2, qwen3 } from "./llama.ts";
 import type { Network } from "./network.ts";
@@ -28,10 +31,29 @@ const ARCHITECTURES: Record<string, Architecture> = {
   gpt2: { build: gpt2, roles: ["language model"] },
 };
 
+const ENCODERS: Record<string, (checkpoint: Checkpoint) => EncoderOnly> = {
+  "deberta-v2": deberta,
+  bert,
+  distilbert,
+  roberta,
+  "xlm-roberta": roberta,
+};
+
 export function architectureFor(name: string, type: string, role: Role): Architecture {
   const supported = Object.keys(ARCHITECTURES).filter((each) => ARCHITECTURES[each].roles.includes(role));
   if (supported.includes(type)) return ARCHITECTURES[type];
-  throw new SumscopeError(
-    `${name} has the architecture "${type}", which is not supported as a ${role}. Use one of: ${supported.join(", ")}.`,
+  const kind = Object.hasOwn(ENCODERS, type) ? " is an encoder, and writes no text. It" : "";
+  throw unsupported(`${name}${kind}`, type, `a ${role}`, supported);
+}
+
+export function encoderFor(name: string, type: string): (checkpoint: Checkpoint) => EncoderOnly {
+  if (Object.hasOwn(ENCODERS, type)) return ENCODERS[type];
+  const kind = Object.hasOwn(ARCHITECTURES, type) ? " is a model that writes text. It" : "";
+  throw unsupported(`${name}${kind}`, type, "an encoder", Object.keys(ENCODERS));
+}
+
+function unsupported(subject: string, type: string, role: string, supported: string[]): SumscopeError {
+  return new SumscopeError(
+    `${subject} has the architecture "${type}", which is not supported as ${role}. Use one of: ${supported.join(", ")}.`,
   );
 }

@@ -19,7 +19,7 @@ import {
   subtract,
   takeAlong,
 } from "../../tensor/ops.ts";
-import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers, specialIds } from "./encoder-layers.ts";
+import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers } from "./encoder-layers.ts";
 import { ACTIVATIONS, ActivationName, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
 
 const Config = EncoderConfig.extend({
@@ -41,7 +41,7 @@ const Config = EncoderConfig.extend({
 export function deberta(checkpoint: Checkpoint): EncoderOnly {
   const { name, weights } = checkpoint;
   const config = checked(Config, checkpoint.config, `config.json of ${name}`);
-  const { sizes, dense, norm, embed, afterAttention, head } = encoderLayers(config, weights);
+  const { sizes, tokens, dense, norm, embed, afterAttention, head } = encoderLayers(checkpoint, config);
   const { width, heads, positions } = sizes;
   const reach = config.max_relative_positions > 0 ? config.max_relative_positions : positions;
   const span = config.position_buckets > 0 ? config.position_buckets : reach;
@@ -60,10 +60,9 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
     return splitHeads(reshape(dense(normed, at), [1, 2 * span, width]), heads);
   }
 
-  const [first, separator] = specialIds(checkpoint, "[CLS]", "[SEP]");
   return {
     sizes,
-    tokens: { first, between: [separator], last: separator },
+    tokens,
     embed: (ids, types) => embed(ids, types, config.position_biased_input ? 0 : undefined),
     head: head("pooler.dense", ACTIVATIONS[config.pooler_hidden_act], "classifier"),
 

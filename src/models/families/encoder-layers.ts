@@ -1,7 +1,6 @@
 // What the encoder-only families share: BERT's block, with a norm after each residual sum.
 import { z } from "zod";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import type { Weights } from "../../checkpoint/weights.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, gather, layerNorm, range, reshape, slice } from "../../tensor/ops.ts";
@@ -10,8 +9,8 @@ import { ACTIVATIONS, ActivationName, linear } from "./layers.ts";
 /** A model that reads a text, or a pair of them, and writes nothing. */
 export interface EncoderOnly {
   sizes: { width: number; layers: number; heads: number; positions: number };
-  /** A text is `first A last`, and a pair is `first A between B last`. */
-  tokens: { first: number; between: number[]; last: number };
+  /** A text is `first A last`, and a pair is `first A between B last`, with `B last` of the type `pairType`. */
+  tokens: { first: number; between: number[]; last: number; pairType: number };
   /** From ids and types [batch, time] to the first layer's input, [batch, time, width]. */
   embed(ids: Tensor, types: Tensor): Tensor;
   /** Returns a function from the states before a layer, numbered from 0, to those after it. */
@@ -74,6 +73,7 @@ export const BERT_BLOCK: BlockNames = {
 
 export interface EncoderLayers {
   sizes: EncoderOnly["sizes"];
+  tokens: EncoderOnly["tokens"];
   dense(x: Tensor, at: string, size?: number): Tensor;
   norm(x: Tensor, at: string): Tensor;
   /** Positions are learned from row `firstPosition` of their table on, or not at all. */
@@ -84,8 +84,12 @@ export interface EncoderLayers {
   head(hidden: string, activation: (x: Tensor) => Tensor, output: string): EncoderOnly["head"];
 }
 
-export function encoderLayers(config: EncoderConfig, weights: Weights): EncoderLayers {
-  const { hidden_size: width, max_position_embeddings: positions } = config;
+export function encoderLayers(checkpoint: Checkpoint, config: EncoderConfig): EncoderLayers {
+  const { name, weights } = checkpoint;
+  const { hidden_size: width, num_attention_heads: heads, max_position_embeddings: positions } = config;
+  if (width % heads !== 0) {
+    throw new SumscopeError(`config.json of ${name} cannot be used: ${heads} heads do not divide a width of ${width}.`);
+  }
 
   const dense = (x: Tensor, at: string, size = width): Tensor =>
     linear(x, weights.get(`${at}.weight`, [size, Number(x.shape.at(-1))]), weights.get(`${at}.bias`, [size]));
@@ -103,13 +107,14 @@ export function encoderLayers(config: EncoderConfig, weights: Weights): EncoderL
     gather(weights.get(`embeddings.${table}_embeddings.weight`, [rows, width]), ids, -2);
 
   return {
-    sizes: { width, layers: config.num_hidden_layers, heads: config.num_attention_heads, positions },
+    sizes: { width, layers: config.num_hidden_layers, heads, positions },
+    tokens: specialTokens(checkpoint),
     dense,
     norm,
     embed(ids, types, firstPosition) {
       let x = lookUp("word", config.vocab_size, ids);
       const kinds = config.type_vocab_size;
-      if (kinds > 0) x = add(x, lookUp("token_type", kinds, kinds > 1 ? types : range(0, 1)));
+      if (kinds > 0) x = add(x, lookUp("token_type", kinds, types));
       if (firstPosition !== undefined) x = add(x, lookUp("position", positions, range(firstPosition, ids.shape[1])));
       return norm(x, "embeddings.LayerNorm");
     },
@@ -119,7 +124,7 @@ export function encoderLayers(config: EncoderConfig, weights: Weights): EncoderL
       return norm(add(dense(wide, `${at}.${names.narrow}`), attended), `${at}.${names.secondNorm}`);
     },
     head(hidden, activation, output) {
-      if (!config.architectures?.some((name) => name.endsWith("ForSequenceClassification"))) return undefined;
+      if (!config.architectures?.some((each) => each.endsWith("ForSequenceClassification"))) return undefined;
       const labels = Object.values(config.id2label);
       return { labels, logits: (state) => dense(activation(dense(state, hidden)), output, labels.length) };
     },
@@ -132,10 +137,12 @@ export function firstToken(states: Tensor): Tensor {
   return reshape(slice(states, -2, 0, 1), [batch, width]);
 }
 
-export function specialIds({ name, tokenizer }: Checkpoint, ...pieces: string[]): number[] {
-  return pieces.map((piece) => {
-    const id = tokenizer.idOf(piece);
-    if (id === undefined) throw new SumscopeError(`The tokenizer of ${name} lacks ${piece}, which its model needs.`);
-    return id;
-  });
+/** Goes by the tokenizer and not by the family, since a BERT may have been trained with XLM-R's vocabulary. */
+function specialTokens({ name, tokenizer }: Checkpoint): EncoderOnly["tokens"] {
+  const [cls, sep, start, end] = ["[CLS]", "[SEP]", "<s>", "</s>"].map((piece) => tokenizer.idOf(piece));
+  if (cls !== undefined && sep !== undefined) return { first: cls, between: [sep], last: sep, pairType: 1 };
+  if (start !== undefined && end !== undefined) return { first: start, between: [end, end], last: end, pairType: 0 };
+  throw new SumscopeError(
+    `The tokenizer of ${name} has neither [CLS] and [SEP] nor <s> and </s>, so it is not supported.`,
+  );
 }

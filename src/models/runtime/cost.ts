@@ -19,10 +19,13 @@ export function operationsOf(network: Network, work: Work): number {
 /** The bytes of the weights that a pass multiplies by, from a layer on. Tables of embeddings stay on disk. */
 export function bytesOf(network: Network, layer: Layer = "embeddings"): number {
   const { encoding, decoding, scoring } = productsOf(network, 1);
-  const operands = [...(layer === "embeddings" ? encoding : []), ...decoding, ...scoring].flatMap(
-    ({ inputs }) => inputs,
-  );
-  return 4 * sum(operands.filter(({ op }) => op === "stored").map(({ shape }) => sizeOf(shape)));
+  return bytesOfOperands([...(layer === "embeddings" ? encoding : []), ...decoding, ...scoring]);
+}
+
+/** Of the stored operands of the products among some tensors. */
+export function bytesOfOperands(tensors: readonly Tensor[]): number {
+  const operands = new Set(tensors.filter(({ op }) => op === "matmul").flatMap(({ inputs }) => inputs));
+  return 4 * sum([...operands].filter(({ op }) => op === "stored").map(({ shape }) => sizeOf(shape)));
 }
 
 /** The products that encode a source, that decode one row after it, and that score one row. */

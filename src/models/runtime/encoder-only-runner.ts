@@ -1,30 +1,33 @@
+import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { sum } from "../../stats/describe.ts";
 import { integers, rowOf, zeros } from "../../tensor/array.ts";
 import type { Program, ProgramGraph } from "../../tensor/engine.ts";
+import { inOrder } from "../../tensor/graph.ts";
 import { input } from "../../tensor/ops.ts";
+import type { EncoderInput, EncoderOutput, EncoderRequest } from "../capabilities.ts";
 import { type EncoderOnly, firstToken } from "../families/encoder-layers.ts";
 import { HIDDEN, layerNumbers } from "../families/layers.ts";
-import type { EncoderInput, EncoderOutput, EncoderRequest } from "../text-encoder.ts";
+import type { ModelPool } from "../pool.ts";
 import { MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
+import { bytesOfOperands } from "./cost.ts";
 import { padded } from "./decoder.ts";
-import type { Machine } from "./runner.ts";
 
 type Feed = "ids" | "types" | "padding" | "buckets";
 
 /** Runs an encoder-only network, in batches of inputs that are nearly equal in length. */
 export class EncoderOnlyRunner {
-  private readonly name: string;
-  private readonly network: EncoderOnly;
-  private readonly machine: Machine;
   /** By the number of layers that they compute. */
   private readonly programs = new Map<number, Program<Feed, string>>();
 
-  constructor(name: string, network: EncoderOnly, machine: Machine) {
-    this.name = name;
-    this.network = network;
-    this.machine = machine;
+  constructor(
+    readonly checkpoint: Checkpoint,
+    readonly network: EncoderOnly,
+    readonly pool: ModelPool,
+  ) {
+    // A missing weight is found now, and not at the first text. No session is made until a program runs.
+    this.programFor({ layers: [network.sizes.layers] });
   }
 
   async run(inputs: readonly EncoderInput[], request: EncoderRequest, progress?: Progress): Promise<EncoderOutput[]> {
@@ -51,18 +54,18 @@ export class EncoderOnlyRunner {
     const { width, heads } = this.network.sizes;
     const rows = lengths.length * lengths[0];
     const bytes = 4 * rows * (24 * width + 8 * heads * lengths[0]);
-    return paddingOf(lengths) <= ROWS_PER_CALL && rows <= MOST_ROWS && bytes <= this.machine.memory;
+    return paddingOf(lengths) <= ROWS_PER_CALL && rows <= MOST_ROWS && bytes <= this.pool.memory;
   }
 
   private programFor({ layers = [], logits }: EncoderRequest): Program<Feed, string> {
-    const { sizes, head } = this.network;
+    const [{ name }, { sizes, head }] = [this.checkpoint, this.network];
     const missing = layers.find((layer) => !Number.isInteger(layer) || layer < 0 || layer > sizes.layers);
     if (missing !== undefined) {
-      throw new SumscopeError(`${this.name} has no layer ${missing}. Choose one from 0 to ${sizes.layers}.`);
+      throw new SumscopeError(`${name} has no layer ${missing}. Choose one from 0 to ${sizes.layers}.`);
     }
-    if (logits && !head) throw new SumscopeError(`${this.name} has no head that classifies a text.`);
+    if (logits && !head) throw new SumscopeError(`${name} has no head that classifies a text.`);
     const depth = logits ? sizes.layers : Math.max(0, ...layers);
-    const program = this.programs.get(depth) ?? this.machine.engine.program(graphOf(this.network, depth));
+    const program = this.programs.get(depth) ?? this.pool.engine.program(graphOf(this.network, depth));
     this.programs.set(depth, program);
     return program;
   }
@@ -102,7 +105,7 @@ export class EncoderOnlyRunner {
 const statesName = (layer: number): string => `states${layer}`;
 
 /** The states up to a layer and, if that is the last one, the head's logits. */
-export function graphOf(network: EncoderOnly, depth: number): ProgramGraph<Feed, string> {
+function graphOf(network: EncoderOnly, depth: number): ProgramGraph<Feed, string> {
   const inputs = {
     ids: input(["batch", "time"], "int32"),
     types: input(["batch", "time"], "int32"),
@@ -115,4 +118,9 @@ export function graphOf(network: EncoderOnly, depth: number): ProgramGraph<Feed,
   const outputs = Object.fromEntries(states.map((x, layer) => [statesName(layer), x]));
   if (network.head && depth === network.sizes.layers) outputs.logits = network.head.logits(firstToken(states[depth]));
   return { inputs, outputs };
+}
+
+/** The bytes of the weights that a pass multiplies by. */
+export function bytesOfEncoder(network: EncoderOnly): number {
+  return bytesOfOperands(inOrder(Object.values(graphOf(network, network.sizes.layers).outputs)));
 }
