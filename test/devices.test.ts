@@ -1,8 +1,9 @@
 // Each case has a process of its own, since a process looks for its Vulkan drivers once.
 import { expect, test } from "vitest";
+import { expectEncoding, expectedOfEncoder, tinyEncoder } from "./encoders.ts";
 import { expectExplanation, expectedOf, family } from "./families.ts";
 import { HAS_SOFTWARE_GPU, SOFTWARE_GPU } from "./software-gpu.ts";
-import { parseLines, readLines, sumscope } from "./support.ts";
+import { node, parseLines, readLines, sumscope } from "./support.ts";
 import { expectScores, tiny } from "./tiny.ts";
 
 const onGpu = test.skipIf(!HAS_SOFTWARE_GPU);
@@ -49,6 +50,29 @@ onGpu("and for a chat model, with its beam search", { timeout: 300_000 }, async 
     "input-gradient",
   ]);
   expect((await run("summarize", model)).summaryTokens).toEqual(expected.generatedIds);
+});
+
+onGpu.each(["deberta", "bert"])("and for the encoder %s, in a padded batch", { timeout: 300_000 }, async (name) => {
+  const cases = expectedOfEncoder(name).cases.filter(({ limit }) => limit === 128);
+  const program = `
+    import { loadEncoder } from "./dist/models/load-encoder.js";
+    const [folder, pairs] = process.argv.slice(1);
+    const encoder = await loadEncoder(folder, { device: "webgpu", maxSourceTokens: 128 });
+    const inputs = JSON.parse(pairs).map((texts) => encoder.tokenize(...texts));
+    const outputs = await encoder.run(inputs, { layers: [0, 1, 2, 3], logits: true });
+    console.log(JSON.stringify(outputs, (key, value) => (key === "data" ? [...value] : value)));
+    await encoder.dispose();`;
+  const args = [
+    "--input-type=module",
+    "-e",
+    program,
+    tinyEncoder(name),
+    JSON.stringify(cases.map(({ texts }) => texts)),
+  ];
+  const { status, stdout, stderr } = await node(args, { env: drivers(SOFTWARE_GPU) });
+  expect(status, stderr).toBe(0);
+  const outputs = JSON.parse(stdout, (key, value) => (key === "data" ? Float32Array.from(value) : value));
+  for (const [i, expected] of cases.entries()) expectEncoding(outputs[i], expected, 2e-3);
 });
 
 test.runIf(process.platform === "linux").each([
