@@ -42,7 +42,7 @@ describe("an interrupted run", () => {
       await until(() => countResults(out) >= before + 3);
       running.child.kill(signal);
       const { status, stderr } = await running;
-      expect([status, stderr.includes("repeat the command to go on")]).toEqual([null, signal === "SIGINT"]);
+      expect([status, stderr.includes("repeat the command to go on")]).toEqual([null, true]);
     }
     expect(countResults(out)).toBeLessThan(RECORDS - 2);
     appendFileSync(join(out, "results.jsonl"), '{"id": 1, "sou');

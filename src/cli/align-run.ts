@@ -32,5 +32,5 @@ async function run(input: string, flags: Flags): Promise<void> {
   const task = createTask(() => loadSummarizer(flags.model, options), options);
   const format: typeof formatAlignment = (result, label) =>
     formatAlignment(flags.matrix ? result : { ...result, matrices: undefined }, label);
-  await runOnRecords(input, flags, task, { format: flags.pharaoh ? formatPharaoh : format });
+  await runOnRecords(input, flags, task, flags.pharaoh ? { format: formatPharaoh, placeholder: "" } : { format });
 }

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import "./flag-names.ts";
 import { Command, CommanderError } from "commander";
-import { codeOf, messageOf, SumscopeError, UsageError } from "../errors.ts";
+import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import { COMMANDS } from "../jobs/commands.ts";
 import { VERSION } from "../version.ts";
+import { stopWithOutput } from "./stopping.ts";
 import { note } from "./terminal.ts";
 
 async function main(): Promise<void> {
@@ -30,8 +31,7 @@ function exitCodeFor(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-// A reader such as `head` may close the pipe early, which is no failure.
-process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : exitCodeFor(error)));
+stopWithOutput(exitCodeFor);
 
 await main().catch((error: unknown) => {
   process.exitCode = exitCodeFor(error);

@@ -5,19 +5,23 @@ import type { csvLines } from "../jobs/export/csv.ts";
 import { runBatch, WHOLE_INPUT } from "../jobs/run/batch.ts";
 import type { BatchTask } from "../jobs/run/task.ts";
 import type { Observer } from "../observer.ts";
-import { releaseLocks } from "../runs/lock.ts";
 import { labelOf } from "../runs/run-records.ts";
 import { type RecordFlags, readOptionsOf } from "./flags.ts";
+import type { Gate } from "./gate.ts";
 import { noteRunFolder } from "./report.ts";
+import { failIfCutShort, tidyAfterSignal } from "./stopping.ts";
 import { note, observer, print } from "./terminal.ts";
 import { createTimeLeft } from "./time-left.ts";
 
-/** How a command shows its results. */
+/** How a command shows and judges its results. */
 export interface Display<Result> {
+  gate?: Gate<Result>;
   /** Sees each result, whatever is printed. */
   gather?(result: Result, label: string): void;
   /** The result for a person. Not called with `--json` or `--csv`. */
   format?(result: Result, label: string): string;
+  /** Printed in place of a record that failed, where each line of the output stands for one record. */
+  placeholder?: string;
   /** Printed for a person after the last record, if any succeeded. */
   conclude?(): string;
 }
@@ -30,10 +34,9 @@ export async function runOnRecords<Result extends object>(
   input: string,
   flags: RecordFlags,
   task: BatchTask<Result>,
-  display: Display<Result>,
+  display: Display<NoInfer<Result>>,
 ): Promise<number> {
   if (input === "-" && process.stdin.isTTY) throw new UsageError("Name an input file, or pipe text in.");
-  if (flags.out !== undefined) stopTidily(flags.out);
   const counts = { done: 0, failed: 0, resumed: 0 };
   const timeLeft = createTimeLeft();
   const terminal = observer();
@@ -42,18 +45,23 @@ export async function runOnRecords<Result extends object>(
     terminal.onProgress?.(name, share);
   };
   const { out, limit, shard, queue } = flags;
+  const { gate, placeholder } = display;
+  const options = { ...readOptionsOf(flags), out, limit, shard, queue, gated: !!gate, ...terminal, onProgress };
+  if (out !== undefined) await tidyAfterSignal(out);
 
   async function* results(): AsyncGenerator<Result> {
-    const options = { ...readOptionsOf(flags), out, limit, shard, queue, ...terminal, onProgress };
+    const finished = gate || out !== undefined ? failIfCutShort() : undefined;
     for await (const outcome of runBatch(input, task, options)) {
       if (outcome.resumed && counts.resumed++ === 0) note(`Resuming ${out}.`);
       if (outcome.resumed) timeLeft.restart();
       if (outcome.error !== undefined) {
         if (counts.failed++ < ERRORS_SHOWN) note(`error: ${outcome.where}: ${outcome.error}`);
         process.exitCode = 1;
+        if (placeholder !== undefined) await print(placeholder);
         continue;
       }
       counts.done++;
+      gate?.check(outcome.result, labelOf(outcome));
       display.gather?.(outcome.result, labelOf(outcome));
       const text = flags.json
         ? JSON.stringify(outcome.result)
@@ -61,6 +69,12 @@ export async function runOnRecords<Result extends object>(
       if (text) await print(text);
       yield outcome.result;
     }
+    const objection = gate?.objection();
+    if (objection) {
+      note(objection);
+      process.exitCode = 1;
+    }
+    finished?.();
   }
   if (flags.csv) await printCsv(results());
   else for await (const _ of results());
@@ -75,15 +89,4 @@ export async function runOnRecords<Result extends object>(
 
 export async function printCsv(...parameters: Parameters<typeof csvLines>): Promise<void> {
   for await (const line of (await import("../jobs/export/csv.ts")).csvLines(...parameters)) await print(line);
-}
-
-/** Each result is written whole before any handler can run, so there is only the lock to put away. */
-function stopTidily(out: string): void {
-  for (const signal of ["SIGINT", "SIGTERM"] as const) {
-    process.once(signal, () => {
-      releaseLocks();
-      note(`Stopped. What is finished is in ${out}; repeat the command to go on.`);
-      process.kill(process.pid, signal);
-    });
-  }
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { fstatSync, writeFileSync } from "node:fs";
 import type { Observer } from "../observer.ts";
 
 const BAR_WIDTH = 24;
@@ -6,13 +7,26 @@ const REDRAW_MS = 100;
 /** In a log file, progress gets a line of its own now and then. */
 const LOG_MS = 30_000;
 
+const STDOUT = 1;
+const stdoutIsFile = fstatSync(STDOUT).isFile();
+
 let barIsShown = false;
 let lastDrawn = process.stderr.isTTY ? 0 : Date.now();
 
 /** Writes a line to stdout, waiting if its reader is slow. */
 export async function print(text: string): Promise<void> {
   clearProgress();
-  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
+  if (stdoutIsFile) writeToFile(`${text}\n`);
+  else if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
+}
+
+/** Node's own stream says nothing when a full disk takes only part of a write. */
+function writeToFile(text: string): void {
+  try {
+    writeFileSync(STDOUT, text);
+  } catch (error) {
+    process.stdout.emit("error", error);
+  }
 }
 
 /** Writes a line to stderr. */

@@ -1,7 +1,7 @@
 // Keeps two processes from writing one folder. Each leaves a file of its own and then looks for others', so there is
 // no race to take over from one that was killed.
 import { randomUUID } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -12,8 +12,6 @@ const HEARTBEAT_MS = 20_000;
 /** A process on another machine cannot be asked after, so it counts as gone when its file has lain this long. */
 const STALE_MINUTES = 5;
 const TRIES = 4;
-
-const held = new Set<string>();
 
 export const isLockFile = (name: string): boolean => LOCK.test(name);
 
@@ -36,18 +34,22 @@ export async function lockFolder(folder: string): Promise<() => void> {
   for (const name of readdirSync(folder).filter(isLockFile)) {
     if (name !== own && !holderOf(folder, name)) rmSync(join(folder, name), { force: true });
   }
-  held.add(path);
   const heartbeat = setInterval(() => touch(path), HEARTBEAT_MS).unref();
-  return () => {
+  function unlock(): void {
     clearInterval(heartbeat);
-    held.delete(path);
+    process.off("exit", unlock);
     rmSync(path, { force: true });
-  };
+  }
+  process.on("exit", unlock);
+  return unlock;
 }
 
-/** For a process that is about to end on a signal. */
-export function releaseLocks(): void {
-  for (const path of held) rmSync(path, { force: true });
+/** For a process of this machine that has ended, so that other machines need not wait for its lock to go stale. */
+export function removeLockOf(pid: number, folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const [, holder, , host] = LOCK.exec(name) ?? [];
+    if (Number(holder) === pid && host === encodeURIComponent(hostname())) rmSync(join(folder, name), { force: true });
+  }
 }
 
 export function checkUnlocked(folder: string, own?: string): void {

@@ -3,6 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 
 export const FORMAT_VERSION = 1;
 
+/** Rises when records come to be treated otherwise. A run goes on under its own. Under 1, a null summary is none. */
+export const RULES = 2;
+
 /** What a command says about its run: enough to repeat it. */
 export interface RunDescription {
   command: string;
@@ -27,6 +30,8 @@ export interface RunIdentity extends RunDescription {
   /** Of the input's bytes and of how they are read. A stream has one only once it has ended. */
   inputDigest?: string;
   shard?: Shard;
+  /** Absent for 1. */
+  rules?: number;
 }
 
 export interface Manifest extends RunIdentity {

@@ -7,7 +7,7 @@ import { readLines } from "../records/lines.ts";
 import { VERSION } from "../version.ts";
 import { Journal } from "./journal.ts";
 import { checkUnlocked, isLockFile, lockFolder } from "./lock.ts";
-import { differenceBetween, FORMAT_VERSION, type Manifest, type RunIdentity } from "./manifest.ts";
+import { differenceBetween, FORMAT_VERSION, type Manifest, RULES, type RunIdentity } from "./manifest.ts";
 import { openRun, type Recaller, recallFrom } from "./open-run.ts";
 import type { Outcome } from "./outcome.ts";
 import { writeWhole } from "./write-whole.ts";
@@ -32,6 +32,11 @@ export function checkRunFolder(folder: string): void {
   if (names.some((name) => !isLockFile(name) && !/^manifest\.json\.\d+\.part$/.test(name))) {
     throw new SumscopeError(`${folder} is not empty, and is not a run folder. ${ANOTHER}`);
   }
+}
+
+/** Those of the run that a folder holds, or else today's. */
+export function rulesOf(folder: string): number {
+  return existsSync(join(folder, "manifest.json")) ? (openRun(folder).manifest.rules ?? 1) : RULES;
 }
 
 export async function openRunWriter(folder: string, identity: RunIdentity): Promise<RunWriter> {

@@ -6,7 +6,7 @@ import type { Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
 import type { RunDescription, RunIdentity, Shard } from "./manifest.ts";
 import type { Outcome, Settled } from "./outcome.ts";
-import { checkRunFolder, openRunWriter, type RunWriter } from "./run-folder.ts";
+import type { RunWriter } from "./run-folder.ts";
 
 /** A command's work on one record at a time. */
 export interface RecordJob<Result extends object> {
@@ -21,9 +21,17 @@ export interface RecordJob<Result extends object> {
   save?(folder: string): void;
 }
 
+/** What bears on whether a record can be used, besides the command's own settings. */
+export interface RunTerms {
+  /** Those of the run folder, if there is one. */
+  rules?: number;
+  /** The results decide whether the command passes or fails. */
+  gated?: boolean;
+}
+
 export interface RecordTask<Result extends object> {
-  /** Throws for a record that cannot be used, before any slow start. */
-  check?(record: InputRecord): unknown;
+  /** Throws for a record that cannot be used, before any slow start. A `UsageError` stops the run. */
+  check?(record: InputRecord, terms?: RunTerms): unknown;
   /** Called once, at the first usable record, so that a wrong input is reported before a model loads. */
   start(): RecordJob<Result> | Promise<RecordJob<Result>>;
 }
@@ -44,6 +52,7 @@ export interface Dispatcher<Result> {
 export interface RunSettings<Result> extends Pick<RunIdentity, "input" | "inputDigest" | "shard">, Observer {
   out?: string;
   limit?: number;
+  gated?: boolean;
   dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
   afterRun?(folder: string): Promise<unknown>;
@@ -70,7 +79,10 @@ export async function* runRecords<Result extends object>(
   settings: RunSettings<Result>,
 ): AsyncGenerator<Outcome<Result>> {
   const { out, input, inputDigest, shard, limit = Infinity, signal } = settings;
-  if (out !== undefined) checkRunFolder(out);
+  // Imported only now, so that commands without a run folder start no slower.
+  const folders = out === undefined ? undefined : await import("./run-folder.ts");
+  folders?.checkRunFolder(out as string);
+  const terms = { rules: folders?.rulesOf(out as string), gated: settings.gated };
   const stream = out !== undefined && inputDigest === undefined ? createHash("sha256") : undefined;
   const counts = { records: 0, results: 0, errors: 0 };
   let job: RecordJob<Result> | undefined;
@@ -84,7 +96,8 @@ export async function* runRecords<Result extends object>(
 
   async function start(): Promise<void> {
     job = await task.start();
-    if (out !== undefined) writer = await openRunWriter(out, { input, inputDigest, shard, ...job.description });
+    const identity = { input, inputDigest, shard, rules: terms.rules, ...job.description };
+    writer = await folders?.openRunWriter(out as string, identity);
     for (const each of early) await (await prepare(each))();
     dispatcher = await settings.dispatch?.(job.description);
   }
@@ -94,7 +107,7 @@ export async function* runRecords<Result extends object>(
     const placed = { record: place, where: entry.where, id: entry.record?.id };
     const recalled = resuming ? ((await writer?.recall(place, fingerprint)) as Settled<Result> | undefined) : undefined;
     resuming = recalled !== undefined;
-    const problem = problemOf(entry, task);
+    const problem = problemOf(entry, task, terms);
     if (problem === undefined) job?.preview?.(entry.record as InputRecord);
     const sent =
       recalled || problem !== undefined
@@ -134,7 +147,7 @@ export async function* runRecords<Result extends object>(
       const fingerprint = stream && fingerprintOf(entry);
       stream?.update(fingerprint ?? "");
       const numbered = { entry, place, fingerprint };
-      const problem = job ? undefined : problemOf(entry, task);
+      const problem = job ? undefined : problemOf(entry, task, terms);
       if (problem === undefined && !job) await start();
       if (inShard(place, shard) && problem !== undefined) {
         if (early.push(numbered) > MOST_BEFORE_START) {
@@ -167,13 +180,14 @@ export async function* runRecords<Result extends object>(
   }
 }
 
-function problemOf<Result extends object>({ record, error }: Entry, { check }: RecordTask<Result>): string | undefined {
+function problemOf({ where, record, error }: Entry, task: RecordTask<object>, terms: RunTerms): string | undefined {
   try {
     if (error) return error.message;
-    check?.(record);
+    task.check?.(record, terms);
     return undefined;
   } catch (thrown) {
-    if (thrown instanceof SumscopeError && !(thrown instanceof UsageError)) return thrown.message;
+    if (thrown instanceof UsageError) throw new UsageError(`${where}: ${thrown.message}`);
+    if (thrown instanceof SumscopeError) return thrown.message;
     throw thrown;
   }
 }

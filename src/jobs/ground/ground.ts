@@ -19,6 +19,7 @@ import {
 } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { signatureOf } from "../run/signature.ts";
+import { summaryRule, writesSummary } from "../run/whose-summary.ts";
 import { summarize } from "../summarize/summarize.ts";
 import { checkCoefficients, coefficientsFor, mismatchOf } from "./coefficients.ts";
 import { type ModelScorer, prepareModelScorer } from "./model-scorer.ts";
@@ -40,6 +41,7 @@ export async function ground<Fields extends { source: Texts; summary?: Texts }>(
 ): Promise<Omit<Fields, keyof Grounding> & Joined<Fields> & Grounding> {
   const input = toRecord(record);
   sourceOf(input);
+  summaryRule(options)(input);
   return { ...withJoinedTexts(record), ...(await groundRecord(await prepareGrounder(model, options), input, options)) };
 }
 
@@ -89,14 +91,9 @@ export async function prepareGrounder(model: Summarizer, options: GroundOptions)
 export async function groundRecord(grounder: Grounder, record: InputRecord, observer: Observer): Promise<Grounding> {
   const { scorer, coefficients, generate, generation } = grounder;
   const source = sourceOf(record);
-  const written =
-    generate || record.summary === undefined
-      ? await summarize(
-          scorer.request.summarizer,
-          { ...record, source },
-          { ...observer, ...generation, onWarning() {} },
-        )
-      : undefined;
+  const written = writesSummary(record, { generate })
+    ? await summarize(scorer.request.summarizer, { ...record, source }, { ...observer, ...generation, onWarning() {} })
+    : undefined;
   const summary = written?.summary ?? record.summary ?? "";
   if (!summary.trim()) {
     throw new SumscopeError(

@@ -1,7 +1,6 @@
 // A command's task over a whole input, with everything that long runs need.
 import { createHash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
-import { digestOf } from "../../records/digest.ts";
 import { isStream } from "../../records/input-files.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
@@ -26,7 +25,7 @@ export const WHOLE_INPUT = "records";
 export async function* runBatch<Result extends object>(
   input: Input,
   task: BatchTask<Result>,
-  options: BatchOptions & { queue?: string },
+  options: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
   const { out, limit, queue, onProgress } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
@@ -43,7 +42,8 @@ export async function* runBatch<Result extends object>(
     return openDispatcher({ ...options, queue, recipe: task.recipe, workDigest: workDigestOf(description) });
   }
 
-  const inputDigest = out === undefined ? undefined : await digestOf(input, options);
+  const inputDigest =
+    out === undefined ? undefined : await (await import("../../records/digest.ts")).digestOf(input, options);
   const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
   const settings = { ...options, input: nameOf(input), inputDigest, shard, dispatch, afterRun };
   for await (const outcome of runRecords(readRecords(input, { ...reading, onRead }), task, settings)) {
