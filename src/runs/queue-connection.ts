@@ -14,6 +14,8 @@ export const UNABLE = "A worker cannot take this run: ";
 export interface Recipe {
   command: string;
   options: object;
+  /** Those of the run folder, if there is one. */
+  rules?: number;
 }
 
 export interface Assignment {

@@ -21,7 +21,7 @@ export interface RecordJob<Result extends object> {
   save?(folder: string): void;
 }
 
-/** What bears on whether a record can be used, besides the command's own settings. */
+/** What bears on how records are treated, besides the command's own settings. */
 export interface RunTerms {
   /** Those of the run folder, if there is one. */
   rules?: number;
@@ -33,7 +33,7 @@ export interface RecordTask<Result extends object> {
   /** Throws for a record that cannot be used, before any slow start. A `UsageError` stops the run. */
   check?(record: InputRecord, terms?: RunTerms): unknown;
   /** Called once, at the first usable record, so that a wrong input is reported before a model loads. */
-  start(): RecordJob<Result> | Promise<RecordJob<Result>>;
+  start(terms?: RunTerms): RecordJob<Result> | Promise<RecordJob<Result>>;
 }
 
 /** Has records worked on elsewhere. */
@@ -53,7 +53,7 @@ export interface RunSettings<Result> extends Pick<RunIdentity, "input" | "inputD
   out?: string;
   limit?: number;
   gated?: boolean;
-  dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
+  dispatch?(description: RunDescription, terms: RunTerms): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
   afterRun?(folder: string): Promise<unknown>;
 }
@@ -95,11 +95,11 @@ export async function* runRecords<Result extends object>(
   const waiting: (() => Promise<Outcome<Result>>)[] = [];
 
   async function start(): Promise<void> {
-    job = await task.start();
+    job = await task.start(terms);
     const identity = { input, inputDigest, shard, rules: terms.rules, ...job.description };
     writer = await folders?.openRunWriter(out as string, identity);
     for (const each of early) await (await prepare(each))();
-    dispatcher = await settings.dispatch?.(job.description);
+    dispatcher = await settings.dispatch?.(job.description, terms);
   }
 
   /** Sets a record's work going, and returns the step that waits for it and saves it. */

@@ -5,7 +5,7 @@ import { isStream } from "../../records/input-files.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
 import type { Outcome } from "../../runs/outcome.ts";
-import { type Dispatcher, runRecords } from "../../runs/run-records.ts";
+import { type Dispatcher, type RunTerms, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
 import type { BatchTask } from "./task.ts";
@@ -36,10 +36,15 @@ export async function* runBatch<Result extends object>(
   const total = onProgress && !task.quick ? await countRecords(input, reading) : undefined;
   const onRead = task.quick ? (share: number): void => onProgress?.(WHOLE_INPUT, share) : undefined;
 
-  async function dispatch(description: RunDescription): Promise<Dispatcher<Result> | undefined> {
+  async function dispatch(description: RunDescription, { rules }: RunTerms): Promise<Dispatcher<Result> | undefined> {
     if (queue === undefined || !task.recipe) return undefined;
     const { openDispatcher } = await import("../../runs/queue-dispatcher.ts");
-    return openDispatcher({ ...options, queue, recipe: task.recipe, workDigest: workDigestOf(description) });
+    return openDispatcher({
+      ...options,
+      queue,
+      recipe: { ...task.recipe, rules },
+      workDigest: workDigestOf(description),
+    });
   }
 
   const inputDigest =

@@ -39,7 +39,7 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
     model = await loadSummarizer(options.model, options);
     return model;
   }
-  const job = await command.createTask(load, options).start();
+  const job = await command.createTask(load, options).start({ rules: recipe.rules });
   if (workDigestOf(job.description) !== workDigest) {
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }
