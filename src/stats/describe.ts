@@ -21,7 +21,7 @@ export function standardDeviation(values: readonly number[], centre = mean(value
   return deviation > 1e-13 * Math.abs(centre) ? deviation : 0;
 }
 
-export function dot(a: Float64Array, b: Float64Array, length = a.length): number {
+export function dot<Vector extends Float32Array | Float64Array>(a: Vector, b: Vector, length = a.length): number {
   // Four running sums let the processor add in parallel.
   let first = 0;
   let second = 0;

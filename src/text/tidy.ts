@@ -40,3 +40,23 @@ export function replaced({ text, origins }: Rewritten, pattern: RegExp, replacem
 export function originalSpan({ origins }: Rewritten, { start, end }: Span): Span {
   return { start: origins[start], end: origins[end - 1] + 1 };
 }
+
+/** A stretch of a text on one line, tidied. Its origins index the whole text. */
+export function tidyLine(text: string, { start, end }: Span): Rewritten {
+  const stretch = { text: text.slice(start, end), origins: Array.from({ length: end - start }, (_, i) => start + i) };
+  const line = replaced(replaced(stretch, /\s+/g, " "), /^ | $|[\u00ad\u200b\ufeff]/g, "");
+  const { text: tidied, origins } = tidy(line.text);
+  return { text: tidied, origins: origins.map((i) => line.origins[i]) };
+}
+
+export function sliced({ text, origins }: Rewritten, start: number, end?: number): Rewritten {
+  return { text: text.slice(start, end), origins: origins.slice(start, end) };
+}
+
+/** Plain strings among the parts came from nowhere, which an origin of -1 marks. */
+export function joined(...parts: (Rewritten | string)[]): Rewritten {
+  return {
+    text: parts.map((part) => (typeof part === "string" ? part : part.text)).join(""),
+    origins: parts.flatMap((part) => (typeof part === "string" ? Array(part.length).fill(-1) : part.origins)),
+  };
+}
