@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { tidyLine } from "../text/tidy.ts";
+import { splitClaims } from "./claims.ts";
+import { splitClauses } from "./clauses.ts";
+import { indexSource } from "./source-index.ts";
+
+const SOURCE = indexSource(
+  "The library will close in March 2026, said Ilse Brandvold. Readers can borrow books from a van.",
+);
+const CLOSES = "The library will close in March.";
+
+async function read(summary) {
+  const { statements, skipped } = await splitClaims(summary, SOURCE);
+  const textOf = ({ start, end }) => summary.slice(start, end);
+  return {
+    claims: statements.map(textOf),
+    hypotheses: statements.map(({ hypothesis }) => hypothesis.text),
+    skipped: skipped.map((span) => [span.kind, textOf(span)]),
+  };
+}
+
+test.each([
+  [`## Summary\n${CLOSES}`, ["heading", "Summary"]],
+  [`**Opening Hours**\n\n${CLOSES}`, ["heading", "Opening Hours"]],
+  [`# Plans for 2026\n${CLOSES}`, ["heading", "Plans for 2026"]],
+  [`- **Closure:** ${CLOSES}`, ["heading", "Closure:"]],
+  [`TL;DR: ${CLOSES}`, ["heading", "TL;DR:"]],
+  [`${CLOSES}\n\n* * *`, ["markup", "* * *"]],
+  [`\`\`\`markdown\n${CLOSES}\n\`\`\``, ["markup", "```markdown"]],
+  [`${CLOSES} [1, 2]`, ["citation", "[1, 2]"]],
+  [`${CLOSES}【4:0†source】`, ["citation", "【4:0†source】"]],
+  [`${CLOSES} (Source 2)`, ["citation", "(Source 2)"]],
+  [`${CLOSES}\n\nSources:\n- https://example.org/library`, ["citation", "https://example.org/library"]],
+  [`Sure! Here's a summary of the article in 50 words or less:\n\n${CLOSES}`, ["chatter", "Sure!"]],
+  [`Here is a summary: ${CLOSES}`, ["chatter", "Here is a summary:"]],
+  [
+    `Here's a brief overview of the library's plans:\n${CLOSES}`,
+    ["chatter", "Here's a brief overview of the library's plans:"],
+  ],
+  [`${CLOSES} Would you like a shorter version?`, ["chatter", "Would you like a shorter version?"]],
+  [`${CLOSES}\n(Word count: 6)`, ["chatter", "(Word count: 6)"]],
+  [`<think>It rained.</think>${CLOSES}`, ["reasoning", "<think>It rained.</think>"]],
+])("only the claim is kept of %j", async (summary, setAside) => {
+  const { claims, skipped } = await read(summary);
+  expect(claims).toEqual([CLOSES]);
+  expect(skipped).toContainEqual(setAside);
+});
+
+test.each([
+  ["## Pirates stole a yacht", "Pirates stole a yacht"],
+  ["## Library Burns Down In Riot", "Library Burns Down In Riot"],
+  ["## Launch delayed by a week", "Launch delayed by a week"],
+  ["## A £5m loss", "A £5m loss"],
+  ["Here is a summary of how the library burned down:", "the library burned down"],
+  ["This is the latest version.", "This is the latest version."],
+  ["If you have a ticket, entry is free.", "If you have a ticket, entry is free."],
+])("%j states a fact, and is checked", async (line, claim) => {
+  expect((await read(`${line}\n\n${CLOSES}`)).claims).toEqual([claim, CLOSES]);
+});
+
+test.each([" .<n>", ".[1] ", ".", ".<br>", ".** **"])("%j parts two claims", async (joint) => {
+  const { hypotheses } = await read(`It closes in March${joint}Pirates stole a yacht.`);
+  expect(hypotheses).toEqual(["It closes in March.", "Pirates stole a yacht."]);
+});
+
+test.each([
+  ["The choir will sing in:\n1. Leeds\n2. York", ["The choir will sing in: Leeds", "The choir will sing in: York"]],
+  [
+    "The board denied that:\n- Fees will rise.\n- Jobs will go.",
+    ["The board denied that: Fees will rise.", "The board denied that: Jobs will go."],
+  ],
+  ["### Ilse\n- Booked the van", ["Ilse: Booked the van"]],
+  ["- Fares\n  - £3 for adults\n- The van is free.", ["Fares: £3 for adults", "The van is free."]],
+  ["- **Ilse:** The van is free.", ["Ilse: The van is free."]],
+  ["| Owner | Due |\n|---|---|\n| Ilse | 3 May |", ["Owner: Ilse; Due: 3 May"]],
+  ["See the **new** [van](https://example.org) and `hours`.", ["See the new van and hours."]],
+  ["However, the article says that it rained.", ["it rained."]],
+  ["Ilse runs the van. She is ill.", ["Ilse runs the van.", "Ilse is ill."]],
+  ["Ilse met Tom. He is ill.", ["Ilse met Tom.", "He is ill."]],
+  ["1.5 million people came. -3% is the change.", ["1.5 million people came.", "-3% is the change."]],
+  [
+    "Der Bau beginnt am 5. April, und er ist mit 47 Mio. Euro nicht zu teuer.",
+    ["Der Bau beginnt am 5. April, und er ist mit 47 Mio. Euro nicht zu teuer."],
+  ],
+])("%j is read as %j", async (summary, expected) => {
+  expect((await read(summary)).hypotheses).toEqual(expected);
+});
+
+test.each([
+  [
+    "The export failed on the orders table, which has nine rows.",
+    ["The export failed on the orders table.", "the orders table has nine rows."],
+  ],
+  ["The board met in May and approved the plan.", ["The board met in May.", "The board approved the plan."]],
+  [
+    "Ilse, a librarian, drove the van, but the road was shut.",
+    ["Ilse drove the van.", "Ilse is a librarian.", "the road was shut."],
+  ],
+  ["It sells maps, pens and ink.", ["It sells maps, pens and ink."]],
+])("the clauses of %j", async (text, expected) => {
+  const clauses = await splitClauses(tidyLine(text, { start: 0, end: text.length }));
+  expect(clauses.map((clause) => clause.text)).toEqual(expected);
+});
