@@ -1,0 +1,63 @@
+// BLEU (Papineni et al. 2002) with sacreBLEU's defaults (Post 2018).
+import { type CountedMetric, ngramCount, ngramMatcher, PYTHON_SPACE } from "./counts.ts";
+
+const ORDERS = [1, 2, 3, 4];
+const SPACE = new RegExp(`[${PYTHON_SPACE}]`, "u");
+const WORD = new RegExp(`[^${PYTHON_SPACE}]+`, "gu");
+
+/** The tokenizer of mteval-v13a. Each rule sees what the one before it left. */
+const RULES: [RegExp, string][] = [
+  [/<skipped>/g, ""],
+  [/-\n/g, ""],
+  [/&quot;/g, '"'],
+  [/&amp;/g, "&"],
+  [/&lt;/g, "<"],
+  [/&gt;/g, ">"],
+  // All ASCII punctuation but the apostrophe, comma, hyphen and full stop.
+  [/[!-&(-+/:-@[-`{-~]/g, " $& "],
+  [/(\D)([.,])/g, "$1 $2 "],
+  [/([.,])(\D)/g, " $1 $2"],
+  [/(\d)-/g, "$1 - "],
+];
+
+function tokenize(text: string): string[] {
+  let end = text.length;
+  while (end > 0 && SPACE.test(text[end - 1])) end--;
+  let line = ` ${text.slice(0, end)} `;
+  for (const [pattern, replacement] of RULES) line = line.replace(pattern, replacement);
+  return line.match(WORD) ?? [];
+}
+
+/** The summary's length, the closest reference's, the matches of each order, and the summary's n-grams of each. */
+function count(summary: string, references: readonly string[]): number[] {
+  const words = tokenize(summary);
+  const numbers = new Map(words.map((word, i) => [word, i]));
+  const numbered = (text: string[]): number[] => text.map((word) => numbers.get(word) ?? -1);
+  const others = references.map((reference) => numbered(tokenize(reference)));
+  const distance = (length: number): number => Math.abs(length - words.length);
+  const [closest] = others.map(({ length }) => length).sort((a, b) => distance(a) - distance(b) || a - b);
+  const matches = ngramMatcher(numbered(words), ORDERS.length)(others);
+  return [words.length, closest, ...matches, ...ORDERS.map((order) => ngramCount(words.length, order))];
+}
+
+/** With `effectiveOrder`, orders that the summary is too short for are left out. Without it they give a score of 0. */
+function bleu([length, referenceLength, ...counts]: readonly number[], effectiveOrder: boolean): number {
+  const totals = counts.slice(ORDERS.length).filter((total) => total > 0);
+  if (counts[0] === 0 || (!effectiveOrder && totals.length < ORDERS.length)) return 0;
+  // mteval's smoothing: the k-th order that has no match is given 1 / 2^k of one.
+  let smoothed = 1;
+  let logPrecisions = 0;
+  for (const [i, total] of totals.entries()) {
+    if (counts[i] === 0) smoothed /= 2;
+    logPrecisions += Math.log((counts[i] || smoothed) / total);
+  }
+  const logBrevity = Math.min(0, 1 - referenceLength / length);
+  return 100 * Math.exp(logBrevity + logPrecisions / totals.length);
+}
+
+export const BLEU: CountedMetric = {
+  count,
+  ofSummary: (counts) => bleu(counts, true),
+  ofSystem: (sums) => bleu(sums, false),
+  settings: "case:mixed|eff:no|tok:13a|smooth:exp",
+};
