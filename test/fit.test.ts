@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createScorer, fit } from "../src/index.ts";
 import { mean } from "../src/stats/describe.ts";
 import { inventTask, toLines } from "./quality-support.ts";
 import { parseLines, scratchFolder, sumscope } from "./support.ts";
@@ -54,4 +55,53 @@ test("a spreadsheet with its own headings gives the same predictor as JSON Lines
     }),
   );
   expect(fromTable).toEqual(fromJson);
+});
+
+test("fit says when one feature does as well as the predictor, and not when it takes two", async () => {
+  const rows = Array.from({ length: 160 }, (_, i) => ({
+    system: i % 16,
+    topic: Math.floor(i / 16),
+    a: Math.sin(i * i),
+    b: Math.cos(7 * i * i),
+  }));
+  const run = (target, ...flags) =>
+    sumscope(["fit", "--features", "a,b", "--repeats", "1", ...flags], {
+      input: toLines(rows.map((row) => ({ ...row, human: { quality: target(row) } }))),
+    });
+  expect((await run(({ b }) => b)).stdout).toMatch(
+    /^summary +b +1\.000 .*Within topics, the predictor does not beat b alone/ms,
+  );
+  expect((await run(({ b }) => b, "--json")).stderr).toContain("does not beat b alone");
+  expect((await run(({ a, b }) => a + b)).stdout).not.toContain("Within topics, the predictor");
+});
+
+test("fit works out a metric that the records lack, and score then does so for the predictor", async () => {
+  const path = join(scratchFolder(), "mine.json");
+  const flags = ["fit", "--target", "pyramid", "--features", "chrf,Lsl", "--repeats", "1", "--json"];
+  const direct = JSON.parse((await sumscope([...flags, "--save", path], { input })).stdout);
+  const { stdout } = await sumscope(["score", "--json", "--predictor", path], { input });
+  expect(JSON.parse((await sumscope(flags, { input: stdout })).stdout).weights).toEqual(direct.weights);
+  expect(Object.keys(direct.weights)).toEqual(["scores.chrf.value", "Lsl"]);
+  expect(mean(parseLines(stdout).map(({ predictions, human }) => predictions.mine - human.pyramid))).toBeCloseTo(0, 9);
+});
+
+test("a predictor warns once of a feature, and once of a prediction, outside the range that it was fitted on", () => {
+  const rows = Array.from({ length: 25 }, (_, i) => ({
+    system: i % 5,
+    topic: Math.floor(i / 5),
+    mine: i % 7,
+    human: { quality: 1 + (i % 7) / 2 },
+  }));
+  const { predictor } = fit(rows, { features: ["mine"], repeats: 1, onWarning() {} });
+  const warnings = [];
+  const { score } = createScorer({
+    metrics: [],
+    predictors: { p: predictor },
+    onWarning: (message) => warnings.push(message),
+  });
+  for (const mine of [0, 6, 20, 30]) score({ id: mine, summary: "", mine });
+  expect(warnings).toEqual([
+    expect.stringMatching(/^20: mine is 20, outside .*\(0 to 6\)/),
+    expect.stringMatching(/^20: the predictor p gives 10\.9, outside .*\(1 to 4\)/),
+  ]);
 });

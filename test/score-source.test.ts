@@ -85,9 +85,9 @@ test("the source's features need no model, and a field of the user's keeps its n
 
 test.each([
   ["fit --features model", 2, "Name one with --model"],
-  ["fit --features source --model ./absent", 2, "None of these features uses a model"],
+  ["fit --features source --model ./absent", 2, "None of these features uses a summarizer"],
   ["fit --features model --model ./absent --limit 12", 1, "at least 4 systems"],
-  ["score --model ./absent", 2, "Nothing here uses a model"],
+  ["score --model ./absent", 2, "Nothing here uses a summarizer"],
   ["score --features --lm gpt2", 2, "Add --model"],
 ])("refuses %s before it loads a model", async (flags, status, message) => {
   expect(await sumscope(flags.split(" "), { input })).toMatchObject({

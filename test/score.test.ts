@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadPredictor, readyPredictors } from "../src/jobs/measure/predictor-files.ts";
-import { createScorer } from "../src/jobs/measure/scorer.ts";
+import { createScorer } from "../src/jobs/score/score.ts";
 import { groupBy } from "../src/stats/describe.ts";
 import { toLines } from "./quality-support.ts";
 import { fixture, parseLines, scratchFolder, sumscope } from "./support.ts";

@@ -1,37 +1,45 @@
 import type { CorpusMean, CorpusReport, SystemMeans } from "../jobs/score/corpus.ts";
-import type { Score } from "../quality/rouge/profiles.ts";
+import { type Score, STATISTICS } from "../quality/rouge/profiles.ts";
+import { verdictOn } from "../quality/verdict.ts";
 import { formatEstimate, formatNumber, formatP, formatPercent } from "./figures.ts";
 import { formatTable } from "./table.ts";
 import { printable } from "./terminal.ts";
 
-export const STATISTICS = ["precision", "recall", "f1"] as const;
+/** Whether a figure is one of a metric's precision, recall and F1. */
+const isStatistic = (path: string): boolean => path.startsWith("scores.") && !path.endsWith(".value");
 
-const isRouge = (path: string): boolean => path.startsWith("scores.");
+const figureName = (path: string): string => printable(path.replace(/^scores\.(.*?)(\.value)?$/s, "$1"));
 
 /** One system gets all its figures. Several get a ranking by each metric's `statistic`, and by each other figure. */
 export function formatCorpus(report: CorpusReport, statistic: keyof Score): string {
-  const { systems, confidence, resamples, seed, baseline } = report;
+  const { systems, confidence, resamples, seed, baseline, pooled = {} } = report;
   const method = `${formatPercent(confidence)} bootstrap intervals (${resamples} resamples, seed ${seed})`;
+  const pooling = Object.entries(pooled)
+    .map(([name, signature]) => `\n${name} is from pooled counts: ${signature}`)
+    .join("");
   if (systems.length === 1) {
     const [{ summaries }] = systems;
-    return formatSystem(systems[0]) + (summaries > 1 ? `\n\nMeans of ${summaries} summaries, with ${method}.` : "");
+    return (
+      formatSystem(systems[0]) + (summaries > 1 ? `\n\nMeans of ${summaries} summaries, with ${method}.` : "") + pooling
+    );
   }
-  const paths = new Set(systems.flatMap(({ means }) => Object.keys(means)));
+  const paths = [...new Set(systems.flatMap(({ means }) => Object.keys(means)))].filter(
+    (path) => !isStatistic(path) || path.endsWith(`.${statistic}`),
+  );
   return [
-    ...[...paths]
-      .filter((path) => !isRouge(path) || path.endsWith(`.${statistic}`))
-      .map((path) => formatRanking(report, path)),
-    `Means with ${method}.\nEach p is from a paired randomization test against ${nameOf(baseline)}, uncorrected.`,
+    ...paths.map((path) => formatRanking(report, path)),
+    ...formatVerdicts(report, paths),
+    `Means with ${method}.\nEach p is from a paired randomization test against ${nameOf(baseline)}, uncorrected.${pooling}`,
   ].join("\n\n");
 }
 
 function formatSystem({ means, summaries }: SystemMeans): string {
   const cell = (mean: CorpusMean): string => (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5));
   const paths = Object.keys(means);
-  const metrics = [...new Set(paths.filter(isRouge).map((path) => path.split(".")[1]))];
-  const rouge = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);
-  const others = paths.filter((path) => !isRouge(path)).map((path) => [printable(path), cell(means[path])]);
-  return [rouge.length > 0 && formatTable([["metric", ...STATISTICS], ...rouge]), formatTable(others)]
+  const metrics = [...new Set(paths.filter(isStatistic).map((path) => path.split(".")[1]))];
+  const rows = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);
+  const others = paths.filter((path) => !isStatistic(path)).map((path) => [figureName(path), cell(means[path])]);
+  return [rows.length > 0 && formatTable([["metric", ...STATISTICS], ...rows]), formatTable(others)]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -47,7 +55,23 @@ function formatRanking({ systems, baseline }: CorpusReport, path: string): strin
         : [system === baseline ? "baseline" : "no shared topic"];
       return [nameOf(system), String(summaries), formatEstimate(means[path], 4), ...versus];
     });
-  return formatTable([["system", "summaries", printable(path.replace(/^scores\./, "")), "difference", "p"], ...rows]);
+  return formatTable([["system", "summaries", figureName(path), "difference", "p"], ...rows]);
+}
+
+function formatVerdicts({ systems, baseline, confidence }: CorpusReport, paths: string[]): string[] {
+  const lines = systems.flatMap(({ system, means }) => {
+    const { better, worse, unclear } = verdictOn(means, paths, confidence);
+    const findings = Object.entries({
+      "better at": better,
+      "worse at": worse,
+      "not significantly different at": unclear,
+    })
+      .filter(([, figures]) => figures.length > 0)
+      .map(([finding, figures]) => `${finding} ${figures.map(figureName).join(", ")}`);
+    return findings.length > 0 ? `  ${nameOf(system)} is ${findings.join("; ")}.` : [];
+  });
+  const level = `at the ${formatPercent(1 - confidence)} level with Holm's correction over each system's metrics`;
+  return lines.length > 0 ? [[`Against ${nameOf(baseline)}, ${level}:`, ...lines].join("\n")] : [];
 }
 
 function nameOf(system: string | null): string {

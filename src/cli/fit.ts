@@ -7,6 +7,7 @@ import { saveStored } from "../jobs/run/stored-model.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Comparison } from "../quality/predictors/held-out.ts";
 import { METHOD_NAMES, METHODS } from "../quality/predictors/methods.ts";
+import { shortfallsOf } from "../quality/predictors/shortfall.ts";
 import { SUBMITTED_RUNS } from "../quality/predictors/submitted-runs.ts";
 import { rougeSignature } from "../quality/rouge/settings.ts";
 import type { InputRecord } from "../records/record.ts";
@@ -35,7 +36,7 @@ export function define(command: Command): void {
     .addOption(choice("--method <name>", "how to fit (default: summary-ridge)", METHOD_NAMES))
     .option(
       "--features <names>",
-      "all (the default), content, linguistic, source, likelihood, model, single features, or numeric fields",
+      "all (the default), content, linguistic, source, likelihood, model, single features, metrics of score, or numeric fields",
       commaList,
     )
     .addOption(choice("--run <number>", "the method and features of a TAC 2010 run", Object.keys(SUBMITTED_RUNS)))
@@ -67,7 +68,8 @@ async function run(input: string, flags: Flags): Promise<void> {
   const result = await fitLoading(records, options, load);
   const { predictor } = result;
   const method = `method:${predictor.method}|repeats:${flags.repeats}|seed:${flags.seed}`;
-  const models = predictor.model ? namesOf({ summarizer: predictor.model }) : [];
+  const ofMetrics = Object.values(predictor.metrics ?? {}).map((metric) => metric.models);
+  const models = namesOf(Object.assign(predictor.model ? { summarizer: predictor.model } : {}, ...ofMetrics));
   const signature = [...models, method, rougeSignature(predictor.settings), `sumscope:${VERSION}`].join("|");
   const text = `${formatFit(result)}\nSignature: ${signature}`;
   const description = { command: "fit", settings, signature };
@@ -78,12 +80,13 @@ async function run(input: string, flags: Flags): Promise<void> {
     { input, records: [...records, ...(selection ?? [])], description, results: [predictor], files },
     text,
   );
+  if (json || csv) for (const shortfall of shortfallsOf(predictor.bestSingle)) note(shortfall);
   if (save !== undefined) note(`Wrote ${save}`);
   else if (out === undefined && !json && !csv) note("Add --save FILE to keep this predictor.");
 }
 
 function formatFit({ predictor, subsetsTried }: Fit): string {
-  const { method, targets, trainedOn, heldOut } = predictor;
+  const { method, targets, trainedOn, heldOut, bestSingle } = predictor;
   const { title, published } = METHODS[method];
   const row = (level: string, { predictor, rouge2, gain }: Comparison): string[] => [
     level,
@@ -103,6 +106,21 @@ function formatFit({ predictor, subsetsTried }: Fit): string {
         row("system", heldOut.system),
         row("summary", heldOut.summary),
       ]),
+      "",
+      "The same for the best single feature, which each fit chose on its own data:",
+      formatTable(
+        [
+          ["level", "most often", "alone", "predictor's gain"],
+          ...Object.entries(bestSingle).map(([level, { feature, correlation, gain }]) => [
+            level,
+            feature,
+            formatEstimate(correlation, 3),
+            formatEstimate(gain, 3),
+          ]),
+        ],
+        2,
+      ),
+      ...shortfallsOf(bestSingle),
     ].join("\n"),
   );
 }

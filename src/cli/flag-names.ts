@@ -8,6 +8,7 @@ const RENAMED: Record<string, string> = {
   imports: "import",
   levels: "level",
   methods: "method",
+  metricColumns: "metricColumn",
   targets: "target",
 };
 

@@ -13,5 +13,12 @@ export function addRougeFlags(command: Command): Command {
     .option("--max-words <n>", "cut summaries and references to n words", wholeNumber(0))
     .option("--max-bytes <n>", "cut summaries and references to n bytes", wholeNumber(0))
     .addOption(choice("--multi-reference <rule>", "pool the references or keep the best one", MULTI_REFERENCE))
-    .addOption(choice("--sentences <rule>", "auto also splits within lines", SENTENCE_RULES).default("lines"));
+    .addOption(
+      choice(
+        "--sentences <rule>",
+        "auto also splits within lines, and markers at <t>, <n> and <q>",
+        SENTENCE_RULES,
+      ).default("lines"),
+    )
+    .option("--drop-reasoning", "leave out <think> blocks");
 }

@@ -1,15 +1,16 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../errors.ts";
+import type { Metrics } from "../jobs/measure/metrics/metric.ts";
 import type { ScoredRecord, ScoreOptions } from "../jobs/measure/scorer.ts";
 import type { CorpusOptions } from "../jobs/score/corpus.ts";
 import { scoreTask } from "../jobs/score/task.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
-import type { Score } from "../quality/rouge/profiles.ts";
-import { labelOf } from "../records/fields.ts";
+import { isRouge } from "../quality/rouge/metrics.ts";
+import { type Score, STATISTICS } from "../quality/rouge/profiles.ts";
+import { findLabel, labelOf } from "../records/fields.ts";
 import type { InputRecord } from "../records/record.ts";
-import { formatCorpus, STATISTICS } from "./corpus-table.ts";
 import {
   addClusterFlags,
   addRecordFlags,
@@ -30,6 +31,7 @@ interface Flags extends RecordFlags, ScoreOptions, CorpusOptions, LoadOptions {
   model?: string;
   lm?: string;
   predictor?: string[];
+  metricColumn?: string[];
   bestPerTopic?: boolean;
   corpus?: boolean;
   statistic: keyof Score;
@@ -44,8 +46,13 @@ interface Winner {
 
 export function define(command: Command): void {
   addClusterFlags(addRecordFlags(command))
-    .description("score summaries with ROUGE, Nouveau-ROUGE, linguistic features and quality predictors")
-    .option("--metrics <names>", "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4; or none", metricList);
+    .description("score summaries and compare systems, by ROUGE, other metrics and quality predictors")
+    .option(
+      "--metrics <names>",
+      "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4, bleu, chrf; or none",
+      metricList,
+    )
+    .option("--metric-column <name>", "rank and test by a column of your own; may be repeated", repeated);
   addRougeFlags(command)
     .option("--jackknife", "average over the sets that leave out one reference each")
     .option("--features", "add the content, Nouveau and linguistic features, and with --model those of the source")
@@ -71,12 +78,18 @@ async function run(input: string, flags: Flags): Promise<void> {
   const predictors = await loadPredictors(flags.predictor ?? []);
   const streams = (flags.json || flags.csv) && !flags.corpus && !flags.bestPerTopic;
   const withCorpus = flags.out !== undefined || !(streams || flags.bestPerTopic);
-  const options = { ...settingsIn(flags), ...modelOf(predictors, flags), predictors, ...observer() };
+  const options = {
+    ...settingsIn(flags),
+    ...modelOf(predictors, flags),
+    predictors,
+    metricColumns: flags.metricColumn,
+    ...observer(),
+  };
   const { model } = options;
   if (model === undefined && flags.lm !== undefined) throw new UsageError("--lm goes with a summarizer. Add --model.");
   const load =
     model === undefined ? undefined : async () => (await import("../models/load.ts")).loadSummarizer(model, options);
-  const task = scoreTask(options, withCorpus, load);
+  const task = scoreTask(options, await metricsBesidesRouge(options), withCorpus, load);
 
   const winners = new Map<string, Winner>();
   const check = (record: InputRecord): unknown => [
@@ -98,7 +111,17 @@ async function run(input: string, flags: Flags): Promise<void> {
   if (count === 0 || streams) return;
   if (flags.bestPerTopic) await printWinners(winners, flags);
   else if (flags.corpus) await print(JSON.stringify(task.corpus()));
-  else await print(`${formatCorpus(task.corpus(), flags.statistic)}\nSignature: ${task.corpus().signature}`);
+  else {
+    const { formatCorpus } = await import("./corpus-table.ts");
+    await print(`${formatCorpus(task.corpus(), flags.statistic)}\nSignature: ${printable(task.corpus().signature)}`);
+  }
+}
+
+/** Their table is imported only if it may be needed, so that plain ROUGE starts quickly. */
+async function metricsBesidesRouge(options: ScoreOptions): Promise<Metrics> {
+  const { metrics = [], metricColumns, predictors = {} } = options;
+  if (metrics.every(isRouge) && !metricColumns && Object.keys(predictors).length === 0) return new Map();
+  return (await import("../jobs/measure/metrics/table.ts")).chooseMetrics(options);
 }
 
 async function loadPredictors(sources: string[]): Promise<Record<string, Predictor>> {
@@ -133,7 +156,7 @@ async function printWinners(winners: Map<string, Winner>, { json, csv }: Flags):
     for (const { record } of winners.values()) await print(JSON.stringify(record));
   } else if (winners.size > 0) {
     const rows = [...winners].map(([topic, { record, label, prediction }]) =>
-      [topic, String(record.system ?? ""), label, prediction.toFixed(4)].map(printable),
+      [topic, findLabel(record, "system") ?? "", label, prediction.toFixed(4)].map(printable),
     );
     await print(formatTable([["topic", "system", "record", "prediction"], ...rows], 3));
   }

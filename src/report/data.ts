@@ -77,6 +77,8 @@ export interface SystemTable {
   confidence: number;
   baseline: string | null;
   systems: SystemRow[];
+  /** The signature of each metric that scores a system by pooled counts, not by a mean. */
+  pooled?: Record<string, string>;
 }
 
 /** A summary or a system. Its figures and its human scores are listed in the order of their names. */

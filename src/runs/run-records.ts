@@ -11,14 +11,16 @@ import type { RunWriter } from "./run-folder.ts";
 /** A command's work on one record at a time. */
 export interface RecordJob<Result extends object> {
   description: RunDescription;
-  /** Sees each usable record before it is worked on, here or elsewhere. */
-  preview?(record: InputRecord): void;
+  /** Sees each usable record before it is worked on, here or elsewhere. It may return one to take its place. */
+  preview?(record: InputRecord): InputRecord | undefined;
   /** `label` names the record in progress and warnings. An error fails this record alone. */
   work(record: InputRecord, label: string): Result | Promise<Result>;
   /** Sees every result in order, wherever and whenever it was worked out. */
   gather?(result: Result): void;
   /** Adds files to the run folder, after the last record. */
   save?(folder: string): void;
+  /** Frees the models that the job itself has loaded. */
+  dispose?(): Promise<void>;
 }
 
 /** What bears on how records are treated, besides the command's own settings. */
@@ -108,16 +110,13 @@ export async function* runRecords<Result extends object>(
     const recalled = resuming ? ((await writer?.recall(place, fingerprint)) as Settled<Result> | undefined) : undefined;
     resuming = recalled !== undefined;
     const problem = problemOf(entry, task, terms);
-    if (problem === undefined) job?.preview?.(entry.record as InputRecord);
-    const sent =
-      recalled || problem !== undefined
-        ? undefined
-        : await dispatcher?.send(entry.record as InputRecord, place, labelOf(placed));
+    const record = entry.record as InputRecord;
+    const input = (problem === undefined && job?.preview?.(record)) || record;
+    const sent = recalled || problem !== undefined ? undefined : await dispatcher?.send(input, place, labelOf(placed));
 
     return async () => {
       const failed = problem === undefined ? undefined : { error: problem };
-      const settled =
-        recalled ?? failed ?? (await (sent?.collect() ?? work(entry.record as InputRecord, labelOf(placed))));
+      const settled = recalled ?? failed ?? (await (sent?.collect() ?? work(input, labelOf(placed))));
       const outcome: Outcome<Result> = { ...placed, ...settled, ...(recalled && { resumed: true }) };
       if (!recalled) writer?.add(outcome, fingerprint);
       sent?.forget();
@@ -177,6 +176,7 @@ export async function* runRecords<Result extends object>(
   } finally {
     writer?.close();
     await dispatcher?.close();
+    await job?.dispose?.();
   }
 }
 

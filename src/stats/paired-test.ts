@@ -20,11 +20,11 @@ export function pairedTest(differences: readonly number[], resamples: number, se
   return asFar / (resamples + 1);
 }
 
-/** For two lists of topics, a function from their values to the difference of the means on each topic that both have. */
-export function pairByTopic(
-  ours: readonly number[],
-  theirs: readonly number[],
-): (ourValues: readonly number[], theirValues: readonly number[]) => number[] {
+/** From two sides' values to each side's means on the topics that both have. */
+export type Pairing = (ours: readonly number[], theirs: readonly number[]) => [number[], number[]];
+
+/** Each list has the topic of each of a side's values. */
+export function pairByTopic(ours: readonly number[], theirs: readonly number[]): Pairing {
   const places = new Map<number, number>();
   for (const topic of ours) places.set(topic, places.get(topic) ?? places.size);
   const count = places.size;
@@ -42,11 +42,8 @@ export function pairByTopic(
     return totals.map((total, place) => total / counts[place]);
   }
   return (ourValues, theirValues) => {
-    const other = meansByTopic(theirValues, theirPlaces);
-    return Array.from(
-      meansByTopic(ourValues, ourPlaces)
-        .map((value, place) => value - other[place])
-        .filter((each) => !Number.isNaN(each)),
-    );
+    const [own, other] = [meansByTopic(ourValues, ourPlaces), meansByTopic(theirValues, theirPlaces)];
+    const inBoth = (_: number, place: number): boolean => !Number.isNaN(own[place] + other[place]);
+    return [Array.from(own.filter(inBoth)), Array.from(other.filter(inBoth))];
   };
 }

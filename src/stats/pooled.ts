@@ -36,7 +36,8 @@ export function pooledPairedTest(
   for (let draw = 0; draw < resamples; draw++) {
     for (let i = 0; i < swapped.length; i++) swapped[i] = Math.floor(2 * random());
     const moved = units.map((kind) => dot(kind, swapped));
-    const drawn = ofSums(ourSums.map((total, k) => total - moved[k])) - ofSums(theirSums.map((total, k) => total + moved[k]));
+    const drawn =
+      ofSums(ourSums.map((total, k) => total - moved[k])) - ofSums(theirSums.map((total, k) => total + moved[k]));
     if (Math.abs(drawn) >= Math.abs(difference) - 1e-12) asFar++;
   }
   return { difference, p: asFar / (resamples + 1) };

@@ -1,5 +1,5 @@
 import { forCaller, option, SumscopeError, UsageError } from "../../errors.ts";
-import { type Observer, startTask, warnerOf } from "../../observer.ts";
+import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts";
 import { checkChoice } from "../../quality/choices.ts";
 import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
@@ -174,7 +174,7 @@ function chooseMetrics(
     const name = spelledAs(asked, [...fields, ...humanFields]);
     if (fields.includes(name) || humanFields.includes(name)) return [name];
     const matches = fields.filter((field) => `.${field}.`.includes(`.${name}.`));
-    if (matches.length > 0) return matches;
+    if (matches.length > 0) return name === "coverage" ? withoutCopying(matches, warnerOf(options)) : matches;
     if (fields.length === 0) throw new SumscopeError(noMetrics);
     throw new UsageError(`No record has a numeric field "${name}". Choose from: ${fields.join(", ")}.`);
   }
@@ -186,6 +186,17 @@ function chooseMetrics(
   ];
   if (metrics.length === 0) throw new SumscopeError(noMetrics);
   return { metrics, baseline: baselines[0] };
+}
+
+/** The metric `coverage` is how much of what matters a summary holds. The feature of that name is how much it copies. */
+function withoutCopying(fields: string[], warn: Warn): string[] {
+  const metrics = fields.filter((field) => !field.endsWith("source.coverage"));
+  if (metrics.length > 0) return metrics;
+  warn(
+    "The records have only the feature source.coverage, the share of a summary that is copied, so that is used. " +
+      `For the metric, score them with ${option("metrics", ["coverage"])} first.`,
+  );
+  return fields;
 }
 
 /** A level asks only for the labels that it uses. A table of system means has no topics, for one. */

@@ -1,16 +1,17 @@
 // Turns judged records into the features and targets that `fit` works on.
 import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
+import { cleanRecord, watchForMarkup } from "../../quality/cleaning.ts";
 import { createFeaturizer, type Features, TEXT_FEATURES } from "../../quality/features.ts";
+import { featureValues } from "../../quality/predictors/apply.ts";
 import type { Judged } from "../../quality/predictors/methods.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { createRouge, ownReference } from "../../quality/rouge/rouge.ts";
 import type { RougeSettings } from "../../quality/rouge/settings.ts";
-import { findReferences, humanScore, labelOf, numberAt } from "../../records/fields.ts";
+import { findLabel, findReferences, humanScore, labelOf, numberReader } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { groupBy } from "../../stats/describe.ts";
-import { featureValues } from "../measure/scorer.ts";
 import { cellsOf, mapRecords, placeOf } from "../run/all-records.ts";
 import { kindOf, type Plan } from "./plan.ts";
 
@@ -18,8 +19,8 @@ export interface Example extends Judged {
   rouge2?: number;
 }
 
-/** The features of each record that need its source, and what they were worked out with. */
-export interface Measurements extends Pick<Predictor, "model" | "risk"> {
+/** The features of each record that need its source or a metric, and what they were worked out with. */
+export interface Measurements extends Pick<Predictor, "model" | "risk" | "metrics"> {
   of(record: InputRecord): Features | undefined;
 }
 
@@ -36,18 +37,19 @@ export function toExamples(
   const names = plan.recipe.features;
   const featurize = createFeaturizer(settings);
   const rouge = createRouge(["rouge2"], settings);
-  const watch = watchForPitfalls(settings, names.includes("RL"), warn);
+  const watches = [watchForPitfalls(settings, names.includes("RL"), warn), watchForMarkup(warn)];
+  const readNumber = numberReader(records);
   const readsText = names.some((name) => TEXT_FEATURES.includes(name));
 
   const rows = mapRecords(records, (record) => {
-    const { summary } = record;
-    const references = findReferences(record);
+    const cleaned = cleanRecord(record, settings);
+    const [summary, references] = [cleaned.summary, findReferences(cleaned)];
     const hasTexts = summary !== undefined && references !== undefined;
-    if (hasTexts && readsText) watch([summary, ...references], placeOf(record, records));
+    if (hasTexts && readsText) for (const watch of watches) watch([summary, ...references], placeOf(record, records));
     return {
-      features: featureValues(record, names, featurize, measurements?.of(record)),
+      features: featureValues(cleaned, names, featurize, measurements?.of(record), readNumber),
       targets: plan.targets.map((name) => humanScore(record, name)),
-      rouge2: hasTexts ? rouge(summary, references).rouge2.recall : numberAt(record, "scores.rouge2.recall"),
+      rouge2: hasTexts ? rouge(summary, references).rouge2.recall : readNumber(record, "scores.rouge2.recall"),
     };
   });
 
@@ -65,10 +67,10 @@ export function toExamples(
 function withoutHumanSummarizers(records: InputRecord[], warn: Warn): InputRecord[] {
   const isReference = (record: InputRecord): boolean =>
     ownReference(record.summary ?? "", findReferences(record) ?? []) >= 0;
-  const people = [...groupBy(records, ({ system }) => String(system))]
+  const people = [...groupBy(records, (record) => findLabel(record, "system"))]
     .filter(([, own]) => own.every(isReference))
     .map(([system]) => system);
   if (people.length > 0)
     warn(`The human summarizers ${people.join(", ")} are left out. Add ${option("allPeers")} to keep them.`);
-  return records.filter(({ system }) => !people.includes(String(system)));
+  return records.filter((record) => !people.includes(findLabel(record, "system")));
 }

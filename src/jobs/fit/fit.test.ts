@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { inventTask } from "../../../test/quality-support.ts";
 import { METHOD_NAMES } from "../../quality/predictors/methods.ts";
-import { createScorer } from "../measure/scorer.ts";
+import { createScorer } from "../score/score.ts";
 import { fit } from "./fit.ts";
 
 const initial = inventTask();

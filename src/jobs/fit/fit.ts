@@ -1,8 +1,8 @@
 import { SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts";
-import { evaluateHeldOut, type HeldOut, SYSTEM_FOLDS } from "../../quality/predictors/held-out.ts";
+import { evaluateHeldOut, SYSTEM_FOLDS } from "../../quality/predictors/held-out.ts";
 import type { Judged } from "../../quality/predictors/methods.ts";
-import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../../quality/predictors/predictor.ts";
+import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor, type Range } from "../../quality/predictors/predictor.ts";
 import { train } from "../../quality/predictors/train.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
 import type { InputRecord } from "../../records/record.ts";
@@ -23,7 +23,7 @@ export interface FitOptions extends PlanOptions, Partial<Omit<RougeSettings, "ja
 }
 
 export interface Fit {
-  predictor: Predictor & Required<Pick<Predictor, "trainedOn" | "heldOut">>;
+  predictor: Predictor & Required<Pick<Predictor, "trainedOn" | "heldOut" | "bestSingle" | "ranges">>;
   subsetsTried?: number;
   /** @internal For the report: each summary's score under one split, by a fit that saw neither its system nor its topic. */
   predictions: (Cell & { human: number; predicted: number })[];
@@ -50,6 +50,9 @@ export function prepareFit(records: readonly InputRecord[], options: FitOptions,
     throw new UsageError("Selection data serve only the subset search of robust, nnls and cca. Leave them out.");
   }
   if (plan.readsSource && !measurements) throw new UsageError("These features read the source. Use fitWithSource.");
+  if (plan.metrics.length > 0 && !measurements) {
+    throw new UsageError(`The records have no scores by ${plan.metrics[0]}. Use fitWithSource, which works them out.`);
+  }
 
   const examplesOf = (some: readonly InputRecord[]): Example[] => toExamples(some, plan, settings, warn, measurements);
   const summaries = examplesOf(selection ?? records);
@@ -85,7 +88,7 @@ export function fitMeasured(records: readonly InputRecord[], options: FitOptions
       predicted,
     }));
   };
-  const heldOut: HeldOut = evaluateHeldOut(recipe, data, rouge2, { repeats, seed, onProgress, onPredictions });
+  const { heldOut, bestSingle } = evaluateHeldOut(recipe, data, rouge2, { repeats, seed, onProgress, onPredictions });
   const { intercept, weights, subset, subsetsTried } = train(recipe, data, seededRandom(seed));
 
   if (!hasRouge2) warn("ROUGE-2 cannot be shown beside the predictor. Give every record a summary and a reference.");
@@ -107,10 +110,22 @@ export function fitMeasured(records: readonly InputRecord[], options: FitOptions
     weights: Object.fromEntries(subset.map((feature) => [recipe.features[feature], weights[feature]])),
     ...(measurements?.model && { model: measurements.model }),
     ...(measurements?.risk && { risk: measurements.risk }),
+    ...(measurements?.metrics && { metrics: measurements.metrics }),
+    ranges: {
+      target: rangeOf(summaries.map(({ targets }) => targets[0])),
+      features: Object.fromEntries(
+        subset.map((i) => [recipe.features[i], rangeOf(summaries.map(({ features }) => features[i]))]),
+      ),
+    },
     trainedOn,
     heldOut,
+    bestSingle,
   } as const;
   return { predictor, subsetsTried, predictions };
+}
+
+function rangeOf(values: number[]): Range {
+  return { min: values.reduce((a, b) => Math.min(a, b)), max: values.reduce((a, b) => Math.max(a, b)) };
 }
 
 function count(cells: readonly Cell[], field: keyof Cell): number {

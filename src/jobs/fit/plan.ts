@@ -15,6 +15,7 @@ import { submittedRun } from "../../quality/predictors/submitted-runs.ts";
 import type { Recipe } from "../../quality/predictors/train.ts";
 import { numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { METRICS } from "../measure/metrics/table.ts";
 import { chooseHumanScores } from "../run/all-records.ts";
 
 export const SUMMARY_KINDS = ["initial", "update"] as const;
@@ -28,7 +29,8 @@ export interface PlanOptions {
   targets?: string[];
   /**
    * Sumscope's features, the groups "content", "linguistic" and "all" (those two, the default), or paths to numeric
-   * fields. `fitWithSource` adds the groups "source", "likelihood" and "model".
+   * fields. `fitWithSource` adds the groups "source", "likelihood" and "model", and works out a metric such as "bleu"
+   * if the records lack it.
    */
   features?: string[];
   /** One of CLASSY's submitted runs, "14", "19", "23" or "26", which fixes the method and the features. */
@@ -47,6 +49,8 @@ export interface Plan {
   kind: SummaryKind;
   recipe: Recipe;
   readsSource: boolean;
+  /** The metrics of `score` that the features need and the records lack. */
+  metrics: string[];
 }
 
 const GROUPS = new Map<string, readonly string[]>([
@@ -54,6 +58,10 @@ const GROUPS = new Map<string, readonly string[]>([
   ["linguistic", LINGUISTIC_FEATURES],
   ["all", [...CONTENT_FEATURES, ...LINGUISTIC_FEATURES]],
 ]);
+/** For each metric of `score`, the paths of its numbers in a record. */
+const METRIC_PATHS = new Map(
+  [...METRICS].map(([name, { parts = ["value"] }]) => [name, parts.map((part) => `scores.${name}.${part}`)]),
+);
 /** Each one more doubles the time, and this many take hours. */
 const MOST_SWITCHES = 20;
 
@@ -91,7 +99,9 @@ export function planFit(records: readonly InputRecord[], options: PlanOptions): 
   const switches = searches ? groups.map((group) => group.map((name) => features.indexOf(name))) : undefined;
   const fields = numericFields(records);
   const readsSource = features.some((name) => MEASURED_FEATURES.includes(name) && !fields.includes(name));
-  return { method, targets, kind, readsSource, recipe: { method: METHODS[method], features, switches } };
+  const isLacking = (path: string): boolean => features.includes(path) && !fields.includes(path);
+  const metrics = [...METRIC_PATHS].filter(([, paths]) => paths.some(isLacking)).map(([name]) => name);
+  return { method, targets, kind, readsSource, metrics, recipe: { method: METHODS[method], features, switches } };
 }
 
 function chooseKind(records: readonly InputRecord[], asked?: SummaryKind): SummaryKind {
@@ -128,6 +138,7 @@ function chooseFeatures(records: readonly InputRecord[], asked: string[], lm?: s
     source: SOURCE_FEATURES,
     likelihood: LIKELIHOOD_FEATURES,
     model: [...MODEL_FEATURES, ...(lm === undefined ? [] : LM_FEATURES)],
+    ...Object.fromEntries(METRIC_PATHS),
   };
   // A number of the user's own keeps its name.
   const groups = new Map([
@@ -135,7 +146,13 @@ function chooseFeatures(records: readonly InputRecord[], asked: string[], lm?: s
     ...Object.entries(measured).filter(([name]) => !fields.includes(spelledAs(name, fields))),
   ]);
   const humanFields = chooseHumanScores(records).map((name) => `human.${name}`);
-  const known = [...TEXT_FEATURES, ...fields, ...humanFields, ...MEASURED_FEATURES];
+  const known = [
+    ...TEXT_FEATURES,
+    ...fields,
+    ...humanFields,
+    ...MEASURED_FEATURES,
+    ...[...METRIC_PATHS.values()].flat(),
+  ];
   const names = [...new Set(asked.flatMap((name) => groups.get(name) ?? spelledAs(name, known)))];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined && names.length > 0) return names;

@@ -1,16 +1,22 @@
-// `fit`, with features that need the source and perhaps a model.
+// `fit`, with features that have to be waited for: those that need the source or a model, and the metrics of `score`.
 import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
+import { cleanRecord } from "../../quality/cleaning.ts";
+import type { Features } from "../../quality/features.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
+import { rougeSettings } from "../../quality/rouge/settings.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { prepareExtractor, requestFeatures } from "../measure/extractor.ts";
-import { mapRecords } from "../run/all-records.ts";
+import type { ModelMetricOptions } from "../measure/metrics/metric.ts";
+import { chooseMetrics } from "../measure/metrics/table.ts";
+import { mapRecords, placeOf } from "../run/all-records.ts";
 import type { Load } from "../run/task.ts";
 import { type Fit, type FitOptions, fit, fitMeasured, prepareFit } from "./fit.ts";
+import { measureAll } from "./metrics.ts";
 import { kindOf, planFit } from "./plan.ts";
 
-export interface FitWithSourceOptions extends FitOptions {
+export interface FitWithSourceOptions extends FitOptions, ModelMetricOptions {
   /** For the features whose names start with "model.". */
   model?: Summarizer;
   /** A pre-trained language model with the summarizer's vocabulary. By default, none. */
@@ -26,25 +32,41 @@ export function fitWithSource(
 }
 
 /** The model is loaded only once the records are known to allow a fit. */
-export async function fitLoading(records: readonly InputRecord[], options: FitOptions, load?: Load): Promise<Fit> {
+export async function fitLoading(
+  records: readonly InputRecord[],
+  options: FitOptions & ModelMetricOptions,
+  load?: Load,
+): Promise<Fit> {
   const all = [...records, ...(options.selection ?? [])];
-  const { readsSource, recipe, kind } = planFit(all, options);
+  const { readsSource, recipe, kind, metrics: lacking } = planFit(all, options);
+  const metrics = chooseMetrics({ ...options, metrics: lacking });
   const needed = readsSource ? recipe.features.find(needsModel) : undefined;
   if (load && !needed)
-    throw new UsageError(`None of these features uses a model. Add ${option("features", ["all", "source", "model"])}.`);
+    throw new UsageError(
+      `None of these features uses a summarizer. Add ${option("features", ["all", "source", "model"])}.`,
+    );
   if (!load && needed)
     throw new UsageError(`The feature ${needed} needs a summarizer. Name one with ${option("model")}.`);
-  if (!readsSource) return fit(records, options);
+  if (!readsSource && metrics.size === 0) return fit(records, options);
 
-  const blank = Object.fromEntries(recipe.features.filter(isMeasured).map((name) => [name, 0]));
+  const isWorkedOut = (name: string): boolean =>
+    isMeasured(name) || lacking.some((each) => name.startsWith(`scores.${each}.`));
+  const blank = Object.fromEntries(recipe.features.filter(isWorkedOut).map((name) => [name, 0]));
   prepareFit(records, { ...options, onWarning() {} }, { of: () => blank });
   const used = all.filter((record) => kindOf(record) === kind);
-  mapRecords(used, (record) => [sourceOf(record), summaryOf(record)]);
+  const checks = [...(readsSource ? [sourceOf, summaryOf] : []), ...[...metrics.values()].map(({ check }) => check)];
+  mapRecords(used, (record) => checks.map((check) => check(record)));
 
+  const settings = rougeSettings(options);
+  const cleaned = used.map((record) => cleanRecord(record, settings));
   const model = await load?.();
-  const request = await requestFeatures(recipe.features, model, options);
+  const request = await requestFeatures(readsSource ? recipe.features : [], model, options);
   const { extractAll, identity } = await prepareExtractor([request], model, options);
-  const rows = await extractAll(used, options);
-  const measured = new Map(used.map((record, i) => [record, rows[i][0]]));
-  return fitMeasured(records, options, { of: (record) => measured.get(record), model: identity, risk: request.risk });
+  const fromSource = readsSource ? await extractAll(cleaned, options) : [];
+  const scored = await measureAll(metrics, cleaned, (i) => placeOf(used[i], used), options);
+  const measured = new Map(
+    used.map((record, i): [InputRecord, Features] => [record, { ...fromSource[i]?.[0], ...scored.rows[i] }]),
+  );
+  const measurements = { model: identity, risk: request.risk, metrics: scored.metrics };
+  return fitMeasured(records, options, { of: (record) => measured.get(record), ...measurements });
 }

@@ -15,6 +15,13 @@ const READY_FOLDER = fileURLToPath(new URL("../../../assets/predictors", import.
 
 const comparison = z.object({ predictor: estimate, rouge2: estimate.optional(), gain: estimate.optional() });
 
+const single = z.object({ feature: z.string(), correlation: estimate, gain: estimate });
+const range = z.object({ min: z.number(), max: z.number() });
+const metric = z.object({
+  models: z.record(z.string(), z.object({ name: z.string(), revision: z.string() })).optional(),
+  settings: z.looseObject({}).optional(),
+});
+
 const fields = z.object({
   format: z.literal(PREDICTOR_FORMAT),
   formatVersion: z.literal([1, PREDICTOR_VERSION]),
@@ -30,13 +37,17 @@ const fields = z.object({
     multiReference: z.enum(MULTI_REFERENCE),
     sentences: z.enum(SENTENCE_RULES),
     jackknife: z.boolean(),
+    dropReasoning: z.boolean().optional(),
   }),
   intercept: z.number(),
   weights: z.record(z.string(), z.number()),
   model: storedIdentity.optional(),
   risk: storedWeights.optional(),
+  metrics: z.record(z.string(), metric).optional(),
+  ranges: z.object({ target: range, features: z.record(z.string(), range) }).optional(),
   trainedOn: z.object({ systems: count, topics: count, summaries: count, credit: z.string().optional() }).optional(),
   heldOut: z.object({ system: comparison, summary: comparison }).optional(),
+  bestSingle: z.object({ system: single, summary: single }).optional(),
 });
 
 const schema: z.ZodType<Predictor> = fields.superRefine(({ formatVersion, weights, model, risk }, context) => {

@@ -1,27 +1,25 @@
 import { createHash } from "node:crypto";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, type Warn, warnerOf } from "../../observer.ts";
-import {
-  CONTENT_FEATURES,
-  createFeaturizer,
-  type Features,
-  type Featurizer,
-  NOUVEAU_FEATURES,
-  nouveauRouge,
-  TEXT_FEATURES,
-} from "../../quality/features.ts";
-import { type Predictor, readsSource } from "../../quality/predictors/predictor.ts";
+import { cleanRecord, watchForMarkup } from "../../quality/cleaning.ts";
+import { createFeaturizer, type Features, nouveauRouge } from "../../quality/features.ts";
+import { applyPredictor, readsSource } from "../../quality/predictors/apply.ts";
+import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { measureNamed } from "../../quality/rouge/metrics.ts";
-import { losesMostLetters, watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
+import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { PROFILES, type Score } from "../../quality/rouge/profiles.ts";
 import { createRouge } from "../../quality/rouge/rouge.ts";
-import { type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
-import { findReferences, numberAt, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
-import type { InputRecord } from "../../records/record.ts";
+import { cleaningSignature, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
+import { findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
+import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
 import { VERSION } from "../../version.ts";
+import type { MetricOptions, MetricScores, Metrics } from "./metrics/metric.ts";
 
-export interface ScoreOptions extends Partial<RougeSettings>, Pick<Observer, "onWarning"> {
-  /** Default: rouge1, rouge2 and rougeL, and rougeLsum where the profile's rougeL differs from it. */
+export interface ScoreOptions extends Partial<RougeSettings>, MetricOptions, Pick<Observer, "onWarning"> {
+  /**
+   * ROUGE's variants, "bleu", "chrf", and for `scoreAll` "bertscore", "support" and "coverage". Default: rouge1, rouge2
+   * and rougeL, and rougeLsum where the profile's rougeL differs from it; or none, beside metrics of your own.
+   */
   metrics?: string[];
   /** Add the content and linguistic features, and the Nouveau features of a record with `priorReferences`. */
   features?: boolean;
@@ -33,7 +31,8 @@ export interface ScoreOptions extends Partial<RougeSettings>, Pick<Observer, "on
 
 /** What scoring adds to a record. */
 export interface Figures {
-  scores: Record<string, Score>;
+  /** ROUGE and BERTScore have `precision`, `recall` and `f1`. Every other metric has `value` in their place. */
+  scores: Record<string, Score & { value?: number; counts?: number[] }>;
   features?: Features;
   nouveau?: { N1: number; N2: number };
   predictions?: Record<string, number>;
@@ -41,15 +40,18 @@ export interface Figures {
 
 export type ScoredRecord = InputRecord & Figures;
 
-/** A record's features that need its source: those that each predictor uses, and any to show. */
+/** What had to be waited for: the metrics besides ROUGE, and the features that need the source. */
 export interface Measured {
-  byPredictor: Map<string, Features>;
+  scores?: MetricScores;
+  /** The features that each predictor uses. */
+  byPredictor?: Map<string, Features>;
+  /** Those to show. */
   features?: Features;
 }
 
 export interface Scorer {
   /** Returns the record with its figures added. `label` names it in warnings. */
-  score(record: InputRecord, label?: string): ScoredRecord;
+  score(record: GivenRecord, label?: string): ScoredRecord;
   /** @internal */
   scoreWith(record: InputRecord, label: string | undefined, measured: Measured): ScoredRecord;
   metrics: string[];
@@ -58,44 +60,100 @@ export interface Scorer {
   signature: string;
 }
 
-/** Makes a scorer. Keep it for many records, since it remembers the stem of every word that it has met. */
-export function createScorer(options: ScoreOptions = {}): Scorer {
+/** `others` are the metrics besides ROUGE. They are handed in, so that plain ROUGE starts without importing them. */
+export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
   const [settings, warn] = [rougeSettings(options), warnerOf(options)];
-  const metrics = [...new Set(options.metrics ?? PROFILES[settings.profile].defaultMetrics)];
+  const asked = options.metrics ?? (others.size > 0 ? [] : PROFILES[settings.profile].defaultMetrics);
+  const metrics = [...new Set([...asked, ...others.keys()])];
+  const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
-  const predictors = named.map(([name, each]) => [name, applying(name, each, warn)] as const);
+  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn)] as const);
   const usesFeatures = options.features || options.nouveau;
-  if (metrics.length === 0 && !usesFeatures && predictors.length === 0) {
+  const usesRouge = variants.length > 0 || usesFeatures || predictors.length > 0;
+  if (!usesRouge && others.size === 0)
     throw new UsageError("There is nothing to score. Name a metric, such as rouge2.");
-  }
-  const rouge = createRouge(metrics, settings);
+
+  const rouge = createRouge(variants, settings);
   const featurize = usesFeatures ? createFeaturizer(settings) : undefined;
-  const seesSentences = options.features || metrics.some((name) => measureNamed(name, settings.profile).seesSentences);
-  const watch = watchForPitfalls(settings, seesSentences, warn);
+  const seesSentences = options.features || variants.some((name) => measureNamed(name, settings.profile).seesSentences);
+  const wordingMetrics = [...others].filter(([, each]) => each.comparesWording).map(([name]) => name);
+  warnOfRougeSettings(settings, wordingMetrics, warn);
+  const watches = [
+    ...(usesRouge ? [watchForPitfalls(settings, seesSentences, warn)] : []),
+    ...(usesRouge || wordingMetrics.length > 0 ? [watchForMarkup(warn)] : []),
+  ];
+  const measureOthers = immediately(others, warn);
 
-  function measure(record: InputRecord, label?: string, measured?: Measured): Figures {
-    const summary = summaryOf(record);
-    const references = metrics.length > 0 || options.nouveau ? referencesOf(record) : findReferences(record);
+  function measure(record: InputRecord, label: string, measured: Measured): Figures {
+    const references = variants.length > 0 || options.nouveau ? referencesOf(record) : findReferences(record);
+    for (const watch of watches) watch([summaryOf(record), ...(references ?? [])], label);
+
+    const result: Figures = { scores: references && variants.length > 0 ? rouge(summaryOf(record), references) : {} };
+    const scores = others.size > 0 ? (measured.scores ?? measureOthers(record, label)) : undefined;
+    if (scores) result.scores = inOrder(metrics, { ...result.scores, ...scores });
     const priorReferences = options.nouveau ? priorReferencesOf(record) : record.priorReferences;
-    watch([summary, ...(references ?? [])], label ?? String(record.id ?? "A record"));
-
-    const result: Figures = { scores: references ? rouge(summary, references) : {} };
-    const features = featurize?.(summary, references, priorReferences);
-    if (features && options.features) result.features = { ...features, ...measured?.features };
+    const features = featurize?.(summaryOf(record), references, priorReferences);
+    if (features && options.features) result.features = { ...features, ...measured.features };
     if (features && options.nouveau) result.nouveau = nouveauRouge(features);
     if (predictors.length > 0) {
-      result.predictions = Object.fromEntries(
-        predictors.map(([name, apply]) => [name, apply(record, measured?.byPredictor.get(name))]),
-      );
+      const predictions = predictors.map(([name, predictor, predict]) => {
+        if (readsSource(predictor) && !measured.byPredictor) {
+          throw new UsageError(`The predictor ${name} reads the source, which a scorer cannot wait for. Use scoreAll.`);
+        }
+        return [name, predict(record, label, { ...scoresByPath(scores), ...measured.byPredictor?.get(name) })];
+      });
+      result.predictions = Object.fromEntries(predictions);
     }
     return result;
   }
 
-  const signature = [rougeSignature(settings), ...named.map(predictorSignature), `sumscope:${VERSION}`].join("|");
-  const score: Scorer["score"] = (record, label) => withFigures(record, measure(record, label));
+  const signature = [
+    ...[...others].flatMap(([name, { signature }]) => (signature ? `${name}:${signature}` : [])),
+    usesRouge ? rougeSignature(settings) : cleaningSignature(settings),
+    ...named.map(predictorSignature),
+    `sumscope:${VERSION}`,
+  ].join("|");
   const scoreWith: Scorer["scoreWith"] = (record, label, measured) =>
-    withFigures(record, measure(record, label, measured));
-  return { score, scoreWith, metrics, settings, signature };
+    withFigures(record, measure(cleanRecord(record, settings), label ?? String(record.id ?? "A record"), measured));
+  return {
+    score: (record, label) => scoreWith(withJoinedTexts(record), label, {}),
+    scoreWith,
+    metrics,
+    settings,
+    signature,
+  };
+}
+
+/** Measures by those metrics that give their result at once. */
+function immediately(metrics: Metrics, warn: Warn): (record: InputRecord, label: string) => MetricScores {
+  const created = [...metrics].map(([name, { check, create }]) => ({ name, check, measure: create?.(warn) }));
+  return (record, label) =>
+    Object.fromEntries(
+      created.map(({ name, check, measure }) => {
+        if (!measure)
+          throw new UsageError(`The metric ${name} needs a model, which a scorer cannot wait for. Use scoreAll.`);
+        check(record);
+        return [name, measure(record, label)];
+      }),
+    );
+}
+
+function warnOfRougeSettings(settings: RougeSettings, metrics: string[], warn: Warn): void {
+  const setting = (["maxWords", "maxBytes", "removeStopwords", "jackknife"] as const).find((key) => settings[key]);
+  if (setting && metrics.length > 0)
+    warn(`${option(setting)} applies to ROUGE only, and not to ${metrics.join(" or ")}.`);
+}
+
+function inOrder(names: string[], scores: MetricScores): Figures["scores"] {
+  return Object.fromEntries(names.map((name) => [name, scores[name]])) as Figures["scores"];
+}
+
+/** The numbers of some scores by their paths in a record, such as "scores.bleu.value". */
+export function scoresByPath(scores: MetricScores = {}): Features {
+  const entries = Object.entries(scores).flatMap(([name, score]) =>
+    Object.entries(score ?? {}).map(([part, value]) => [`scores.${name}.${part}`, value]),
+  );
+  return Object.fromEntries(entries.filter(([, value]) => typeof value === "number"));
 }
 
 /** What the record already holds under other names, such as another tool's scores, is kept. */
@@ -117,52 +175,4 @@ function predictorSignature([name, { settings, intercept, weights, risk }]: [str
     JSON.stringify([rougeSignature(settings), intercept, weights, ...(risk ? [risk] : [])]),
   );
   return `predictor:${name}@${digest.digest("hex").slice(0, 8)}`;
-}
-
-function applying(
-  name: string,
-  predictor: Predictor,
-  warn: Warn,
-): (record: InputRecord, measured?: Features) => number {
-  const { settings, intercept, weights } = predictor;
-  const names = Object.keys(weights);
-  const featurize = createFeaturizer(settings);
-  let watchLetters = settings.profile !== "unicode" && names.some((each) => TEXT_FEATURES.includes(each));
-  return (record, measured) => {
-    if (readsSource(predictor) && !measured) {
-      throw new UsageError(`The predictor ${name} reads the source, which a scorer cannot wait for. Use scoreAll.`);
-    }
-    if (watchLetters && losesMostLetters(summaryOf(record))) {
-      watchLetters = false;
-      warn(
-        `The predictor ${name} reads only the letters A to Z. ` +
-          `For this text, fit one with ${option("profile", "unicode")}.`,
-      );
-    }
-    return featureValues(record, names, featurize, measured).reduce((total: number, value, i) => {
-      if (value !== undefined) return total + weights[names[i]] * value;
-      throw new SumscopeError(`The predictor needs a number in the field "${names[i]}". Add it to the record.`);
-    }, intercept);
-  };
-}
-
-/** Works out Sumscope's own features from the record's texts, and looks up any name that was not `measured` as a field. */
-export function featureValues(
-  record: InputRecord,
-  names: string[],
-  featurize: Featurizer,
-  measured: Features = {},
-): (number | undefined)[] {
-  const needs = (kind: string[]): boolean => names.some((name) => kind.includes(name));
-  const fromText = needs(TEXT_FEATURES)
-    ? featurize(
-        summaryOf(record),
-        needs(CONTENT_FEATURES) ? referencesOf(record) : undefined,
-        needs(NOUVEAU_FEATURES) ? priorReferencesOf(record) : undefined,
-      )
-    : {};
-  return names.map((name) => {
-    if (TEXT_FEATURES.includes(name)) return fromText[name];
-    return Object.hasOwn(measured, name) ? measured[name] : numberAt(record, name);
-  });
 }

@@ -2,7 +2,7 @@ import type { Observer } from "../../observer.ts";
 import { mergeShards } from "../../runs/merge.ts";
 import { openRun } from "../../runs/open-run.ts";
 import { concludeRun } from "../run/conclude.ts";
-import { saveMergedCorpus } from "../score/task.ts";
+import { saveMergedCorpus } from "../score/score.ts";
 
 /** Joins the run folders of all of an input's shards into the one that a single run would have written. */
 export async function mergeRuns(

@@ -1,11 +1,13 @@
 // The reports of `score` and `summarize`.
+import { cleanRecord } from "../../quality/cleaning.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
-import { findReferences } from "../../records/fields.ts";
+import { findReferences, valueAt } from "../../records/fields.ts";
 import { type InputRecord, toRecord } from "../../records/record.ts";
 import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
 import { readingOf } from "../../report/reading.ts";
 import type { SummaryList } from "../../report/summaries.ts";
 import type { Run } from "../../runs/open-run.ts";
+import { METRICS } from "../measure/metrics/table.ts";
 import { type Content, MOST_SYSTEMS, sampleResults, systemOf } from "./content.ts";
 
 const LIMITS = { items: 5000, bytes: 40e6 };
@@ -22,14 +24,18 @@ interface Kept extends Pick<InputRecord, "summary" | "source"> {
   numbers: Numbers;
 }
 
-type Totals = Map<string, { sum: number; count: number }>;
+/** By path. `pooled` sums the counts of a metric such as BLEU. */
+type Totals = Map<string, { sum: number; count: number; pooled?: number[] }>;
 
 export async function gatherSummaries(run: Run): Promise<Content> {
+  const settings = rougeSettings(
+    run.manifest.command === "score" ? (run.manifest.settings as Partial<RougeSettings>) : { profile: "unicode" },
+  );
   const totalsBySystem = new Map<string, Totals>();
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: InputRecord, label): { item: Kept; bytes: number } {
-      const record = toRecord(result);
+      const record = cleanRecord(toRecord(result), settings);
       const { summary, source } = record;
       const references = findReferences(record) ?? [];
       const item = { label, system: systemOf(record), summary, source, references, numbers: numbersOf(record) };
@@ -37,9 +43,6 @@ export async function gatherSummaries(run: Run): Promise<Content> {
     },
     visit: (result) => addTo(totalsBySystem, result),
   });
-  const settings = rougeSettings(
-    run.manifest.command === "score" ? (run.manifest.settings as Partial<RougeSettings>) : { profile: "unicode" },
-  );
   const summaries = listOf(items, settings);
   const corpus = run.analysis("corpus") as SystemTable | undefined;
   const systems = corpus?.systems?.length ? corpus : undefined;
@@ -69,6 +72,9 @@ function addTo(totalsBySystem: Map<string, Totals>, record: InputRecord): void {
     const total = totals.get(path) ?? { sum: 0, count: 0 };
     totals.set(path, total);
     total.sum += value;
+    const counts = valueAt(record, path.replace(/value$/, "counts"));
+    const isPooled = Array.isArray(counts) && (total.pooled || total.count === 0);
+    total.pooled = isPooled ? counts.map((count, i) => count + (total.pooled?.[i] ?? 0)) : undefined;
     total.count++;
   }
 }
@@ -102,7 +108,12 @@ function judgedOf(kept: readonly Kept[], totalsBySystem: Map<string, Totals>, co
     human: human.map((path) => numbers.get(path) ?? null),
   });
   const meansOf = (totals: Totals): Numbers =>
-    new Map([...totals].map(([path, { sum, count }]) => [path, sum / count]));
+    new Map(
+      [...totals].map(([path, { sum, count, pooled }]) => [
+        path,
+        (pooled && METRICS.get(path.split(".")[1])?.pooling?.ofSums(pooled)) ?? sum / count,
+      ]),
+    );
   const systems = totalsBySystem.size > MOST_SYSTEMS ? [] : [...totalsBySystem];
   return {
     figures,

@@ -47,11 +47,15 @@ export async function* runBatch<Result extends object>(
     });
   }
 
-  const inputDigest =
-    out === undefined ? undefined : await (await import("../../records/digest.ts")).digestOf(input, options);
+  const twice = task.readsTwice ? await (await import("./whole-input.ts")).rereadable(input, reading) : undefined;
+  const digest = async (): Promise<string | undefined> =>
+    twice?.kept?.digest ?? (await import("../../records/digest.ts")).digestOf(input, options);
+  const inputDigest = out === undefined ? undefined : await digest();
   const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
   const settings = { ...options, input: nameOf(input), inputDigest, shard, dispatch, afterRun };
-  for await (const outcome of runRecords(readRecords(input, { ...reading, onRead }), task, settings)) {
+  const entries = twice?.kept?.entries ?? readRecords(input, { ...reading, onRead });
+  const start: typeof task.start = (terms) => task.start(terms, twice?.wholeInput);
+  for await (const outcome of runRecords(entries, { ...task, start }, settings)) {
     yield outcome;
     if (total) onProgress?.(WHOLE_INPUT, outcome.record / total);
   }

@@ -15,7 +15,7 @@ export function namesOf(models: Record<string, ModelIdentity>): string[] {
   return Object.entries(models).map(([role, { name, revision }]) => `${role}:${name}@${revision}`);
 }
 
-function flatten(settings: object): string[] {
+export function flatten(settings: object): string[] {
   return Object.entries(settings).flatMap(([key, value]) => {
     if (value === undefined) return [];
     if (typeof value === "object" && !Array.isArray(value)) return flatten(value);

@@ -3,13 +3,20 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
+import type { InputRecord } from "../../records/record.ts";
 import type { Recipe } from "../../runs/queue-connection.ts";
-import type { RecordTask } from "../../runs/run-records.ts";
+import type { RecordJob, RecordTask, RunTerms } from "../../runs/run-records.ts";
 
 /** Is called at the first usable record, so that a wrong input is reported before a model loads. */
 export type Load = () => Promise<Summarizer>;
 
+/** Every record that can be read, whatever the shard or the limit. */
+export type WholeInput = () => AsyncGenerator<InputRecord>;
+
 export interface BatchTask<Result extends object> extends RecordTask<Result> {
+  /** Whether `start` is to be given the whole input. A worker's is not. */
+  readsTwice?: boolean;
+  start(terms?: RunTerms, wholeInput?: WholeInput): RecordJob<Result> | Promise<RecordJob<Result>>;
   /** For work so quick that counting the records first would show: progress then follows the bytes read. */
   quick?: boolean;
   /** The field that plain text fills, if not the source. */

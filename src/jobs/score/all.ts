@@ -1,6 +1,7 @@
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Input } from "../../records/read.ts";
 import type { Outcome } from "../../runs/outcome.ts";
+import { chooseMetrics } from "../measure/metrics/table.ts";
 import type { ScoredRecord, ScoreOptions } from "../measure/scorer.ts";
 import { type BatchOptions, runBatch } from "../run/batch.ts";
 import type { CorpusOptions } from "./corpus.ts";
@@ -18,5 +19,6 @@ export function scoreAll(
   input: Input,
   { model, ...options }: ScoreOptions & ModelScoreOptions & CorpusOptions & BatchOptions = {},
 ): AsyncGenerator<Outcome<ScoredRecord>> {
-  return runBatch(input, scoreTask(options, options.out !== undefined, model && (async () => model)), options);
+  const task = scoreTask(options, chooseMetrics(options), options.out !== undefined, model && (async () => model));
+  return runBatch(input, task, options);
 }

@@ -1,20 +1,22 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
-import { findReferences } from "../../records/fields.ts";
+import { findLabel, findReferences } from "../../records/fields.ts";
 import { type BootstrapOptions, meanInterval } from "../../stats/bootstrap.ts";
-import { mean, present } from "../../stats/describe.ts";
+import { mean, present, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { NumberList } from "../../stats/number-list.ts";
-import { pairByTopic, pairedTest } from "../../stats/paired-test.ts";
-import type { Figures, ScoredRecord } from "../measure/scorer.ts";
+import { type Pairing, pairByTopic, pairedTest } from "../../stats/paired-test.ts";
+import type { Metrics, Pooling } from "../measure/metrics/metric.ts";
+import { type Figures, type ScoredRecord, scoresByPath } from "../measure/scorer.ts";
 
 export interface CorpusOptions extends BootstrapOptions {
   /** The system against which the others are tested. Default: the first. */
   baseline?: string;
 }
 
+/** A system's mean, or for BLEU and chrF the score of its pooled counts. */
 export interface CorpusMean extends Estimate {
-  /** Against the baseline, on the topics that both have: the mean difference and its two-sided p-value. */
+  /** Against the baseline, on the topics that both have: the difference and its two-sided p-value. */
   versusBaseline?: { difference: number; p: number; topics: number };
 }
 
@@ -30,6 +32,8 @@ export interface CorpusReport extends Required<BootstrapOptions> {
   /** Null if there is only one system. */
   baseline: string | null;
   systems: SystemMeans[];
+  /** sacreBLEU's signature for each metric whose counts were pooled. */
+  pooled?: Record<string, string>;
 }
 
 /** Gathers scored records, keeping their figures and none of their text. */
@@ -39,42 +43,76 @@ export interface Corpus {
   report(): CorpusReport;
 }
 
-/** One system's summaries: the topic of each, and by path each one's figure, or NaN. */
-interface SystemColumns {
-  topics: NumberList;
-  columns: Map<string, NumberList>;
+/** One figure of each of a system's summaries, or NaN. */
+interface Column {
+  values: NumberList;
+  /** For as long as every value has come with its counts: a list for each kind of count. */
+  pooled?: { pooling: Pooling; counts: NumberList[] };
 }
 
-export function createCorpus(options: CorpusOptions = {}): Corpus {
+/** One system's summaries: the topic of each, and the figures by path. */
+interface SystemColumns {
+  topics: NumberList;
+  columns: Map<string, Column>;
+}
+
+/** `metrics` say which figures are pooled. */
+export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
   const { resamples = 1000, confidence = 0.95, seed = 0 } = options;
   const systems = new Map<string | null, SystemColumns>();
+  const signatures = new Map<string, string>();
+  let added = 0;
 
   function add(record: ScoredRecord, figures: Figures = record): void {
-    const name = record.system === undefined ? null : String(record.system);
+    const name = findLabel(record, "system") ?? null;
     const system: SystemColumns = systems.get(name) ?? { topics: new NumberList(), columns: new Map() };
     systems.set(name, system);
     const row = system.topics.length;
-    system.topics.set(row, topicOf(record));
+    system.topics.set(row, topicOf(record) ?? -++added);
     for (const [path, value] of byPath(figures)) {
-      const column = system.columns.get(path) ?? new NumberList();
+      const [, metric = ""] = /^scores\.(\w+)\.value$/.exec(path) ?? [];
+      const [pooling, counts] = [metrics.get(metric)?.pooling, figures.scores[metric]?.counts];
+      const column = system.columns.get(path) ?? newColumn(pooling, counts);
       system.columns.set(path, column);
-      column.set(row, value);
+      column.values.set(row, value);
+      if (!column.pooled || !Array.isArray(counts)) column.pooled = undefined;
+      else {
+        for (const [kind, list] of column.pooled.counts.entries()) list.set(row, counts[kind]);
+        signatures.set(metric, inCommon(column.pooled.pooling.signatureOf(record), signatures.get(metric)));
+      }
     }
+  }
+
+  function estimateOf({ values: list, pooled }: Column): Estimate {
+    const values = present(list.values());
+    const counts = pooled?.counts.map((kind) => present(kind.values())) ?? [];
+    const value = pooled ? pooled.pooling.ofSums(counts.map(sum)) : mean(values);
+    if (values.length < 2) return { value, low: null, high: null };
+    const drawing = { resamples, confidence, seed };
+    return estimate(value, pooled ? pooled.pooling.interval(counts, drawing) : meanInterval(values, drawing));
+  }
+
+  function compare(ours: Column, theirs: Column, pairing: Pairing): CorpusMean["versusBaseline"] {
+    const [own, other] = pairing(ours.values.values(), theirs.values.values());
+    const topics = own.length;
+    if (topics === 0) return undefined;
+    if (ours.pooled && theirs.pooled) {
+      const theirCounts = theirs.pooled.counts;
+      const kinds = ours.pooled.counts.map((kind, k) => pairing(kind.values(), theirCounts[k].values()));
+      const side = (i: number): number[][] => kinds.map((pair) => pair[i]);
+      return { ...ours.pooled.pooling.pairedTest([side(0), side(1)], resamples, seed), topics };
+    }
+    const differences = own.map((value, i) => value - other[i]);
+    return { difference: mean(differences), p: pairedTest(differences, resamples, seed), topics };
   }
 
   function meansOf(system: SystemColumns, baseline?: SystemColumns): SystemMeans["means"] {
     const pairing =
       baseline && baseline !== system ? pairByTopic(system.topics.values(), baseline.topics.values()) : undefined;
     const entries = [...system.columns].map(([path, column]): [string, CorpusMean] => {
-      const values = present(column.values());
-      const result =
-        values.length > 1
-          ? estimate(mean(values), meanInterval(values, { resamples, confidence, seed }))
-          : { value: values[0], low: null, high: null };
-      const differences = pairing?.(column.values(), baseline?.columns.get(path)?.values() ?? []) ?? [];
-      if (differences.length === 0) return [path, result];
-      const p = pairedTest(differences, resamples, seed);
-      return [path, { ...result, versusBaseline: { difference: mean(differences), p, topics: differences.length } }];
+      const theirs = baseline?.columns.get(path);
+      const versusBaseline = pairing && theirs && compare(column, theirs, pairing);
+      return [path, { ...estimateOf(column), ...(versusBaseline && { versusBaseline }) }];
     });
     return Object.fromEntries(entries);
   }
@@ -91,24 +129,38 @@ export function createCorpus(options: CorpusOptions = {}): Corpus {
       summaries: own.topics.length,
       means: meansOf(own, systems.get(baseline)),
     }));
-    return { resamples, confidence, seed, baseline: systems.size > 1 ? baseline : null, systems: means };
+    const pooled = signatures.size > 0 && { pooled: Object.fromEntries(signatures) };
+    return { resamples, confidence, seed, baseline: systems.size > 1 ? baseline : null, systems: means, ...pooled };
   }
 
   return { add, report };
 }
 
-/** A hash, which takes far less memory than a name. Summaries with no topic are paired by their references. */
-function topicOf(record: ScoredRecord): number {
-  const topic =
-    record.topic === undefined ? JSON.stringify(findReferences(record) ?? record.source ?? "") : String(record.topic);
-  return Number.parseInt(hash("sha1", topic).slice(0, 13), 16);
+function newColumn(pooling?: Pooling, counts?: number[]): Column {
+  const pooled = pooling && Array.isArray(counts) ? { pooling, counts: counts.map(() => new NumberList()) } : undefined;
+  return { values: new NumberList(), pooled };
+}
+
+/** A setting on which two signatures differ becomes "var", as in sacreBLEU. */
+function inCommon(signature: string, earlier = signature): string {
+  const settings = earlier.split("|");
+  return signature
+    .split("|")
+    .map((setting, i) => (setting === settings[i] ? setting : setting.replace(/:.*/, ":var")))
+    .join("|");
+}
+
+/** A hash, which takes far less memory than a name. With no topic, summaries are paired by their texts, or their id. */
+function topicOf(record: ScoredRecord): number | undefined {
+  const topic = findLabel(record, "topic") ?? JSON.stringify(findReferences(record) ?? record.source ?? record.id);
+  return topic === undefined ? undefined : Number.parseInt(hash("sha1", topic).slice(0, 13), 16);
 }
 
 function byPath({ scores, features, nouveau, predictions }: Figures): [string, number][] {
   const under = (prefix: string, figures?: object): [string, number][] =>
     Object.entries(figures ?? {}).map(([name, value]) => [`${prefix}.${name}`, value]);
   return [
-    ...Object.entries(scores).flatMap(([metric, score]) => under(`scores.${metric}`, score)),
+    ...Object.entries(scoresByPath(scores)),
     ...under("features", features),
     ...under("nouveau", nouveau),
     ...under("predictions", predictions),

@@ -1,24 +1,22 @@
-// `score`'s work on one record, when a predictor or the features need the source.
+// The features that `score` shows, or that its predictors use, which need the source.
 import { UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../quality/measured-features.ts";
-import { readsSource } from "../../quality/predictors/predictor.ts";
-import { referencesOf } from "../../records/fields.ts";
+import { readsSource } from "../../quality/predictors/apply.ts";
+import type { InputRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
-import type { RecordJob } from "../../runs/run-records.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
 import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
-import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
+import type { Measured, ScoreOptions } from "../measure/scorer.ts";
 import { namesOf } from "../run/signature.ts";
 import { labelled } from "../run/task.ts";
 
-export async function scoringWithSource(
-  scorer: Scorer,
+export async function sourceFeatures(
   description: RunDescription,
   model: Summarizer | undefined,
   options: ScoreOptions & Observer & { lm?: string },
-): Promise<Pick<RecordJob<ScoredRecord>, "description" | "work">> {
+): Promise<{ description: RunDescription; measure(record: InputRecord, label: string): Promise<Measured> }> {
   const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
   const notes: string[] = [];
   const requests = predictors.map(([name, { weights, risk, model: fitted }]): FeatureRequest => {
@@ -54,12 +52,10 @@ export async function scoringWithSource(
           notes,
         }
       : description,
-    async work(record, label) {
-      // A missing reference is found before the model has worked in vain.
-      if (scorer.metrics.length > 0) referencesOf(record);
+    async measure(record, label) {
       const measured = await extract(record, labelled(options, label));
       const byPredictor = new Map(predictors.map(([name], i) => [name, measured[i]]));
-      return scorer.scoreWith(record, label, { byPredictor, features: measured[predictors.length] });
+      return { byPredictor, features: measured[predictors.length] };
     },
   };
 }

@@ -29,6 +29,7 @@ export default async function work({ data }: { data: Assignment }): Promise<Answ
 async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<object>> {
   if (current?.digest === workDigest) return current.job;
   await model?.dispose();
+  await current?.job.dispose?.();
   [current, model] = [undefined, undefined];
   const command = await COMMANDS[recipe.command]?.task?.();
   if (!command) throw new Error(`it has no command ${recipe.command}. Update its Sumscope.`);

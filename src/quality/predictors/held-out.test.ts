@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { correlation, toGrid } from "../../stats/grid.ts";
 import { seededRandom } from "../../stats/random.ts";
 import { crossPredict, evaluateHeldOut } from "./held-out.ts";
 import { METHOD_NAMES, METHODS } from "./methods.ts";
@@ -37,7 +38,7 @@ test.each(METHOD_NAMES)("a prediction by %s owes nothing to human scores of its 
 
 test("on pure noise, the search's held-out interval includes 0", () => {
   const data = { summaries: noise(24, 8) };
-  const { system, summary } = evaluateHeldOut(recipe("cca", 8), data, undefined, { repeats: 3, seed: 0 });
+  const { system, summary } = evaluateHeldOut(recipe("cca", 8), data, undefined, { repeats: 3, seed: 0 }).heldOut;
   for (const { low, high } of [system.predictor, summary.predictor]) expect(low * high).toBeLessThan(0);
 });
 
@@ -47,4 +48,22 @@ test("summary ridge learns from differences within topics, not between them", ()
   );
   const [worse, better] = [-0.5, 0.5].map((step) => ({ features: [5.5 + step], targets: [-4.5 + step] }));
   expect(METHODS["summary-ridge"].observe(summaries)).toEqual([worse, better, worse, better]);
+});
+
+test("the best single feature is chosen without the held-out scores, whatever its sign", () => {
+  const evaluate = (summaries, count) =>
+    evaluateHeldOut(recipe("summary-ridge", count), { summaries }, undefined, { repeats: 2, seed: 0 });
+  const falling = noise(16, 6).map((each) => ({ ...each, targets: [each.targets[0] - 3 * each.features[4]] }));
+  const [feature, human] = [({ features }) => -features[4], ({ targets }) => targets[0]].map((of) =>
+    toGrid(falling, of),
+  );
+  const { summary } = evaluate(falling, 6).bestSingle;
+  expect(summary.feature).toBe("4");
+  expect(summary.correlation.value).toBeCloseTo(
+    correlation(feature, human, { level: "summary", coefficient: "pearson" }),
+    9,
+  );
+
+  // Chosen on all the data, the best of 60 features of noise would reach about 0.5 over these systems.
+  expect(evaluate(noise(24, 60), 60).bestSingle.system.correlation.value).toBeLessThan(0.25);
 });

@@ -1,5 +1,5 @@
 import type { RougeSettings } from "../rouge/settings.ts";
-import type { HeldOut } from "./held-out.ts";
+import type { BestSingle, HeldOut } from "./held-out.ts";
 import type { MethodName } from "./methods.ts";
 
 export const PREDICTOR_FORMAT = "sumscope-predictor";
@@ -12,6 +12,11 @@ export interface FittedFor {
   revision: string;
   prompt: string;
   lm?: string;
+}
+
+export interface Range {
+  min: number;
+  max: number;
 }
 
 /** A linear model of a human score. It is saved as JSON just as it stands. */
@@ -30,8 +35,11 @@ export interface Predictor {
   model?: FittedFor;
   /** If any feature is a risk: the coefficients behind it. */
   risk?: { intercept: number; weights: Record<string, number> };
+  /** The metrics that `fit` worked out for its features, which `score` then works out too. */
+  metrics?: Record<string, { models?: Record<string, { name: string; revision: string }>; settings?: object }>;
+  /** Over the single summaries that it was fitted on. */
+  ranges?: { target: Range; features: Record<string, Range> };
   trainedOn?: { systems: number; topics: number; summaries: number; credit?: string };
   heldOut?: HeldOut;
+  bestSingle?: BestSingle;
 }
-
-export const readsSource = ({ formatVersion }: Predictor): boolean => formatVersion > 1;

@@ -1,3 +1,4 @@
+import { option, SumscopeError } from "../../errors.ts";
 import { lcsLength, unionLcsHits } from "./lcs.ts";
 import { clearTerms, countSkipBigrams, sharedNgrams, sharedSkipBigrams, sharedUnigrams } from "./overlap.ts";
 import { exactPower } from "./power.ts";
@@ -44,6 +45,19 @@ const budgetsByTerm = scratchArray();
 const termCountOf = (summary: RougeText, reference: RougeText): number =>
   Math.max(summary.termCount, reference.termCount);
 
+/** A few seconds' work. ROUGE-W and S take steps by the square of the length. */
+const MOST_STEPS = 1e9;
+/** Setting out to align two sentences takes about as long as this many of the alignment's steps. */
+const STEPS_PER_SENTENCE_PAIR = 100;
+
+function checkSteps(steps: number, measure: string, texts: RougeText[], quicker: string): void {
+  if (steps <= MOST_STEPS) return;
+  const lengths = texts.map(({ terms }) => terms.length).join(" and ");
+  throw new SumscopeError(
+    `${measure} would take too long on texts of ${lengths} words. Cut them with ${option("maxWords")}, or use ${quicker}.`,
+  );
+}
+
 function countingUnits(tally: Measure["tally"]): Measure {
   const perlMerit = ({ hits, referenceTotal }: Tally): number => roundLikeC(share(hits, referenceTotal));
   return { tally, ratio: share, perlMerit, seesSentences: false };
@@ -64,6 +78,8 @@ export function ngrams(n: number): Measure {
 /** ROUGE-S, or with unigrams ROUGE-SU, which leaves out each text's last token. The gap may be infinite. */
 export function skipBigrams(gap: number, withUnigrams: boolean): Measure {
   return countingUnits((summary, reference) => {
+    const [inSummary, inReference] = [summary, reference].map(({ terms }) => countSkipBigrams(terms.length, gap));
+    checkSteps(inSummary + inReference, "ROUGE-S", [summary, reference], "a short gap, as in rougeS4");
     const termCount = termCountOf(summary, reference);
     const summaryUnigrams = withUnigrams ? summary.terms.slice(0, -1) : [];
     const referenceUnigrams = withUnigrams ? reference.terms.slice(0, -1) : [];
@@ -71,8 +87,8 @@ export function skipBigrams(gap: number, withUnigrams: boolean): Measure {
       hits:
         sharedSkipBigrams(summary.terms, reference.terms, gap, termCount) +
         sharedUnigrams(summaryUnigrams, referenceUnigrams, termCount),
-      referenceTotal: countSkipBigrams(reference.terms.length, gap) + referenceUnigrams.length,
-      summaryTotal: countSkipBigrams(summary.terms.length, gap) + summaryUnigrams.length,
+      referenceTotal: inReference + referenceUnigrams.length,
+      summaryTotal: inSummary + summaryUnigrams.length,
     };
   });
 }
@@ -106,9 +122,11 @@ export function weightedLcs(weight: number): Measure {
     sentencesOf(aligned).reduce((sum, { length }) => sum + weigh(length), 0);
   return {
     tally(summary, reference) {
-      const hits = withBudgets(summary, reference, (budgets) =>
-        weightedLcsHits(summary.aligned, reference.aligned, budgets, weigh),
-      );
+      const [ours, theirs] = [summary.aligned, reference.aligned];
+      const sentencePairs = ours.sentenceEnds.length * theirs.sentenceEnds.length;
+      const steps = ours.terms.length * theirs.terms.length + STEPS_PER_SENTENCE_PAIR * sentencePairs;
+      checkSteps(steps, "ROUGE-W", [summary, reference], "rougeLsum");
+      const hits = withBudgets(summary, reference, (budgets) => weightedLcsHits(ours, theirs, budgets, weigh));
       const referenceTotal = exactPower(weighSentences(reference), weight);
       return { hits, referenceTotal, summaryTotal: weigh(summary.terms.length) };
     },

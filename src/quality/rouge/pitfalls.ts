@@ -1,5 +1,6 @@
 import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
+import { findSentenceMarkers } from "../../text/markers.ts";
 import { splitSentences } from "../../text/sentences.ts";
 import type { RougeSettings } from "./settings.ts";
 
@@ -34,5 +35,6 @@ export function losesMostLetters(text: string): boolean {
 }
 
 function hasSentencesOnOneLine(text: string): boolean {
-  return text.split("\n").some((line) => splitSentences(line).length > 1);
+  // A text with markers gets other advice.
+  return text.split("\n").some((line) => splitSentences(line).length > 1 && findSentenceMarkers(line).length === 0);
 }

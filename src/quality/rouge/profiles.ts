@@ -11,6 +11,8 @@ export interface Score {
   f1: number;
 }
 
+export const STATISTICS = ["precision", "recall", "f1"] as const;
+
 /** Everything on which the ROUGE tools disagree. */
 export interface Profile {
   defaults: { stem: boolean; multiReference: "average" | "best" };

@@ -8,7 +8,7 @@ import type { RougeSettings } from "./settings.ts";
 import { createVocabulary } from "./vocabulary.ts";
 
 const SHORTEST_STEMMED = 4;
-/** The time of L, W and S grows with the square of the length. */
+/** The time of ROUGE-L grows with the square of the length. */
 const MOST_WORDS = 100_000;
 /** Past this many terms the vocabulary starts afresh, so that an endless input needs bounded memory. */
 const MOST_TERMS = 500_000;

@@ -91,3 +91,15 @@ describe("the unicode profile", () => {
     expect(recall("rouge1", summary, reference, { profile: "unicode" })).toBe(wanted);
   });
 });
+
+test.each([
+  ["rougeW", 100_000, " "],
+  ["rougeW", 5000, "\n"],
+  ["rougeS", 100_000, " "],
+  ["rougeSU90000", 100_000, " "],
+])("%s refuses %d words joined by %j at once", (metric, words, space) => {
+  const text = Array.from({ length: words }, (_, i) => `w${i % 500}`).join(space);
+  const rouge = createRouge([metric], rougeSettings());
+  expect(() => rouge(text, [text])).toThrow(`too long on texts of ${words} and ${words} words`);
+  expect(createRouge([metric], rougeSettings({ maxWords: 10 }))(text, [text])[metric].precision).toBeGreaterThan(0);
+});

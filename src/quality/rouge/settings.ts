@@ -16,15 +16,17 @@ export interface RougeSettings {
   maxBytes: number;
   /** Pool the references, or keep the best. Default: the profile's own. */
   multiReference: "average" | "best";
-  /** "lines", the default, takes each line as a sentence. "auto" also splits lines. */
-  sentences: "lines" | "auto";
+  /** "lines", the default, takes each line as a sentence. "auto" also splits lines, and "markers" splits at `<n>` and its like. */
+  sentences: (typeof SENTENCE_RULES)[number];
+  /** Leave out blocks such as `<think>...</think>`. Default false. */
+  dropReasoning?: boolean;
   /** Average over the sets that leave out one reference each. Default false. */
   jackknife: boolean;
 }
 
 export const PROFILE_NAMES = Object.keys(PROFILES) as ProfileName[];
 export const MULTI_REFERENCE = ["average", "best"] as const;
-export const SENTENCE_RULES = ["lines", "auto"] as const;
+export const SENTENCE_RULES = ["lines", "auto", "markers"] as const;
 
 /** Fills in the defaults, and refuses what makes no sense. */
 export function rougeSettings(options: Partial<RougeSettings> = {}): RougeSettings {
@@ -44,6 +46,8 @@ export function rougeSettings(options: Partial<RougeSettings> = {}): RougeSettin
     multiReference: checkChoice("reference rule", options.multiReference ?? defaults.multiReference, MULTI_REFERENCE),
     sentences: checkChoice("sentence rule", options.sentences ?? "lines", SENTENCE_RULES),
     jackknife: options.jackknife ?? false,
+    // Absent at its default, as in the manifests and predictors that were written before it.
+    ...(options.dropReasoning && { dropReasoning: true }),
   };
 }
 
@@ -61,8 +65,13 @@ export function rougeSignature(settings: RougeSettings): string {
     maxBytes > 0 && `bytes:${maxBytes}`,
     `references:${multiReference}`,
     settings.jackknife && "jackknife:yes",
-    `sentences:${settings.sentences}`,
+    cleaningSignature(settings),
   ]
     .filter(Boolean)
     .join("|");
+}
+
+/** The part of it that holds for every metric. */
+export function cleaningSignature({ sentences, dropReasoning }: RougeSettings): string {
+  return `sentences:${sentences}${dropReasoning ? "|reasoning:dropped" : ""}`;
 }

@@ -55,9 +55,32 @@ function bleu([length, referenceLength, ...counts]: readonly number[], effective
   return 100 * Math.exp(logBrevity + logPrecisions / totals.length);
 }
 
+const UNSPACED =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/gu;
+
+/** Whether much of a text is in a script without spaces, and has not been split into words beforehand. */
+function lacksSpaces(text: string): boolean {
+  const letters = text.match(UNSPACED)?.length ?? 0;
+  return letters > 0.3 * text.length && text.length > 5 * text.split(" ").length;
+}
+
 export const BLEU: CountedMetric = {
   count,
   ofSummary: (counts) => bleu(counts, true),
   ofSystem: (sums) => bleu(sums, false),
   settings: "case:mixed|eff:no|tok:13a|smooth:exp",
+  caveats: [
+    {
+      applies: (summary, references) => [summary, ...references].some(lacksSpaces),
+      message:
+        "BLEU splits words at spaces, which this script lacks, so its score means little. " +
+        "Use chrf, or put spaces between the words.",
+    },
+    {
+      applies: (_, references) => references.some((text) => !text.trim()),
+      message:
+        "BLEU counts an empty reference, as sacreBLEU does, so a short summary may escape the brevity penalty. " +
+        "If it is padding, remove it.",
+    },
+  ],
 };

@@ -34,9 +34,10 @@ export function shortId(id: string): string {
   return letters.length > 26 ? [...letters.slice(0, 13), "…", ...letters.slice(-12)].join("") : id || "(no id)";
 }
 
-/** "scores.rouge2.f1" reads as "rouge2 f1". */
+/** "scores.rouge2.f1" reads as "rouge2 f1", and "scores.bleu.value" as "bleu". */
 export function figureName(path: string): string {
   return path
+    .replace(/^scores\.(.+)\.value$/s, "$1")
     .replace(/^scores\.([^.]+)\./, "$1 ")
     .replace(/^predictions\./, "predicted ")
     .replace(/^human\./, "human ")

@@ -1,15 +1,18 @@
 // Choosing among a run's many figures.
+import type { SystemRow } from "../../data.ts";
 import { choiceAt } from "../address.ts";
 
 export const STATISTICS = ["f1", "recall", "precision"];
 
-export const isRouge = (path: string): boolean => /^scores\.[^.]+\.(f1|recall|precision)$/.test(path);
+export const isStatistic = (path: string): boolean => /^scores\.[^.]+\.(f1|recall|precision)$/.test(path);
 
-/** Of each ROUGE metric's three figures, only the chosen statistic. */
+/** Of a metric's precision, recall and F1, only the chosen statistic. */
 export function shownFigures(paths: readonly string[]): string[] {
   const statistic = choiceAt("statistic", STATISTICS);
-  return paths.filter((path) => !isRouge(path) || path.endsWith(`.${statistic}`));
+  return paths.filter((path) => !isStatistic(path) || path.endsWith(`.${statistic}`));
 }
+
+export const systemName = ({ system }: Pick<SystemRow, "system">): string => system ?? "(no system)";
 
 export function leadingFigure(paths: readonly string[]): string {
   return (

@@ -7,7 +7,7 @@ import { figureName, fixed } from "../format.ts";
 import { Select } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { isRouge, shownFigures } from "./figures.ts";
+import { shownFigures } from "./figures.ts";
 
 const MATCH_CLASSES = [undefined, "match single", "match pair"];
 
@@ -30,7 +30,7 @@ export function Matches({ list, row }: { list: SummaryList; row: SummaryRow }): 
   return (
     <Panel
       title="Matched words"
-      help={`Words that the summary shares with ${hasReferences ? "its references" : "its source"}.${hasReferences && columns.some(isRouge) ? AS_ROUGE : ""}`}
+      help={`Words that the summary shares with ${hasReferences ? "its references" : "its source"}.${hasReferences && columns.some((path) => path.startsWith("scores.rouge")) ? AS_ROUGE : ""}`}
       controls={others.length > 1 && <Select name="reference" label="Reference" choices={choices} value={only} />}
       svg={pictureOf}
     >

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
+import { shortfallsOf } from "../../../quality/predictors/shortfall.ts";
 import { count, significant } from "../format.ts";
 import { ErrorBars } from "../parts/error-bars.tsx";
 import { numberColumn, Table } from "../parts/table.tsx";
@@ -7,16 +8,21 @@ import { Term } from "../parts/term.tsx";
 
 import { featureMeaning } from "./figures.ts";
 
-const CONTENDERS = { predictor: "predictor", rouge2: "ROUGE-2 recall", gain: "gain" };
-
 export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
-  const { method, targets, weights, intercept, trainedOn, heldOut } = predictor;
-  const bars = (["system", "summary"] as const).flatMap((level) =>
-    (Object.keys(CONTENDERS) as (keyof typeof CONTENDERS)[]).flatMap((name) => {
-      const estimate = heldOut?.[level][name];
-      return estimate ? { ...estimate, label: `${level}: ${CONTENDERS[name]}`, baseline: name === "rouge2" } : [];
-    }),
-  );
+  const { method, targets, weights, intercept, trainedOn, heldOut, bestSingle } = predictor;
+  const bars = (["system", "summary"] as const).flatMap((level) => {
+    const [{ predictor, rouge2, gain } = {}, single] = [heldOut?.[level], bestSingle?.[level]];
+    const contenders = [
+      { label: "predictor", estimate: predictor },
+      { label: "ROUGE-2 recall", estimate: rouge2, baseline: true },
+      { label: "gain", estimate: gain },
+      { label: `best feature (${single?.feature})`, estimate: single?.correlation, baseline: true },
+      { label: "gain over that", estimate: single?.gain },
+    ];
+    return contenders.flatMap(({ label, estimate, baseline }) =>
+      estimate ? { ...estimate, label: `${level}: ${label}`, baseline } : [],
+    );
+  });
   const data =
     trainedOn &&
     ` on ${count(trainedOn.summaries)} summaries, from ${count(trainedOn.systems)} systems and ${count(trainedOn.topics)} topics`;
@@ -28,8 +34,8 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
           help={
             <>
               <Term name="Held out">Held-out</Term> <Term name="Correlation">correlations</Term> at each{" "}
-              <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. The gain is the
-              predictor's less ROUGE-2's.
+              <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. A gain is the
+              predictor's less that of the baseline above it. {bestSingle && shortfallsOf(bestSingle).join(" ")}
             </>
           }
           axis="Pearson correlation"

@@ -5,7 +5,7 @@ import { choiceAt, indexAt, link, textAt } from "../address.ts";
 import { clipped, count, counted, figureName, fixed, shortId } from "../format.ts";
 import { filterChoices, Search, Select, Stepper, Switch, searchFor } from "../parts/controls.tsx";
 import { numberColumn, Table } from "../parts/table.tsx";
-import { isRouge, STATISTICS, shownFigures } from "./figures.ts";
+import { isStatistic, STATISTICS, shownFigures } from "./figures.ts";
 import { Matches } from "./matches.tsx";
 
 type Listed = SummaryRow & { index: number };
@@ -44,7 +44,7 @@ export function Summaries({ list }: { list: SummaryList }): VNode {
             <>
               <Search name="search" label="Search" hint="Id or summary" />
               {systems.length > 2 && <Select name="system" label="System" choices={systems} value={system} />}
-              {columns.some(isRouge) && (
+              {columns.some(isStatistic) && (
                 <Switch
                   name="statistic"
                   label="Statistic"

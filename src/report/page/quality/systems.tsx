@@ -1,19 +1,20 @@
-import type { VNode } from "preact";
+import { Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SystemRow, SystemTable } from "../../data.ts";
 import { choiceAt, link } from "../address.ts";
 import { clipped, count, figureName, percent, pValue, signed } from "../format.ts";
+import { isTerm } from "../glossary.ts";
 import { Select, Switch } from "../parts/controls.tsx";
 import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
 import { type Column, numberColumn, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
-import { isRouge, leadingFigure, STATISTICS, shownFigures } from "./figures.ts";
+import { isStatistic, leadingFigure, STATISTICS, shownFigures, systemName } from "./figures.ts";
+import { Verdicts } from "./verdicts.tsx";
 
 const MOST_BARS = 60;
 
-const nameOf = ({ system }: Pick<SystemRow, "system">): string => system ?? "(no system)";
-
-export function Systems({ table: { systems, baseline, confidence } }: { table: SystemTable }): VNode {
+export function Systems({ table }: { table: SystemTable }): VNode {
+  const { systems, baseline, confidence, pooled = {} } = table;
   const paths = useMemo(() => [...new Set(systems.flatMap(({ means }) => Object.keys(means)))], [systems]);
   const shown = shownFigures(paths);
   const figure = choiceAt("figure", shown, leadingFigure(shown));
@@ -21,6 +22,8 @@ export function Systems({ table: { systems, baseline, confidence } }: { table: S
     const meanOf = ({ means }: SystemRow): number => means[figure]?.value ?? -Number.MAX_VALUE;
     return systems.toSorted((a, b) => meanOf(b) - meanOf(a));
   }, [systems, figure]);
+  const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
+  const metricTerms = [...new Set(metrics)].filter(isTerm);
   const compared = systems.length > 1;
   const tests: Column<SystemRow>[] = [
     numberColumn(
@@ -33,19 +36,27 @@ export function Systems({ table: { systems, baseline, confidence } }: { table: S
   const bars = compared
     ? ranked
         .filter(({ means }) => figure in means)
-        .map((row) => ({ ...row.means[figure], label: nameOf(row), baseline: row.system === baseline }))
-    : shown.filter(isRouge).map((path) => ({ ...systems[0].means[path], label: figureName(path) }));
+        .map((row) => ({ ...row.means[figure], label: systemName(row), baseline: row.system === baseline }))
+    : shown.filter(isStatistic).map((path) => ({ ...systems[0].means[path], label: figureName(path) }));
 
   return (
     <div class="stack">
       <div class="panel controls">
         {compared && <Select name="figure" label="Rank by" choices={shown} value={figure} show={figureName} />}
-        {paths.some(isRouge) && (
+        {paths.some(isStatistic) && (
           <Switch name="statistic" label="Statistic" choices={STATISTICS} value={choiceAt("statistic", STATISTICS)} />
         )}
         <p class="help">
-          <Term name="ROUGE" /> is given as <Term name="F1" />, <Term name="Recall">recall</Term> or{" "}
-          <Term name="Precision">precision</Term>.
+          {metricTerms.map((name) => (
+            <Fragment key={name}>
+              <Term name={name} />{" "}
+            </Fragment>
+          ))}
+          {paths.some(isStatistic) && (
+            <>
+              (<Term name="F1" />, <Term name="Recall">recall</Term> or <Term name="Precision">precision</Term>)
+            </>
+          )}
         </p>
       </div>
       <Table<SystemRow>
@@ -54,10 +65,13 @@ export function Systems({ table: { systems, baseline, confidence } }: { table: S
         help={
           <>
             Means over the whole run, with {percent(confidence)} <Term name="Interval">intervals</Term>.{" "}
+            {Object.entries(pooled).map(
+              ([name, signature]) => `${name} is from pooled counts: ${signature.replaceAll("|", " | ")}. `,
+            )}
             {compared && (
               <>
                 The difference and <Term name="p" /> compare a system's {figureName(figure)} with that of{" "}
-                {nameOf({ system: baseline })}.
+                {systemName({ system: baseline })}.
               </>
             )}
           </>
@@ -66,10 +80,10 @@ export function Systems({ table: { systems, baseline, confidence } }: { table: S
         columns={[
           {
             name: "System",
-            value: nameOf,
+            value: systemName,
             show: (row) => (
               <a href={link({ view: "summaries", system: row.system ?? undefined, doc: undefined })}>
-                {clipped(nameOf(row), 40) || "(unnamed)"}
+                {clipped(systemName(row), 40) || "(unnamed)"}
               </a>
             ),
           },
@@ -83,6 +97,7 @@ export function Systems({ table: { systems, baseline, confidence } }: { table: S
           ...(compared ? tests : []),
         ]}
       />
+      <Verdicts table={table} figures={shown} />
       {bars.length > 0 && (
         <ErrorBars
           title={compared ? `Systems by ${figureName(figure)}` : "Mean scores"}

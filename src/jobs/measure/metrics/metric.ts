@@ -1,0 +1,79 @@
+// What a metric of `score` is. ROUGE stands apart, since its variants read the texts once between them.
+import type { ModelPool, PoolOptions } from "../../../models/pool.ts";
+import type { Observer, Warn } from "../../../observer.ts";
+import type { Score } from "../../../quality/rouge/profiles.ts";
+import type { InputRecord } from "../../../records/record.ts";
+import type { BootstrapOptions, Interval } from "../../../stats/bootstrap.ts";
+import type { Counts } from "../../../stats/pooled.ts";
+import type { ModelIdentity } from "../../run/signature.ts";
+
+/** The options of the metrics that need a model. */
+export interface ModelMetricOptions extends PoolOptions {}
+
+export interface MetricOptions extends ModelMetricOptions {
+  /** Numeric fields of the records, each to be treated as a metric of that name. */
+  metricColumns?: string[];
+  /** Your own metrics, by name. Higher is better, and null is a missing value. Only `scoreAll` awaits a promise. */
+  customMetrics?: Record<string, (record: InputRecord) => number | null | Promise<number | null>>;
+}
+
+/** Higher is better. */
+export type MetricScore = Score | { value: number; counts?: number[] };
+
+/** By name. A metric has no entry for a record whose value is missing. */
+export type MetricScores = Record<string, MetricScore | undefined>;
+
+/** It has `create`, or `load`, or both. Either is given records whose texts have been cleaned. */
+export interface Metric {
+  /** Throws for a record that lacks what it reads, before any model is loaded. */
+  check(record: InputRecord): unknown;
+  /** Whether it counts every word of the summary and references, markers and reasoning too. */
+  comparesWording?: boolean;
+  /** The numbers in its score. By default, `value`. */
+  parts?: string[];
+  /** The options that it reads, which are refused if no chosen metric does. */
+  options?: (keyof MetricOptions)[];
+  /** Whether it will have a `firstPass`, for which an input that is a stream must be kept in memory. */
+  readsTwice?(options: MetricOptions): boolean;
+  /** What it adds to the run's signature, besides its models. */
+  signature?: string;
+  pooling?: Pooling;
+  /** For a metric that gives its result at once, and so serves `createScorer`. */
+  create?(warn: Warn): (record: InputRecord, label: string) => MetricScore | undefined;
+  load?(context: MetricContext): Promise<LoadedMetric>;
+}
+
+export interface MetricContext {
+  options: MetricOptions & Observer;
+  /** The same pool for all metrics, so that a model which two of them use is loaded once. The run frees it. */
+  pool(): Promise<ModelPool>;
+}
+
+export interface LoadedMetric<Found = unknown> {
+  /** By role, such as "checker". */
+  models?: Record<string, ModelIdentity>;
+  /** All else that its results depend on. A run resumes, merges and takes workers only if these are the same. */
+  settings?: object;
+  /** In place of those settings in the run's signature. */
+  signature?: string;
+  /** Runs only where the input is: not in a queue's worker. It sees every usable record, whatever the shard or limit. */
+  firstPass?: {
+    add(record: InputRecord): void;
+    /** What `measure` needs of the pass for one record. It travels to a worker as JSON. */
+    lookUp(record: InputRecord): Found;
+  };
+  /** `label` names the record in warnings. */
+  measure(record: InputRecord, label: string, found: Found): Promise<MetricScore | undefined>;
+}
+
+/** For a metric that scores a system by the sums of its summaries' `counts`, not by the mean of their values. */
+export interface Pooling {
+  ofSums(sums: number[]): number;
+  interval(counts: Counts, options: BootstrapOptions): Interval;
+  pairedTest(sides: [Counts, Counts], resamples: number, seed: number): { difference: number; p: number };
+  /** The signature of a system whose records are all like this one. */
+  signatureOf(record: InputRecord): string;
+}
+
+/** The metrics of a run besides ROUGE, by name. */
+export type Metrics = ReadonlyMap<string, Metric>;

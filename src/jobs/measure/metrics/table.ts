@@ -1,0 +1,52 @@
+// Every metric besides ROUGE. One that needs a model is imported only when it is loaded.
+import { option, UsageError } from "../../../errors.ts";
+import type { Predictor } from "../../../quality/predictors/predictor.ts";
+import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
+import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
+import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
+import type { Metric, MetricOptions, Metrics } from "./metric.ts";
+import { columnMetric, customMetric } from "./own.ts";
+import { sacrebleuMetric } from "./sacrebleu.ts";
+
+export const METRICS: Metrics = new Map<string, Metric>([
+  ["bleu", sacrebleuMetric(BLEU)],
+  ["chrf", sacrebleuMetric(CHRF)],
+]);
+
+/** The metrics that are named or that a predictor needs, ROUGE's aside, and then the user's own. */
+export function chooseMetrics(
+  options: MetricOptions & { metrics?: string[]; predictors?: Record<string, Predictor> },
+): Metrics {
+  const { metrics = [], predictors = {}, metricColumns = [], customMetrics = {} } = options;
+  const names = [...metrics, ...Object.values(predictors).flatMap((each) => Object.keys(each.metrics ?? {}))];
+  const own = [
+    ...[...new Set(metricColumns)].map((name) => [name, columnMetric(name)] as const),
+    ...Object.entries(customMetrics).map(([name, measure]) => [name, customMetric(name, measure)] as const),
+  ];
+  const chosen = new Map(names.filter((name) => !isRouge(name)).map((name) => [name, metricNamed(name)]));
+  for (const [name, metric] of own) {
+    if (chosen.has(name) || names.includes(name)) {
+      throw new UsageError(`Two metrics are named "${name}". Rename your own, or leave the other out.`);
+    }
+    chosen.set(name, metric);
+  }
+  checkAllRead(options, chosen);
+  return chosen;
+}
+
+function metricNamed(name: string): Metric {
+  const metric = METRICS.get(name);
+  if (metric) return metric;
+  throw new UsageError(
+    `There is no metric named "${name}". Choose from: ${[...METRICS.keys()].join(", ")}, ${ROUGE_NAMES}. ` +
+      `For a column of your own, use ${option("metricColumns", name)}.`,
+  );
+}
+
+function checkAllRead(options: MetricOptions, chosen: Metrics): void {
+  const read = [...chosen.values()].flatMap((metric) => metric.options ?? []);
+  for (const [name, metric] of METRICS) {
+    const unread = metric.options?.find((key) => options[key] !== undefined && !read.includes(key));
+    if (unread) throw new UsageError(`No metric here uses ${option(unread)}. Add ${option("metrics", [name])}.`);
+  }
+}

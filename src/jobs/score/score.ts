@@ -1,0 +1,31 @@
+// `score` with every metric at hand: for the library, a queue's worker and `merge`. The CLI imports less.
+import type { Run } from "../../runs/open-run.ts";
+import { chooseMetrics, METRICS } from "../measure/metrics/table.ts";
+import { type ScoredRecord, type ScoreOptions, type Scorer, scorerOf } from "../measure/scorer.ts";
+import type { BatchTask, Load } from "../run/task.ts";
+import { type Corpus, type CorpusOptions, type CorpusReport, corpusOf } from "./corpus.ts";
+import { figuresIn, saveCorpus, scoreTask } from "./task.ts";
+
+/** Makes a scorer. Keep it for many records, since it remembers the stem of every word that it has met. */
+export function createScorer(options: ScoreOptions = {}): Scorer {
+  return scorerOf(options, chooseMetrics(options));
+}
+
+export function createCorpus(options: CorpusOptions = {}): Corpus {
+  return corpusOf(options, METRICS);
+}
+
+/** A worker keeps no means, and loads a summarizer only if the run names one. */
+export function createTask(load: Load, options: ScoreOptions): BatchTask<ScoredRecord> {
+  return scoreTask(options, chooseMetrics(options), false, "model" in options ? load : undefined);
+}
+
+/** Works out the means of a run that was merged, as its first shard's were. */
+export async function saveMergedCorpus(run: Run, shard: Run): Promise<void> {
+  const { resamples, confidence, seed, baseline } = (shard.analysis("corpus") ?? {}) as Partial<CorpusReport>;
+  const corpus = createCorpus({ resamples, confidence, seed, baseline: baseline ?? undefined });
+  for await (const { value } of run.results()) {
+    corpus.add(value as ScoredRecord, figuresIn(value as ScoredRecord, run.manifest.settings));
+  }
+  saveCorpus(run.folder, { signature: run.manifest.signature, ...corpus.report() });
+}

@@ -1,0 +1,31 @@
+import type { VNode } from "preact";
+import { type Verdict, verdictOn } from "../../../quality/verdict.ts";
+import type { SystemTable } from "../../data.ts";
+import { figureName, percent } from "../format.ts";
+import { Table } from "../parts/table.tsx";
+import { systemName } from "./figures.ts";
+
+const FINDINGS = { better: "Better at", worse: "Worse at", unclear: "Not significantly different at" };
+
+export function Verdicts({ table, figures }: { table: SystemTable; figures: string[] }): VNode | null {
+  const { systems, baseline, confidence } = table;
+  const rows = systems
+    .map((row) => ({ name: systemName(row), verdict: verdictOn(row.means, figures, confidence) }))
+    .filter(({ verdict }) => Object.values(verdict).flat().length > 0);
+  if (rows.length === 0) return null;
+  return (
+    <Table
+      name="verdicts"
+      title="Against the baseline"
+      help={`Compared with ${systemName({ system: baseline })} at the ${percent(1 - confidence)} level, with Holm's correction over each system's metrics.`}
+      rows={rows}
+      columns={[
+        { name: "System", value: ({ name }) => name },
+        ...Object.entries(FINDINGS).map(([finding, name]) => ({
+          name,
+          value: ({ verdict }: (typeof rows)[number]) => verdict[finding as keyof Verdict].map(figureName).join(", "),
+        })),
+      ]}
+    />
+  );
+}
