@@ -31,6 +31,8 @@ const OTHER_KINDS: Record<string, string> = {
   "1f8b08": "it is gzipped twice. Unpack it once.",
 };
 
+const BLANK_LINES = /(?:[\r\n][ \t]*){100,}/g;
+
 /** How messages refer to an input. */
 export function inputName(path: string): string {
   return path === "-" ? "stdin" : path;
@@ -59,7 +61,7 @@ export function kindOfPath(path: string): "file" | "folder" | "stream" {
 /** `onRead` receives the share of the file that has been read. */
 export async function* readBytes(path: string, onRead?: Progress): Chunks {
   const size = path === "-" ? 0 : statSync(path).size;
-  let [read, expanded] = [0, 0];
+  let read = 0;
   async function* counted(): Chunks {
     for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
       read += chunk.length;
@@ -71,18 +73,28 @@ export async function* readBytes(path: string, onRead?: Progress): Chunks {
   if (head.toString("hex", 0, 2) === "1f8b") {
     // A failure in the pipeline reaches the reader of its last stream, so the callback has nothing to do.
     const source = Readable.from(chunks, { objectMode: false });
-    [head, chunks] = await peekBytes(
-      pipeline(source, createGunzip({ chunkSize: 1 << 16 }), () => {}),
-      4,
-    );
+    const unpacked = pipeline(source, createGunzip({ chunkSize: 1 << 16 }), () => {});
+    [head, chunks] = await peekBytes(withinLimits(unpacked, () => read), 4);
   }
   const other = Object.keys(OTHER_KINDS).find((signature) => head.toString("hex", 0, 4).startsWith(signature));
-  const { ratio, afterBytes } = LIMITS.expansion;
   for await (const chunk of chunks) {
     if (other) throw new Error(OTHER_KINDS[other]);
-    expanded += chunk.length;
-    if (expanded > afterBytes && expanded > ratio * read) {
-      throw new Error(`it unpacks to over ${ratio} times its size. If it really is text, pipe it through zcat.`);
+    yield chunk;
+  }
+}
+
+async function* withinLimits(unpacked: Chunks, packedBytes: () => number): Chunks {
+  const { ratio, afterBytes } = LIMITS.expansion;
+  const advice = "If it really is text, pipe it through zcat.";
+  let [bytes, blank] = [0, 0];
+  for await (const chunk of unpacked) {
+    bytes += chunk.length;
+    for (const [run] of chunk.toString("latin1").matchAll(BLANK_LINES)) blank += run.length;
+    if (blank > LIMITS.packedBlankBytes && 2 * blank > bytes) {
+      throw new Error(`it unpacks to little but blank lines. ${advice}`);
+    }
+    if (bytes > afterBytes && bytes > ratio * packedBytes()) {
+      throw new Error(`it unpacks to over ${ratio} times its size. ${advice}`);
     }
     yield chunk;
   }

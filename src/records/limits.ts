@@ -9,6 +9,8 @@ export const LIMITS = {
   columns: 10_000,
   /** Gzip shrinks text about 3 times, and at most 1,032 times. */
   expansion: { ratio: 500, afterBytes: 16e6 },
+  /** Blank lines cost a gzip next to nothing, and a reader as much as any other. Past this, they may be half at most. */
+  packedBlankBytes: 100_000,
   /** A Parquet file is decoded one group of rows at a time. */
   rowGroupBytes: 1e9,
 };

@@ -332,6 +332,7 @@ describe("limits", () => {
     ["blank.txt", " \n", "is empty"],
     ["cut.jsonl.gz", gzipSync(LINES).subarray(0, 30), "cut off"],
     ["bomb.jsonl.gz", gzipSync(Buffer.alloc(1e8, " ")), "over 500 times its size"],
+    ["blank.csv.gz", gzipSync(`summary,reference\n${" \r\n".repeat(1e6)}`), "little but blank lines"],
     ["book.xlsx", "PK\x03\x04...", "save it as CSV"],
     ["cut.parquet", readFileSync(fixture("tables", "snappy.parquet")).subarray(0, 900), "as Parquet"],
     ["cut.json", '[{"source": "a"},\n{"source"', "line 2: The JSON that starts here is cut off"],
