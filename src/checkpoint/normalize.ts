@@ -18,8 +18,8 @@ export interface Normalized {
   ends: number[];
 }
 
-/** A character with the marks that combine with it. */
-const CLUSTER = /\r\n|\p{Cc}|.(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\u200d)*/gsu;
+/** A character with the marks that combine with it. Sorting those takes quadratic time, so a flood of them is cut up. */
+const CLUSTER = /\r\n|\p{Cc}|.(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\u200d){0,255}/gsu;
 
 const SPACE_RULES = [" {2,}", String.raw`\s{2,}|[\n\r\t]`];
 

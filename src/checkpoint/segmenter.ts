@@ -13,6 +13,8 @@ const WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p
 const UNIGRAM_STEPS = [
   { type: "Split", pattern: { Regex: String.raw`\s+` }, behavior: "Removed", invert: false },
   { type: "Metaspace", replacement: "▁", prepend_scheme: "always" },
+  // The library passes a word's pieces as arguments, and an inline image has more than the stack holds.
+  { type: "Split", pattern: { Regex: ".{1,20000}" }, behavior: "Isolated", invert: false },
 ];
 
 export function createSegmenter({ model, added_tokens, pre_tokenizer }: TokenizerDefinition): Segmenter {

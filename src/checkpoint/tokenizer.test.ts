@@ -80,3 +80,13 @@ test("vocab.json with merges.txt gives what tokenizer.json does", () => {
   for (const { source } of DOCUMENTS) expect(fromVocabulary.encode(source)).toEqual(bart.encode(source));
   expect(fromVocabulary.isSpecial(fromVocabulary.idOf("<mask>"))).toBe(true);
 });
+
+test.each([
+  ["BPE", bart],
+  ["Unigram", t5],
+])("%s takes a word as long as an inline image, and places the words after it", (_, tokenizer) => {
+  const text = `a ${"gp".repeat(75_000)} island`;
+  const tokens = tokenizer.encode(text);
+  expect(textsOf(text, tokens).join("").replaceAll(" ", "")).toBe(text.replaceAll(" ", ""));
+  expect(tokenizer.decode(tokens.map(({ id }) => id)).tokens.at(-1).end).toBe(text.length);
+});

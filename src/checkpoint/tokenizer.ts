@@ -101,11 +101,14 @@ export class Tokenizer {
     const whole = bytes.toString();
     const text = whole.trim();
     const trimmed = whole.length - whole.trimStart().length;
-    /** The offset in the text of a byte, moved back or forth to the edge of its character. */
+    const last = { edge: 0, offset: 0 };
+    /** The offset in the text of a byte, moved back or forth to the edge of its character. It counts on from the last. */
     const offsetOf = (byte: number, direction: 1 | -1): number => {
       let edge = byte;
       while ((bytes[edge] & 0xc0) === 0x80) edge += direction;
-      return Math.min(text.length, Math.max(0, bytes.toString("utf8", 0, edge).length - trimmed));
+      const offset = last.offset + bytes.toString("utf8", last.edge, edge).length;
+      if (direction < 0) Object.assign(last, { edge: Math.max(0, edge), offset });
+      return Math.min(text.length, Math.max(0, offset - trimmed));
     };
     let cursor = 0;
     const tokens = ids.map((id, i) => {

@@ -74,7 +74,10 @@ export async function* readBytes(path: string, onRead?: Progress): Chunks {
     // A failure in the pipeline reaches the reader of its last stream, so the callback has nothing to do.
     const source = Readable.from(chunks, { objectMode: false });
     const unpacked = pipeline(source, createGunzip({ chunkSize: 1 << 16 }), () => {});
-    [head, chunks] = await peekBytes(withinLimits(unpacked, () => read), 4);
+    [head, chunks] = await peekBytes(
+      withinLimits(unpacked, () => read),
+      4,
+    );
   }
   const other = Object.keys(OTHER_KINDS).find((signature) => head.toString("hex", 0, 4).startsWith(signature));
   for await (const chunk of chunks) {

@@ -6,6 +6,9 @@ export interface TaggedWord extends Span {
   pos: string;
 }
 
+/** The tagger's time grows with the square of a word's length, so it gets one such as an inline image in pieces. */
+const LONG_RUN = /\S{256}(?=\S)/gu;
+
 let tagger: Promise<WinkMethods> | undefined;
 
 async function loadTagger(): Promise<WinkMethods> {
@@ -17,7 +20,7 @@ async function loadTagger(): Promise<WinkMethods> {
 export async function tagWords(text: string): Promise<TaggedWord[]> {
   tagger ??= loadTagger();
   const nlp = await tagger;
-  const tokens = nlp.readDoc(text).tokens();
+  const tokens = nlp.readDoc(text.replace(LONG_RUN, "$& ")).tokens();
   const tags = tokens.out(nlp.its.pos);
   const words: TaggedWord[] = [];
   for (const [i, token] of tokens.out().entries()) {
