@@ -56,6 +56,7 @@ export interface RecordFlags {
   json?: boolean;
   csv?: boolean;
   out?: string;
+  retryFailed?: boolean;
   shard?: string;
   queue?: string;
 }
@@ -82,6 +83,7 @@ export function addRecordFlags(command: Command): Command {
 /** For a command whose records are independent of one another. */
 export function addClusterFlags(command: Command): Command {
   return command
+    .option("--retry-failed", "try the failed records of --out again, and keep the rest")
     .option("--shard <i/n>", "take only record i and every n-th after it, for merge to join")
     .option("--queue <address>", "hand the records to workers through Redis or Valkey, as in redis://host:6379");
 }
@@ -104,6 +106,19 @@ export function readOptionsOf({ field = [], with: beside = [], join, inputFormat
 
 /** The flags that say what to work out, as opposed to what to read and where to put the results. */
 export function settingsIn<Flags extends RecordFlags>(flags: Flags): Omit<Flags, keyof RecordFlags> {
-  const { field, with: beside, join, inputFormat, limit, json, csv, out, shard, queue, ...settings } = flags;
+  const {
+    field,
+    with: beside,
+    join,
+    inputFormat,
+    limit,
+    json,
+    csv,
+    out,
+    retryFailed,
+    shard,
+    queue,
+    ...settings
+  } = flags;
   return settings;
 }

@@ -37,16 +37,26 @@ export async function runOnRecords<Result extends object>(
   display: Display<NoInfer<Result>>,
 ): Promise<number> {
   if (input === "-" && process.stdin.isTTY) throw new UsageError("Name an input file, or pipe text in.");
-  const counts = { done: 0, failed: 0, resumed: 0 };
+  const counts = { done: 0, failed: 0, failedBefore: 0, resumed: 0 };
   const timeLeft = createTimeLeft();
   const terminal = observer();
   const onProgress: Observer["onProgress"] = (name, share) => {
     if (name === WHOLE_INPUT) timeLeft.update(share);
     terminal.onProgress?.(name, share);
   };
-  const { out, limit, shard, queue } = flags;
+  const { out, retryFailed, limit, shard, queue } = flags;
   const { gate, placeholder } = display;
-  const options = { ...readOptionsOf(flags), out, limit, shard, queue, gated: !!gate, ...terminal, onProgress };
+  const options = {
+    ...readOptionsOf(flags),
+    out,
+    retryFailed,
+    limit,
+    shard,
+    queue,
+    gated: !!gate,
+    ...terminal,
+    onProgress,
+  };
   if (out !== undefined) await tidyAfterSignal(out);
 
   async function* results(): AsyncGenerator<Result> {
@@ -56,6 +66,7 @@ export async function runOnRecords<Result extends object>(
       if (outcome.resumed) timeLeft.restart();
       if (outcome.error !== undefined) {
         if (counts.failed++ < ERRORS_SHOWN) note(`error: ${outcome.where}: ${outcome.error}`);
+        if (outcome.resumed) counts.failedBefore++;
         process.exitCode = 1;
         if (placeholder !== undefined) await print(placeholder);
         continue;
@@ -83,6 +94,8 @@ export async function runOnRecords<Result extends object>(
   if (conclusion) await print(conclusion);
   const total = counts.done + counts.failed;
   if (counts.failed > 0 && total > 1) note(`${counts.failed} of ${total} records failed.`);
+  if (counts.failedBefore > 0)
+    note(`${counts.failedBefore} failed in an earlier try. Add --retry-failed to try them again.`);
   if (out !== undefined && existsSync(join(out, "manifest.json"))) noteRunFolder(out);
   return counts.done;
 }

@@ -1,19 +1,25 @@
-import { appendFileSync, closeSync, fstatSync, fsyncSync, ftruncateSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, fsyncSync, openSync, readSync, truncateSync } from "node:fs";
 
 /** A crash of the whole machine loses at most the lines of this long. */
 const SYNC_MS = 1000;
 
-/** A file of lines that only grows, and never keeps half a line. */
+/**
+ * A file of lines that only grows, and never keeps half a line. It is cut by its path, since Windows lets a file that
+ * was opened for appending only grow.
+ */
 export class Journal {
+  private readonly path: string;
   private readonly file: number;
   private size: number;
   private synced = { at: 0, size: 0 };
 
   /** Drops a last line that a crash cut off. */
   constructor(path: string) {
+    this.path = path;
     this.file = openSync(path, "a+");
     this.size = lengthOfWholeLines(this.file);
-    ftruncateSync(this.file, this.size);
+    this.synced.size = this.size;
+    truncateSync(path, this.size);
   }
 
   add(line: string): void {
@@ -21,21 +27,25 @@ export class Journal {
     try {
       appendFileSync(this.file, bytes);
     } catch (error) {
-      ftruncateSync(this.file, this.size);
+      truncateSync(this.path, this.size);
       throw error;
     }
     this.size += bytes.length;
     if (Date.now() - this.synced.at > SYNC_MS) this.sync();
   }
 
-  sync(): void {
+  private sync(): void {
     if (this.size === this.synced.size) return;
     fsyncSync(this.file);
     this.synced = { at: Date.now(), size: this.size };
   }
 
   close(): void {
-    closeSync(this.file);
+    try {
+      this.sync();
+    } finally {
+      closeSync(this.file);
+    }
   }
 }
 

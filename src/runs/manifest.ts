@@ -1,5 +1,6 @@
 // What a run folder says about itself, and whether two runs are the same work.
 import { isDeepStrictEqual } from "node:util";
+import type { Counts } from "./outcome.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -38,8 +39,8 @@ export interface Manifest extends RunIdentity {
   formatVersion: number;
   sumscope?: string;
   created?: string;
-  /** Set once every record has its result or error. `records` counts the whole input, other shards' too. */
-  finished?: { records: number; results: number; errors: number; streamDigest?: string };
+  /** Set once every record has its result or error. */
+  finished?: Counts & { streamDigest?: string };
 }
 
 /** What sets one run apart from another, in words, if anything does. A model may have moved, but not changed. */

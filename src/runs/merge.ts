@@ -1,7 +1,10 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { option, SumscopeError, UsageError } from "../errors.ts";
-import { differenceBetween } from "./manifest.ts";
-import { openRun, type Run, recallFrom } from "./open-run.ts";
+import { NONE } from "./fingerprints.ts";
+import { differenceBetween, type Shard } from "./manifest.ts";
+import { openRun, type Run } from "./open-run.ts";
+import type { Counts, Outcome } from "./outcome.ts";
 import { checkRunFolder, openRunWriter } from "./run-folder.ts";
 
 /** Joins the shards of one run into the folder that it would have written unsharded, and returns them in order. */
@@ -14,29 +17,54 @@ export async function mergeShards(
     throw new UsageError(`${out} is a shard. Name a new folder for ${option("out")}.`);
   const shards = completeSet(folders.map(openRun));
   const { formatVersion, sumscope, created, shard, finished, ...identity } = shards[0].manifest;
+  const counts: Counts = { records: finished?.records ?? 0, results: 0, errors: 0 };
+  for (const each of shards) {
+    const { results, errors } = await countsOf(each);
+    if (results !== each.manifest.finished?.results || errors !== each.manifest.finished.errors)
+      throw new SumscopeError(`${each.folder} has lost or gained lines since it ended. Repeat its command to mend it.`);
+    counts.results += results;
+    counts.errors += errors;
+  }
   checkRunFolder(out);
+  const earlier = existsSync(join(out, "manifest.json")) ? openRun(out).manifest.finished : undefined;
   const writer = await openRunWriter(out, identity);
-  const readers = shards.map(recallFrom);
-  const prints = shards.map((each) => each.fingerprints());
+  const readers = shards.map(outcomesOf);
   try {
-    const counts = { records: finished?.records ?? 0, results: 0, errors: 0 };
-    let resuming = true;
-    for (let record = 1; record <= counts.records; record++) {
-      const from = (record - 1) % shards.length;
-      const settled = await readers[from].recall(record);
-      if (!settled)
-        throw new SumscopeError(`${shards[from].folder} lacks record ${record}. Repeat its command to complete it.`);
-      const fingerprint = (await prints[from].next()).value;
-      resuming &&= (await writer.recall(record, fingerprint)) !== undefined;
-      if (!resuming) writer.add({ record, where: "", ...settled }, fingerprint);
-      counts[settled.result ? "results" : "errors"]++;
+    if (earlier && earlier.results > counts.results) throw writer.refusal("with more results than these shards");
+    for (let record = 0; record < counts.records; record++) {
+      const [outcome, fingerprints] = (await readers[record % shards.length].next()).value;
+      await writer.put(outcome, fingerprints);
     }
-    writer.finish({ ...finished, ...counts });
+    await writer.finish({ ...finished, ...counts });
     await afterRun(shards);
   } finally {
-    for (const reader of readers) reader.close();
-    for (const each of prints) await each.return(undefined);
-    writer.close();
+    for (const reader of readers) await reader.return(undefined);
+    await writer.close();
+  }
+}
+
+async function countsOf(run: Run): Promise<Omit<Counts, "records">> {
+  const counts = { results: 0, errors: 0 };
+  for await (const _ of run.results()) counts.results++;
+  for await (const _ of run.errors()) counts.errors++;
+  return counts;
+}
+
+/** A shard's outcome for each of its records in turn, with their line of fingerprints. */
+async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string]> {
+  const { index, count } = run.manifest.shard as Shard;
+  const [results, errors, prints] = [run.results(), run.errors(), run.fingerprints()];
+  try {
+    let failure = (await errors.next()).value?.value;
+    for (let record = index; ; record += count) {
+      const print = (await prints.next()).value ?? NONE;
+      if (failure?.record === record) {
+        yield [failure, print];
+        failure = (await errors.next()).value?.value;
+      } else yield [{ record, where: "", result: (await results.next()).value?.value }, print];
+    }
+  } finally {
+    for (const each of [results, errors, prints]) await each.return(undefined);
   }
 }
 

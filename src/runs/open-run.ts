@@ -5,12 +5,10 @@ import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
 import { isObject } from "../records/record.ts";
+import { LONGEST_LINE } from "./ledger.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
-import type { RunError, Settled } from "./outcome.ts";
+import type { RunError } from "./outcome.ts";
 import { writeWhole } from "./write-whole.ts";
-
-/** A result holds its record and more, so it may be longer than any record that is read. */
-const LONGEST_RESULT = 500e6;
 
 export interface Run {
   folder: string;
@@ -18,7 +16,7 @@ export interface Run {
   /** Streams `results.jsonl`, with each result's place for messages. The results are not checked. */
   results(): AsyncGenerator<{ where: string; value: unknown }>;
   errors(): AsyncGenerator<{ where: string; value: RunError }>;
-  /** Of each record, if the input was a stream. */
+  /** The lines of `fingerprints.txt`. */
   fingerprints(): AsyncGenerator<string>;
   /** The content of `NAME.json`, if there is one. */
   analysis(name: string): unknown;
@@ -50,35 +48,6 @@ export function openRun(folder: string): Run {
         warn(messageOf(error));
       }
     },
-  };
-}
-
-/** Reads outcomes back, for records asked about in the order in which they were written. */
-export interface Recaller {
-  recall(record: number): Promise<Settled<object> | undefined>;
-  hasMore(): Promise<boolean>;
-  close(): void;
-}
-
-export function recallFrom(run: Run): Recaller {
-  const [results, errors] = [run.results(), run.errors()];
-  let failure: ReturnType<typeof errors.next> | undefined;
-  const nextFailure = async (): Promise<RunError | undefined> => {
-    failure ??= errors.next();
-    return (await failure).value?.value;
-  };
-  return {
-    async recall(record) {
-      const failed = await nextFailure();
-      if (failed?.record === record) {
-        failure = undefined;
-        return failed;
-      }
-      const result = (await results.next()).value?.value;
-      return result === undefined ? undefined : { result };
-    },
-    hasMore: async () => (await nextFailure()) !== undefined || !(await results.next()).done,
-    close: () => void Promise.allSettled([results.return(undefined), errors.return(undefined)]),
   };
 }
 
@@ -116,9 +85,8 @@ export function readJson(path: string): unknown {
 /** A last line that does not parse and has no line feed is still being written, or was cut off, and is passed over. */
 async function* readJsonLines<Value>(path: string): AsyncGenerator<{ where: string; value: Value }> {
   let broken: string | undefined;
-  for await (const { number, text, error } of existsSync(path) ? readLines(path, { longest: LONGEST_RESULT }) : []) {
-    if (broken)
-      throw new SumscopeError(`${broken} is damaged. Remove it and the lines after it, and repeat the run's command.`);
+  for await (const { number, text, error } of existsSync(path) ? readLines(path, { longest: LONGEST_LINE }) : []) {
+    if (broken) throw new SumscopeError(`${broken} is damaged. Repeat the run's command to mend it.`);
     if (!text.trim() && !error) continue;
     const where = `${path}, line ${number}`;
     let value: Value;

@@ -11,6 +11,13 @@ export type Outcome<Result = object> = {
   resumed?: boolean;
 } & Settled<Result>;
 
+/** `records` counts the whole input, other shards' too. */
+export interface Counts {
+  records: number;
+  results: number;
+  errors: number;
+}
+
 /** A line of errors.jsonl. */
 export interface RunError {
   record: number;

@@ -1,24 +1,31 @@
-// Writes a run folder, or takes up one that was stopped. Outcomes are written in the input's order, and an error
-// names its record, so the two files alone say which records are done.
+// Writes a run folder, or takes up one that was stopped. Each file holds its lines in the input's order.
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
-import { readLines } from "../records/lines.ts";
 import { VERSION } from "../version.ts";
-import { Journal } from "./journal.ts";
+import { Ledger } from "./ledger.ts";
 import { checkUnlocked, isLockFile, lockFolder } from "./lock.ts";
 import { differenceBetween, FORMAT_VERSION, type Manifest, RULES, type RunIdentity } from "./manifest.ts";
-import { openRun, type Recaller, recallFrom } from "./open-run.ts";
+import { openRun } from "./open-run.ts";
 import type { Outcome } from "./outcome.ts";
 import { writeWhole } from "./write-whole.ts";
 
 export interface RunWriter {
-  /** Call it for each record in turn, until it gives nothing. `fingerprint` is that of a record from a stream. */
-  recall(record: number, fingerprint?: string): ReturnType<Recaller["recall"]>;
-  hasMore(): Promise<boolean>;
-  add(outcome: Outcome, fingerprint?: string): void;
-  finish(finished: Manifest["finished"]): void;
-  close(): void;
+  folder: string;
+  results: Ledger;
+  errors: Ledger;
+  fingerprints: Ledger;
+  /** Whether the input is known, before it is read, to be the one that the earlier try had. */
+  sameInput: boolean;
+  /** For a command that works out every outcome anew. One that the folder has already is left as it is. */
+  put(outcome: Outcome, fingerprints?: string): Promise<void>;
+  /** Whether there are earlier outcomes that have not been passed. */
+  hasMore(): boolean;
+  /** Drops the edits that are waiting, and gives the error for a folder that holds another run. */
+  refusal(difference: string): SumscopeError;
+  /** Removes the earlier lines that no record claimed, and returns how many of them were results. */
+  finish(finished: Manifest["finished"]): Promise<number>;
+  close(): Promise<void>;
 }
 
 const ANOTHER = `Name a new folder for ${option("out")}, or remove this one.`;
@@ -39,18 +46,17 @@ export function rulesOf(folder: string): number {
   return existsSync(join(folder, "manifest.json")) ? (openRun(folder).manifest.rules ?? 1) : RULES;
 }
 
-export async function openRunWriter(folder: string, identity: RunIdentity): Promise<RunWriter> {
+/** With `mended`, a file may differ from the earlier try's, and the caller compares them record by record. */
+export async function openRunWriter(folder: string, identity: RunIdentity, mended = false): Promise<RunWriter> {
   writing(folder, () => mkdirSync(folder, { recursive: true }));
-  const unlock = await lockFolder(folder).catch((error: unknown) => Promise.reject(unwritable(folder, error)));
-  try {
-    return writerOf(folder, adopt(folder, identity), unlock);
-  } catch (error) {
+  const unlock = await lockFolder(folder).catch(unwritable(folder));
+  return writerOf(folder, identity, mended, unlock).catch((error: unknown) => {
     unlock();
-    throw error;
-  }
+    return unwritable(folder)(error);
+  });
 }
 
-function adopt(folder: string, identity: RunIdentity): Manifest {
+function adopt(folder: string, identity: RunIdentity, mended: boolean): Manifest {
   if (!existsSync(join(folder, "manifest.json"))) {
     return saveManifest(folder, {
       formatVersion: FORMAT_VERSION,
@@ -62,74 +68,87 @@ function adopt(folder: string, identity: RunIdentity): Manifest {
   const { manifest } = openRun(folder);
   const { shard } = manifest;
   const sameShard = JSON.stringify(shard) === JSON.stringify(identity.shard);
+  const inputDigest =
+    mended && manifest.inputDigest && identity.inputDigest ? manifest.inputDigest : identity.inputDigest;
   const difference = sameShard
-    ? differenceBetween(manifest, identity)
+    ? differenceBetween(manifest, { ...identity, inputDigest })
     : `the shard was ${shard ? `${shard.index}/${shard.count}` : "not given"}`;
-  if (difference) throw new SumscopeError(`${folder} holds another run, in which ${difference}. ${ANOTHER}`);
+  if (difference) throw anotherRun(folder, `in which ${difference}`);
   return manifest;
 }
+
+const anotherRun = (folder: string, difference: string): SumscopeError =>
+  new SumscopeError(`${folder} holds another run, ${difference}. ${ANOTHER}`);
 
 function saveManifest(folder: string, manifest: Manifest): Manifest {
   writeWhole(join(folder, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
   return manifest;
 }
 
-function writerOf(folder: string, adopted: Manifest, unlock: () => void): RunWriter {
-  let manifest = adopted;
-  const open = (name: string): Journal => writing(folder, () => new Journal(join(folder, name)));
-  const [results, errors] = [open("results.jsonl"), open("errors.jsonl")];
-  // A stream cannot be hashed beforehand, so each of its records leaves a fingerprint.
-  const prints = manifest.inputDigest === undefined ? open("fingerprints.txt") : undefined;
-  const earlierPrints = prints && readLines(join(folder, "fingerprints.txt"));
-  const earlier = recallFrom(openRun(folder));
-  let lastPrinted = 0;
+async function writerOf(
+  folder: string,
+  identity: RunIdentity,
+  mended: boolean,
+  unlock: () => void,
+): Promise<RunWriter> {
+  const { inputDigest } = identity;
+  let manifest = adopt(folder, identity, mended);
+  function reopen(): void {
+    if (manifest.finished) manifest = saveManifest(folder, { ...manifest, finished: undefined });
+  }
+  const results = await Ledger.open(join(folder, "results.jsonl"), reopen);
+  const errors = await Ledger.open(join(folder, "errors.jsonl"), reopen);
+  const fingerprints = await Ledger.open(join(folder, "fingerprints.txt"));
+  const open = [results, errors, fingerprints];
+
+  async function closeFiles(): Promise<void> {
+    const closed = await Promise.allSettled(open.splice(0).map((ledger) => ledger.close()));
+    for (const each of closed) if (each.status === "rejected") unwritable(folder)(each.reason);
+  }
+
+  async function put(outcome: Outcome, print?: string): Promise<void> {
+    if (print !== undefined) await fingerprints.put(print);
+    await (outcome.result ? results : errors).put(lineOf(outcome));
+  }
+
+  async function finish(finished: Manifest["finished"]): Promise<number> {
+    const [removed] = await Promise.all(open.map((ledger) => ledger.removeRest()));
+    await closeFiles();
+    manifest = saveManifest(folder, { ...manifest, inputDigest, finished });
+    return removed;
+  }
 
   return {
-    async recall(record, fingerprint) {
-      const print = (await earlierPrints?.next())?.value?.text;
-      if (print) lastPrinted = record;
-      if (print && print !== fingerprint) {
-        throw new SumscopeError(
-          `${folder} holds another run, in which record ${record} of the input was different. ${ANOTHER}`,
-        );
-      }
-      return earlier.recall(record);
+    ...{ folder, results, errors, fingerprints },
+    sameInput: inputDigest !== undefined && inputDigest === manifest.inputDigest,
+    put: (outcome, print) => put(outcome, print).catch(unwritable(folder)),
+    hasMore: () => (results.next ?? errors.next) !== undefined,
+    refusal(difference) {
+      for (const ledger of open) ledger.discardEdits();
+      return anotherRun(folder, difference);
     },
-    hasMore: earlier.hasMore,
-    add({ record, where, id, result, error }, fingerprint) {
-      if (manifest.finished) manifest = saveManifest(folder, { ...manifest, finished: undefined });
-      writing(folder, () => {
-        if (record > lastPrinted) prints?.add(fingerprint ?? "");
-        if (error !== undefined) return errors.add(JSON.stringify({ record, where, id, error }));
-        // If a result outlived the error before it, it would be taken for that record's.
-        errors.sync();
-        return results.add(JSON.stringify(result));
-      });
-    },
-    finish(finished) {
-      writing(folder, () => [results, errors].map((journal) => journal.sync()));
-      manifest = saveManifest(folder, { ...manifest, finished });
-    },
-    close() {
-      for (const journal of [results, errors, prints]) journal?.close();
-      earlier.close();
-      void earlierPrints?.return(undefined);
-      unlock();
-    },
+    finish: (finished) => finish(finished).catch(unwritable(folder)),
+    close: () => closeFiles().finally(unlock),
   };
 }
 
-function writing<T>(folder: string, write: () => T): T {
+export function lineOf({ record, where, id, result, error }: Outcome): string {
+  return JSON.stringify(result ?? { record, where, id, error });
+}
+
+export function writing<T>(folder: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    throw unwritable(folder, error);
+    return unwritable(folder)(error);
   }
 }
 
-function unwritable(folder: string, error: unknown): SumscopeError {
-  if (error instanceof SumscopeError) return error;
-  return new SumscopeError(
-    `Cannot write the run folder ${folder} (${messageOf(error)}). Mend that, and repeat the command to go on from here.`,
-  );
+function unwritable(folder: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof SumscopeError) throw error;
+    throw new SumscopeError(
+      `Cannot write the run folder ${folder} (${messageOf(error)}). Mend that, and repeat the command to go on from here.`,
+    );
+  };
 }

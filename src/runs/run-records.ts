@@ -1,12 +1,10 @@
 // One command over many records: in order, saved as they come, and taken up where an earlier try stopped.
-import { createHash } from "node:crypto";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import type { Observer } from "../observer.ts";
 import type { Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
-import type { RunDescription, RunIdentity, Shard } from "./manifest.ts";
+import type { RunDescription, Shard } from "./manifest.ts";
 import type { Outcome, Settled } from "./outcome.ts";
-import type { RunWriter } from "./run-folder.ts";
+import type { RecallSettings } from "./recall.ts";
 
 /** A command's work on one record at a time. */
 export interface RecordJob<Result extends object> {
@@ -51,9 +49,8 @@ export interface Dispatcher<Result> {
   close(): Promise<void>;
 }
 
-export interface RunSettings<Result> extends Pick<RunIdentity, "input" | "inputDigest" | "shard">, Observer {
+export interface RunSettings<Result> extends RecallSettings {
   out?: string;
-  limit?: number;
   gated?: boolean;
   dispatch?(description: RunDescription, terms: RunTerms): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
@@ -68,7 +65,7 @@ const MOST_BEFORE_START = 10_000;
 interface Numbered {
   entry: Entry;
   place: number;
-  fingerprint?: string;
+  fingerprint: string;
 }
 
 export const labelOf = ({ id, where }: Pick<Outcome, "id" | "where">): string => String(id ?? where);
@@ -80,17 +77,13 @@ export async function* runRecords<Result extends object>(
   task: RecordTask<Result>,
   settings: RunSettings<Result>,
 ): AsyncGenerator<Outcome<Result>> {
-  const { out, input, inputDigest, shard, limit = Infinity, signal } = settings;
+  const { out, input, shard, limit = Infinity, signal } = settings;
   // Imported only now, so that commands without a run folder start no slower.
-  const folders = out === undefined ? undefined : await import("./run-folder.ts");
-  folders?.checkRunFolder(out as string);
-  const terms = { rules: folders?.rulesOf(out as string), gated: settings.gated };
-  const stream = out !== undefined && inputDigest === undefined ? createHash("sha256") : undefined;
+  const folder = out === undefined ? undefined : new (await import("./recall.ts")).Recall(out, settings);
+  const terms = { rules: folder?.rules, gated: settings.gated };
   const counts = { records: 0, results: 0, errors: 0 };
   let job: RecordJob<Result> | undefined;
-  let writer: RunWriter | undefined;
   let dispatcher: Dispatcher<Result> | undefined;
-  let resuming = out !== undefined;
   let surprises = 0;
   /** Bad records from before the start, which have been yielded, and records that are not yet settled. */
   const early: Numbered[] = [];
@@ -98,8 +91,7 @@ export async function* runRecords<Result extends object>(
 
   async function start(): Promise<void> {
     job = await task.start(terms);
-    const identity = { input, inputDigest, shard, rules: terms.rules, ...job.description };
-    writer = await folders?.openRunWriter(out as string, identity);
+    await folder?.open(job.description);
     for (const each of early) await (await prepare(each))();
     dispatcher = await settings.dispatch?.(job.description, terms);
   }
@@ -107,10 +99,10 @@ export async function* runRecords<Result extends object>(
   /** Sets a record's work going, and returns the step that waits for it and saves it. */
   async function prepare({ entry, place, fingerprint }: Numbered): Promise<() => Promise<Outcome<Result>>> {
     const placed = { record: place, where: entry.where, id: entry.record?.id };
-    const recalled = resuming ? ((await writer?.recall(place, fingerprint)) as Settled<Result> | undefined) : undefined;
-    resuming = recalled !== undefined;
     const problem = problemOf(entry, task, terms);
     const record = entry.record as InputRecord;
+    const slot = await folder?.slotFor(place, problem === undefined ? record : undefined, fingerprint);
+    const recalled = slot?.earlier as Settled<Result> | undefined;
     const input = (problem === undefined && job?.preview?.(record)) || record;
     const sent = recalled || problem !== undefined ? undefined : await dispatcher?.send(input, place, labelOf(placed));
 
@@ -118,7 +110,7 @@ export async function* runRecords<Result extends object>(
       const failed = problem === undefined ? undefined : { error: problem };
       const settled = recalled ?? failed ?? (await (sent?.collect() ?? work(input, labelOf(placed))));
       const outcome: Outcome<Result> = { ...placed, ...settled, ...(recalled && { resumed: true }) };
-      if (!recalled) writer?.add(outcome, fingerprint);
+      slot?.save(outcome);
       sent?.forget();
       if (outcome.result) job?.gather?.(outcome.result);
       counts[outcome.result ? "results" : "errors"]++;
@@ -143,9 +135,7 @@ export async function* runRecords<Result extends object>(
     for await (const entry of entries) {
       signal?.throwIfAborted();
       const place = ++counts.records;
-      const fingerprint = stream && fingerprintOf(entry);
-      stream?.update(fingerprint ?? "");
-      const numbered = { entry, place, fingerprint };
+      const numbered = { entry, place, fingerprint: folder?.see(entry) ?? "" };
       const problem = job ? undefined : problemOf(entry, task, terms);
       if (problem === undefined && !job) await start();
       if (inShard(place, shard) && problem !== undefined) {
@@ -155,28 +145,20 @@ export async function* runRecords<Result extends object>(
         yield { record: place, where: entry.where, id: entry.record?.id, error: problem };
       } else if (inShard(place, shard)) waiting.push(await prepare(numbered));
 
-      const room = resuming ? 1 : (dispatcher?.window ?? 1);
+      const room = dispatcher?.window ?? 1;
       while (waiting.length >= room) yield await (waiting.shift() as (typeof waiting)[number])();
       if (place >= limit) break;
     }
     for (const settle of waiting.splice(0)) yield await settle();
 
     if (counts.records === 0) throw new SumscopeError(`${input} holds no records.`);
-    if (!writer || out === undefined) return;
-    if (resuming && (await writer.hasMore())) {
-      // A lower limit than before shows part of the run, and leaves it as it is.
-      if (counts.records === limit) return;
-      throw new SumscopeError(
-        `${out} holds another run, of more than these ${counts.records} records. Name a new folder.`,
-      );
-    }
-    writer.finish({ ...counts, streamDigest: stream?.digest("hex") });
+    if (out === undefined || !(await folder?.finish(counts))) return;
     job?.save?.(out);
     await settings.afterRun?.(out);
   } finally {
-    writer?.close();
     await dispatcher?.close();
     await job?.dispose?.();
+    await folder?.close();
   }
 }
 
@@ -190,11 +172,4 @@ function problemOf({ where, record, error }: Entry, task: RecordTask<object>, te
     if (thrown instanceof SumscopeError) return thrown.message;
     throw thrown;
   }
-}
-
-function fingerprintOf({ record, error }: Entry): string {
-  return createHash("sha256")
-    .update(error?.message ?? JSON.stringify(record))
-    .digest("base64url")
-    .slice(0, 12);
 }

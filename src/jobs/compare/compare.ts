@@ -17,8 +17,8 @@ import { ChangeTally } from "../../explain/comparison/table.ts";
 import { compareWords, logProbabilityOf } from "../../explain/comparison/words.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import type { RunIdentity } from "../../runs/manifest.ts";
-import type { Outcome } from "../../runs/outcome.ts";
 import { checkRunFolder, openRunWriter, type RunWriter } from "../../runs/run-folder.ts";
+import { Spool } from "../../runs/spool.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
 import type { BootstrapOptions } from "../../stats/bootstrap.ts";
 import { type ExplainedRun, openExplainedRun } from "../explain/explained-run.ts";
@@ -35,7 +35,6 @@ import {
   whyLeftOut,
 } from "./caveats.ts";
 import { type Indexed, indexRun, type RunIndex, storedResult } from "./run-index.ts";
-import { Spool } from "./spool.ts";
 
 export interface CompareOptions extends BootstrapOptions, Observer {
   /** A run folder to write. */
@@ -88,11 +87,6 @@ export async function* compareEach(
 
     const identity = identityOf(runs, indexes, settings);
     if (out !== undefined) writer = await openRunWriter(out, identity);
-    let resuming = true;
-    const save = async (outcome: Outcome): Promise<void> => {
-      resuming &&= (await writer?.recall(outcome.record)) !== undefined;
-      if (!resuming) writer?.add(outcome);
-    };
 
     const progress = startTask(options, "comparing");
     const tally = new ChangeTally(settings);
@@ -102,14 +96,14 @@ export async function* compareEach(
       progress((i + 1) / pairings.length);
       const { where, id } = (pairing.first ?? pairing.second) as Indexed;
       if (pairing.reason) {
-        await save({ record: i + 1, where, id, error: whyLeftOut(pairing.reason, runs) });
+        await writer?.put({ record: i + 1, where, id, error: whyLeftOut(pairing.reason, runs) });
         continue;
       }
       const result = compareSummary(pairing, spool);
       results++;
       tally.add(result, pairing.first.source);
       keepMoved(movedMost, result, String(result.id ?? `#${results}`));
-      await save({ record: i + 1, where, result });
+      await writer?.put({ record: i + 1, where, result });
       yield result;
     }
 
@@ -136,13 +130,13 @@ export async function* compareEach(
     for (const caveat of comparison.caveats) warn(options, caveat);
     if (writer && out !== undefined) {
       writeWhole(join(out, "comparison.json"), `${JSON.stringify(comparison, null, 2)}\n`);
-      writer.finish({ records: pairings.length, results, errors: pairings.length - results });
+      await writer.finish({ records: pairings.length, results, errors: pairings.length - results });
       await concludeRun(out, options);
     }
     conclude?.(comparison);
   } finally {
-    writer?.close();
     spool.close();
+    await writer?.close();
   }
 }
 

@@ -7,8 +7,8 @@ import type { Tokenized } from "../../explain/comparison/words.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import { MODES } from "../../explain/modes.ts";
 import { type Observer, startTask } from "../../observer.ts";
+import type { Spool, Spooled } from "../../runs/spool.ts";
 import { checked, type ExplainedRun } from "../explain/explained-run.ts";
-import type { Spool, Spooled } from "./spool.ts";
 
 const count = z.int().nonnegative();
 const probability = z.number().nonnegative();

@@ -1,10 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
-import { messageOf, SumscopeError } from "../../errors.ts";
-import { readLines } from "../../records/lines.ts";
-import { Journal } from "../../runs/journal.ts";
+import { Spool, type Spooled } from "../../runs/spool.ts";
 import { flatRows, type RowKind } from "./flat-rows.ts";
 
 /** Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers are left as they are. */
@@ -15,33 +10,23 @@ export async function* csvLines(
   results: AsyncIterable<object> | Iterable<object>,
   kind?: RowKind,
 ): AsyncGenerator<string> {
-  const folder = mkdtempSync(join(tmpdir(), "sumscope-"));
-  const path = join(folder, "rows.jsonl");
-  const spool = new Journal(path);
+  const spool = new Spool();
   try {
     const columns = new Set<string>();
-    let place = 0;
+    const spooled: Spooled[] = [];
     for await (const result of results) {
-      for (const row of flatRows(result, ++place, kind)) {
-        for (const column of Object.keys(row)) columns.add(column);
-        save(spool, row, path);
-      }
+      const rows = flatRows(result, spooled.length + 1, kind);
+      for (const row of rows) for (const column of Object.keys(row)) columns.add(column);
+      spooled.push(spool.add(JSON.stringify(rows)));
     }
     if (columns.size > 0) yield stringify([[...columns]], CELLS);
-    for await (const { text } of readLines(path)) {
-      const row = text && new Map(Object.entries(JSON.parse(text)));
-      if (row) yield stringify([[...columns].map((column) => row.get(column))], CELLS);
+    for (const rows of spooled) {
+      for (const row of JSON.parse(spool.read(rows))) {
+        const cells = new Map(Object.entries(row));
+        yield stringify([[...columns].map((column) => cells.get(column))], CELLS);
+      }
     }
   } finally {
     spool.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-function save(spool: Journal, row: object, path: string): void {
-  try {
-    spool.add(JSON.stringify(row));
-  } catch (error) {
-    throw new SumscopeError(`Cannot write ${path} (${messageOf(error)}). Set TMPDIR to a folder with more room.`);
   }
 }

@@ -1,6 +1,6 @@
 // A command's task over a whole input, with everything that long runs need.
 import { createHash } from "node:crypto";
-import { UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import { isStream } from "../../records/input-files.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
@@ -13,6 +13,8 @@ import type { BatchTask } from "./task.ts";
 export interface BatchOptions extends ReadOptions {
   /** A run folder to write, or to resume. */
   out?: string;
+  /** Tries the failed records of that folder again. They may have been mended in the input since. */
+  retryFailed?: boolean;
   /** Takes only this many records from the start of the input. */
   limit?: number;
   /** Such as "2/8": takes only the second record and every eighth after it. 0/8 is the same as 8/8. */
@@ -30,6 +32,9 @@ export async function* runBatch<Result extends object>(
   const { out, limit, queue, onProgress } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
     throw new UsageError("The limit must be a whole number, 1 or more.");
+  }
+  if (options.retryFailed && out === undefined) {
+    throw new UsageError(`${option("retryFailed")} needs the folder of the run. Name it with ${option("out")}.`);
   }
   const shard = shardOf(options.shard);
   const reading = { ...options, textField: task.textField };

@@ -28,16 +28,12 @@ export async function saveRun(folder: string, run: WholeRun, observer: Observer)
     ...description,
   });
   try {
-    let resuming = true;
-    for (const [i, result] of results.entries()) {
-      resuming &&= (await writer.recall(i + 1)) !== undefined;
-      if (!resuming) writer.add({ record: i + 1, where: input, result });
-    }
+    for (const [i, result] of results.entries()) await writer.put({ record: i + 1, where: input, result });
     for (const [name, value] of Object.entries(files))
       writeWhole(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
-    writer.finish({ records: records.length, results: results.length, errors: 0 });
+    await writer.finish({ records: records.length, results: results.length, errors: 0 });
     await concludeRun(folder, observer);
   } finally {
-    writer.close();
+    await writer.close();
   }
 }

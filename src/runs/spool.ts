@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { messageOf, SumscopeError } from "../errors.ts";
 
 export interface Spooled {
   offset: number;
@@ -46,6 +46,9 @@ function writing<T>(write: () => T): T {
   try {
     return write();
   } catch (error) {
-    throw new SumscopeError(`Cannot write in ${tmpdir()} (${messageOf(error)}). Set TMPDIR to a folder with room.`);
+    const variable = process.platform === "win32" ? "TEMP" : "TMPDIR";
+    throw new SumscopeError(
+      `Cannot write in the temporary folder ${tmpdir()} (${messageOf(error)}). Set ${variable} to one that has room and may be written.`,
+    );
   }
 }
