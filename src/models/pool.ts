@@ -1,13 +1,16 @@
 import { type Checkpoint, loadCheckpoint } from "../checkpoint/checkpoint.ts";
-import { UsageError } from "../errors.ts";
+import { int8Cache } from "../checkpoint/int8-cache.ts";
+import { option, UsageError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
-import { DEVICE_NAMES, type Device } from "../tensor/devices.ts";
+import { DEVICE_NAMES, type Device, PRECISIONS, type Precision } from "../tensor/devices.ts";
 import { Engine } from "../tensor/engine.ts";
 import { MemoryBudget } from "./runtime/memory-budget.ts";
 
 export interface PoolOptions {
   /** Where the model runs. By default the CPU, which is never used in place of a device that is missing. */
   device?: Device;
+  /** `int8` is faster, takes less memory, and gives slightly other results. By default `float32`. */
+  precision?: Precision;
   /** By default, one for each core. */
   threads?: number;
   /** Bytes that a batch of work may take beyond the weights. By default 1 GB. */
@@ -25,11 +28,18 @@ export class ModelPool {
     readonly memory: number,
   ) {}
 
-  static async open(options: PoolOptions): Promise<ModelPool> {
-    const { device = "cpu", threads, memory = 1e9 } = options;
+  static async open(options: PoolOptions & Observer): Promise<ModelPool> {
+    const { device = "cpu", precision = "float32", threads, memory = 1e9 } = options;
     checkCounts({ threads, memory });
     if (!DEVICE_NAMES.includes(device)) throw new UsageError(`device must be one of: ${DEVICE_NAMES.join(", ")}.`);
-    const engine = new Engine(options);
+    if (!PRECISIONS.includes(precision)) throw new UsageError(`precision must be one of: ${PRECISIONS.join(", ")}.`);
+    if (precision === "int8" && device !== "cpu") {
+      throw new UsageError(
+        `${option("precision", "int8")} runs only on the CPU. Use ${option("device", "cpu")}, ` +
+          `or ${option("precision", "float32")} on ${device}.`,
+      );
+    }
+    const engine = new Engine({ device, threads, int8Files: precision === "int8" ? int8Cache(options) : undefined });
     if (device !== "cpu") await engine.checkDevice();
     return new ModelPool(engine, memory);
   }

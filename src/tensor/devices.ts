@@ -2,6 +2,11 @@ export const DEVICE_NAMES = ["cpu", "webgpu", "cuda"] as const;
 
 export type Device = (typeof DEVICE_NAMES)[number];
 
+export const PRECISIONS = ["float32", "int8"] as const;
+
+/** Of the products with a model's weights. Everything else is in 32-bit floats. */
+export type Precision = (typeof PRECISIONS)[number];
+
 /** What a machine needs before a GPU can be used. */
 export const DEVICE_NEEDS: Record<Exclude<Device, "cpu">, string> = {
   webgpu:

@@ -1,6 +1,8 @@
 import type { Attribute, OnnxGraph, OnnxInitializer } from "./onnx.ts";
 import { type Dim, dimName, type Shape, ShapeError } from "./shape.ts";
 
+const SCALARS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
+
 /** Collects an ONNX graph. Each method returns the name of the value that it made. */
 export class Emitter {
   readonly graph: OnnxGraph = { nodes: [], initializers: [], inputs: [], outputs: [] };
@@ -28,6 +30,10 @@ export class Emitter {
     const name = `initializer_${this.graph.initializers.length}`;
     this.graph.initializers.push({ name, ...initializer });
     return name;
+  }
+
+  scalar(value: number, type: keyof typeof SCALARS = "float32"): string {
+    return this.once(`${type} ${value}`, () => this.initializer({ type, shape: [], content: SCALARS[type].of(value) }));
   }
 
   /** A list of sizes or axes, as the 64-bit integers that ONNX takes. Named sizes are read off the inputs. */
@@ -67,7 +73,8 @@ export class Emitter {
     return dim.of.map((term) => this.size(term)).reduce((a, b) => this.node(dim.op, [a, b]));
   }
 
-  private once(key: string, make: () => string): string {
+  /** Makes a value only the first time that its key is seen. */
+  once(key: string, make: () => string): string {
     const name = this.made.get(key) ?? make();
     this.made.set(key, name);
     return name;

@@ -2,10 +2,11 @@ import type { InferenceSession, Tensor as RuntimeTensor } from "onnxruntime-node
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import { type Floats, zeros } from "./array.ts";
 import { usableCores } from "./cores.ts";
-import { DEVICE_NEEDS, type Device } from "./devices.ts";
-import type { Tensor } from "./graph.ts";
+import { DEVICE_NEEDS, type Device, type Precision } from "./devices.ts";
+import { inOrder, type Tensor } from "./graph.ts";
 import { freeNow, Held, type Value } from "./held.ts";
-import { lower } from "./lower.ts";
+import { activationLevels, type Int8Files, operandOf, productsWithWeights } from "./int8.ts";
+import { type Int8Plan, lower } from "./lower.ts";
 import { exp, input } from "./ops.ts";
 import { loadRuntime } from "./runtime.ts";
 
@@ -28,6 +29,13 @@ export interface Program<In extends string, Out extends string> {
   ): Promise<{ outputs: Record<Wanted, Floats>; held: Held }>;
 }
 
+export interface EngineOptions {
+  threads?: number;
+  device?: Device;
+  /** If it is given, products with stored weights are taken in 8 bits. */
+  int8Files?: Int8Files;
+}
+
 type AnyGraph = ProgramGraph<string, string>;
 
 /** Runs graphs on ONNX Runtime, and owns the sessions that do so. */
@@ -36,12 +44,19 @@ export class Engine {
   private readonly sessions = new Map<object, Promise<InferenceSession>>();
   private readonly onDevice = new Set<RuntimeTensor>();
   private readonly threads: number;
+  private readonly int8Files: Int8Files | undefined;
+  private levels: Promise<number> | undefined;
   private disposed = false;
   private hasRun = false;
 
-  constructor({ threads = usableCores(), device = "cpu" }: { threads?: number; device?: Device } = {}) {
+  constructor({ threads = usableCores(), device = "cpu", int8Files }: EngineOptions = {}) {
+    this.int8Files = int8Files;
     this.threads = threads;
     this.device = device;
+  }
+
+  get precision(): Precision {
+    return this.int8Files ? "int8" : "float32";
   }
 
   /** Whether held values stay in a GPU's memory. The runtime's Node binding can leave them there only under WebGPU. */
@@ -137,12 +152,22 @@ export class Engine {
     if (this.disposed) throw new SumscopeError("The model has been disposed. Load it again.");
     const session = this.sessions.get(graph) ?? this.createSession(graph);
     this.sessions.set(graph, session);
+    // A conversion that was cancelled, or ran out of space, can be tried again.
+    session.catch(() => this.sessions.delete(graph));
     return session;
+  }
+
+  private async int8PlanFor({ inputs, outputs, held }: AnyGraph): Promise<Int8Plan | undefined> {
+    if (!this.int8Files) return undefined;
+    const products = productsWithWeights(inOrder(Object.values({ ...outputs, ...held })), Object.values(inputs));
+    const files = await this.int8Files(products.map(operandOf));
+    this.levels ??= activationLevels(firstOutputOf);
+    return { files: new Map(products.map((product, i) => [product, files[i]])), levels: await this.levels };
   }
 
   private async createSession(graph: AnyGraph): Promise<InferenceSession> {
     const { inputs, outputs, held = {}, releasesMemory } = graph;
-    const { model, folder } = lower(inputs, { ...outputs, ...held }, this.device);
+    const { model, folder } = lower(inputs, { ...outputs, ...held }, this.device, await this.int8PlanFor(graph));
     const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
     return (await loadRuntime()).InferenceSession.create(model, {
       executionProviders: [this.device],
@@ -161,6 +186,13 @@ export class Engine {
       },
     });
   }
+}
+
+async function firstOutputOf(model: Uint8Array): Promise<number> {
+  const session = await (await loadRuntime()).InferenceSession.create(model, { intraOpNumThreads: 1 });
+  const [output] = Object.values(await session.run({}));
+  await session.release();
+  return Number(output.data[0]);
 }
 
 /** The runtime's messages begin with the place in its own source. */

@@ -4,6 +4,7 @@ import { sizeOf } from "./array.ts";
 import type { Device } from "./devices.ts";
 import { Emitter } from "./emitter.ts";
 import { inOrder, type Operation, type Tensor } from "./graph.ts";
+import { lowerInt8Product, operandOf } from "./int8.ts";
 import { readersOf } from "./loop.ts";
 import { ELEMENT_TYPES, encodeModel, type OnnxValue } from "./onnx.ts";
 import { dimAt, dimName, productOf, type Shape, sumOf } from "./shape.ts";
@@ -14,16 +15,23 @@ export interface Lowered {
   folder: string | undefined;
 }
 
+/** The products that are to be taken in 8 bits, each with the file of its weights. */
+export interface Int8Plan {
+  files: ReadonlyMap<Tensor, string>;
+  levels: number;
+}
+
 export function lower(
   inputs: Record<string, Tensor>,
   outputs: Record<string, Tensor>,
   device: Device = "cpu",
+  int8?: Int8Plan,
 ): Lowered {
   const ordered = inOrder(Object.values(outputs));
   const files = ordered.filter((tensor): tensor is Tensor<"stored"> => tensor.op === "stored");
-  const folder = commonFolder(files.map(({ attributes }) => attributes.at.file));
+  const folder = commonFolder([...files.map(({ attributes }) => attributes.at.file), ...(int8?.files.values() ?? [])]);
   const onnx = new Emitter();
-  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), { folder: folder ?? "", device });
+  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), { folder: folder ?? "", device, int8 });
   return { model: encodeModel(onnx.graph), folder };
 }
 
@@ -48,6 +56,7 @@ function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tens
 interface Target {
   folder: string;
   device: Device;
+  int8: Int8Plan | undefined;
 }
 
 interface Context extends Target {
@@ -86,7 +95,7 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   multiply: direct("Mul"),
   divide: direct("Div"),
   clip: (onnx, [x], { type, attributes: { low, high } }) =>
-    onnx.node("Clip", [x, scalar(onnx, low, type), scalar(onnx, high, type)]),
+    onnx.node("Clip", [x, onnx.scalar(low, type), onnx.scalar(high, type)]),
   exp: direct("Exp"),
   log: direct("Log"),
   sqrt: direct("Sqrt"),
@@ -124,7 +133,7 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   scatterAlong(onnx, [values, indices], { shape, attributes: { axis } }, { device }) {
     const zeros =
       device === "webgpu"
-        ? onnx.node("Expand", [scalar(onnx, 0, "float32"), onnx.sizes(shape)])
+        ? onnx.node("Expand", [onnx.scalar(0), onnx.sizes(shape)])
         : onnx.node("ConstantOfShape", [onnx.sizes(shape)]);
     return onnx.node("ScatterElements", [zeros, indices, values], { axis, reduction: "add" });
   },
@@ -162,7 +171,11 @@ function lowerLoop(onnx: Emitter, inputs: string[], loop: Tensor<"loop">, { orde
   return name;
 }
 
-function lowerMatmul(onnx: Emitter, [a, b]: string[], y: Tensor<"matmul">): string {
+function lowerMatmul(onnx: Emitter, [a, b]: string[], y: Tensor<"matmul">, { folder, int8 }: Context): string {
+  const file = int8?.files.get(y);
+  if (int8 && file) {
+    return onnx.reshape(lowerInt8Product(onnx, a, operandOf(y), relative(folder, file), int8.levels), y.shape);
+  }
   const { transposeA, transposeB } = y.attributes;
   const [shapeA, shapeB] = y.inputs.map(({ shape }) => shape);
   const transposed = (x: string, rank: number, wanted: boolean): string => (wanted ? swap(onnx, x, rank, -2, -1) : x);
@@ -192,14 +205,6 @@ function lowerMatmul(onnx: Emitter, [a, b]: string[], y: Tensor<"matmul">): stri
 function swap(onnx: Emitter, x: string, rank: number, first: number, second: number): string {
   const perm = [...Array(rank).keys()].with(first, rank + second).with(second, rank + first);
   return onnx.node("Transpose", [x], { perm });
-}
-
-function scalar(onnx: Emitter, value: number, type: Tensor["type"]): string {
-  return onnx.initializer({
-    type,
-    shape: [],
-    content: type === "int32" ? Int32Array.of(value) : Float32Array.of(value),
-  });
 }
 
 function declare(name: string, { type, shape }: Tensor): OnnxValue {

@@ -5,11 +5,12 @@ import type { DataType } from "./graph.ts";
 const IR_VERSION = 11;
 const OPSET = 23;
 
-export const ELEMENT_TYPES = { float32: 1, int32: 6, int64: 7 };
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 };
 
 export type Attribute = number | string | readonly number[] | { float: number } | OnnxGraph;
 
 export interface OnnxNode {
+  /** One of ONNX's operators, or one of ONNX Runtime's own after its domain: `com.microsoft.Name`. */
   op: string;
   inputs: readonly string[];
   outputs: readonly string[];
@@ -61,7 +62,10 @@ function encodeAttribute([name, value]: [string, Attribute]): Uint8Array {
 }
 
 function encodeNode({ op, inputs, outputs, attributes }: OnnxNode): Uint8Array {
-  return message({ 1: inputs, 2: outputs, 3: outputs[0], 4: op, 5: Object.entries(attributes).map(encodeAttribute) });
+  const dot = op.lastIndexOf(".");
+  const [domain, type] = [op.slice(0, Math.max(0, dot)), op.slice(dot + 1)];
+  const encoded = Object.entries(attributes).map(encodeAttribute);
+  return message({ 1: inputs, 2: outputs, 3: outputs[0], 4: type, 5: encoded, 7: domain });
 }
 
 function encodeInitializer({ name, type, shape, content }: OnnxInitializer): Uint8Array {
@@ -87,5 +91,6 @@ function encodeGraph({ nodes, initializers, inputs, outputs }: OnnxGraph): Uint8
 }
 
 export function encodeModel(graph: OnnxGraph): Uint8Array {
-  return message({ 1: IR_VERSION, 7: encodeGraph(graph), 8: message({ 2: OPSET }) });
+  const opsets = [message({ 2: OPSET }), message({ 1: "com.microsoft", 2: 1 })];
+  return message({ 1: IR_VERSION, 7: encodeGraph(graph), 8: opsets });
 }

@@ -54,7 +54,9 @@ export class EncoderOnlyRunner {
     const { width, heads } = this.network.sizes;
     const rows = lengths.length * lengths[0];
     const bytes = 4 * rows * (24 * width + 8 * heads * lengths[0]);
-    return paddingOf(lengths) <= ROWS_PER_CALL && rows <= MOST_ROWS && bytes <= this.pool.memory;
+    // Padding changes the last bits of a sum, and rounding to 8 bits would magnify that.
+    const mostPadding = this.pool.engine.precision === "int8" ? 0 : ROWS_PER_CALL;
+    return paddingOf(lengths) <= mostPadding && rows <= MOST_ROWS && bytes <= this.pool.memory;
   }
 
   private programFor({ layers = [], logits }: EncoderRequest): Program<Feed, string> {

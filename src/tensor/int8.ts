@@ -1,0 +1,126 @@
+// Products with 8-bit weights. Each row of activations and each column of weights has its own scale. A Transformer has
+// a few channels that are far larger than the rest, and would leave those a handful of levels. So both operands are
+// first rotated, which spreads every channel over its neighbours and leaves the product as it was (QuaRot, Ashkboos
+// and others 2024). Nothing is calibrated, so no text has a say in another's result.
+import { rowsOf, zeros } from "./array.ts";
+import { Emitter } from "./emitter.ts";
+import { dependents, type Stored, type Tensor } from "./graph.ts";
+import { encodeModel } from "./onnx.ts";
+
+export type Product = Tensor<"matmul">;
+
+/** A stored matrix as the second operand of a product: [inner, columns], or the reverse if it is transposed. */
+export interface Operand {
+  at: Stored;
+  transposed: boolean;
+}
+
+/** Gives the real path of a file for each operand, which holds the parts that `quantize` makes of it. */
+export type Int8Files = (operands: readonly Operand[]) => Promise<string[]>;
+
+/** Wider blocks cost more, and were no more accurate. */
+const WIDEST_BLOCK = 64;
+
+/** A product with fewer columns, such as a classifier's, costs nothing and is read directly. */
+const FEWEST_COLUMNS = 8;
+
+const WEIGHT_LEVELS = 127;
+
+/** The products of a stored matrix and something that changes from run to run. */
+export function productsWithWeights(ordered: readonly Tensor[], inputs: readonly Tensor[]): Product[] {
+  const changing = dependents(ordered, inputs);
+  return ordered
+    .filter((tensor): tensor is Product => tensor.op === "matmul" && changing.has(tensor))
+    .filter(({ inputs: [, b], attributes }) => b.op === "stored" && b.shape.length === 2 && !attributes.transposeA)
+    .filter(({ shape }) => Number(shape.at(-1)) >= FEWEST_COLUMNS);
+}
+
+export function operandOf({ inputs: [, b], attributes }: Product): Operand {
+  return { at: (b as Tensor<"stored">).attributes.at, transposed: attributes.transposeB };
+}
+
+export function sizesOf({ at: { shape }, transposed }: Operand): { inner: number; columns: number } {
+  const [inner, columns] = transposed ? shape.toReversed() : shape;
+  return { inner, columns };
+}
+
+/** The scales, [columns], and the rotated weights, [inner, columns]. */
+export function quantize(values: Float32Array, operand: Operand): [Float32Array, Int8Array] {
+  const { inner, columns } = sizesOf(operand);
+  const [across, down] = operand.transposed ? [inner, 1] : [1, columns];
+  const scales = new Float32Array(columns);
+  const weights = new Int8Array(inner * columns);
+  const column = new Float32Array(inner);
+  for (let j = 0; j < columns; j++) {
+    for (let i = 0; i < inner; i++) column[i] = values[j * across + i * down];
+    rotate(column);
+    let largest = 0;
+    for (let i = 0; i < inner; i++) largest = Math.max(largest, Math.abs(column[i]));
+    scales[j] = largest / WEIGHT_LEVELS;
+    const inverse = 1 / scales[j];
+    for (let i = 0; i < inner; i++) weights[i * columns + j] = Math.floor(column[i] * inverse + 0.5);
+  }
+  return [scales, weights];
+}
+
+function blockOf(inner: number): number {
+  let block = WIDEST_BLOCK;
+  while (inner % block !== 0) block /= 4;
+  return block;
+}
+
+/**
+ * Multiplies each block by a Kronecker power of (ones - 2 I) / 2, of order 4. Unlike Sylvester's Hadamard matrix,
+ * it does not gather a block's mean into one channel.
+ */
+function rotate(x: Float32Array): void {
+  const block = blockOf(x.length);
+  for (let step = 1; step < block; step *= 4) {
+    for (let start = 0; start < x.length; start += 4 * step) {
+      for (let i = start; i < start + step; i++) {
+        const half = (x[i] + x[i + step] + x[i + 2 * step] + x[i + 3 * step]) / 2;
+        for (let k = i; k < start + 4 * step; k += step) x[k] = half - x[k];
+      }
+    }
+  }
+}
+
+/** `a` times the weights in a file, as [rows, columns]. Activations are rounded to `levels` on each side of zero. */
+export function lowerInt8Product(onnx: Emitter, a: string, operand: Operand, location: string, levels: number): string {
+  const { inner, columns } = sizesOf(operand);
+  const block = blockOf(inner);
+  const rotation = onnx.once(`rotation ${block}`, () => {
+    const matrix = zeros([block, block]);
+    for (const [i, row] of rowsOf(matrix).entries()) rotate(row.fill(1, i, i + 1));
+    return onnx.initializer({ type: "float32", shape: matrix.shape, content: matrix.data });
+  });
+  const rows = onnx.reshape(onnx.node("Gemm", [onnx.reshape(a, [-1, block]), rotation]), [-1, inner]);
+  const largest = onnx.node("ReduceMax", [onnx.node("Abs", [rows]), onnx.sizes([-1])]);
+  // A row of zeros must not be divided by zero.
+  const rowScales = onnx.node("Max", [onnx.node("Div", [largest, onnx.scalar(levels)]), onnx.scalar(1e-30)]);
+  const zero = onnx.scalar(levels + 1, "uint8");
+  const perRow = onnx.reshape(rowScales, [-1]);
+  const zeroPerRow = onnx.node("Expand", [zero, onnx.node("Shape", [perRow])]);
+  const rounded = onnx.node("QuantizeLinear", [rows, perRow, zeroPerRow], { axis: 0 });
+
+  const part = (type: "float32" | "int8", shape: number[], offset: number, length: number): string =>
+    onnx.once(`${type} ${location}`, () => onnx.initializer({ type, shape, content: { location, offset, length } }));
+  const scales = part("float32", [columns], 0, 4 * columns);
+  const weights = part("int8", [inner, columns], 4 * columns, inner * columns);
+  const product = onnx.node("com.microsoft.MatMulIntegerToFloat", [rounded, weights, onnx.scalar(1), scales, zero]);
+  return onnx.node("Mul", [product, rowScales]);
+}
+
+/**
+ * An x86 CPU without VNNI adds pairs of products in 16 bits, where they overflow unless activations keep to 7 bits.
+ * `run` is given a model of the largest product that there can be, and returns its output `y`.
+ */
+export async function activationLevels(run: (model: Uint8Array) => Promise<number>): Promise<number> {
+  const size = 64;
+  const onnx = new Emitter();
+  const a = onnx.initializer({ type: "uint8", shape: [size, size], content: new Uint8Array(size ** 2).fill(255) });
+  const b = onnx.initializer({ type: "int8", shape: [size, size], content: new Int8Array(size ** 2).fill(WEIGHT_LEVELS) });
+  onnx.graph.outputs = [{ name: "y", type: "float32", shape: [size, size] }];
+  onnx.rename([[onnx.node("com.microsoft.MatMulIntegerToFloat", [a, b, onnx.scalar(1), onnx.scalar(1)]), "y"]]);
+  return (await run(encodeModel(onnx.graph))) === size * 255 * WEIGHT_LEVELS ? 127 : 63;
+}
