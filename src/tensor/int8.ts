@@ -95,9 +95,10 @@ export function lowerInt8Product(onnx: Emitter, a: string, operand: Operand, loc
     return onnx.initializer({ type: "float32", shape: matrix.shape, content: matrix.data });
   });
   const rows = onnx.reshape(onnx.node("Gemm", [onnx.reshape(a, [-1, block]), rotation]), [-1, inner]);
-  const largest = onnx.node("ReduceMax", [onnx.node("Abs", [rows]), onnx.sizes([-1])]);
+  const [high, low] = ["ReduceMax", "ReduceMin"].map((op) => onnx.node(op, [rows, onnx.sizes([-1])]));
   // A row of zeros must not be divided by zero.
-  const rowScales = onnx.node("Max", [onnx.node("Div", [largest, onnx.scalar(levels)]), onnx.scalar(1e-30)]);
+  const largest = onnx.node("Max", [high, onnx.node("Neg", [low]), onnx.scalar(1e-30)]);
+  const rowScales = onnx.node("Div", [largest, onnx.scalar(levels)]);
   const zero = onnx.scalar(levels + 1, "uint8");
   const perRow = onnx.reshape(rowScales, [-1]);
   const zeroPerRow = onnx.node("Expand", [zero, onnx.node("Shape", [perRow])]);
@@ -107,8 +108,7 @@ export function lowerInt8Product(onnx: Emitter, a: string, operand: Operand, loc
     onnx.once(`${type} ${location}`, () => onnx.initializer({ type, shape, content: { location, offset, length } }));
   const scales = part("float32", [columns], 0, 4 * columns);
   const weights = part("int8", [inner, columns], 4 * columns, inner * columns);
-  const product = onnx.node("com.microsoft.MatMulIntegerToFloat", [rounded, weights, onnx.scalar(1), scales, zero]);
-  return onnx.node("Mul", [product, rowScales]);
+  return onnx.node("com.microsoft.MatMulIntegerToFloat", [rounded, weights, rowScales, scales, zero]);
 }
 
 /**

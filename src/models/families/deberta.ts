@@ -8,6 +8,7 @@ import type { Tensor } from "../../tensor/graph.ts";
 import {
   add,
   broadcast,
+  concat,
   constant,
   gather,
   matmul,
@@ -20,7 +21,7 @@ import {
   takeAlong,
 } from "../../tensor/ops.ts";
 import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers } from "./encoder-layers.ts";
-import { ACTIVATIONS, ActivationName, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
+import { ACTIVATIONS, ActivationName, layerNumbers } from "./layers.ts";
 
 const Config = EncoderConfig.extend({
   type_vocab_size: z.int().nonnegative().default(0),
@@ -45,7 +46,8 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
   const { width, heads, positions } = sizes;
   const reach = config.max_relative_positions > 0 ? config.max_relative_positions : positions;
   const span = config.position_buckets > 0 ? config.position_buckets : reach;
-  const scale = (3 * (width / heads)) ** -0.5;
+  const headSize = width / heads;
+  const scale = (3 * headSize) ** -0.5;
 
   /** The row of the table of positions, for a query's position minus a key's. */
   function bucketOf(distance: number): number {
@@ -53,11 +55,11 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
     return Math.min(2 * span - 1, Math.max(0, bucket + span));
   }
 
-  /** [1, heads, 2 * span, headSize]. It depends on no input, so the runtime works it out once, as it loads. */
+  /** [2 * span, width]. It depends on no input, so the runtime works it out once, as it loads. */
   function projectedPositions(at: string): Tensor {
     const table = weights.get("encoder.rel_embeddings.weight", [2 * span, width]);
     const normed = config.norm_rel_ebd.includes("layer_norm") ? norm(table, "encoder.LayerNorm") : table;
-    return splitHeads(reshape(dense(normed, at), [1, 2 * span, width]), heads);
+    return dense(normed, at);
   }
 
   return {
@@ -78,7 +80,6 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
       /** For each query and key, the place of their bucket in `buckets`. */
       const places = broadcast(subtract(gather(byDistance, distances, -1), slice(buckets, -1, 0, 1)), [
         batch,
-        heads,
         time,
         time,
       ]);
@@ -87,18 +88,22 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
         const at = `encoder.layer.${layer}.attention.self`;
         const relative = (role: string): Tensor =>
           projectedPositions(`${at}.${config.share_att_key ? "" : "pos_"}${role}_proj`);
-        const queries = splitHeads(multiply(dense(x, `${at}.query_proj`), scale), heads);
-        const [keys, values] = ["key", "value"].map((role) => splitHeads(dense(x, `${at}.${role}_proj`), heads));
-        const positionKeys = gather(relative("key"), buckets, -2);
-        const positionQueries = gather(multiply(relative("query"), scale), buckets, -2);
+        const queries = multiply(dense(x, `${at}.query_proj`), scale);
+        const [keys, values] = ["key", "value"].map((role) => dense(x, `${at}.${role}_proj`));
+        const [positionKeys, positionQueries] = [relative("key"), multiply(relative("query"), scale)];
         const product = (a: Tensor, b: Tensor): Tensor => matmul(a, b, { transposeB: true });
-        const scores = [
-          product(queries, keys),
-          takeAlong(product(queries, positionKeys), places, -1),
-          takeAlong(product(positionQueries, keys), places, -2),
-          padding,
-        ].reduce((total, term) => add(total, term));
-        return afterAttention(x, mergeHeads(matmul(softmax(scores), values)), `encoder.layer.${layer}`, BERT_BLOCK);
+        // One head at a time, so that its scores stay in the processor's cache.
+        const read = layerNumbers(heads).map((head) => {
+          const own = (all: Tensor): Tensor => slice(all, -1, head * headSize, headSize);
+          const scores = [
+            product(own(queries), own(keys)),
+            takeAlong(product(own(queries), gather(own(positionKeys), buckets, -2)), places, -1),
+            takeAlong(product(gather(own(positionQueries), buckets, -2), own(keys)), places, -2),
+            reshape(padding, [batch, 1, time]),
+          ].reduce((total, term) => add(total, term));
+          return matmul(softmax(scores), own(values));
+        });
+        return afterAttention(x, concat(read, -1), `encoder.layer.${layer}`, BERT_BLOCK);
       };
     },
   };
