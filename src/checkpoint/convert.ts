@@ -20,11 +20,8 @@ export interface WeightFile {
 export async function asFloat32({ path, index }: WeightFile, observer: Observer): Promise<WeightFile> {
   if ([...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry))) return { path, index };
 
-  const name = `${keyOf(path).slice(0, 32)}.safetensors`;
-  const folders = ownCaches();
-  const converted = folders.map((folder) => join(folder, name)).find(isWhole);
-  const copy = converted ?? join(folders.find(isWritable) ?? folders[0], name);
-  if (!converted) {
+  const copy = placeInCache(`${keyOf(path)}.safetensors`, isWhole);
+  if (!isWhole(copy)) {
     await writeCopy({ path, index }, copy, startTask(observer, "converting weights")).catch((error: unknown) => {
       throw new SumscopeError(
         `Cannot convert ${path} to 32-bit floats: ${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`,
@@ -34,14 +31,23 @@ export async function asFloat32({ path, index }: WeightFile, observer: Observer)
   return { path: copy, index: indexSafetensors(copy) };
 }
 
+/** Where a whole conversion lies, or else where one can be written. */
+export function placeInCache(name: string, isWhole: (path: string) => boolean): string {
+  const folders = ownCaches();
+  return (
+    folders.map((folder) => join(folder, name)).find(isWhole) ?? join(folders.find(isWritable) ?? folders[0], name)
+  );
+}
+
 /** A blob of the Hub is named by its SHA-256, which still holds once the cache is copied into an image or mounted. */
-function keyOf(path: string): string {
+export function keyOf(path: string): string {
   const file = realpathSync(path);
-  if (/^[0-9a-f]{64}$/.test(basename(file))) return basename(file);
+  if (/^[0-9a-f]{64}$/.test(basename(file))) return basename(file).slice(0, 32);
   const { size, mtimeMs, ctimeMs } = statSync(file);
   return createHash("sha256")
     .update(JSON.stringify([file, size, mtimeMs, ctimeMs]))
-    .digest("hex");
+    .digest("hex")
+    .slice(0, 32);
 }
 
 function isWhole(copy: string): boolean {

@@ -5,6 +5,7 @@ import { UsageError } from "../errors.ts";
 import { trainAligner } from "../jobs/align/train.ts";
 import { checkTrainOptions, SIZES, type TrainAlignerOptions } from "../jobs/align/train-options.ts";
 import { addInputFlags, choice, finiteNumber, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
+import { precisionFlag } from "./model-flags.ts";
 import { refreshReport } from "./report.ts";
 import { note, observer, print } from "./terminal.ts";
 import { readWholeInput } from "./whole-input.ts";
@@ -41,6 +42,7 @@ export function define(command: Command): void {
     .option("--batch-size <n>", bySize("batchSize"), wholeNumber(1))
     .option("--learning-rate <x>", `${bySize("learningRate")}; 0.01 with --base`, finiteNumber)
     .option("--seed <n>", "(default: 0)", wholeNumber(0))
+    .addOption(precisionFlag())
     .option("--threads <n>", "(default: one for each core)", wholeNumber(1))
     .action(run);
 }

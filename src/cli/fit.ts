@@ -55,7 +55,7 @@ export function define(command: Command): void {
 
 async function run(input: string, flags: Flags): Promise<void> {
   const { json, csv, out } = flags;
-  const { save, overwrite, device, threads, memory, ...settings } = settingsIn(flags);
+  const { save, overwrite, device, precision, threads, memory, ...settings } = settingsIn(flags);
   checkSavePath(flags);
   const read = (path: string, how: RecordFlags): Promise<InputRecord[]> =>
     readWholeInput(path, how, flags.target ?? []);

@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, type Option } from "commander";
 import type { LoadOptions } from "../models/load.ts";
 import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
-import { DEVICE_NAMES } from "../tensor/devices.ts";
+import { DEVICE_NAMES, PRECISIONS } from "../tensor/devices.ts";
 import { choice, finiteNumber, wholeNumber } from "./flags.ts";
 
 export const DEFAULT_MODEL = "facebook/bart-large-cnn";
@@ -35,6 +35,15 @@ export function addReadingModelFlags(command: Command, about: string, byDefault?
 }
 
 export function addMachineFlags(command: Command): Command {
+  return addDeviceFlags(command).addOption(precisionFlag());
+}
+
+export function precisionFlag(): Option {
+  return choice("--precision <name>", "int8 is faster, and a little less exact (default: float32)", [...PRECISIONS]);
+}
+
+/** The flags that leave results as they are. */
+export function addDeviceFlags(command: Command): Command {
   return command
     .addOption(choice("--device <name>", "where the model runs", [...DEVICE_NAMES]).default("cpu"))
     .option("--threads <n>", "default: one for each core", wholeNumber(1))

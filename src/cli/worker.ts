@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type WorkerOptions, work } from "../jobs/worker/worker.ts";
 import { wholeNumber } from "./flags.ts";
-import { addMachineFlags } from "./model-flags.ts";
+import { addDeviceFlags } from "./model-flags.ts";
 import { note, observer } from "./terminal.ts";
 
 interface Flags extends Pick<WorkerOptions, "queue" | "device" | "threads" | "memory"> {
@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .description("work on the records that commands with --queue hand out")
     .requiredOption("--queue <address>", "Redis or Valkey, as in redis://host:6379")
     .option("--lease <seconds>", "how long a dead worker keeps its record", wholeNumber(1), 30);
-  addMachineFlags(command).action(run);
+  addDeviceFlags(command).action(run);
 }
 
 async function run({ queue, device, threads, memory, lease }: Flags): Promise<void> {

@@ -3,6 +3,7 @@
 import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Floats } from "../tensor/array.ts";
+import type { Precision } from "../tensor/devices.ts";
 import type { Frame, ModelInput } from "./frame.ts";
 import type { GenerationSettings } from "./runtime/generation-settings.ts";
 
@@ -11,6 +12,8 @@ export interface Model {
   readonly name: string;
   /** The commit on the Hub, or a fingerprint of a folder's weights. */
   readonly revision: string;
+  /** Of the products with its weights. */
+  readonly precision?: Precision;
   /** @internal */
   readonly tokenizer: Tokenizer;
 }

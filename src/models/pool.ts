@@ -19,14 +19,16 @@ export interface PoolOptions {
 
 /** Models of any kind that are loaded together: they run on one engine, within one budget, and are freed together. */
 export class ModelPool {
-  readonly budget = new MemoryBudget();
+  readonly budget: MemoryBudget;
   private readonly shared = new Map<string, Promise<unknown>>();
 
   private constructor(
     readonly engine: Engine,
     /** Bytes that one batch's intermediate values may take, beyond the weights. */
     readonly memory: number,
-  ) {}
+  ) {
+    this.budget = new MemoryBudget(engine.precision);
+  }
 
   static async open(options: PoolOptions & Observer): Promise<ModelPool> {
     const { device = "cpu", precision = "float32", threads, memory = 1e9 } = options;

@@ -14,6 +14,7 @@ export function textEncoder(runner: EncoderOnlyRunner, maxTokens: number): TextE
   return {
     name,
     revision,
+    precision: pool.engine.precision,
     tokenizer,
     maxTokens,
     width: network.sizes.width,

@@ -7,6 +7,13 @@ export const FORMAT_VERSION = 1;
 /** Rises when records come to be treated otherwise. A run goes on under its own. Under 1, a null summary is none. */
 export const RULES = 2;
 
+export interface ModelIdentity {
+  name: string;
+  revision: string;
+  /** Absent for float32. */
+  precision?: string;
+}
+
 /** What a command says about its run: enough to repeat it. */
 export interface RunDescription {
   command: string;
@@ -14,7 +21,7 @@ export interface RunDescription {
   /** One line that identifies everything the results depend on. */
   signature: string;
   /** The models by role, each with its revision. */
-  models?: Record<string, { name: string; revision: string }>;
+  models?: Record<string, ModelIdentity>;
   /** Caveats that a reader of the results should know. */
   notes?: string[];
 }
@@ -52,6 +59,9 @@ export function differenceBetween(earlier: RunIdentity, later: RunIdentity): str
   if (role !== undefined) {
     const model = earlier.models?.[role];
     return `the model (${role}) was ${model ? `${model.name} at ${model.revision}` : "none"}`;
+  }
+  for (const [role, { precision = "float32" }] of Object.entries(earlier.models ?? {})) {
+    if (precision !== (later.models?.[role].precision ?? "float32")) return `the precision (${role}) was ${precision}`;
   }
   const [setting, value] = firstDifference(earlier.settings, JSON.parse(JSON.stringify(later.settings))) ?? [];
   if (setting !== undefined) return `the setting ${setting} was ${JSON.stringify(value)?.slice(0, 60) ?? "not given"}`;

@@ -119,7 +119,11 @@ export async function activationLevels(run: (model: Uint8Array) => Promise<numbe
   const size = 64;
   const onnx = new Emitter();
   const a = onnx.initializer({ type: "uint8", shape: [size, size], content: new Uint8Array(size ** 2).fill(255) });
-  const b = onnx.initializer({ type: "int8", shape: [size, size], content: new Int8Array(size ** 2).fill(WEIGHT_LEVELS) });
+  const b = onnx.initializer({
+    type: "int8",
+    shape: [size, size],
+    content: new Int8Array(size ** 2).fill(WEIGHT_LEVELS),
+  });
   onnx.graph.outputs = [{ name: "y", type: "float32", shape: [size, size] }];
   onnx.rename([[onnx.node("com.microsoft.MatMulIntegerToFloat", [a, b, onnx.scalar(1), onnx.scalar(1)]), "y"]]);
   return (await run(encodeModel(onnx.graph))) === size * 255 * WEIGHT_LEVELS ? 127 : 63;

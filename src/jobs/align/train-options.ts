@@ -3,6 +3,7 @@ import type { Plan } from "../../align/training.ts";
 import { option, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
+import type { Precision } from "../../tensor/devices.ts";
 import { checkOptions } from "../run/check-options.ts";
 
 export interface TrainAlignerOptions extends Observer {
@@ -32,6 +33,8 @@ export interface TrainAlignerOptions extends Observer {
   minutes?: number;
   /** Pause when this aborts. */
   signal?: AbortSignal;
+  /** Of the base model. */
+  precision?: Precision;
   /** By default, one for each core. */
   threads?: number;
 }
@@ -65,8 +68,8 @@ const Options = z.object({
 export function checkTrainOptions(options: TrainAlignerOptions): void {
   checkOptions(Options, options);
   if (options.base === undefined) {
-    if (options.prompt !== undefined)
-      throw new UsageError(`${option("prompt")} is for the model that ${option("base")} names.`);
+    const stray = (["prompt", "precision"] as const).find((key) => options[key] !== undefined);
+    if (stray) throw new UsageError(`${option(stray)} is for the model that ${option("base")} names.`);
     return;
   }
   if (options.uam === false)

@@ -1,4 +1,5 @@
 // The two things that `align train` can train: a new LSTM summarizer, or a head on a frozen one.
+
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { headLearner } from "../../align/head-learner.ts";
@@ -16,6 +17,7 @@ import {
 import { option, UsageError } from "../../errors.ts";
 import { loadSummarizer } from "../../models/load.ts";
 import { SPECIAL_PIECES } from "../../models/uam/network.ts";
+import { identityOf } from "../run/signature.ts";
 import { planOf, SIZES, type TrainAlignerOptions } from "./train-options.ts";
 
 const LSTM_SOURCE_TOKENS = 256;
@@ -71,7 +73,8 @@ export async function headSetup(name: string, options: TrainAlignerOptions): Pro
     await base.dispose();
     throw new UsageError(`${name} already has UAM's head. Name a summarizer without one for ${option("base")}.`);
   }
-  const { revision, prompt } = base;
+  const { prompt } = base;
+  const { revision, precision } = identityOf(base);
   const config: HeadConfig = {
     model_type: HEAD_TYPE,
     formatVersion: MODEL_FORMAT,
@@ -84,7 +87,13 @@ export async function headSetup(name: string, options: TrainAlignerOptions): Pro
       const summary = base.tokenizer.encode(target).map(({ id }) => id);
       return { input: { ids }, source: ids.slice(content.start, content.end), target: summary, cut: truncated };
     },
-    identity: { kind: "head", "base revision": revision, prompt, "source limit": base.maxSourceTokens },
+    identity: {
+      kind: "head",
+      "base revision": revision,
+      prompt,
+      "source limit": base.maxSourceTokens,
+      ...(precision && { precision }),
+    },
     files: { "config.json": config },
     dispose: base.dispose,
   };

@@ -28,7 +28,7 @@ export async function trainAligner(
   const [texts, validTexts] = [records, options.valid ?? []].map((each) => mapRecords(each, textPairOf));
   const plan = planOf(options);
   const setup = options.base === undefined ? lstmSetup(texts, options) : await headSetup(options.base, options);
-  const engine = new Engine(options);
+  const engine = new Engine({ threads: options.threads });
   try {
     const train = usablePairs(setup, texts, "training", options);
     const valid = options.valid ? usablePairs(setup, validTexts, "validation", options) : [];

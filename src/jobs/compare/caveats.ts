@@ -85,6 +85,7 @@ export function settingCaveats(runs: Runs): string[] {
   const listed = (valueIn: (run: ExplainedRun) => string): string =>
     SIDES.map((side) => valueIn(runs[side])).join(" and ");
   const modelsDiffer = (role: string): boolean => differ(({ manifest }) => manifest.models?.[role]?.revision);
+  const precisionOf = ({ manifest }: ExplainedRun): string => manifest.models?.summarizer?.precision ?? "float32";
   return [
     !modelsDiffer("summarizer") && "Both runs have the same summarizer weights, so no change is due to the checkpoint.",
     differ(({ settings }) => settings.preset) &&
@@ -96,6 +97,9 @@ export function settingCaveats(runs: Runs): string[] {
     modelsDiffer("other") &&
       `The third models differ (${listed((run) => modelName(run, "other"))}), so a change of mode may be theirs. ` +
         `Give both runs the same ${option("otherModel")}.`,
+    differ(precisionOf) &&
+      `The precisions differ (${listed(precisionOf)}), which alone changes a few modes. ` +
+        `Give both runs the same ${option("precision")}.`,
     differ(({ settings }) => settings.prompt) &&
       `The prompts differ (${listed(({ settings }) => JSON.stringify(settings.prompt))}), so a change may be the ` +
         `prompt's. Give both runs the same ${option("prompt")}, unless each model needs its own.`,

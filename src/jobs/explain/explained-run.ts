@@ -75,7 +75,7 @@ export function checked<T>(schema: z.ZodType<T>, value: unknown, where: string):
   throw new SumscopeError(`${where} is damaged at "${path.join(".")}" (${message}). Run explain again.`);
 }
 
-export interface ReloadOptions extends Pick<LoadOptions, "threads" | "memory">, Observer {
+export interface ReloadOptions extends Pick<LoadOptions, "precision" | "threads" | "memory">, Observer {
   /** Where the run's summarizer is now, if it has moved. */
   model?: string;
 }

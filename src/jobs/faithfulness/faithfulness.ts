@@ -25,7 +25,7 @@ import {
 } from "../explain/explained-run.ts";
 import { PRESETS } from "../explain/options.ts";
 import { announce, secondsFor } from "../run/estimate.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
+import { identityOf, signatureOf, weightsOf } from "../run/signature.ts";
 import { type FaithfulnessPlan, type FaithfulnessPlanOptions, planFaithfulness } from "./plan.ts";
 
 export interface FaithfulnessOptions extends FaithfulnessPlanOptions, BootstrapOptions, ReloadOptions {}
@@ -157,7 +157,7 @@ async function* documentsToTest({ run, plan, model, preset, seed, cache }: Test)
 
     const summary = explained.decisions.map(({ token }) => token);
     const keyOf: DocumentTest["keyOf"] = ({ ids }, step) =>
-      digest([model.revision, ids, summary.slice(0, step + 1)]).toString("base64url", 0, 12);
+      digest([...weightsOf(identityOf(model)), ids, summary.slice(0, step + 1)]).toString("base64url", 0, 12);
     const trials = trialsOf(material, decisions, plan.settings);
     const unknown = trials.filter(({ input, step }) => cache.get(keyOf(input, step)) === undefined);
     yield { explained, document, steps, trials, pending: queriesFor(unknown, summary), keyOf };

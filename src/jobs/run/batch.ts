@@ -8,6 +8,7 @@ import type { Outcome } from "../../runs/outcome.ts";
 import { type Dispatcher, type RunTerms, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
+import { weightsOf } from "./signature.ts";
 import type { BatchTask } from "./task.ts";
 
 export interface BatchOptions extends ReadOptions {
@@ -83,7 +84,7 @@ async function countRecords(input: Input, options: BatchOptions): Promise<number
 
 /** The same on any machine that would give the same results. */
 export function workDigestOf({ command, settings, models = {} }: RunDescription): string {
-  const revisions = Object.values(models).map(({ revision }) => revision);
+  const revisions = Object.values(models).flatMap(weightsOf);
   return createHash("sha256")
     .update(JSON.stringify([VERSION, command, settings, revisions]))
     .digest("hex");

@@ -1,9 +1,7 @@
+import type { ModelIdentity } from "../../runs/manifest.ts";
 import { VERSION } from "../../version.ts";
 
-export interface ModelIdentity {
-  name: string;
-  revision: string;
-}
+export type { ModelIdentity };
 
 /** One line that names everything a result depends on, in the manner of sacreBLEU. */
 export function signatureOf(command: string, models: Record<string, ModelIdentity>, settings: object): string {
@@ -12,7 +10,12 @@ export function signatureOf(command: string, models: Record<string, ModelIdentit
 
 /** Each model as a signature names it. */
 export function namesOf(models: Record<string, ModelIdentity>): string[] {
-  return Object.entries(models).map(([role, { name, revision }]) => `${role}:${name}@${revision}`);
+  return Object.entries(models).map(([role, model]) => `${role}:${model.name}@${weightsOf(model).join("+")}`);
+}
+
+/** What a model's results depend on, wherever it lies. */
+export function weightsOf({ revision, precision }: ModelIdentity): string[] {
+  return precision ? [revision, precision] : [revision];
 }
 
 export function flatten(settings: object): string[] {
@@ -23,6 +26,6 @@ export function flatten(settings: object): string[] {
   });
 }
 
-export function identityOf({ name, revision }: ModelIdentity): ModelIdentity {
-  return { name, revision };
+export function identityOf({ name, revision, precision = "float32" }: ModelIdentity): ModelIdentity {
+  return { name, revision, ...(precision !== "float32" && { precision }) };
 }

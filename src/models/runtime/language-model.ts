@@ -8,7 +8,8 @@ export function languageModelOf(runner: Runner): LanguageModel {
   const { name, revision, tokenizer } = runner.checkpoint;
   const { network } = runner;
   const continuations = network.kind === "decoder-only" ? continuing(runner, network) : infilling(runner, network);
-  return { name, revision, tokenizer, vocabularySize: network.sizes.vocabulary, continuations };
+  const { precision } = runner.pool.engine;
+  return { name, revision, precision, tokenizer, vocabularySize: network.sizes.vocabulary, continuations };
 }
 
 /** One pass over the whole text scores every prefix. */

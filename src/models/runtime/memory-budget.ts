@@ -1,16 +1,24 @@
 // Whether models fit in this machine's memory. A process that runs out is killed without a word, so it asks first.
 import { totalmem } from "node:os";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
+import type { Precision } from "../../tensor/devices.ts";
 
 /** Node, the runtime, the tokenizers and a small batch of work. */
 const OVERHEAD = 0.5e9;
 
 const LIMIT = "SUMSCOPE_MEMORY_GB";
 
-/** Keeps count of the weights that will be in memory together. Every session packs its own copy, in 32-bit floats. */
+/** Keeps count of the weights that will be in memory together. Every session packs its own copy. */
 export class MemoryBudget {
   private readonly limit = memoryLimit();
   private readonly reserved = new Map<string, number>();
+
+  /** Weights are counted as 32-bit floats, and take this share of that. */
+  private readonly share: number;
+
+  constructor(precision: Precision = "float32") {
+    this.share = precision === "int8" ? 1 / 4 : 1;
+  }
 
   /** For a model's forward passes. */
   reserveModel(name: string, bytes: number): void {
@@ -39,9 +47,9 @@ export class MemoryBudget {
 
   private reserve(key: string, bytes: number, subject: string, advice: string): void {
     const others = [...this.reserved].reduce((total, [other, size]) => total + (other === key ? 0 : size), 0);
-    const need = OVERHEAD + others + bytes;
+    const need = OVERHEAD + others + this.share * bytes;
     if (need > this.limit) throw new SumscopeError(this.shortage(subject, need, advice));
-    this.reserved.set(key, bytes);
+    this.reserved.set(key, this.share * bytes);
   }
 
   private shortage(subject: string, need: number, advice: string): string {

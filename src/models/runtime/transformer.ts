@@ -57,6 +57,7 @@ export async function transformerSummarizer(
       ...conventions,
       name,
       revision,
+      precision: pool.engine.precision,
       tokenizer,
       generation,
       companions,

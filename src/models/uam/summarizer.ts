@@ -101,6 +101,7 @@ export function lstmSummarizer(
   const model: Summarizer = {
     name,
     revision,
+    precision: engine.precision,
     tokenizer,
     prompt,
     companions,
