@@ -124,8 +124,11 @@ test("--out writes a folder that can be completed and reported again, and refuse
   writeFileSync(inOut("results.jsonl"), stdout.slice(0, stdout.indexOf("\n") + 20));
   for (const name of ["errors.jsonl", "comparison.json", "report.html"]) rmSync(inOut(name));
   await expect(writeReport(out)).rejects.toThrow(/comparison.json is missing or damaged. Repeat/);
-  expect(await compareRuns(...runs, { out, ...quiet })).toEqual(stored);
+  const inLibrary = (text) => text.replace(/flags(, but without) --generate: .*/, "model and options$1 `generate`.");
+  expect(await compareRuns(...runs, { out, ...quiet })).toEqual({ ...stored, caveats: stored.caveats.map(inLibrary) });
   expect(readFileSync(inOut("results.jsonl"), "utf8")).toBe(stdout);
+  await sumscope(["compare", ...runs, "--out", out]);
+  expect(readJson(inOut("comparison.json"))).toEqual(stored);
 
   await expect(compareRuns(...runs, { out, seed: 1 })).rejects.toThrow(/another run, in which the setting seed/);
   await expect(compareRuns(...runs, { out: runs[0] })).rejects.toThrow(/the command was explain/);
