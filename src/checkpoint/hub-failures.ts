@@ -58,14 +58,13 @@ export function lookupFailure(error: unknown, id: string, settings: HubSettings)
   if (reason === "EntryNotFound") {
     return new UnavailableModel(`${id} has no config.json, so it is not a checkpoint that Transformers saved.`);
   }
-  if (status === 401 || status === 404) {
+  // A mirror may answer 403, and give no reason, for any model that it does not carry.
+  if (status === 401 || status === 404 || message === "HTTP 403") {
     return new UnavailableModel(
-      `Model ${id} was not found as a folder, nor at ${endpoint} (${message}). Check the name; if it is private, ${login}.`,
+      `Model ${id} was not found as a folder, nor at ${endpoint} (${message}). Check the name; if it is private or gated, ${login}.`,
     );
   }
-  return new UnavailableModel(
-    `${endpoint} refused access to ${id} (${message}). A mirror may not carry it; if it is private or gated, ${login}.`,
-  );
+  return new UnavailableModel(`${endpoint} refused access to ${id} (${message}). If it is private, ${login}.`);
 }
 
 /** For a failure that says nothing of whether the model can be had. */

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { startHub } from "../../test/hub-server.ts";
 import { readLines } from "../../test/support.ts";
 import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../test/tiny.ts";
@@ -73,8 +73,8 @@ describe("the frame", () => {
 
 describe("the default language model", () => {
   const SUMMARIZER = { "facebook/bart-large-cnn": tiny("bart-summarizer") };
-  async function choice(name, repositories) {
-    await startHub(repositories);
+  async function choice(name, repositories, interfere) {
+    if (repositories) await startHub(repositories, interfere);
     const said = [];
     const options = {
       probe: false,
@@ -82,7 +82,7 @@ describe("the default language model", () => {
       onNote: (text) => said.push(text),
       onWarning: (text) => said.push(`warning: ${text}`),
     };
-    const model = await loadTiny(name);
+    const model = await loadTiny(name, { onWarning: options.onWarning });
     await explain(model, DOCUMENTS[1], options);
     return { said, p: (await explain(model, DOCUMENTS[0], options)).decisions[0].p.lm };
   }
@@ -103,6 +103,42 @@ describe("the default language model", () => {
       p: expectedP("bart-summarizer+gpt2"),
     });
     await expect(choice("facebook/bart-large-cnn", SUMMARIZER)).rejects.toThrow("with `lm`");
+  });
+
+  test.each([429, 503, 401])("does not change when the Hub answers %i for the parent", async (status) => {
+    const all = {
+      ...SUMMARIZER,
+      "facebook/bart-large": tiny("bart-pretrained"),
+      "openai-community/gpt2": tiny("gpt2"),
+    };
+    const fail = (_, response, { id }) => {
+      vi.stubEnv("HF_TOKEN", "expired");
+      return id === "facebook/bart-large" && response.writeHead(status, { "retry-after": "3600" }).end();
+    };
+    await expect(choice("facebook/bart-large-cnn", all, fail)).rejects.toThrow(
+      new RegExp(`^facebook/bart-large is the language model .*HTTP ${status}`),
+    );
+  });
+
+  test("is GPT-2 in offline mode, if the parent is not cached", async () => {
+    await choice("facebook/bart-large-cnn", { ...SUMMARIZER, "openai-community/gpt2": tiny("gpt2") });
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    expect((await choice("facebook/bart-large-cnn")).p).toEqual(expectedP("bart-summarizer+gpt2"));
+  });
+
+  test("is not guessed while a card is out of reach, except in offline mode", async () => {
+    const folder = alteredCopy("t5-summarizer");
+    writeFileSync(join(folder, "README.md"), "---\nbase_model: tiny/base\n---\n");
+    let down = false;
+    await startHub(
+      { "tiny/t5": folder },
+      (_, response) => down && response.writeHead(503, { "retry-after": "60" }).end(),
+    );
+    await loadTiny("tiny/t5");
+    down = true;
+    await expect(choice("tiny/t5")).rejects.toThrow(/model card of tiny\/t5.*HTTP 503/);
+    vi.stubEnv("HF_HUB_OFFLINE", "1");
+    expect((await choice("tiny/t5")).said[0]).toMatch(/^warning: The model card .* chosen without it/);
   });
 
   test("is the base model on the card", async () => {

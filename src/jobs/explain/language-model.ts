@@ -1,5 +1,5 @@
 import { UnavailableModel } from "../../checkpoint/hub-failures.ts";
-import { option, SumscopeError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { LanguageModel } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
@@ -38,7 +38,10 @@ async function findParent({ name, companions }: Summarizer, observer: Observer):
   const attempt = (candidate: string): Promise<LanguageModel | UnavailableModel> =>
     companions.languageModel(candidate, observer).catch((error: unknown) => {
       if (error instanceof UnavailableModel) return error;
-      throw error;
+      if (!(error instanceof SumscopeError) || error instanceof UsageError) throw error;
+      throw new SumscopeError(
+        `${candidate} is the language model for ${name}, unless ${option("lm")} names another. ${error.message}`,
+      );
     });
   const first = parent === undefined ? undefined : await attempt(parent);
   if (first && !(first instanceof Error)) return { lm: first };

@@ -33,14 +33,9 @@ const Config = z.object({
   relative_attention_num_buckets: size.default(32),
   relative_attention_max_distance: size.max(1 << 20).default(128),
   layer_norm_epsilon: z.number().default(1e-6),
-  feed_forward_proj: z
-    .string()
-    .default("relu")
-    .transform((name) => ({
-      gated: name.startsWith("gated-"),
-      activation: name === "gated-gelu" ? "gelu_new" : name.replace("gated-", ""),
-    }))
-    .pipe(z.object({ gated: z.boolean(), activation: ActivationName })),
+  feed_forward_proj: z.string().default("relu"),
+  dense_act_fn: z.string().nullish(),
+  is_gated_act: z.boolean().nullish(),
   tie_word_embeddings: z.boolean().default(true),
   scale_decoder_outputs: z.boolean().optional(),
   pad_token_id: token.default(0),
@@ -55,6 +50,7 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
   const { d_model: width, vocab_size: vocabulary, num_heads: heads, d_kv: headSize, eos_token_id: eos } = config;
   const decoderLayers = config.num_decoder_layers ?? config.num_layers;
   const decoderStart = config.decoder_start_token_id ?? config.pad_token_id;
+  const { gated, activation } = feedForwardOf(config, name);
   const tied = ["shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight"];
 
   const embed = (ids: Tensor, stack: Stack): Tensor =>
@@ -97,7 +93,6 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
   }
 
   function feedForwardBlock(x: Tensor, at: string): Tensor {
-    const { gated, activation } = config.feed_forward_proj;
     const normed = norm(x, `${at}.layer_norm`);
     const widen = (matrix: string): Tensor => dense(normed, `${at}.DenseReluDense.${matrix}`, config.d_ff);
     const activated = ACTIVATIONS[activation](widen(gated ? "wi_0" : "wi"));
@@ -155,6 +150,19 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
             decoderIds: [decoderStart, sentinel],
           })
         : undefined,
+  };
+}
+
+/** `feed_forward_proj` only gives the defaults of the other two keys. */
+function feedForwardOf(
+  config: z.infer<typeof Config>,
+  name: string,
+): { gated: boolean; activation: z.infer<typeof ActivationName> } {
+  const { feed_forward_proj: kind, dense_act_fn, is_gated_act } = config;
+  const activation = dense_act_fn ?? (kind === "gated-gelu" ? "gelu_new" : kind.replace("gated-", ""));
+  return {
+    gated: is_gated_act ?? kind.startsWith("gated-"),
+    activation: checked(ActivationName, activation, `The activation in config.json of ${name}`),
   };
 }
 

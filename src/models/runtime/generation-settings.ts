@@ -3,6 +3,7 @@ import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import { UsageError } from "../../errors.ts";
 import type { Network } from "../families/network.ts";
+import { KNOWN_UNFOLLOWED, unfollowedKeys } from "./unfollowed-settings.ts";
 
 /** These mean what their namesakes in Transformers do. Lengths count the decoder's start token. */
 export interface GenerationOptions {
@@ -26,6 +27,8 @@ export interface GenerationSettings extends Required<GenerationOptions> {
 export interface CheckpointDefaults {
   prompt: string;
   generation: GenerationSettings;
+  /** As they were read for run folders under rules 1, where a task overrode the generation config. */
+  formerGeneration: GenerationSettings;
   decoderStart?: number;
   /** Keys in the checkpoint that would change Transformers' output, and are not followed here. */
   ignored: string[];
@@ -55,17 +58,12 @@ const Keys = z
   .partial()
   .loose();
 const Tasks = z.record(z.string(), z.record(z.string(), z.unknown())).nullish();
+const FOLLOWED = Object.keys(Keys.shape);
+const TOKEN_KEYS = FOLLOWED.filter((key) => key.includes("_token_"));
+/** Each length, and the newer key that overrides it. */
+const NEW_TOKENS: Record<string, string> = { min_length: "min_new_tokens", max_length: "max_new_tokens" };
 
-const UNSUPPORTED = [
-  "do_sample",
-  "bad_words_ids",
-  "suppress_tokens",
-  "begin_suppress_tokens",
-  "sequence_bias",
-  "encoder_no_repeat_ngram_size",
-  "exponential_decay_length_penalty",
-  "diversity_penalty",
-];
+type Layer = Record<string, unknown>;
 
 /** Transformers writes 20 tokens when nothing says otherwise. */
 const DEFAULT_NEW_TOKENS = 20;
@@ -73,8 +71,8 @@ const DEFAULT_NEW_TOKENS = 20;
 const CAUSAL_NEW_TOKENS = 256;
 
 /**
- * Settings come from a generation config that sets `num_beams`, else from the task in `task_specific_params`, else
- * from the config. The task is the one whose prefix the prompt starts with, or else summarization.
+ * Each setting comes from the generation config, else from the task in `task_specific_params`: the one whose prefix
+ * the prompt starts with, or else summarization. A generation config that sets `num_beams` is complete by itself.
  */
 export function checkpointDefaults(checkpoint: Checkpoint, network: Network, prompt?: string): CheckpointDefaults {
   const { name, config, generationConfig } = checkpoint;
@@ -83,11 +81,45 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
     ({ prefix }) => typeof prefix === "string" && prefix && prompt?.startsWith(prefix),
   );
   const task = prompted ?? tasks.summarization ?? {};
-  const layers = generationConfig?.num_beams ? [generationConfig] : [config, generationConfig ?? {}, task];
-  const given = layers.flatMap(Object.entries).filter(([, value]) => value !== null);
-  const keys = checked(Keys, Object.fromEntries(given), `The generation settings of ${name}`);
+  const read = (...layers: Layer[]): z.infer<typeof Keys> =>
+    checked(
+      Keys,
+      generationConfig?.num_beams ? merged([generationConfig]) : merged(layers),
+      `The generation settings of ${name}`,
+    );
 
-  // A decoder-only model's `min_length` and `max_length` count its input, and so say nothing of a summary.
+  // Beside a generation config, Transformers reads no settings from config.json. Its special tokens still fill gaps.
+  const inConfig = generationConfig ? TOKEN_KEYS : [...FOLLOWED, ...KNOWN_UNFOLLOWED];
+  const fromConfig = Object.fromEntries(inConfig.map((key) => [key, config[key]]));
+  const keys = read(fromConfig, withoutLengthsOf(generationConfig ?? {}, task), generationConfig ?? {});
+
+  // A decoder-only model's `min_length` and `max_length` count its input, so they are idle only beside the newer keys.
+  const followed = FOLLOWED.filter(
+    (key) => network.kind !== "decoder-only" || !(key in NEW_TOKENS) || NEW_TOKENS[key] in keys,
+  );
+  return {
+    prompt: prompt ?? `${typeof task.prefix === "string" ? task.prefix : ""}{source}`,
+    decoderStart: keys.decoder_start_token_id,
+    generation: settingsOf(keys, network),
+    formerGeneration: settingsOf(read(config, generationConfig ?? {}, task), network),
+    ignored: unfollowedKeys(keys, followed),
+  };
+}
+
+/** Later layers win. */
+function merged(layers: Layer[]): Layer {
+  return Object.fromEntries(
+    layers.flatMap(Object.entries).filter(([, value]) => value !== null && value !== undefined),
+  );
+}
+
+/** A length can be given in two ways, and the way that wins within a layer must not win from a lower one. */
+function withoutLengthsOf(upper: Layer, lower: Layer): Layer {
+  const outdone = Object.keys(NEW_TOKENS).filter((key) => typeof upper[key] === "number");
+  return { ...lower, ...Object.fromEntries(outdone.map((key) => [NEW_TOKENS[key], null])) };
+}
+
+function settingsOf(keys: z.infer<typeof Keys>, network: Network): GenerationSettings {
   const lengths =
     network.kind === "decoder-only"
       ? { min: 0, max: CAUSAL_NEW_TOKENS + 1 }
@@ -95,21 +127,16 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
   const legacyFirst = keys.force_bos_token_to_be_generated ? (keys.bos_token_id ?? 0) : undefined;
   const newTokens = keys.max_new_tokens ?? (lengths.max === undefined ? DEFAULT_NEW_TOKENS : lengths.max - 1);
   return {
-    prompt: prompt ?? `${typeof task.prefix === "string" ? task.prefix : ""}{source}`,
-    decoderStart: keys.decoder_start_token_id,
-    generation: {
-      numBeams: keys.num_beams ?? 1,
-      minLength: keys.min_new_tokens === undefined ? (lengths.min ?? 0) : keys.min_new_tokens + 1,
-      maxLength: newTokens + 1,
-      lengthPenalty: keys.length_penalty ?? 1,
-      noRepeatNgramSize: keys.no_repeat_ngram_size ?? 0,
-      repetitionPenalty: keys.repetition_penalty ?? 1,
-      earlyStopping: keys.early_stopping ?? false,
-      endTokens: keys.eos_token_id ?? (network.kind === "decoder-only" ? [] : network.tokens.after.slice(0, 1)),
-      forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
-      forcedLastToken: keys.forced_eos_token_id?.[0],
-    },
-    ignored: UNSUPPORTED.filter((key) => (Array.isArray(keys[key]) ? keys[key].length > 0 : keys[key])),
+    numBeams: keys.num_beams ?? 1,
+    minLength: keys.min_new_tokens === undefined ? (lengths.min ?? 0) : keys.min_new_tokens + 1,
+    maxLength: newTokens + 1,
+    lengthPenalty: keys.length_penalty ?? 1,
+    noRepeatNgramSize: keys.no_repeat_ngram_size ?? 0,
+    repetitionPenalty: keys.repetition_penalty ?? 1,
+    earlyStopping: keys.early_stopping ?? false,
+    endTokens: keys.eos_token_id ?? (network.kind === "decoder-only" ? [] : network.tokens.after.slice(0, 1)),
+    forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
+    forcedLastToken: keys.forced_eos_token_id?.[0],
   };
 }
 

@@ -1,8 +1,7 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { readJson } from "../../../test/support.ts";
-import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../../test/tiny.ts";
+import { DOCUMENTS, loadTiny, tiny } from "../../../test/tiny.ts";
+import { search } from "./search.ts";
 
 test.each(["bart", "t5"])(
   "greedy and beam search give Transformers' tokens on %s, under many settings",
@@ -17,51 +16,13 @@ test.each(["bart", "t5"])(
   },
 );
 
-describe("a checkpoint's settings", () => {
-  const tasks = {
-    summarization: { prefix: "sum: ", num_beams: 4, min_length: 30, max_length: 40 },
-    translation: { prefix: "translate: ", num_beams: 2, max_length: 50 },
+test("greedy search tells close logits apart, however long the summary", async () => {
+  // Token 1 leads by 1e-4, which 32 bits cannot hold beside a total in the thousands.
+  const model = {
+    advance: async (rows) => rows.map(() => new Float32Array()),
+    scores: async () => [Float32Array.of(30, 30.0001, 0)],
   };
-  const t5With = (generation, options) =>
-    loadTiny(
-      alteredCopy("t5-summarizer", {
-        "config.json": { task_specific_params: tasks },
-        "generation_config.json": generation,
-      }),
-      options,
-    );
-
-  test("come from the task, unless the generation config sets the beams", async () => {
-    expect(await t5With({ max_length: 9 })).toMatchObject({
-      prompt: "sum: {source}",
-      generation: { numBeams: 4, maxLength: 40 },
-    });
-    expect((await t5With({ num_beams: 6, max_new_tokens: 9 })).generation).toMatchObject({
-      numBeams: 6,
-      minLength: 0,
-      maxLength: 10,
-    });
-  });
-
-  test("come from the task that the prompt names", async () => {
-    const model = await t5With({}, { prompt: "translate: {source}" });
-    expect(model.generation).toMatchObject({ numBeams: 2, minLength: 0, maxLength: 50 });
-  });
-
-  test("come from an older config, whose top-level prefix is not used", async () => {
-    const folder = alteredCopy("bart-summarizer", {
-      "config.json": { num_beams: 5, force_bos_token_to_be_generated: true, prefix: " " },
-    });
-    rmSync(join(folder, "generation_config.json"));
-    expect(await loadTiny(folder)).toMatchObject({
-      prompt: "{source}",
-      generation: { numBeams: 5, forcedFirstToken: 0, maxLength: 21 },
-    });
-  });
-
-  test("get a warning where they are not followed", async () => {
-    const onWarning = vi.fn();
-    await t5With({ do_sample: true, bad_words_ids: [] }, { onWarning });
-    expect(onWarning).toHaveBeenCalledExactlyOnceWith(expect.stringContaining("sets do_sample, which"));
-  });
+  const { generation } = await loadTiny("t5-summarizer");
+  const settings = { ...generation, numBeams: 1, maxLength: 301, noRepeatNgramSize: 0, endTokens: [2] };
+  expect(await search(model, [0], settings)).toEqual(Array(300).fill(1));
 });

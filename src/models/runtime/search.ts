@@ -49,7 +49,12 @@ export async function search(
     unfed = [];
     // Greedy search penalises repetition on logits, and beam search on log-probabilities.
     const scores = await model.scores(states, numBeams === 1);
-    const parents = running.map((beam) => ({ ...beam, rows: [...beam.rows, rowCount++] }));
+    const parents = running.map(({ tokens, rows, score }) => ({
+      tokens,
+      rows: [...rows, rowCount++],
+      // Greedy search keeps no total, which in 32 bits would grow until it rounded close logits to one value.
+      score: numBeams === 1 ? 0 : score,
+    }));
     for (const [i, { tokens }] of parents.entries()) constrain(scores[i], model.context ?? [], tokens, settings);
 
     // Enough candidates that `numBeams` go on even if every beam ends here.
