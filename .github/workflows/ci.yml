@@ -24,3 +24,25 @@ jobs:
           key: models-${{ hashFiles('test/fixtures/real-models.json') }}
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      # The tests that are left out need Linux's signals, files or programs.
+      - run: npm test -- src/ test/reference test/families test/platforms test/stored-run
+      - run: npm start
+      - name: Stop a run, resume it and export it
+        shell: bash
+        run: |
+          node dist/cli/main.js score examples/articles.jsonl --out scored --limit 2
+          node dist/cli/main.js score examples/articles.jsonl --out scored --csv
