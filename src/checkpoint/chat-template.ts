@@ -23,9 +23,6 @@ const Settings = Tokens.extend({
   added_tokens_decoder: z.unknown().optional(),
 });
 
-/** Every file that a template is read from. */
-export const CHAT_FILES = ["tokenizer_config.json", "chat_template.jinja", "special_tokens_map.json"];
-
 const VARIABLES = {
   add_generation_prompt: true,
   // Templates ask "tools is not none", which is true of a name that is undefined.

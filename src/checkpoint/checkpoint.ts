@@ -4,7 +4,7 @@ import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { stored } from "../tensor/ops.ts";
 import { loadRuntime } from "../tensor/runtime.ts";
-import { CHAT_FILES, type ChatTemplate, readChatTemplate } from "./chat-template.ts";
+import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { UnavailableModel } from "./hub-failures.ts";
 import { readJson } from "./json.ts";
@@ -57,7 +57,7 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   };
   checks.outline(outline);
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.
-  if (/ForCausalLM/.test(String(config.architectures))) for (const file of CHAT_FILES) await repository.find(file);
+  if (/ForCausalLM/.test(String(config.architectures))) await outline.chatTemplate();
   const weights = await loadWeights(repository, observer);
   await repository.keep?.();
   return { ...outline, weights, revision: repository.commit ?? `weights-${weights.fingerprint().slice(0, 16)}` };
