@@ -1,10 +1,10 @@
 // A run folder of format 1, exactly as it was written. Never regenerate it: it stands for users' folders.
-import { cpSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { faithfulness, trace } from "../src/index.ts";
-import { fixture, parseLines, readLines, scratchFolder, sumscope } from "./support.ts";
-import { tiny } from "./tiny.ts";
+import { alignAll, explainAll, faithfulness, groundAll, summarizeAll, trace } from "../src/index.ts";
+import { fixture, parseLines, readJson, readLines, scratchFolder, sumscope } from "./support.ts";
+import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "./tiny.ts";
 
 const INPUT = fixture("run-v1-input.jsonl");
 const [STORED] = readLines(fixture("run-v1", "results.jsonl"));
@@ -28,3 +28,33 @@ test("is resumed by its command", async () => {
   expect(parseLines(stdout)).toEqual([STORED]);
   expect(stderr).toMatch(/Resuming.*1 of 2 records failed/s);
 });
+
+test.each([summarizeAll, explainAll, alignAll, groundAll])(
+  "%o goes on with a manifest's generation settings, which put the task first",
+  async (all) => {
+    const model = await loadTiny(alteredCopy("t5-summarizer", { "generation_config.json": { max_length: 5 } }));
+    const records = DOCUMENTS.slice(0, 2).map(({ source }) => ({ source }));
+    const [stored, fresh] = [scratchFolder(), scratchFolder()];
+    async function summaries(options) {
+      const written = [];
+      for await (const { result } of all(model, records, {
+        generate: true,
+        probe: false,
+        methods: [],
+        onWarning() {},
+        ...options,
+      }))
+        written.push(result.summary);
+      return written;
+    }
+    // The task's length is 16, and a manifest under rules 1 does not say its rules.
+    const expected = await summaries({ maxLength: 16 });
+    await summaries({ out: stored, maxLength: 16, limit: 1 });
+    const path = join(stored, "manifest.json");
+    writeFileSync(path, JSON.stringify({ ...readJson(path), rules: undefined }));
+
+    expect(await summaries({ out: stored })).toEqual(expected);
+    expect(await summaries({ out: fresh })).toEqual(await summaries({ maxLength: 5 }));
+    expect(readJson(join(fresh, "manifest.json")).settings.generation.maxLength).toBe(5);
+  },
+);

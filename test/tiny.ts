@@ -7,7 +7,7 @@ import { fixture, readJson, readLines, scratchFolder } from "./support.ts";
 
 export const tiny = (name) => fixture("reference", name);
 
-const folderOf = (name) => (name.includes("/") ? name : tiny(name));
+const folderOf = (name) => (/[/\\]/.test(name) ? name : tiny(name));
 
 export const DOCUMENTS = readLines(tiny("documents.jsonl"));
 

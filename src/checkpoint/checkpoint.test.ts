@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openEncoder, tinyEncoder } from "../../test/encoders.ts";
 import { family } from "../../test/families.ts";
 import { startHub } from "../../test/hub-server.ts";
 import { readJson } from "../../test/support.ts";
@@ -17,12 +18,14 @@ test.each([
   [quantized({ load_in_8bit: true }), /quantized with bitsandbytes/],
 ])("%j is refused in any role, before the tokenizer or the weights are fetched", async (changes, message) => {
   const folder = alteredCopy("t5-summarizer", changes);
-  const { requests } = await startHub({ "tiny/t5": folder });
+  const encoder = alteredCopy(tinyEncoder("deberta"), changes);
+  const { requests } = await startHub({ "tiny/t5": folder, "tiny/deberta": encoder });
   const { companions } = await loadTiny("t5-summarizer");
   for (const name of [folder, "tiny/t5"]) {
     await expect(loadTiny(name)).rejects.toThrow(message);
     await expect(companions.languageModel(name, {})).rejects.toThrow(message);
   }
+  for (const name of [encoder, "tiny/deberta"]) await expect(openEncoder(name)).rejects.toThrow(message);
   expect(requests.filter(({ url }) => !url.endsWith("config.json"))).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import type { Alignment } from "../../align/alignment.ts";
 import { methodsFor } from "../../align/methods.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
 import { type AlignOptions, align, describeWith } from "./align.ts";
 
 export function createTask(load: Load, options: AlignOptions): BatchTask<InputRecord & Alignment> {
@@ -10,8 +10,8 @@ export function createTask(load: Load, options: AlignOptions): BatchTask<InputRe
   return {
     check: sourceOf,
     recipe: recipeOf("align run", options),
-    async start() {
-      const model = await load();
+    async start(terms) {
+      const model = underRules(await load(), terms);
       methodsFor(model, [method]);
       const generation = overridden(model.generation, options);
       return {

@@ -1,6 +1,6 @@
 import type { Grounding } from "../../grounding/grounding.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
 import { summaryRule } from "../run/whose-summary.ts";
 import { type GroundOptions, groundRecord, prepareGrounder } from "./ground.ts";
 
@@ -9,8 +9,8 @@ export function createTask(load: Load, options: GroundOptions): BatchTask<InputR
   return {
     check: (record, terms) => [sourceOf(record), checkSummary(record, terms)],
     recipe: recipeOf("ground", options),
-    async start() {
-      const grounder = await prepareGrounder(await load(), options);
+    async start(terms) {
+      const grounder = await prepareGrounder(underRules(await load(), terms), options);
       return {
         description: grounder.description,
         work: async (record, label) => ({

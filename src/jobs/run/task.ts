@@ -25,6 +25,11 @@ export interface BatchTask<Result extends object> extends RecordTask<Result> {
   recipe?: Recipe;
 }
 
+/** The model with the generation settings that a run began with. */
+export function underRules(model: Summarizer, terms: RunTerms | undefined): Summarizer {
+  return terms?.rules === 1 && model.formerGeneration ? { ...model, generation: model.formerGeneration } : model;
+}
+
 /** The same observer, naming a record in all that it is told. */
 export function labelled(observer: Observer, label: string): Observer {
   const { onNote, onProgress, signal } = observer;

@@ -21,7 +21,7 @@ export async function transformerSummarizer(
   const { name, revision, tokenizer } = checkpoint;
   const { sizes } = network;
   const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
-  const { generation, ignored } = defaults;
+  const { generation, formerGeneration, ignored } = defaults;
   if (ignored.length > 0) warn(settings, `${name} sets ${ignored.join(", ")}, which generation here does not follow.`);
   const {
     start: ownStart,
@@ -60,6 +60,7 @@ export async function transformerSummarizer(
       precision: pool.engine.precision,
       tokenizer,
       generation,
+      formerGeneration,
       companions,
       startingWith,
       expectGradients,
