@@ -18,8 +18,13 @@ export interface Normalized {
   ends: number[];
 }
 
-/** A character with the marks that combine with it. Sorting those takes quadratic time, so a flood of them is cut up. */
-const CLUSTER = /\r\n|\p{Cc}|.(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\u200d){0,255}/gsu;
+/** Letters that compose into one, though none is a mark: the jamo of a Hangul syllable, and Kirat Rai's vowel signs. */
+const SYLLABLE =
+  /[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|[\uac00-\ud7a3][\u11a8-\u11c2]|[\u{16d63}\u{16d67}\u{16d69}][\u{16d67}\u{16d68}]{1,2}/u;
+/** Sorting marks takes quadratic time, so a flood of them is cut up. */
+const MARKS = /(?:\p{Grapheme_Extend}|\p{Mc}|\p{Emoji_Modifier}|\u200d){0,255}/u;
+/** A character with all that combines with it. */
+const CLUSTER = new RegExp(String.raw`\r\n|\p{Cc}|(?:${SYLLABLE.source}|.)${MARKS.source}`, "gsu");
 
 const SPACE_RULES = [" {2,}", String.raw`\s{2,}|[\n\r\t]`];
 

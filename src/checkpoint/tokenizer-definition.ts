@@ -61,6 +61,8 @@ export const TokenizerFile = z
 /** The parts of tokenizer.json that matter here. An encoder's special tokens are its architecture's affair. */
 export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
   opening?: number[];
+  /** The piece that a model writes for a line break, if its vocabulary has no real one. */
+  lineBreak?: string;
   /** When BPE with byte fallback puts a space in front of a text. */
   prepend?: Step["prepend_scheme"] | "even before a space";
 }

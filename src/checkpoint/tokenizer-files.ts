@@ -21,6 +21,10 @@ const BERT_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];
 
 export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
+  return { ...(await readDefinition(repository, family)), lineBreak: family === "pegasus" ? "<n>" : undefined };
+}
+
+async function readDefinition(repository: Repository, family: string): Promise<TokenizerDefinition> {
   const definition = await readJson(repository, "tokenizer.json", TokenizerFile);
   if (!definition) return fromOlderFiles(repository, family);
   const { model, added_tokens, pre_tokenizer, post_processor } = definition;

@@ -1,6 +1,10 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { DOCUMENTS, tiny } from "../../test/tiny.ts";
+import { family } from "../../test/families.ts";
+import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../test/tiny.ts";
+import { createNormalizer } from "./normalize.ts";
 import { openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { readTokenizerFiles } from "./tokenizer-files.ts";
@@ -89,4 +93,38 @@ test.each([
   const tokens = tokenizer.encode(text);
   expect(textsOf(text, tokens).join("").replaceAll(" ", "")).toBe(text.replaceAll(" ", ""));
   expect(tokenizer.decode(tokens.map(({ id }) => id)).tokens.at(-1).end).toBe(text.length);
+});
+
+test("every character that has parts is composed again under NFC", () => {
+  const normalize = createNormalizer({ type: "NFC" }, false);
+  const characters = Array.from({ length: 0x30000 }, (_, code) => String.fromCodePoint(code));
+  const decomposed = characters.filter((each) => each.normalize("NFD") !== each).map((each) => each.normalize("NFD"));
+  expect([...decomposed, "가\u11a8"].filter((text) => normalize(text).bytes.toString() !== text.normalize())).toEqual(
+    [],
+  );
+});
+
+test("decomposed Hangul gets Transformers' ids, and each token spans its whole syllable", async () => {
+  const { tokenizer } = await loadTiny(family("qwen2"));
+  const text = "한국어 뉴스".normalize("NFD");
+  const tokens = tokenizer.encode(text);
+  expect(tokens.map(({ id }) => id)).toEqual([
+    169, 243, 250, 166, 113, 255, 168, 244, 112, 220, 167, 231, 112, 168, 232, 97,
+  ]);
+  expect([...new Set(textsOf(text, tokens))].map((each) => each.normalize())).toEqual([..."한국어 뉴스"]);
+});
+
+test("PEGASUS's <n> is decoded as a line break, and stays text in a source", async () => {
+  const folder = alteredCopy(family("pegasus"));
+  const path = join(folder, "spiece.model");
+  writeFileSync(path, readFileSync(path, "latin1").replace("\n\x03mar", "\n\x03<n>"), "latin1");
+  const { tokenizer } = await loadTiny(folder);
+  const written = "the sea.<n>the town";
+  const read = tokenizer.encode(written);
+  const ids = read.map(({ id }) => id);
+  const { text, tokens } = tokenizer.decode(ids);
+  expect(text).toBe("the sea.\nthe town");
+  const place = ids.indexOf(tokenizer.idOf("<n>"));
+  expect([textsOf(written, read)[place], textsOf(text, tokens)[place]]).toEqual(["<n>", "\n"]);
+  expect(tokens.at(-1).end).toBe(text.length);
 });

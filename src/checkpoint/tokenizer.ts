@@ -96,7 +96,10 @@ export class Tokenizer {
 
   /** The text of generated tokens, without white space at its ends. Special tokens leave no text. */
   decode(ids: readonly number[]): { text: string; tokens: PlacedToken[] } {
-    const parts = ids.map((id) => this.bytesOf(this.isSpecial(id) ? "" : (this.pieces[id] ?? "")));
+    const parts = ids.map((id) => {
+      const piece = this.pieces[id] ?? "";
+      return piece === this.definition.lineBreak ? Buffer.from("\n") : this.bytesOf(this.isSpecial(id) ? "" : piece);
+    });
     const bytes = Buffer.concat(parts);
     const whole = bytes.toString();
     const text = whole.trim();
