@@ -1,6 +1,8 @@
 /// <reference types="node" preserve="true" />
 export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
 export { SumscopeError, UsageError } from "./errors.ts";
+export type { Citation, Cited } from "./explain/citation/citations.ts";
+export type { CitationMethod } from "./explain/citation/cite.ts";
 export type { Comparison } from "./explain/comparison/comparison.ts";
 export type { Decision, Explanation, Mode } from "./explain/explanation.ts";
 export type { Faithfulness } from "./explain/faithfulness/table.ts";

@@ -82,6 +82,15 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     expect((await Promise.all(others)).map(({ status }) => status)).toEqual([0, 0]);
   });
 
+  test("cites as a local run does", async () => {
+    const { queue, startWorker } = await startQueue();
+    startWorker();
+    const command = [...expected.command, "--limit", "2", "--cite-method", "shapley"];
+    const { stdout } = await owned(sumscope([...command, "--queue", queue]));
+    expect(stdout).toContain('"citations":[{');
+    expect(stdout).toBe((await sumscope(command)).stdout);
+  });
+
   test("survives a restart of Redis, and its own death", async () => {
     const { queue, server, startServer, startWorker } = await startQueue();
     const out = join(scratchFolder(), "run");

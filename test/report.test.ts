@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseXml } from "@rgrove/parse-xml";
+import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import {
   browserTest,
@@ -20,7 +21,7 @@ import {
 } from "./browser.ts";
 import { toLines } from "./quality-support.ts";
 import { MODEL_FLAGS } from "./serving.ts";
-import { readLines, scratchFolder, sumscope } from "./support.ts";
+import { readJson, readLines, scratchFolder, sumscope } from "./support.ts";
 import { DOCUMENTS, tiny } from "./tiny.ts";
 
 /** What Transformers computed for the first document. */
@@ -130,6 +131,23 @@ browserTest("a chosen word shows the probabilities, probes and signed scores tha
   await eventually(async () => (await rowsOf(page, "Source"))[1].slice(1, 3)).toEqual(
     Array(2).fill(DOCUMENTS[0].source.split("\n")[1]),
   );
+});
+
+browserTest("a later sentence's word shows its restarted probes, and its sentence's citations", async () => {
+  const { source, summary, models } = readJson(tiny("sentences.json"));
+  const { alone, citations } = models["reference/bart-summarizer"];
+  const folder = scratchFolder();
+  const flags = ["--all-decisions", "--method", "attention", "--pairs", "0", "--cite", "--out", folder];
+  await sumscope(["explain", ...MODEL_FLAGS, ...flags], { input: toLines([{ source, summary }]) });
+  const page = await openReport(folder);
+  await panel(page, "Summary")
+    .getByRole("button", { name: /^Engineers/ })
+    .click();
+  await page.getByRole("button", { name: "by sentence" }).click();
+  await expectSound(page);
+  const rows = parse(await saved(page, "Source", "CSV"), { columns: true, bom: true });
+  expect(rows.map(({ probe }, i) => probe / alone[1][0][i])).toEqual(Array(5).fill(expect.closeTo(1, 2)));
+  expect(rows.map(({ citation }) => Number(citation))).toEqual(citations.surrogate[1].map((x) => expect.closeTo(x, 1)));
 });
 
 browserTest("the keyboard moves through words and help, and the address restores the selection", async () => {

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { METHODS } from "../attribution/methods.ts";
+import { CITATION_METHODS } from "../explain/citation/cite.ts";
 import type { FocusRequest } from "../explain/explanation.ts";
 import { ModeTally } from "../explain/modes.ts";
 import { type ExplainOptions, PRESETS } from "../jobs/explain/options.ts";
@@ -55,7 +56,13 @@ export function define(command: Command): void {
     .option("--two-stage", "attribute within each decision's two best sentences")
     .option("--span <text|start:end>", "also attribute this part of the summary as a whole; repeatable", span)
     .option("--contrast <word=other>", "also attribute why the model wrote word and not other; repeatable", contrast)
-    .option("--seed <n>", "for the random method (default: 0)", wholeNumber(0));
+    .option("--seed <n>", "for the random method, and the subsets that citing draws (default: 0)", wholeNumber(0))
+    .optionsGroup("Citations:")
+    .option("--cite", "say which source sentences each summary sentence relied on")
+    .addOption(
+      choice("--cite-method <name>", "how (default: surrogate, as in ContextCite)", Object.keys(CITATION_METHODS)),
+    )
+    .option("--cite-ablations <n>", "subsets of the source for surrogate and shapley (default: 64)", wholeNumber(2));
   addModelFlags(command).action(run);
 }
 

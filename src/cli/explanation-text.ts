@@ -1,8 +1,9 @@
 // An explanation for a person at a terminal. Colour only repeats what the labels say.
+import { citationsOf, mostCited } from "../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/explanation.ts";
-import { MODES, type ModeCounts, type ModeTally, totalOf } from "../explain/modes.ts";
+import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../explain/modes.ts";
 import { topIndices } from "../scoring/distribution.ts";
-import { spanAt } from "../text/span.ts";
+import { type Span, spanAt } from "../text/span.ts";
 import { findWords } from "../text/words.ts";
 import { clipped, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
@@ -17,6 +18,7 @@ const LOOKS: Record<Mode, { style: Style; label: string; meaning: string }> = {
 
 const CONTENT_TAGS = new Set(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM"]);
 const SOURCE_WORDS_SHOWN = 3;
+const CITATIONS_SHOWN = 3;
 
 export function formatExplanation(explanation: Explanation, label: string): string {
   const { words, decisions, focus = [] } = explanation;
@@ -29,7 +31,12 @@ export function formatExplanation(explanation: Explanation, label: string): stri
     })),
     ...focus.map((part) => ({ name: `"${part.text}"${part.against ? `, not "${part.against}"` : ""}`, scores: part })),
   ];
-  const sections = [paint("bold", oneLine(label)), labelledSummary(explanation), ...evidence(explanation, subjects)];
+  const sections = [
+    paint("bold", oneLine(label)),
+    labelledSummary(explanation),
+    ...evidence(explanation, subjects),
+    citationList(explanation),
+  ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
@@ -89,8 +96,26 @@ function evidence(explanation: Explanation, subjects: readonly Subject[]): strin
 /** By probing, or else by the last method's sentence scores. */
 function bestSentences(decision: Decision | undefined, scores: Attributed): { sentences: number[]; p?: number } {
   if (decision?.fusion) return decision.fusion;
-  const sentences = topIndices(decision?.sentenceP ?? Object.values(scores.sentenceAttribution ?? {}).at(-1) ?? [], 1);
-  return { sentences, p: decision?.sentenceP?.[sentences[0]] };
+  const probes = decision && probesOf(decision);
+  const sentences = topIndices(probes ?? Object.values(scores.sentenceAttribution ?? {}).at(-1) ?? [], 1);
+  return { sentences, p: probes?.[sentences[0]] };
+}
+
+/** Each sentence of the summary, over the source sentences that it relied on most. */
+function citationList(explanation: Explanation): string {
+  const { source, summary, sentences } = explanation;
+  const quote = (text: string, { start, end }: Span): string => oneLine(text.slice(start, end));
+  const lines = (citationsOf(explanation) ?? []).flatMap((citation) => {
+    const rows = mostCited(citation, CITATIONS_SHOWN).map((i) =>
+      clipped(`${citation.scores[i].toFixed(2).padStart(8)}  [${i + 1}] ${quote(source, sentences[i])}`, 2 * columns()),
+    );
+    return [
+      quote(summary, citation),
+      ...(rows.length > 0 ? rows : ["    No sentence of the source made it likelier."]),
+    ];
+  });
+  const heading = "Citations: how many nats likelier each source sentence made each summary sentence";
+  return lines.length > 0 ? [paint("bold", heading), ...lines].join("\n") : "";
 }
 
 /** Names the source words that hold the tokens of largest absolute score. */

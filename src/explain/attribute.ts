@@ -7,7 +7,7 @@ import { type Observer, startTask } from "../observer.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { seededRandom } from "../stats/random.ts";
 import type { Attributed } from "./explanation.ts";
-import { isFusion } from "./modes.ts";
+import { isFusion, probesOf } from "./modes.ts";
 import { type Preset, positionsBySentence } from "./preset.ts";
 import type { AblatedSummary, Probe } from "./probing.ts";
 
@@ -35,14 +35,11 @@ interface Job {
 export type Plan = { name: MethodName; jobs: Job[]; operations: number }[];
 
 /** The first stage of two-stage attribution: a decision's fused pair, or else its two best sentences. */
-export function bestSentences(
-  { sentenceP, bestPair }: Probe,
-  { ranksSentences }: Pick<Preset, "ranksSentences">,
-): number[] {
-  const pairWins =
-    bestPair && (ranksSentences ? bestPair.p >= Math.max(...sentenceP) : isFusion(bestPair.p, sentenceP));
+export function bestSentences(probe: Probe, { ranksSentences }: Pick<Preset, "ranksSentences">): number[] {
+  const [probes, { bestPair }] = [probesOf(probe), probe];
+  const pairWins = bestPair && (ranksSentences ? bestPair.p >= Math.max(...probes) : isFusion(bestPair.p, probes));
   if (pairWins) return bestPair.sentences;
-  const best = topIndices(sentenceP, 2);
+  const best = topIndices(probes, 2);
   return ranksSentences ? best : best.sort((a, b) => a - b);
 }
 
@@ -101,7 +98,7 @@ export function sentenceScores(scores: ArrayLike<number>, sentences: readonly (r
 }
 
 /** The digits that a 32-bit float has. More would only double the size of the output. */
-function rounded(score: number): number {
+export function rounded(score: number): number {
   return Number(score.toPrecision(7));
 }
 

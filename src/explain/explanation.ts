@@ -47,8 +47,13 @@ export interface Decision extends Span, Attributed {
   mode: Mode;
   /** Mode CT, and no single sentence gives the token a probability of 0.5. Absent when probing is off. */
   hard?: boolean;
-  /** The token's probability given each sentence alone. */
+  /** The token's probability given each sentence alone, and the whole summary so far. */
   sentenceP?: number[];
+  /**
+   * The same given only its own summary sentence so far, for a token after the first sentence under the plain preset.
+   * Where it is present, `hard` and `fusion` follow from it.
+   */
+  restartedP?: number[];
   /** A pair of sentences that does much better than any one. */
   fusion?: { sentences: [number, number]; p: number };
 }

@@ -1,14 +1,10 @@
 // Parts of a summary that a user asks about: a span as a whole, or one choice of words against another.
-import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
+import type { Tokenizer } from "../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../errors.ts";
 import type { Objective } from "../models/capabilities.ts";
 import type { Span } from "../text/span.ts";
 import type { Focus, FocusRequest } from "./explanation.ts";
-
-export interface Summary {
-  text: string;
-  tokens: readonly PlacedToken[];
-}
+import type { Summary } from "./summary.ts";
 
 export function resolveFocus(
   request: FocusRequest,

@@ -1,21 +1,28 @@
 // Counts of modes, and the rules of Xu and Durrett (2021) that refine the context-dependent one.
 import { THRESHOLDS } from "../scoring/modes.ts";
-import type { Mode, Word } from "./explanation.ts";
+import type { Decision, Mode, Word } from "./explanation.ts";
 
 export const MODES: readonly Mode[] = ["LM", "CT", "PT", "FT", "mixed"];
 
 const FUSION_MARGIN = 0.3;
 
-export function noSentenceSuffices(sentenceP: readonly number[]): boolean {
-  return Math.max(...sentenceP) < THRESHOLDS.enough;
+/** The probes that a decision is judged by, one for each sentence of the source. */
+export function probesOf<Probed extends Pick<Decision, "sentenceP" | "restartedP">>(
+  probed: Probed,
+): Probed["sentenceP"] {
+  return probed.restartedP ?? probed.sentenceP;
 }
 
-export function isHard(mode: Mode, sentenceP: readonly number[] | undefined): boolean {
-  return mode === "CT" && sentenceP !== undefined && noSentenceSuffices(sentenceP);
+export function noSentenceSuffices(probes: readonly number[]): boolean {
+  return Math.max(...probes) < THRESHOLDS.enough;
 }
 
-export function isFusion(pairP: number, sentenceP: readonly number[]): boolean {
-  return noSentenceSuffices(sentenceP) && pairP - Math.max(...sentenceP) > FUSION_MARGIN;
+export function isHard(mode: Mode, probes: readonly number[] | undefined): boolean {
+  return mode === "CT" && probes !== undefined && noSentenceSuffices(probes);
+}
+
+export function isFusion(pairP: number, probes: readonly number[]): boolean {
+  return noSentenceSuffices(probes) && pairP - Math.max(...probes) > FUSION_MARGIN;
 }
 
 export type ModeCounts = Record<Mode, number>;

@@ -14,6 +14,8 @@ export interface Document {
   sentences: Span[];
   /** The input that holds only these sentences, in this order. */
   excerpt(sentences: readonly number[]): ModelInput;
+  /** The whole input with all but these sentences deleted. They are given in the source's order. */
+  abridged(sentences: readonly number[]): ModelInput;
 }
 
 /** The choices on which the method as presented and the method as released differ. */
@@ -27,6 +29,8 @@ export interface Preset {
   infilling?: Configurations["infilling"];
   /** Applied before distances and probes. Probes then follow the cleaned full distribution's top token. */
   clean?: (logProbs: Float32Array, mapping?: VocabularyMap) => Distribution;
+  /** Whether a probe's prefix restarts at each sentence of the summary. */
+  restartsProbes: boolean;
   /** Whether pairs are tried for any probed decision, or only for those in mode CT. */
   fusesAnyMode: boolean;
   /** Whether two-stage attribution takes any pair that is as good as the best sentence, and puts the best first. */

@@ -23,6 +23,7 @@ export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate): P
     generation: { numBeams: 10, maxLength: 50, earlyStopping: true },
     infilling: { afterMask: ["Ġ"], whenEmpty: ["<s>"] },
     clean: createCleaner(model.tokenizer, model.vocabularySize),
+    restartsProbes: false,
     fusesAnyMode: true,
     ranksSentences: true,
     methods: RELEASED_METHODS,
@@ -61,6 +62,7 @@ function releasedDocument(model: Model & CanFrame, source: string, newline: numb
     frame: excerpt([...kept.keys()]),
     sentences: kept.map((tokens, i) => ({ start: all[i].start, end: tokens[tokens.length - 1].end })),
     excerpt,
+    abridged: excerpt,
   };
 }
 

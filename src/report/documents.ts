@@ -1,5 +1,7 @@
 // An explanation as the page keeps it: an outline that is always at hand, and details that are unpacked on demand.
+import { type Citation, citationsOf } from "../explain/citation/citations.ts";
 import type { Alternative, Attributed, Decision, Explanation, Focus, Word } from "../explain/explanation.ts";
+import { probesOf } from "../explain/modes.ts";
 import { sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
 
@@ -59,12 +61,14 @@ export interface SourceLayout {
 export interface DocumentDetails extends SourceLayout {
   decisions: DecisionDetails[];
   focus: Shaded<Focus>[];
+  citations?: Citation[];
   /** The record's other summaries, by what they are. */
   otherTexts: [string, string][];
 }
 
-export function placeOf({ distance, sentenceP }: Pick<Decision, "distance" | "sentenceP">): Place {
-  const best = sentenceP && Math.max(0, ...sentenceP);
+export function placeOf(decision: Pick<Decision, "distance" | "sentenceP" | "restartedP">): Place {
+  const [{ distance }, probes] = [decision, probesOf(decision)];
+  const best = probes && Math.max(0, ...probes);
   return { x: Math.min(distance.lm, distance.other ?? Infinity), y: distance.empty, best };
 }
 
@@ -93,6 +97,7 @@ export function detailsOf(explanation: Explanation, references: readonly string[
     tokens,
     decisions: decisions.map((decision) => rounded(shade(decision))),
     focus: focus.map(shade),
+    citations: citationsOf(explanation)?.map((citation) => ({ ...citation, scores: citation.scores.map(shortened) })),
     otherTexts,
   };
 }
@@ -105,7 +110,8 @@ function rounded(decision: Shaded<Decision>): DecisionDetails {
   const alternatives = Object.fromEntries(
     lists.map(([name, list]) => [name, list.map((each) => ({ ...each, p: shortened(each.p) }))]),
   );
-  return { ...decision, alternatives, sentenceP: decision.sentenceP?.map(shortened) };
+  const [sentenceP, restartedP] = [decision.sentenceP, decision.restartedP].map((probes) => probes?.map(shortened));
+  return { ...decision, alternatives, sentenceP, restartedP };
 }
 
 export function shadingsOf(attribution: Attributed["attribution"], { sentences, tokens }: SourceLayout): Shadings {

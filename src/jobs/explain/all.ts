@@ -1,3 +1,4 @@
+import type { Cited } from "../../explain/citation/citations.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Input } from "../../records/read.ts";
@@ -12,7 +13,7 @@ export function explainAll(
   model: Summarizer,
   input: Input,
   options: ExplainOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Explanation>> {
+): AsyncGenerator<Outcome<InputRecord & Explanation & Cited>> {
   const task = createTask(async () => model, options);
   return runBatch(input, task, options);
 }

@@ -2,12 +2,16 @@ import { METHODS } from "../../attribution/methods.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import { ablateDecisions, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
+import { type Cited, citationsOf } from "../../explain/citation/citations.ts";
+import { cite, planCitations } from "../../explain/citation/cite.ts";
 import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
-import { resolveFocus, type Summary } from "../../explain/focus.ts";
-import { isFusion, isHard } from "../../explain/modes.ts";
+import { resolveFocus } from "../../explain/focus.ts";
+import { isFusion, isHard, probesOf } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
-import { type Probe, probe } from "../../explain/probing.ts";
+import { type AblatedSummary, type Probe, probe } from "../../explain/probing.ts";
+import { restartedCues, type Summary, sentencesOf } from "../../explain/summary.ts";
 import { posAt, wordsOf } from "../../explain/words.ts";
+import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import {
@@ -18,7 +22,7 @@ import {
   toRecord,
   withJoinedTexts,
 } from "../../records/record.ts";
-import type { RunDescription } from "../../runs/manifest.ts";
+import { RULES, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { tagWords } from "../../text/words.ts";
@@ -36,7 +40,7 @@ export async function explain<Fields extends { source: Texts; summary?: Texts }>
   model: Summarizer,
   record: Fields,
   options: ExplainOptions = {},
-): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation> {
+): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation & Cited> {
   const input = toRecord(record);
   sourceOf(input);
   return {
@@ -53,8 +57,12 @@ export interface Explainer {
   description: RunDescription;
 }
 
-export async function prepareExplainer(summarizer: Summarizer, options: ExplainOptions): Promise<Explainer> {
-  const { preset, settings } = resolveSettings(summarizer, options);
+export async function prepareExplainer(
+  summarizer: Summarizer,
+  options: ExplainOptions,
+  rules = RULES,
+): Promise<Explainer> {
+  const { preset, settings } = resolveSettings(summarizer, options, rules);
   const { lm, caveat } = await chooseLanguageModel(summarizer, options.lm, options);
   if (settings.methods.some((name) => METHODS[name].needsGradients)) summarizer.expectGradients?.(settings.layer);
   const other =
@@ -71,7 +79,7 @@ export async function explainRecord(
   explainer: Explainer,
   record: InputRecord,
   observer: Observer,
-): Promise<Explanation> {
+): Promise<Explanation & Cited> {
   const { models, preset, settings } = explainer;
   const { tokenizer } = models.summarizer;
   const source = sourceOf(record);
@@ -88,7 +96,8 @@ export async function explainRecord(
   const ablated = { model: preset.scorer(models.summarizer), preset, document, summary: ids, ablations };
   const steps = [...ids.keys()].filter((step) => settings.allDecisions || ablations[step].mode === "CT");
   const mostPairs = settings.pairs === "all" ? Infinity : settings.pairs;
-  const probes = await probe(ablated, settings.probe ? steps : [], mostPairs, observer);
+  const restarted = settings.probePrefix === "sentence" ? restartedCues(summary, tokenizer) : [];
+  const probes = await probe(ablated, { steps: settings.probe ? steps : [], restarted, mostPairs }, observer);
 
   const tagged = await tagWords(summary.text);
   const decisions = summary.tokens.map(({ id, start, end }, step): Decision => {
@@ -130,7 +139,27 @@ export async function explainRecord(
     decisions,
     words: wordsOf(summary.text, tagged, decisions, tokenizer),
     ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
+    ...displacedCitations(record, settings),
+    ...(await citeSentences(explainer, ablated, summary, observer)),
   };
+}
+
+async function citeSentences(
+  { models, settings: { citeMethod, citeAblations: ablations, seed } }: Explainer,
+  ablated: AblatedSummary,
+  summary: Summary,
+  observer: Observer,
+): Promise<Cited> {
+  if (!citeMethod || !ablations) return {};
+  const plan = planCitations(ablated, citeMethod, { ablations, seed });
+  await announce(models.summarizer, "Citing", operationsOfQueries(ablated.model, [...plan.passes.values()]), observer);
+  return { citations: await cite(ablated, plan, sentencesOf(summary), observer) };
+}
+
+/** An earlier explanation's citations may be of another summary or model, and go. The user's own are kept. */
+function displacedCitations(record: InputRecord, { citeMethod }: ExplainSettings): Cited {
+  if (citationsOf(record)) return { citations: undefined };
+  return citeMethod && record.citations !== undefined ? { givenCitations: record.citations } : {};
 }
 
 async function generate(
@@ -158,13 +187,13 @@ export function givenSummary(model: Summarizer, record: InputRecord): Summary {
   return { text, tokens: tokenizeSummary(model, text, ids) };
 }
 
-function probed(mode: Decision["mode"], found: Probe | undefined): Pick<Decision, "hard" | "sentenceP" | "fusion"> {
+function probed(mode: Decision["mode"], found: Probe | undefined): Partial<Decision> {
   if (!found) return { hard: false };
-  const { sentenceP, bestPair } = found;
+  const { bestPair, ...probes } = found;
   return {
-    hard: isHard(mode, sentenceP),
-    sentenceP,
-    ...(bestPair && isFusion(bestPair.p, sentenceP) && { fusion: bestPair }),
+    hard: isHard(mode, probesOf(probes)),
+    ...probes,
+    ...(bestPair && isFusion(bestPair.p, probesOf(probes)) && { fusion: bestPair }),
   };
 }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { checkMethodNames, type MethodName } from "../../attribution/methods.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { AttributionSettings } from "../../explain/attribute.ts";
+import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/cite.ts";
 import type { FocusRequest } from "../../explain/explanation.ts";
 import { plainPreset } from "../../explain/plain.ts";
 import type { Preset } from "../../explain/preset.ts";
@@ -41,7 +42,13 @@ export interface ExplainOptions extends GenerationOptions, Observer {
   occlude?: "hide" | "replace";
   /** Attributes within each decision's two best sentences, and scores the rest 0. */
   twoStage?: boolean;
-  /** For the random method. By default 0. */
+  /** Adds `citations`: for each sentence of the summary, a score for each of the source's. */
+  cite?: boolean;
+  /** By default ContextCite's `surrogate`. Implies `cite`. */
+  citeMethod?: CitationMethod;
+  /** How many subsets of the source `surrogate` and `shapley` try. By default 64. Implies `cite`. */
+  citeAblations?: number;
+  /** For the random method, and the subsets that citing draws. By default 0. */
   seed?: number;
   /** Spans of the summary to attribute as a whole, or against other words. A record's own `focus` is added. */
   focus?: readonly FocusRequest[];
@@ -56,9 +63,14 @@ export interface ExplainSettings extends AttributionSettings {
   generation: GenerationSettings;
   allDecisions: boolean;
   probe: boolean;
+  /** Absent where a probe's prefix is the whole summary so far. */
+  probePrefix?: "sentence";
   pairs: number | "all";
   twoStage: boolean;
   focus: readonly FocusRequest[];
+  /** Both are absent unless citing is on. */
+  citeMethod?: CitationMethod;
+  citeAblations?: number;
 }
 
 export const PRESETS = { plain: plainPreset, released: releasedPreset };
@@ -81,8 +93,26 @@ const Options = z.object({
   focus: FocusList.default([]),
 });
 
+const CitingOptions = z.object({
+  cite: z.boolean().optional(),
+  citeMethod: z.keyof(z.object(CITATION_METHODS)).default("surrogate"),
+  citeAblations: count.min(2).max(4096).default(64),
+});
+
+type Citing = Pick<ExplainSettings, "citeMethod" | "citeAblations">;
+
+function citingOf(options: ExplainOptions): Citing {
+  const { cite = (options.citeMethod ?? options.citeAblations) !== undefined, ...citing } = checkOptions(
+    CitingOptions,
+    options,
+  );
+  return cite ? citing : {};
+}
+
 /** Checks what can be checked before a model is loaded. */
-export function checkExplainOptions(options: ExplainOptions): z.infer<typeof Options> & { methods: MethodName[] } {
+export function checkExplainOptions(
+  options: ExplainOptions,
+): z.infer<typeof Options> & Citing & { methods: MethodName[] } {
   const data = checkOptions(Options, options);
   const methods = [...new Set(data.methods)];
   checkMethodNames(methods);
@@ -94,19 +124,22 @@ export function checkExplainOptions(options: ExplainOptions): z.infer<typeof Opt
   }
   if (data.twoStage && !data.probe)
     throw new UsageError(`${option("twoStage")} needs the sentence probes. Drop ${option("probe", false)}.`);
-  return { ...data, methods };
+  return { ...data, methods, ...citingOf(options) };
 }
 
+/** A run that was begun under rules 1 goes on without restarting its probes, so that no folder mixes the two kinds. */
 export function resolveSettings(
   model: Summarizer,
   options: ExplainOptions,
+  rules: number,
 ): { preset: Preset; settings: ExplainSettings } {
   const checked = checkExplainOptions(options);
   const preset = PRESETS[checked.preset](model);
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
   const { prompt, maxSourceTokens } = model;
-  return { preset, settings: { ...checked, pairs, steps, layer, prompt, maxSourceTokens, generation } };
+  const probing = checked.probe && preset.restartsProbes && rules > 1 && { probePrefix: "sentence" as const };
+  return { preset, settings: { ...checked, ...probing, pairs, steps, layer, prompt, maxSourceTokens, generation } };
 }
 
 /** The `focus` field of a record. */

@@ -1,4 +1,5 @@
 import { option } from "../../errors.ts";
+import type { Cited } from "../../explain/citation/citations.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
@@ -11,14 +12,14 @@ const GIVEN =
 const EARLIER = "Explaining the summary that came from an earlier run.";
 const OWN = "Explaining the model's own summary.";
 
-export function createTask(load: Load, options: ExplainOptions): BatchTask<InputRecord & Explanation> {
+export function createTask(load: Load, options: ExplainOptions): BatchTask<InputRecord & Explanation & Cited> {
   checkExplainOptions(options);
   const told = new Set<string>();
   return {
     check: sourceOf,
     recipe: recipeOf("explain", options),
     async start(terms) {
-      const explainer = await prepareExplainer(underRules(await load(), terms), options);
+      const explainer = await prepareExplainer(underRules(await load(), terms), options, terms?.rules);
       return {
         description: explainer.description,
         preview({ summary, summaryTokens, decisions }) {

@@ -1,15 +1,17 @@
 // Results as the rows of a flat table.
 import { option, SumscopeError } from "../../errors.ts";
+import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
 import type { Decision, Explanation } from "../../explain/explanation.ts";
-import { MODES, ModeTally } from "../../explain/modes.ts";
+import { MODES, ModeTally, probesOf } from "../../explain/modes.ts";
 import { isGrounded } from "../../grounding/grounding.ts";
 import { isObject } from "../../records/record.ts";
 import { topIndices } from "../../scoring/distribution.ts";
+import { type Span, spanAt } from "../../text/span.ts";
 
 export type FlatRow = Record<string, unknown>;
 
-export const ROW_KINDS = ["decision", "word", "summary"] as const;
+export const ROW_KINDS = ["decision", "word", "citation", "summary"] as const;
 
 export type RowKind = (typeof ROW_KINDS)[number];
 
@@ -35,12 +37,13 @@ const isCompared = (result: object): result is ComparedSummary => "sourceRead" i
 
 /** By default a grounding or a comparison gets a row for each word, an explanation one for each decision, and any other result one. */
 export function flatRows(result: object, place: number, kind = usualRows(result)): FlatRow[] {
+  const bulky = citationsOf(result) ? [...BULKY, "citations"] : BULKY;
   const without = (fields: string[]): FlatRow =>
     flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
-  if (kind === "summary") return [{ ...without(BULKY), ...(isExplained(result) && modeCounts(result)) }];
+  if (kind === "summary") return [{ ...without(bulky), ...(isExplained(result) && modeCounts(result)) }];
 
-  const shared = { result: place, ...without([...BULKY, ...TEXTS]) };
-  return (kind === "word" ? wordRows(result) : decisionRows(result)).map((cells) => {
+  const shared = { result: place, ...without([...bulky, ...TEXTS]) };
+  return { decision: decisionRows, word: wordRows, citation: citationRows }[kind](result).map((cells) => {
     const own = flattened(cells);
     // A field of the record that has a cell's name keeps its value under a longer one.
     const kept = Object.entries(shared).map(([name, value]) => [name in own ? `record.${name}` : name, value]);
@@ -80,12 +83,44 @@ function wordRows(result: object): FlatRow[] {
 function decisionRows(result: object): FlatRow[] {
   if (!isExplained(result))
     throw new SumscopeError(`Only the results of explain have decisions. Use ${option("rows", "summary")}.`);
-  return result.decisions.map((decision, step) => ({ step, ...decisionCells(decision, result) }));
+  const citations = citationsOf(result) ?? [];
+  return result.decisions.map((decision, step) => {
+    const citation = citations[spanAt(citations, decision.start)];
+    const [index] = citation ? mostCited(citation, 1) : [];
+    return {
+      step,
+      ...decisionCells(decision, result),
+      ...(citation && { cited: { index, score: citation.scores[index] } }),
+    };
+  });
+}
+
+/** A row for each sentence of the summary with each of the source. */
+function citationRows(result: object): FlatRow[] {
+  const citations = citationsOf(result);
+  if (!citations)
+    throw new SumscopeError(
+      `Only the results of explain ${option("cite")} have citations. Use ${option("rows", "summary")}.`,
+    );
+  const { source, summary, sentences } = result as Explanation;
+  const placed = (text: string, { start, end }: Span, index: number): FlatRow => ({
+    index,
+    text: text.slice(start, end),
+    start,
+    end,
+  });
+  return citations.flatMap((citation, i) =>
+    citation.scores.map((score, j) => ({
+      sentence: placed(summary, citation, i),
+      cited: { ...placed(source, sentences[j], j), score },
+    })),
+  );
 }
 
 function decisionCells(decision: Decision, { source, sourceTokens }: Explanation): FlatRow {
-  const { token, text, start, end, pos, mode, hard, p, distance, sentenceP, fusion, attribution = {} } = decision;
-  const [best] = topIndices(sentenceP ?? [], 1);
+  const { token, text, start, end, pos, mode, hard, p, distance, fusion, attribution = {} } = decision;
+  const probes = probesOf(decision);
+  const [best] = topIndices(probes ?? [], 1);
   const strongest = Object.entries(attribution).map(([method, scores]) => {
     const [top] = topIndices(
       scores.map((score, i) => (sourceTokens[i].start === null ? -1 : Math.abs(score))),
@@ -96,7 +131,7 @@ function decisionCells(decision: Decision, { source, sourceTokens }: Explanation
   });
   return {
     ...{ token, text, start, end, pos, mode, hard, p, distance },
-    ...(sentenceP && { bestSentence: { index: best, p: sentenceP[best] } }),
+    ...(probes && { bestSentence: { index: best, p: probes[best] } }),
     ...(fusion && { fusion: { first: fusion.sentences[0], second: fusion.sentences[1], p: fusion.p } }),
     top: Object.fromEntries(strongest),
   };

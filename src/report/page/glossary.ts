@@ -19,7 +19,9 @@ export const GLOSSARY = {
     "The product of the probabilities of a word's tokens, which compares across tokenizers as one token's does not.",
   "Log ratio":
     "The logarithm of a word's probability under the second model over that under the first: each 0.7 doubles it.",
-  Probe: "The probability of the chosen token when the model reads only this sentence.",
+  Probe:
+    "The probability of the chosen token when the model reads only this sentence; by default its summary restarts at the token's own sentence.",
+  Citation: "How many nats likelier this sentence made the summary sentence that holds the chosen word.",
   "Fused pair": "Two sentences that together make a word much likelier than any one sentence does.",
   Attribution: "A score for each source token, saying how much it raised or lowered the chosen token's probability.",
   attention: "Where the decoder's last layer looked, averaged over heads; it is never negative.",

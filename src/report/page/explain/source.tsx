@@ -1,6 +1,8 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { probesOf } from "../../../explain/modes.ts";
+import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails } from "../../documents.ts";
 import { choiceAt } from "../address.ts";
 import { clipped, fixed, visible } from "../format.ts";
@@ -35,7 +37,10 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const unit = choiceAt<Unit>("unit", ["token", "sentence"]);
   const shown = methods.filter((name) => name === method || method === SIDE_BY_SIDE);
   const columns = shown.map((name) => shadedLines(lines, shadings[name], unit));
-  const { sentenceP, fusion }: Partial<DecisionDetails> = details.decisions[selection?.decision ?? -1] ?? {};
+  const decision: Partial<DecisionDetails> = details.decisions[selection?.decision ?? -1] ?? {};
+  const [probes, { fusion }] = [probesOf(decision), decision];
+  const { citations = [] } = details;
+  const cited = decision.start === undefined ? undefined : citations[spanAt(citations, decision.start)]?.scores;
   const textOf = ({ start, end }: { start: number; end: number }): string => source.slice(start, end);
 
   const csv = (): Cell[][] =>
@@ -50,12 +55,13 @@ export function Source({ document, selection, live }: SourceProps): VNode {
           ]),
         ]
       : [
-          ["sentence", "text", "probe", "fused", ...methods],
+          ["sentence", "text", "probe", "fused", ...(cited ? ["citation"] : []), ...methods],
           ...details.sentences.map((sentence, i) => [
             i + 1,
             textOf(sentence),
-            sentenceP?.[i],
+            probes?.[i],
             fusion?.sentences.includes(i) ?? false,
+            ...(cited ? [cited[i]] : []),
             ...methods.map((name) => shadings[name].sentences[i]),
           ]),
         ];
@@ -113,9 +119,14 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                 </th>
               ))}
               {shown.length === 0 && <th scope="col">Text</th>}
-              {sentenceP && (
+              {probes && (
                 <th scope="col" class="probe">
                   <Term name="Probe" />
+                </th>
+              )}
+              {cited && (
+                <th scope="col" class="probe">
+                  <Term name="Citation" />
                 </th>
               )}
               {editor && (
@@ -131,13 +142,14 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                 <tr>
                   <th scope="row">{i + 1}</th>
                   {cells(i)}
-                  {sentenceP && <Probe p={sentenceP[i]} fused={fusion?.sentences.includes(i)} />}
+                  {probes && <Level value={probes[i]} most={1} fused={fusion?.sentences.includes(i)} />}
+                  {cited && <Level value={cited[i]} most={Math.max(1, ...cited)} />}
                   {editor && <SentenceTools editor={editor} index={i} />}
                 </tr>
                 {unread && (
                   <tr class="unread">
                     <th scope="row">✂</th>
-                    <td colSpan={span + (sentenceP ? 1 : 0) + (editor ? 1 : 0)} dir="auto">
+                    <td colSpan={span + [probes, cited, editor].filter(Boolean).length} dir="auto">
                       <b>
                         <Term name="Cut off" />: the model did not read this.
                       </b>{" "}
@@ -173,12 +185,12 @@ function Guide({ selection, shaded, live }: { selection: Selection; shaded: bool
   );
 }
 
-function Probe({ p, fused }: { p: number; fused?: boolean }): VNode {
+function Level({ value, most, fused }: { value: number; most: number; fused?: boolean }): VNode {
   return (
     <td class="probe">
-      {fixed(p)}
+      {fixed(value)}
       <span class="track">
-        <span class="level" style={{ width: `${100 * p}%` }} />
+        <span class="level" style={{ width: `${Math.max(0, (100 * value) / most)}%` }} />
       </span>
       {fused && <b>fused</b>}
     </td>
