@@ -6,7 +6,7 @@ import { createCorpus, createScorer, scoreAll } from "../src/index.ts";
 import { runBatch } from "../src/jobs/run/batch.ts";
 import { scoreTask } from "../src/jobs/score/task.ts";
 import { expectClose, expected, toLines } from "./quality-support.ts";
-import { parseLines, readJson, scratchFolder, sumscope } from "./support.ts";
+import { fixture, node, parseLines, ROOT, readJson, scratchFolder, sumscope } from "./support.ts";
 
 const score = (records, ...flags) => sumscope(["score", ...flags], { input: toLines(records) });
 const { cases, records, pooled } = expected("sacrebleu");
@@ -244,4 +244,19 @@ test("correlate tells the metric coverage from the feature", async () => {
   const both = await run(rows.map((row) => ({ ...row, scores: { coverage: { value: row.system } } })));
   expect(parseLines(both.stdout).map(({ metric }) => metric)).toEqual(["scores.coverage.value"]);
   expect((await run(rows)).stderr).toContain("only the feature source.coverage");
+});
+
+test("a program that was typed against ROUGE's scores compiles", async () => {
+  const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
+  const flags = [
+    "--ignoreConfig",
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+  ];
+  expect(await node([tsc, ...flags, fixture("types", "scores.ts")])).toMatchObject({ status: 0, stdout: "" });
 });

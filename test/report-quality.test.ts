@@ -15,7 +15,7 @@ import {
   saved,
   textsIn,
 } from "./browser.ts";
-import { inventTask, toLines } from "./quality-support.ts";
+import { expected, inventTask, toLines } from "./quality-support.ts";
 import { fixture, readJson, scratchFolder, sumscope } from "./support.ts";
 import { syntheticRecords } from "./synthetic.ts";
 
@@ -61,6 +61,25 @@ browserTest("score: systems sort, lead to their summaries' matched words, and me
   await expectEveryViewSound(page);
 });
 
+browserTest("score: BLEU is pooled in every view, and a verdict sums up the systems", async () => {
+  const { records, pooled } = expected("sacrebleu");
+  const judged = records.map((record) => ({
+    ...record,
+    judge: record.system.length + (record.system === "close"),
+    human: { quality: record.expected.chrf },
+  }));
+  const page = await reportOf(["score", "--metrics", "bleu", "--metric-column", "judge"], judged, PHONE);
+  const { close, loose } = pooled.bleu.systems;
+  await eventually(async () => (await column(page, "Systems", 2)).map((cell) => cell.split(" ")[0])).toEqual([
+    close.toFixed(3),
+    loose.toFixed(3),
+  ]);
+  expect(await rowsOf(page, "Against the baseline")).toEqual([["close", "judge", "", "bleu"]]);
+  await openView(page, "Against human scores");
+  expect(await saved(page, "System means against human scores", "CSV")).toContain(`close,${close}`.slice(0, 14));
+  await expectEveryViewSound(page);
+});
+
 browserTest("correlate: metrics are ranked for the chosen human score", async () => {
   const records = [1, 2, 3, 4, 5].map((n) => ({
     system: n,
@@ -81,6 +100,7 @@ browserTest("fit: every summary's held-out prediction meets its human score", as
   const records = inventTask();
   const page = await reportOf(["fit", "--target", "responsiveness", "--features", "R1,R2", "--repeats", "1"], records);
   await eventually(() => column(page, "Weights", 0)).toEqual(["R1", "R2", "(intercept)"]);
+  expect(await saved(page, "Predicting responsiveness", "CSV")).toMatch(/^summary: best feature \(R[12]\),0\.\d/m);
   await openView(page, "Against human scores");
   const { heldOut } = readJson(join(page.folder, "predictor.json"));
   expect(await panel(page, "System means against human scores").locator("b").textContent()).toBe(

@@ -131,6 +131,18 @@ describe("predictors", () => {
     }
   });
 
+  test("every ready predictor knows its scale, which no manifest holds, so that earlier runs resume", async () => {
+    for (const name of readyPredictors()) {
+      const { target } = (await loadPredictor(name)).ranges;
+      expect(target.max, name).toBe(name.startsWith("realsumm") ? 1 : 5);
+    }
+    const out = join(scratchFolder(), "run");
+    const copied = { summary: PAIR.reference, reference: PAIR.reference };
+    const { stderr } = await score([copied], "--predictor", "summeval-relevance-systems", "--out", out);
+    expect(stderr).toMatch(/gives \d\d.*outside the range of relevance that it was fitted on \(1 to 5\)/);
+    expect(readFileSync(join(out, "manifest.json"), "utf8")).not.toContain("ranges");
+  });
+
   test("a predictor that cannot read the text says so, whatever the profile of the other scores", async () => {
     const warnings = [];
     const predictors = { ready: await loadPredictor("realsumm-litePyramid") };

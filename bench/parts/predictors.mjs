@@ -10,15 +10,16 @@ export const about = "held-out Pearson correlation of each kind of predictor, ov
 export const needsData = true;
 
 export async function run({ data }) {
-  const rows = [["set", "target", "ROUGE-2", ...METHOD_NAMES]];
+  const rows = [["set", "target", "ROUGE-2", "best feature", ...METHOD_NAMES]];
   const fitted = [];
   for (const set of Object.keys(SETS)) {
     const records = await readJudgments(data, set);
     for (const target of Object.keys(records[0].human)) {
       const predictors = METHOD_NAMES.map((method) => fitTarget(records, target, method));
       fitted.push({ set, target, predictors });
-      const results = predictors.map(({ heldOut }) => heldOut);
-      rows.push([set, target, cell(results[0], "rouge2"), ...results.map((result) => cell(result, "predictor"))]);
+      const { heldOut, bestSingle } = predictors.find(({ method }) => method === "summary-ridge");
+      const baselines = [cell(heldOut, "rouge2"), cell(bestSingle, "correlation")];
+      rows.push([set, target, ...baselines, ...predictors.map((each) => cell(each.heldOut, "predictor"))]);
     }
   }
   console.log(formatTable(rows, 2));

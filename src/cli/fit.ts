@@ -16,7 +16,7 @@ import { formatEstimate } from "./figures.ts";
 import { checkSavePath, formatWeights } from "./fit-flags.ts";
 import { addRecordFlags, choice, commaList, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
 import { addReadingModelFlags } from "./model-flags.ts";
-import { addRougeFlags } from "./quality-flags.ts";
+import { addMetricFlags, addRougeFlags } from "./quality-flags.ts";
 import { formatTable } from "./table.ts";
 import { note, observer, printable } from "./terminal.ts";
 import { deliver, readWholeInput } from "./whole-input.ts";
@@ -48,9 +48,11 @@ export function define(command: Command): void {
     .option("--overwrite", "let --save replace a file")
     .option("--repeats <n>", "random splits for the held-out result", wholeNumber(1), 5)
     .option("--seed <n>", "of the splits and intervals", wholeNumber(0), 0);
-  addReadingModelFlags(addRougeFlags(command), "for the features of the groups likelihood and model")
-    .option("--lm <name>", "a pre-trained language model, for the shares of all four modes")
-    .action(run);
+  addReadingModelFlags(addRougeFlags(command), "for the features of the groups likelihood and model").option(
+    "--lm <name>",
+    "a pre-trained language model, for the shares of all four modes",
+  );
+  addMetricFlags(command).action(run);
 }
 
 async function run(input: string, flags: Flags): Promise<void> {
@@ -80,7 +82,7 @@ async function run(input: string, flags: Flags): Promise<void> {
     { input, records: [...records, ...(selection ?? [])], description, results: [predictor], files },
     text,
   );
-  if (json || csv) for (const shortfall of shortfallsOf(predictor.bestSingle)) note(shortfall);
+  if (json || csv) for (const shortfall of shortfallsOf(predictor)) note(shortfall);
   if (save !== undefined) note(`Wrote ${save}`);
   else if (out === undefined && !json && !csv) note("Add --save FILE to keep this predictor.");
 }
@@ -120,7 +122,7 @@ function formatFit({ predictor, subsetsTried }: Fit): string {
         ],
         2,
       ),
-      ...shortfallsOf(bestSingle),
+      ...shortfallsOf(predictor),
     ].join("\n"),
   );
 }

@@ -22,3 +22,15 @@ export function addRougeFlags(command: Command): Command {
     )
     .option("--drop-reasoning", "leave out <think> blocks");
 }
+
+const METRIC_FLAGS = "Metrics that need a model:";
+
+/** Their names are those of `ModelMetricOptions`. None has a default, since one that no metric uses is refused. */
+export function addMetricFlags(command: Command): Command {
+  return command.optionsGroup(METRIC_FLAGS);
+}
+
+export function hasMetricFlags(command: Command): boolean {
+  const flags = command.options.filter(({ helpGroupHeading }) => helpGroupHeading === METRIC_FLAGS);
+  return flags.some((flag) => command.getOptionValue(flag.attributeName()) !== undefined);
+}

@@ -22,7 +22,7 @@ import {
   settingsIn,
 } from "./flags.ts";
 import { addReadingModelFlags } from "./model-flags.ts";
-import { addRougeFlags } from "./quality-flags.ts";
+import { addMetricFlags, addRougeFlags, hasMetricFlags } from "./quality-flags.ts";
 import { printCsv, runOnRecords } from "./record-loop.ts";
 import { formatTable } from "./table.ts";
 import { observer, print, printable } from "./terminal.ts";
@@ -49,7 +49,7 @@ export function define(command: Command): void {
     .description("score summaries and compare systems, by ROUGE, other metrics and quality predictors")
     .option(
       "--metrics <names>",
-      "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4, bleu, chrf; or none",
+      "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4, bleu, chrf, bertscore, support, coverage; or none",
       metricList,
     )
     .option("--metric-column <name>", "rank and test by a column of your own; may be repeated", repeated);
@@ -63,14 +63,16 @@ export function define(command: Command): void {
     .option("--baseline <system>", "the system to test the others against (default: the first)")
     .addOption(choice("--statistic <name>", "what systems are ranked by", STATISTICS).default("f1"));
   addResamplingFlags(command, 1000);
-  addReadingModelFlags(command, "for --features, or in place of a predictor's own (default: none)")
-    .option("--lm <name>", "a pre-trained language model, for the shares of all four modes")
-    .action(run);
+  addReadingModelFlags(command, "for --features, or in place of a predictor's own (default: none)").option(
+    "--lm <name>",
+    "a pre-trained language model, for the shares of all four modes",
+  );
+  addMetricFlags(command).action(run);
 }
 
 const metricList = (value: string): string[] => (value === "none" ? [] : commaList(value));
 
-async function run(input: string, flags: Flags): Promise<void> {
+async function run(input: string, flags: Flags, command: Command): Promise<void> {
   if (flags.bestPerTopic && flags.predictor?.length !== 1) {
     throw new UsageError("--best-per-topic picks by a predictor. Give exactly one --predictor.");
   }
@@ -89,7 +91,7 @@ async function run(input: string, flags: Flags): Promise<void> {
   if (model === undefined && flags.lm !== undefined) throw new UsageError("--lm goes with a summarizer. Add --model.");
   const load =
     model === undefined ? undefined : async () => (await import("../models/load.ts")).loadSummarizer(model, options);
-  const task = scoreTask(options, await metricsBesidesRouge(options), withCorpus, load);
+  const task = scoreTask(options, await metricsBesidesRouge(options, command), withCorpus, load);
 
   const winners = new Map<string, Winner>();
   const check = (record: InputRecord): unknown => [
@@ -118,9 +120,9 @@ async function run(input: string, flags: Flags): Promise<void> {
 }
 
 /** Their table is imported only if it may be needed, so that plain ROUGE starts quickly. */
-async function metricsBesidesRouge(options: ScoreOptions): Promise<Metrics> {
-  const { metrics = [], metricColumns, predictors = {} } = options;
-  if (metrics.every(isRouge) && !metricColumns && Object.keys(predictors).length === 0) return new Map();
+async function metricsBesidesRouge(options: Flags & ScoreOptions, command: Command): Promise<Metrics> {
+  const { metrics = [], metricColumns, predictor } = options;
+  if (metrics.every(isRouge) && !metricColumns && !predictor && !hasMetricFlags(command)) return new Map();
   return (await import("../jobs/measure/metrics/table.ts")).chooseMetrics(options);
 }
 

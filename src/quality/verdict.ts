@@ -1,5 +1,5 @@
 // Sums up a table of systems: which is better than the baseline, at what, and whether that is significant.
-import { holm } from "../stats/holm.ts";
+import { holm } from "../stats/paired-test.ts";
 
 interface Tested {
   versusBaseline?: { difference: number; p: number };

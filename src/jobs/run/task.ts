@@ -44,7 +44,7 @@ export function labelled(observer: Observer, label: string): Observer {
 /** A worker may start in another folder, so it gets the whole path of a model on disk. */
 export function recipeOf(command: string, options: object): Recipe {
   const whole = Object.entries(options).map(([key, value]) =>
-    ["model", "lm", "otherModel"].includes(key) && typeof value === "string" && existsSync(value)
+    ["model", "lm", "otherModel", "checker", "encoder"].includes(key) && typeof value === "string" && existsSync(value)
       ? [key, resolve(value)]
       : [key, value],
   );

@@ -10,7 +10,7 @@ import { writeWhole } from "../../runs/write-whole.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
 import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
-import { type CorpusOptions, type CorpusReport, corpusOf } from "./corpus.ts";
+import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & { signature: string };
 
@@ -38,10 +38,10 @@ export function scoreTask(
     ...{ ...scorer.settings, metrics, features, nouveau, predictors: applied },
     ...(metricColumns?.length && { metricColumns }),
   };
-  const corpus = corpusOf(options, others);
+  let corpus: Corpus | undefined;
   let description: RunDescription = { command: "score", settings, signature };
   let report: SignedCorpus | undefined;
-  const signed = (): SignedCorpus => (report ??= { signature: description.signature, ...corpus.report() });
+  const signed = (): SignedCorpus => (report ??= { signature: description.signature, ...(corpus as Corpus).report() });
   return {
     quick: !load && ![...others.values()].some((metric) => metric.load),
     readsTwice: [...others.values()].some((metric) => metric.readsTwice?.(options)),
@@ -56,7 +56,8 @@ export function scoreTask(
     },
     corpus: signed,
     async start(_terms, wholeInput) {
-      // Imported only when needed, so that plain scoring starts quickly.
+      // Each is imported only when needed, so that plain scoring starts quickly.
+      if (withCorpus) corpus = (await import("./corpus.ts")).corpusOf(options, others);
       const job = waits
         ? await (await import("./with-models.ts")).startWithModels(scorer, description, {
             ...{ options, others, wholeInput },
@@ -66,7 +67,7 @@ export function scoreTask(
       description = job.description;
       return {
         ...job,
-        gather: withCorpus ? (record) => corpus.add(record, figuresIn(record, settings)) : undefined,
+        gather: (record) => corpus?.add(record, figuresIn(record, settings)),
         save: (folder) => saveCorpus(folder, signed()),
       };
     },

@@ -35,7 +35,7 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
             <>
               <Term name="Held out">Held-out</Term> <Term name="Correlation">correlations</Term> at each{" "}
               <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. A gain is the
-              predictor's less that of the baseline above it. {bestSingle && shortfallsOf(bestSingle).join(" ")}
+              predictor's less that of the baseline above it. {shortfallsOf(predictor).join(" ")}
             </>
           }
           axis="Pearson correlation"
