@@ -4,12 +4,13 @@ import itertools
 import json
 import sys
 import time
+from functools import partial
 
 from sacrebleu import BLEU, CHRF
 
 request = json.load(sys.stdin)
 records = request["records"]
-kind, per_sentence = {"bleu": (BLEU, {"effective_order": True}), "chrf": (CHRF, {})}[request["metric"]]
+kind, per_sentence = {"bleu": (partial(BLEU, force=True), {"effective_order": True}), "chrf": (CHRF, {})}[request["metric"]]
 
 # One object serves all records, which is faster than the sentence functions and gives the same.
 start = time.perf_counter()

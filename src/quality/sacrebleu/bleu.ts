@@ -1,42 +1,35 @@
 // BLEU (Papineni et al. 2002) with sacreBLEU's defaults (Post 2018).
-import { type CountedMetric, ngramCount, ngramMatcher, PYTHON_SPACE } from "./counts.ts";
+import { type CountedMetric, ngramCount, PYTHON_SPACE, sharedNgrams } from "./counts.ts";
 
 const ORDERS = [1, 2, 3, 4];
 const SPACE = new RegExp(`[${PYTHON_SPACE}]`, "u");
-const WORD = new RegExp(`[^${PYTHON_SPACE}]+`, "gu");
 
-/** The tokenizer of mteval-v13a. Each rule sees what the one before it left. */
-const RULES: [RegExp, string][] = [
-  [/<skipped>/g, ""],
-  [/-\n/g, ""],
-  [/&quot;/g, '"'],
-  [/&amp;/g, "&"],
-  [/&lt;/g, "<"],
-  [/&gt;/g, ">"],
-  // All ASCII punctuation but the apostrophe, comma, hyphen and full stop.
-  [/[!-&(-+/:-@[-`{-~]/g, " $& "],
-  [/(\D)([.,])/g, "$1 $2 "],
-  [/([.,])(\D)/g, " $1 $2"],
-  [/(\d)-/g, "$1 - "],
-];
+/** What the tokenizer of mteval-v13a first replaces, in this order. */
+const ESCAPES = Object.entries({ "<skipped>": "", "-\n": "", "&quot;": '"', "&amp;": "&", "&lt;": "<", "&gt;": ">" });
+/** All ASCII punctuation but the apostrophe, comma, hyphen and full stop. */
+const MARKS = "!-&(-+/:-@\\[-`{-~";
+const TOKEN = new RegExp(`[${MARKS}]|[^${MARKS}${PYTHON_SPACE}]+`, "gu");
 
 function tokenize(text: string): string[] {
   let end = text.length;
   while (end > 0 && SPACE.test(text[end - 1])) end--;
   let line = ` ${text.slice(0, end)} `;
-  for (const [pattern, replacement] of RULES) line = line.replace(pattern, replacement);
-  return line.match(WORD) ?? [];
+  for (const [escaped, plain] of ESCAPES) if (line.includes(escaped)) line = line.replaceAll(escaped, plain);
+  // The next two rules' matches do not overlap, which decides what becomes of "1..2".
+  line = line.replace(/(\D)([.,])/g, "$1 $2 ").replace(/([.,])(\D)/g, " $1 $2");
+  return line.replace(/(\d)-/g, "$1 - ").match(TOKEN) ?? [];
 }
 
 /** The summary's length, the closest reference's, the matches of each order, and the summary's n-grams of each. */
 function count(summary: string, references: readonly string[]): number[] {
   const words = tokenize(summary);
-  const numbers = new Map(words.map((word, i) => [word, i]));
+  const numbers = new Map<string, number>();
+  for (let i = 0; i < words.length; i++) numbers.set(words[i], i);
   const numbered = (text: string[]): number[] => text.map((word) => numbers.get(word) ?? -1);
   const others = references.map((reference) => numbered(tokenize(reference)));
   const distance = (length: number): number => Math.abs(length - words.length);
   const [closest] = others.map(({ length }) => length).sort((a, b) => distance(a) - distance(b) || a - b);
-  const matches = ngramMatcher(numbered(words), ORDERS.length)(others);
+  const [matches] = sharedNgrams(numbered(words), [others], ORDERS.length);
   return [words.length, closest, ...matches, ...ORDERS.map((order) => ngramCount(words.length, order))];
 }
 
@@ -60,6 +53,8 @@ const UNSPACED =
 
 /** Whether much of a text is in a script without spaces, and has not been split into words beforehand. */
 function lacksSpaces(text: string): boolean {
+  // None of them comes before Thai, and most texts have no such character at all.
+  if (!/[^\0-\u0dff]/.test(text)) return false;
   const letters = text.match(UNSPACED)?.length ?? 0;
   return letters > 0.3 * text.length && text.length > 5 * text.split(" ").length;
 }

@@ -1,5 +1,5 @@
 // chrF (Popović 2015) with sacreBLEU's defaults: an F-score of character n-grams, without the white space.
-import { type CountedMetric, ngramCount, ngramMatcher, PYTHON_SPACE } from "./counts.ts";
+import { type CountedMetric, ngramCount, PYTHON_SPACE, sharedNgrams } from "./counts.ts";
 
 const HIGHEST_ORDER = 6;
 /** Recall weighs this many times as much as precision. */
@@ -15,10 +15,15 @@ function codePoints(text: string): number[] {
 /** For each order: the summary's n-grams, the reference's, and the matches. The reference is the first of the best. */
 function count(summary: string, references: readonly string[]): number[] {
   const characters = codePoints(summary);
-  const match = ngramMatcher(characters, HIGHEST_ORDER);
-  const candidates = references.map(codePoints).map((reference) => {
+  const others = references.map(codePoints);
+  const shared = sharedNgrams(
+    characters,
+    others.map((reference) => [reference]),
+    HIGHEST_ORDER,
+  );
+  const candidates = others.map((reference, r) => {
     const counts: number[] = [];
-    for (const [i, matches] of match([reference]).entries()) {
+    for (const [i, matches] of shared[r].entries()) {
       const inReference = ngramCount(reference.length, i + 1);
       counts.push(inReference > 0 ? ngramCount(characters.length, i + 1) : 0, inReference, matches);
     }
