@@ -158,6 +158,8 @@ describe("a metric of the user's own", () => {
       versusBaseline: { topics: 11 },
     });
     expect(stderr).toContain("Judge has no value");
+    const stale = { judge: null, scores: { judge: { value: 1 } } };
+    expect(scored(stale, { metricColumns: ["judge"] }).scores).toStrictEqual({});
     const failed = await score([{ mine: 1 }, { judge: "good" }], "--metric-column", "judge");
     expect(failed).toMatchObject({
       status: 1,

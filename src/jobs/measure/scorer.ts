@@ -167,6 +167,9 @@ function withFigures(record: InputRecord, figures: Figures): ScoredRecord {
     }
     result[field] = { ...earlier, ...figures[field as keyof Figures] };
   }
+  const { scores } = result as ScoredRecord;
+  // A missing value has displaced any earlier one, and leaves no entry.
+  for (const name in scores) if (scores[name] === undefined) delete scores[name];
   return result as ScoredRecord;
 }
 
