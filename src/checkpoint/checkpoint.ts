@@ -10,7 +10,7 @@ import { UnavailableModel } from "./hub-failures.ts";
 import { readJson } from "./json.ts";
 import { openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
-import { readTokenizerFiles } from "./tokenizer-files.ts";
+import { readMaxLength, readTokenizerFiles } from "./tokenizer-files.ts";
 import { loadWeights, type Weights } from "./weights.ts";
 
 const Config = z.looseObject({ model_type: z.string("it must name the architecture") });
@@ -27,6 +27,8 @@ export interface Checkpoint {
   /** The model that this one was fine-tuned from, if its model card says. */
   baseModel(): Promise<string | undefined>;
   chatTemplate(): Promise<ChatTemplate | undefined>;
+  /** The most tokens to which its tokenizer cuts an input, if it says. */
+  maxLength(): Promise<number | undefined>;
 }
 
 /** Each may throw, to refuse a model before its weights are fetched. */
@@ -54,6 +56,7 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
     weights: { has: () => true, get: (_, shape) => stored({ file: "", offset: 0, shape }), fingerprint: () => "" },
     baseModel: () => readBaseModel(repository, observer),
     chatTemplate: () => readChatTemplate(repository),
+    maxLength: () => readMaxLength(repository),
   };
   checks.outline(outline);
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.

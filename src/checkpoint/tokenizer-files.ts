@@ -11,6 +11,7 @@ const Settings = z.object({
   tokenizer_class: z.string().nullish(),
   add_prefix_space: z.boolean().nullish(),
   legacy: z.boolean().nullish(),
+  model_max_length: z.number().positive().optional().catch(undefined),
   do_lower_case: z.boolean().nullish(),
   strip_accents: z.boolean().nullish(),
   tokenize_chinese_chars: z.boolean().nullish(),
@@ -67,6 +68,10 @@ async function bertNormalizer(repository: Repository, { normalizer }: TokenizerD
     strip_accents: settings.strip_accents ?? normalizer.strip_accents,
     handle_chinese_chars: settings.tokenize_chinese_chars ?? normalizer.handle_chinese_chars ?? true,
   };
+}
+
+export async function readMaxLength(repository: Repository): Promise<number | undefined> {
+  return (await readSettings(repository)).model_max_length;
 }
 
 async function readSettings(repository: Repository): Promise<z.infer<typeof Settings>> {

@@ -81,6 +81,11 @@ test("an input may fill every position, and no more", async () => {
   expect([encoder.maxTokens, states[0].shape]).toEqual([128, [128, 16]]);
 });
 
+test("a tokenizer's own, lower limit is followed", async () => {
+  const folder = alteredCopy(tinyEncoder("bert"), { "tokenizer_config.json": { model_max_length: 20 } });
+  expect((await openEncoder(folder)).tokenize("a ".repeat(50)).ids).toHaveLength(20);
+});
+
 test("layers come in the order asked for, without the ones above them", async () => {
   const [expected] = expectedOfEncoder("deberta").cases;
   const encoder = await openEncoder(tinyEncoder("deberta"));

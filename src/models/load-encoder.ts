@@ -27,14 +27,16 @@ export async function encoderIn(pool: ModelPool, name: string, options: EncoderO
   if (maxSourceTokens !== undefined && maxSourceTokens < FEWEST_TOKENS) {
     throw new UsageError(`${option("maxSourceTokens")} leaves no room for text. Raise it to ${FEWEST_TOKENS} or more.`);
   }
-  const runner = await pool.share(`encoder ${name}`, async () => {
+  const { runner, limit } = await pool.share(`encoder ${name}`, async () => {
     const checkpoint = await pool.load(name, options, {
       config: ({ model_type }) => encoderFor(name, model_type),
       bytes: (outline) => bytesOfEncoder(networkOf(outline)),
     });
-    return new EncoderOnlyRunner(checkpoint, networkOf(checkpoint), pool);
+    const network = networkOf(checkpoint);
+    const limit = Math.min(network.sizes.positions, (await checkpoint.maxLength()) ?? Infinity);
+    return { runner: new EncoderOnlyRunner(checkpoint, network, pool), limit };
   });
-  return textEncoder(runner, Math.min(runner.network.sizes.positions, maxSourceTokens ?? Infinity));
+  return textEncoder(runner, Math.min(limit, maxSourceTokens ?? Infinity));
 }
 
 function networkOf(checkpoint: Checkpoint): EncoderOnly {
