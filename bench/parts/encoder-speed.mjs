@@ -33,7 +33,12 @@ export async function run({ data }) {
     const ratio = (theirs.groups[i].seconds / seconds).toFixed(2);
     return [PASSAGE_WORDS[i], mean(tokens).toFixed(0), ...times, ratio, gap.toExponential(0)];
   });
-  console.log(`${MODEL}, ${articles.length} pairs a row, ${THREADS} threads. PyTorch has the better of batches of 1 and 8.\n`);
-  printTable([["Passage words", "Tokens", "Seconds a pair", "PyTorch", "Times its speed", "Logits differ by"], ...rows]);
+  console.log(
+    `${MODEL}, ${articles.length} pairs a row, ${THREADS} threads. PyTorch has the better of batches of 1 and 8.\n`,
+  );
+  printTable([
+    ["Passage words", "Tokens", "Seconds a pair", "PyTorch", "Times its speed", "Logits differ by"],
+    ...rows,
+  ]);
   console.log(`\nPeak memory: ${gigabytes(ours.peak)} GB, and PyTorch ${gigabytes(theirs.peak)} GB.`);
 }

@@ -27,7 +27,13 @@ const METRIC_FLAGS = "Metrics that need a model:";
 
 /** Their names are those of `ModelMetricOptions`. None has a default, since one that no metric uses is refused. */
 export function addMetricFlags(command: Command): Command {
-  return command.optionsGroup(METRIC_FLAGS);
+  return command
+    .optionsGroup(METRIC_FLAGS)
+    .option("--encoder <name>", "BERTScore's model (default: bert-score's for the language; roberta-large for en)")
+    .option("--encoder-layer <n>", "the layer that BERTScore compares (default: bert-score's)", wholeNumber(0))
+    .option("--lang <code>", "the language, which chooses BERTScore's model and baseline (default: en)")
+    .option("--idf", "weigh BERTScore's tokens by their rarity among the references of the whole input")
+    .option("--rescale", "rescale BERTScore, so that unrelated sentences score about 0");
 }
 
 export function hasMetricFlags(command: Command): boolean {

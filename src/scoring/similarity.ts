@@ -33,7 +33,10 @@ export function tokenSimilarity(encoder: CanEncode, layer: number, { engine, mem
     const texts = new Map([summary, ...references].map((text) => [keyOf(text), text]));
     const vectors = new Map([...texts.keys()].map((key) => [key, remembered.get(key)]));
     const unread = [...texts].filter(([key]) => !vectors.get(key));
-    const outputs = await encoder.run(unread.map(([, text]) => text), { layers: [layer] });
+    const outputs = await encoder.run(
+      unread.map(([, text]) => text),
+      { layers: [layer] },
+    );
     for (const [i, [key]] of unread.entries()) vectors.set(key, outputs[i].states[0]);
 
     const vectorsOf = (text: EncoderInput): Floats => vectors.get(keyOf(text)) as Floats;

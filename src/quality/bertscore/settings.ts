@@ -64,7 +64,9 @@ export function bertScoreSettings(options: BertScoreOptions): BertScoreSettings 
 export function layerOf({ encoder, layer }: BertScoreSettings, layers: number, warn: Warn): number {
   if (layer === undefined) {
     const usual = Math.round(USUAL_DEPTH * layers);
-    warn(`bert-score has no layer for ${encoder}, so layer ${usual} of ${layers} is used. ${option("encoderLayer")} chooses one.`);
+    warn(
+      `bert-score has no layer for ${encoder}, so layer ${usual} of ${layers} is used. ${option("encoderLayer")} chooses one.`,
+    );
     return usual;
   }
   if (layer <= layers) return layer;
@@ -88,6 +90,6 @@ function baselineOf(encoder: string, lang: string, layer: number | undefined): B
 
 /** Goes by the name's last part, so that an id with its owner or revision, or a folder of that name, is known too. */
 function entryFor<Entry>(encoder: string, table: Record<string, Entry>): Entry | undefined {
-  const name = basename(encoder.replace(/(?<![\\/])@.*/, "")).toLowerCase();
-  return Object.hasOwn(table, name) ? table[name] : undefined;
+  const names = [encoder, encoder.split("@")[0]].map((each) => basename(each).toLowerCase());
+  return names.filter((name) => Object.hasOwn(table, name)).map((name) => table[name])[0];
 }

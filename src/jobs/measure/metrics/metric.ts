@@ -1,6 +1,7 @@
 // What a metric of `score` is. ROUGE stands apart, since its variants read the texts once between them.
 import type { ModelPool, PoolOptions } from "../../../models/pool.ts";
 import type { Observer, Warn } from "../../../observer.ts";
+import type { BertScoreOptions } from "../../../quality/bertscore/settings.ts";
 import type { Score } from "../../../quality/rouge/profiles.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import type { BootstrapOptions, Interval } from "../../../stats/bootstrap.ts";
@@ -8,7 +9,7 @@ import type { Counts } from "../../../stats/pooled.ts";
 import type { ModelIdentity } from "../../run/signature.ts";
 
 /** The options of the metrics that need a model. */
-export interface ModelMetricOptions extends PoolOptions {}
+export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {}
 
 export interface MetricOptions extends ModelMetricOptions {
   /** Numeric fields of the records, each to be treated as a metric of that name. */

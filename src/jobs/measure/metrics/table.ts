@@ -2,13 +2,26 @@
 import { option, UsageError } from "../../../errors.ts";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
 import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
+import { STATISTICS } from "../../../quality/rouge/profiles.ts";
 import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
 import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
+import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import type { Metric, MetricOptions, Metrics } from "./metric.ts";
 import { columnMetric, customMetric } from "./own.ts";
 import { sacrebleuMetric } from "./sacrebleu.ts";
 
 export const METRICS: Metrics = new Map<string, Metric>([
+  [
+    "bertscore",
+    {
+      check: (record) => [summaryOf(record), referencesOf(record)],
+      comparesWording: true,
+      parts: [...STATISTICS],
+      options: ["encoder", "encoderLayer", "idf", "rescale", "lang"],
+      readsTwice: ({ idf = false }) => idf,
+      load: async (context) => (await import("./bertscore.ts")).loadBertScore(context),
+    },
+  ],
   ["bleu", sacrebleuMetric(BLEU)],
   ["chrf", sacrebleuMetric(CHRF)],
 ]);
