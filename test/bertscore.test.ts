@@ -1,11 +1,11 @@
 // Expected values are bert-score's (bench/fixtures/tiny_bertscore.py).
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createScorer, scoreAll } from "../src/index.ts";
 import { ModelPool } from "../src/models/pool.ts";
 import { bertScoreSettings } from "../src/quality/bertscore/settings.ts";
-import { tokenSimilarity } from "../src/scoring/similarity.ts";
+import { TokenSimilarity } from "../src/scoring/similarity.ts";
 import { openEncoder, tinyEncoder } from "./encoders.ts";
 import { expected, toLines } from "./quality-support.ts";
 import { parseLines, scratchFolder, sumscope } from "./support.ts";
@@ -103,16 +103,32 @@ test("a scorer cannot wait for it", () => {
 });
 
 test.each([
-  [1e9, [3, 1, 1]],
+  [1e9, [4]],
   [1, [3, 3, 2]],
-])("with %i bytes, references are read again only once they are forgotten", async (memory, counts) => {
+])("with %i bytes, expected texts are read in batches of %j, and again once forgotten", async (memory, batches) => {
   const [encoder, pool] = [await openEncoder(ROBERTA.encoder), await ModelPool.open({ threads: 1, memory })];
+  onTestFinished(pool.dispose);
   const run = vi.spyOn(encoder, "run");
-  const similarity = tokenSimilarity(encoder, 1, pool);
-  const [a, b, c, d] = ["one", "two", "three", "four"].map((text) => encoder.tokenize(text));
-  await similarity(a, [b, c]);
-  await similarity(d, [b, c]);
-  await similarity(a, [b, b]);
-  await pool.dispose();
-  expect(run.mock.calls.map(([inputs]) => inputs.length)).toEqual(counts);
+  const similarity = new TokenSimilarity(encoder, 1, pool, (text) => encoder.tokenize(text));
+  const groups = [
+    ["a", "b", "c"],
+    ["d", "b", "c"],
+    ["a", "b", "b"],
+  ];
+  for (const texts of groups) similarity.expect(texts);
+  for (const texts of groups) expect((await similarity.compare(texts)).matrices).toHaveLength(2);
+  expect(run.mock.calls.map(([inputs]) => inputs.length)).toEqual(batches);
+});
+
+test("a stream gets each result before it must give the next record, and the same as in a batch", async () => {
+  const scores = [];
+  async function* stream() {
+    for (const [i, record] of records.entries()) {
+      expect(scores).toHaveLength(i);
+      yield record;
+    }
+  }
+  const options = { metrics: ["bertscore"], ...ROBERTA, encoderLayer: 2, threads: 1, onWarning() {} };
+  for await (const { result } of scoreAll(stream(), options)) scores.push(figuresOf(result));
+  expect(scores).toEqual(near(runs[0].scores));
 });

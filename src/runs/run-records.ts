@@ -11,6 +11,8 @@ export interface RecordJob<Result extends object> {
   description: RunDescription;
   /** Sees each usable record before it is worked on, here or elsewhere. It may return one to take its place. */
   preview?(record: InputRecord): InputRecord | undefined;
+  /** For work that is quicker in batches: is told of each record that it will work on, some way before its turn. */
+  expect?(record: InputRecord): void;
   /** `label` names the record in progress and warnings. An error fails this record alone. */
   work(record: InputRecord, label: string): Result | Promise<Result>;
   /** Sees every result in order, wherever and whenever it was worked out. */
@@ -52,11 +54,15 @@ export interface Dispatcher<Result> {
 export interface RunSettings<Result> extends RecallSettings {
   out?: string;
   gated?: boolean;
+  /** Whoever writes the input may wait for one result before writing the next record. */
+  live?: boolean;
   dispatch?(description: RunDescription, terms: RunTerms): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
   afterRun?(folder: string): Promise<unknown>;
 }
 
+/** How many records a job is told of at once. */
+const LOOK_AHEAD = 64;
 /** So many faults in a row that are no fault of the records mean that the rest would fail too. */
 const MOST_SURPRISES = 10;
 /** An input with this many bad records before its first good one is the wrong file, or has other columns. */
@@ -104,7 +110,9 @@ export async function* runRecords<Result extends object>(
     const slot = await folder?.slotFor(place, problem === undefined ? record : undefined, fingerprint);
     const recalled = slot?.earlier as Settled<Result> | undefined;
     const input = (problem === undefined && job?.preview?.(record)) || record;
-    const sent = recalled || problem !== undefined ? undefined : await dispatcher?.send(input, place, labelOf(placed));
+    const needsWork = !recalled && problem === undefined;
+    if (needsWork && !dispatcher) job?.expect?.(input);
+    const sent = needsWork ? await dispatcher?.send(input, place, labelOf(placed)) : undefined;
 
     return async () => {
       const failed = problem === undefined ? undefined : { error: problem };
@@ -145,7 +153,7 @@ export async function* runRecords<Result extends object>(
         yield { record: place, where: entry.where, id: entry.record?.id, error: problem };
       } else if (inShard(place, shard)) waiting.push(await prepare(numbered));
 
-      const room = dispatcher?.window ?? 1;
+      const room = dispatcher?.window ?? (job?.expect && !settings.live ? LOOK_AHEAD : 1);
       while (waiting.length >= room) yield await (waiting.shift() as (typeof waiting)[number])();
       if (place >= limit) break;
     }

@@ -1,54 +1,93 @@
 // How alike the tokens of two texts are, by the cosines of an encoder's vectors.
-import type { CanEncode, EncoderInput } from "../models/capabilities.ts";
+import type { CanEncode, EncodedTexts } from "../models/capabilities.ts";
 import type { ModelPool } from "../models/pool.ts";
 import type { Floats } from "../tensor/array.ts";
+import type { Program } from "../tensor/engine.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { divide, input, matmul, multiply, sqrt, sum } from "../tensor/ops.ts";
 
-/** The share of a pool's working memory that remembered vectors may take. */
-const REMEMBERED = 0.25;
+/** Shares of a pool's working memory: for all the vectors that are kept, and for those worked out ahead of need. */
+const [KEPT, AHEAD] = [0.5, 0.1];
 
-/** For each reference, the cosines [summary's tokens, reference's tokens]. */
-export type Similarity = (summary: EncoderInput, references: readonly EncoderInput[]) => Promise<Float32Array[]>;
+interface Reading {
+  encoded: EncodedTexts;
+  /** [tokens, width] */
+  vectors: Floats;
+}
 
-/** Each text is read by itself. The latest references' vectors are kept, since every system is held to the same ones. */
-export function tokenSimilarity(encoder: CanEncode, layer: number, { engine, memory }: ModelPool): Similarity {
-  const [a, b] = ["rows", "columns"].map((tokens) => input([tokens, encoder.width]));
-  const cosines = matmul(unitLength(a), unitLength(b), { transposeB: true });
-  const program = engine.program({ inputs: { a, b }, outputs: { cosines } });
-  const remembered = new Map<string, Floats>();
-  let bytes = 0;
+/** Keeps the latest texts' vectors, since every system is held to the same references. */
+export class TokenSimilarity {
+  private readonly cosines: Program<"a" | "b", "cosines">;
+  /** The one that was used longest ago comes first. */
+  private readonly kept = new Map<string, Reading>();
+  private keptBytes = 0;
+  private readonly expected = new Set<string>();
 
-  function remember(key: string, vectors: Floats): void {
-    if (!remembered.delete(key)) bytes += vectors.data.byteLength;
-    remembered.set(key, vectors);
-    for (const [oldest, { data }] of remembered) {
-      if (bytes <= REMEMBERED * memory) return;
-      remembered.delete(oldest);
-      bytes -= data.byteLength;
+  constructor(
+    private readonly encoder: CanEncode,
+    private readonly layer: number,
+    private readonly pool: ModelPool,
+    private readonly tokenize: (text: string) => EncodedTexts,
+  ) {
+    const [a, b] = ["rows", "columns"].map((tokens) => input([tokens, encoder.width]));
+    const cosines = matmul(unitLength(a), unitLength(b), { transposeB: true });
+    this.cosines = pool.engine.program({ inputs: { a, b }, outputs: { cosines } });
+  }
+
+  /** Texts that will be compared soon. They are read along with the next that are needed, as a batch is quicker. */
+  expect(texts: readonly string[]): void {
+    for (const text of texts) if (!this.kept.has(text)) this.expected.add(text);
+  }
+
+  /** The texts' tokens, and for each text after the first, the cosines [first's tokens, its tokens]. */
+  async compare(texts: readonly string[]): Promise<{ texts: EncodedTexts[]; matrices: Float32Array[] }> {
+    const unread = texts.filter((text) => !this.kept.has(text));
+    if (unread.length > 0) await this.read(unread);
+    const readings = texts.map((text) => this.recall(text));
+    this.forgetOldest();
+    const matrices: Float32Array[] = [];
+    for (const { vectors } of readings.slice(1)) {
+      matrices.push((await this.cosines.run({ a: readings[0].vectors, b: vectors })).cosines.data);
+    }
+    return { texts: readings.map(({ encoded }) => encoded), matrices };
+  }
+
+  private async read(needed: readonly string[]): Promise<void> {
+    const batch = new Map<string, EncodedTexts>();
+    let bytes = 0;
+    const take = (text: string): void => {
+      const encoded = this.tokenize(text);
+      this.expected.delete(text);
+      batch.set(text, encoded);
+      bytes += 4 * this.encoder.width * encoded.ids.length;
+    };
+    for (const text of needed) take(text);
+    for (const text of this.expected) {
+      if (bytes > AHEAD * this.pool.memory) break;
+      take(text);
+    }
+    const outputs = await this.encoder.run([...batch.values()], { layers: [this.layer] });
+    for (const [i, [text, encoded]] of [...batch].entries()) {
+      const [vectors] = outputs[i].states;
+      this.kept.set(text, { encoded, vectors });
+      this.keptBytes += vectors.data.byteLength;
     }
   }
 
-  return async (summary, references) => {
-    const texts = new Map([summary, ...references].map((text) => [keyOf(text), text]));
-    const vectors = new Map([...texts.keys()].map((key) => [key, remembered.get(key)]));
-    const unread = [...texts].filter(([key]) => !vectors.get(key));
-    const outputs = await encoder.run(
-      unread.map(([, text]) => text),
-      { layers: [layer] },
-    );
-    for (const [i, [key]] of unread.entries()) vectors.set(key, outputs[i].states[0]);
+  private recall(text: string): Reading {
+    const reading = this.kept.get(text) as Reading;
+    this.kept.delete(text);
+    this.kept.set(text, reading);
+    return reading;
+  }
 
-    const vectorsOf = (text: EncoderInput): Floats => vectors.get(keyOf(text)) as Floats;
-    const results: Float32Array[] = [];
-    for (const reference of references) {
-      remember(keyOf(reference), vectorsOf(reference));
-      results.push((await program.run({ a: vectorsOf(summary), b: vectorsOf(reference) })).cosines.data);
+  private forgetOldest(): void {
+    for (const [text, { vectors }] of this.kept) {
+      if (this.keptBytes <= KEPT * this.pool.memory) return;
+      this.kept.delete(text);
+      this.keptBytes -= vectors.data.byteLength;
     }
-    return results;
-  };
+  }
 }
-
-const keyOf = ({ ids }: EncoderInput): string => ids.join();
 
 const unitLength = (x: Tensor): Tensor => divide(x, sqrt(sum(multiply(x, x), -1)));

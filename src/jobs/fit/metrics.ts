@@ -21,6 +21,7 @@ export async function measureAll(
     const lookUp = await loaded.firstPass(() => records);
     const progress = startTask(options, `scoring by ${[...metrics.keys()].join(", ")}`);
     const rows: Features[] = [];
+    for (const record of records) loaded.expect?.(record);
     for (const [i, record] of records.entries()) {
       const scores = await loaded.measure(record, placeOf(i), lookUp?.(record)).catch((error: unknown) => {
         throw error instanceof SumscopeError ? new SumscopeError(`${placeOf(i)}: ${error.message}`) : error;

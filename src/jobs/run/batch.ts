@@ -58,7 +58,8 @@ export async function* runBatch<Result extends object>(
     twice?.kept?.digest ?? (await import("../../records/digest.ts")).digestOf(input, options);
   const inputDigest = out === undefined ? undefined : await digest();
   const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
-  const settings = { ...options, input: nameOf(input), inputDigest, shard, dispatch, afterRun };
+  const live = isLive(input, options);
+  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, dispatch, afterRun };
   const entries = twice?.kept?.entries ?? readRecords(input, { ...reading, onRead });
   const start: typeof task.start = (terms) => task.start(terms, twice?.wholeInput);
   for await (const outcome of runRecords(entries, { ...task, start }, settings)) {
@@ -67,10 +68,14 @@ export async function* runBatch<Result extends object>(
   }
 }
 
+function isLive(input: Input, options: BatchOptions): boolean {
+  return typeof input === "string" ? isStream(input, options) : !Array.isArray(input);
+}
+
 /** A stream, or an input that turns out to be damaged, has no count. */
 async function countRecords(input: Input, options: BatchOptions): Promise<number | undefined> {
   if (Array.isArray(input)) return Math.min(input.length, options.limit ?? Infinity);
-  if (typeof input !== "string" || isStream(input, options)) return undefined;
+  if (isLive(input, options)) return undefined;
   let count = 0;
   try {
     for await (const _ of readRecords(input, { ...options, onNote: undefined, onWarning() {} })) {

@@ -41,6 +41,7 @@ export async function startWithModels(
   return {
     description: describe(fromSource?.description ?? plain, loaded, options),
     preview: (record) => lookUp && { ...record, [FINDINGS]: lookUp(clean(record)) },
+    expect: loaded.expect && ((record) => loaded.expect?.(clean(record))),
     async work({ [FINDINGS]: findings, ...record }, label) {
       const cleaned = clean(record);
       const scores = await loaded.measure(cleaned, label, findings as Findings | undefined);

@@ -7,7 +7,7 @@ import { bertScoreSettings, bertScoreSignature, layerOf } from "../../../quality
 import { PYTHON_SPACE } from "../../../quality/sacrebleu/counts.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import type { InputRecord } from "../../../records/record.ts";
-import { tokenSimilarity } from "../../../scoring/similarity.ts";
+import { TokenSimilarity } from "../../../scoring/similarity.ts";
 import { identityOf } from "../../run/signature.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
@@ -21,7 +21,7 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
   // The limit on a source's tokens is not BERTScore's.
   const encoder = await encoderIn(await pool(), settings.encoder, { ...options, maxSourceTokens: undefined });
   const layer = layerOf(settings, encoder.layers, warn);
-  const similarity = tokenSimilarity(encoder, layer, await pool());
+  const similarity = new TokenSimilarity(encoder, layer, await pool(), (text) => tokenize(encoder, text));
   const frequencies = new DocumentFrequencies();
   const read = (texts: string[]): EncodedTexts[] => texts.map((text) => tokenize(encoder, text));
 
@@ -56,6 +56,7 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
           lookUp: (record) => read(textsOf(record)).map(({ ids }) => frequencies.idfWeights(ids)),
         }
       : undefined,
+    expect: (record) => similarity.expect(textsOf(record)),
 
     async measure(record, label, idf) {
       if (options.encoder === undefined && options.lang === undefined && isInOtherScript(summaryOf(record))) {
@@ -64,7 +65,7 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
           `the summary is not in Latin letters, and ${encoder.name} knows English. Set ${option("lang")}.`,
         );
       }
-      const texts = read(textsOf(record));
+      const { texts, matrices } = await similarity.compare(textsOf(record));
       const cut = texts.findIndex(({ truncated }) => truncated[0]);
       if (cut >= 0) {
         warn(
@@ -72,7 +73,6 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
         );
       }
       const [summaryWeights, ...weights] = texts.map((text, i) => weightsOf(text, idf?.[i], label));
-      const matrices = await similarity(texts[0], texts.slice(1));
       const comparisons = matrices.map((cosines, i) => ({ cosines, summaryWeights, referenceWeights: weights[i] }));
       return bertScore(comparisons, settings.baseline);
     },

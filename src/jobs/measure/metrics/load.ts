@@ -12,6 +12,8 @@ export interface LoadedMetrics {
   byName: Map<string, LoadedMetric>;
   /** Runs the first passes, if there are any, and returns how to look a record up in them. */
   firstPass(records: () => AsyncIterable<InputRecord> | Iterable<InputRecord>): Promise<LookUp | undefined>;
+  /** Absent if no metric works in batches. */
+  expect?(record: InputRecord): void;
   measure(record: InputRecord, label: string, findings?: Findings): Promise<MetricScores>;
   dispose(): Promise<void>;
 }
@@ -37,9 +39,13 @@ export async function loadMetrics(metrics: Metrics, options: MetricOptions & Obs
     throw error;
   }
 
+  function expect(record: InputRecord): void {
+    for (const metric of byName.values()) metric.expect?.(record);
+  }
   return {
     byName,
     dispose,
+    expect: [...byName.values()].some((metric) => metric.expect) ? expect : undefined,
     async firstPass(records) {
       const passes = [...byName].flatMap(([name, { firstPass }]) => (firstPass ? { name, firstPass } : []));
       if (passes.length === 0) return undefined;

@@ -63,6 +63,8 @@ export interface LoadedMetric<Found = unknown> {
     /** What `measure` needs of the pass for one record. It travels to a worker as JSON. */
     lookUp(record: InputRecord): Found;
   };
+  /** Is told of a record that `measure` will be given soon, so that it can work in batches. A worker's is not. */
+  expect?(record: InputRecord): void;
   /** `label` names the record in warnings. */
   measure(record: InputRecord, label: string, found: Found): Promise<MetricScore | undefined>;
 }
