@@ -71,6 +71,17 @@ test("each cut text and a guessed layer get a warning", async () => {
   ]);
 });
 
+test("the default model is for English, and says so of another script", async () => {
+  const cwd = scratchFolder();
+  cpSync(ROBERTA.encoder, join(cwd, "FacebookAI", "roberta-large"), { recursive: true });
+  const input = toLines([{ summary: "Паром больше не ходит.", reference: "Паром отменили." }]);
+  const { status, stderr } = await sumscope(["score", "-", "--metrics", "bertscore", "--encoder-layer", "1"], {
+    input,
+    cwd,
+  });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/not in Latin letters.*roberta-large.* Set --lang/)]);
+});
+
 test("the table of systems has it, and the signature says how it was worked out", async () => {
   const systems = records.slice(0, 4).map((record, i) => ({ ...record, system: `s${i % 2}`, topic: i >> 1 }));
   const { stdout, stderr } = await sumscope(["score", "-", ...FLAGS, "--idf"], { input: toLines(systems) });

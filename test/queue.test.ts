@@ -4,8 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { freePort } from "../scripts/free-port.mjs";
+import { toLines } from "./quality-support.ts";
 import { countResults, filesOf, RECORDS, runUndisturbed } from "./runs-support.ts";
-import { run, scratchFolder, sumscope, until } from "./support.ts";
+import { fixture, parseLines, readJson, run, scratchFolder, sumscope, until } from "./support.ts";
 import { tiny } from "./tiny.ts";
 
 const SERVER = ["redis-server", "valkey-server"].find((name) => spawnSync(name, ["--version"]).status === 0);
@@ -123,6 +124,22 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
       stdout: local.stdout,
       stderr: expect.stringContaining("--profile unicode"),
     });
+  });
+
+  test("weighs BERTScore by the whole input's references, which no worker sees", async () => {
+    const { queue, startWorker } = await startQueue();
+    const { records, runs } = readJson(fixture("quality", "bertscore.json"));
+    const { scores } = runs.find(({ family, options }) => family === "roberta" && options.idf);
+    const flags = ["--metrics", "bertscore", "--idf", "--encoder", "roberta", "--encoder-layer", "3", "--json"];
+    startWorker();
+    const { stdout, stderr } = await sumscope(["score", "-", ...flags, "--queue", queue], {
+      input: toLines(records),
+      cwd: fixture("encoders"),
+    });
+    expect(
+      parseLines(stdout).map((result) => result.scores.bertscore.f1),
+      stderr,
+    ).toEqual(scores.map(([, , f1]) => expect.closeTo(f1, 4)));
   });
 
   test("stops, with nothing marked as failed, if no worker can load its model", async () => {
