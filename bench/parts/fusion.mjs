@@ -21,13 +21,15 @@ export async function run({ data }) {
   const model = await loadSummarizer(MODEL, { threads: THREADS });
   console.log(`${MODEL} with ${LM}, ${openings.length} articles. Intervals are 95%, from resampling articles.\n`);
   const rows = [["Prefix", "Sentences", "Words", "CT-Hard", "%", "Fused", "%", "Sentences fused from the joined two"]];
-  for (const [prefix, rules] of Object.entries(PREFIXES)) {
-    const explainer = await prepareExplainer(model, { lm: LM, methods: [] }, rules);
-    const articles = [];
-    for (const record of openings.map(recordOf)) {
+  const results = new Map(Object.keys(PREFIXES).map((prefix) => [prefix, []]));
+  for (const record of openings.map(recordOf)) {
+    for (const [prefix, rules] of Object.entries(PREFIXES)) {
+      const explainer = await prepareExplainer(model, { lm: LM, methods: [] }, rules);
       const key = [explainer.description.signature, record];
-      articles.push(wordsBySentence(await cached(key, () => explainRecord(explainer, record, {}))));
+      results.get(prefix).push(wordsBySentence(await cached(key, () => explainRecord(explainer, record, {}))));
     }
+  }
+  for (const [prefix, articles] of results) {
     for (const [name, places] of Object.entries(GROUPS)) {
       const groups = articles.map((sentences) => places.map((place) => sentences[place]));
       const isJoin = ({ fusion }) => `${fusion?.sentences}` === `${JOINED}`;
