@@ -1,6 +1,6 @@
 // What the parts on summaries of several sentences share.
+import { sentencesToCite } from "../dist/explain/citation/cite.js";
 import { plainPreset } from "../dist/explain/plain.js";
-import { sentencesOf } from "../dist/explain/summary.js";
 import { topIndices } from "../dist/scoring/distribution.js";
 import { bootstrapInterval } from "../dist/stats/bootstrap.js";
 import { sum } from "../dist/stats/describe.js";
@@ -23,7 +23,7 @@ export async function summarized(model, source, generation = {}) {
   const document = plainPreset(model).document(source);
   const summary = await model.generate(document.frame, { ...model.generation, ...generation });
   const written = model.tokenizer.decode(summary);
-  return { model, document, summary, text: written.text, sentences: sentencesOf(written) };
+  return { model, document, summary, text: written.text, sentences: sentencesToCite(written) };
 }
 
 /** Returns a function from each summary sentence's scores to the fall in its log-probability without its top `count`. */

@@ -91,13 +91,15 @@ describe("restarted probes", () => {
 });
 
 describe("citations", () => {
-  /** What the source adds to the log-probability of the whole summary. */
-  const gainOf = ({ decisions }) => sum(decisions.map(({ p }) => Math.log(p.full / p.empty)));
+  /** What the source adds to the log-probability of the whole summary, less its line breaks. */
+  const gainOf = ({ decisions }) =>
+    sum(decisions.map(({ text, p }) => (text === "\n" ? 0 : Math.log(p.full / p.empty))));
   const totalOf = ({ citations }) => sum(citations.flatMap(({ scores }) => scores));
 
   test.each([
     ["one sentence", { source: "The island ferry will stop." }, {}, {}, 1],
     ["a list of documents", { source: [source, "", `${source}\n`] }, {}, {}, 10],
+    ["a source, for a list of sentences", { summary: summary.split(/(?<=\.) /) }, {}, {}, 5],
     ["a source that is cut in a sentence", {}, {}, { maxSourceTokens: 24 }, 3],
     ["the released preset's source", {}, { preset: "released" }, {}, 5],
   ])("by Shapley values share out the gain from %s", async (_, fields, options, loadOptions, sentences) => {

@@ -4,7 +4,7 @@ import { type Observer, startTask } from "../../observer.ts";
 import { sum } from "../../stats/describe.ts";
 import { rounded } from "../attribute.ts";
 import type { AblatedSummary } from "../probing.ts";
-import type { SummarySentence } from "../summary.ts";
+import { type Summary, type SummarySentence, sentencesOf } from "../summary.ts";
 import type { Citation } from "./citations.ts";
 import type { Design, Designer, Sampling } from "./design.ts";
 import { leaveOneOut } from "./leave-one-out.ts";
@@ -35,6 +35,15 @@ export function planCitations(
     if (!passes.has(`${subset}`)) passes.set(`${subset}`, { input: document.abridged(subset), summary, steps });
   }
   return { design, passes };
+}
+
+/** Without their line breaks, whose probability says how the model lays out a summary, and not what it read. */
+export function sentencesToCite(summary: Summary): SummarySentence[] {
+  const breaksLine = summary.tokens.map(({ start, end }) => /[\r\n]/.test(summary.text.slice(start, end)));
+  return sentencesOf(summary).map(({ steps, ...span }) => ({
+    ...span,
+    steps: steps.filter((step) => !breaksLine[step]),
+  }));
 }
 
 export async function cite(

@@ -2,16 +2,14 @@ import { METHODS } from "../../attribution/methods.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import { ablateDecisions, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
-import { type Cited, citationsOf } from "../../explain/citation/citations.ts";
-import { cite, planCitations } from "../../explain/citation/cite.ts";
+import type { Cited } from "../../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
 import { resolveFocus } from "../../explain/focus.ts";
 import { isFusion, isHard, probesOf } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
-import { type AblatedSummary, type Probe, probe } from "../../explain/probing.ts";
-import { restartedCues, type Summary, sentencesOf } from "../../explain/summary.ts";
+import { type Probe, probe } from "../../explain/probing.ts";
+import { restartedCues, type Summary } from "../../explain/summary.ts";
 import { posAt, wordsOf } from "../../explain/words.ts";
-import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import {
@@ -29,6 +27,7 @@ import { tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { keptSummary, warnIfCut } from "../summarize/summarize.ts";
+import { citeIfAsked, displacedCitations } from "./citing.ts";
 import { chooseLanguageModel } from "./language-model.ts";
 import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } from "./options.ts";
 
@@ -140,26 +139,8 @@ export async function explainRecord(
     words: wordsOf(summary.text, tagged, decisions, tokenizer),
     ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
     ...displacedCitations(record, settings),
-    ...(await citeSentences(explainer, ablated, summary, observer)),
+    ...(await citeIfAsked(ablated, summary, settings, observer)),
   };
-}
-
-async function citeSentences(
-  { models, settings: { citeMethod, citeAblations: ablations, seed } }: Explainer,
-  ablated: AblatedSummary,
-  summary: Summary,
-  observer: Observer,
-): Promise<Cited> {
-  if (!citeMethod || !ablations) return {};
-  const plan = planCitations(ablated, citeMethod, { ablations, seed });
-  await announce(models.summarizer, "Citing", operationsOfQueries(ablated.model, [...plan.passes.values()]), observer);
-  return { citations: await cite(ablated, plan, sentencesOf(summary), observer) };
-}
-
-/** An earlier explanation's citations may be of another summary or model, and go. The user's own are kept. */
-function displacedCitations(record: InputRecord, { citeMethod }: ExplainSettings): Cited {
-  if (citationsOf(record)) return { citations: undefined };
-  return citeMethod && record.citations !== undefined ? { givenCitations: record.citations } : {};
 }
 
 async function generate(

@@ -1,4 +1,4 @@
-import type { Summarizer } from "../../models/summarizer.ts";
+import type { CanEstimate } from "../../models/capabilities.ts";
 import type { Observer } from "../../observer.ts";
 
 /** The share of a bare matrix product's rate that whole passes reach. */
@@ -9,7 +9,7 @@ const TRIVIAL_OPERATIONS = 1e11;
 
 /** Says how long some work will take, if that is long. */
 export async function announce(
-  model: Summarizer,
+  model: CanEstimate,
   work: string,
   operations: number,
   { onNote }: Observer,
@@ -19,7 +19,7 @@ export async function announce(
   if (seconds >= WORTH_SAYING_SECONDS) onNote(`${work} will take about ${duration(seconds)}.`);
 }
 
-export async function secondsFor(model: Summarizer, operations: number): Promise<number> {
+export async function secondsFor(model: CanEstimate, operations: number): Promise<number> {
   return operations / (EFFICIENCY * (await model.peakRate()));
 }
 
