@@ -7,6 +7,7 @@ import { TEXT_FIELDS, usualField } from "./column-names.ts";
 import { type ColumnOptions, namedColumns, planColumns } from "./columns.ts";
 import { plainLabel, valueAt } from "./fields.ts";
 import { attempt, type Row } from "./formats/format.ts";
+import { withoutPointZero } from "./numbers.ts";
 import { isObject } from "./record.ts";
 
 type Fields = Record<string, unknown>;
@@ -80,9 +81,8 @@ function identify(value: unknown, { fields: { id: named } = {} }: ColumnOptions)
   const moves = choices.flatMap((choice) => planColumns(columns, choice).moves);
   for (const { column } of moves.filter(({ to }) => to === "id")) {
     const id = valueAt(value, column);
-    // A data frame writes 7.0 for 7 once its column has a gap.
     if (typeof id === "number" || (typeof id === "string" && id.trim())) {
-      return { id: plainLabel(id).replace(/^(\d+)\.0$/, "$1"), column };
+      return { id: withoutPointZero(plainLabel(id)), column };
     }
   }
   throw new SumscopeError(

@@ -41,6 +41,15 @@ test("a total under a column of texts is not scored as a summary", async () => {
   ]);
 });
 
+test("nor is one in another language, which its sums give away", async () => {
+  const entries = await read("a.csv", "id,summary,x,y\na,s,1,2\nb,s,2,2\nc,s,2,3\nSumme,,5,7\nd,,1,1");
+  expect(entries.slice(3)).toEqual([expect.stringMatching(/^line 5: .*totals/), { id: "d", summary: "", x: 1, y: 1 }]);
+});
+
+test("a row of units is no record in a table of scores", async () => {
+  expect((await read("a.csv", "system,bert,n\n,-,(words)\na,1,2"))[0]).toMatch(/^line 2: .*totals or units/);
+});
+
 test("names that differ only in letter case get one warning", async () => {
   const { said } = await entriesOf(["BART", " BART ", "bart", "Bart"].map((system) => ({ system })));
   expect(said).toBe('record 3: "bart" and "BART" differ only in spelling, and count as two systems.');

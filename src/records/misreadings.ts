@@ -1,13 +1,17 @@
 // Looks across an input's records for what would pass as data, and give a wrong figure.
 import type { Warn } from "../observer.ts";
 import { findLabel } from "./fields.ts";
+import { withoutPointZero } from "./numbers.ts";
 import type { InputRecord } from "./record.ts";
 import { watchForTotals } from "./totals.ts";
 
 const NAMES_KEPT = 10_000;
 
-/** Returns whether a record is one to keep. Each kind of doubt is told once. */
-export function watchForMisreadings(warn: Warn): (record: InputRecord, where: string) => boolean {
+/** Whether a record is one to keep. */
+export type Keeps = (record: InputRecord, where: string) => boolean;
+
+/** Each kind of doubt is told once. */
+export function watchForMisreadings(warn: Warn): Keeps {
   const judge = watchForTotals();
   const spellings = { system: new Map<string, string>(), topic: new Map<string, string>() };
   const told = new Set<string>();
@@ -27,7 +31,7 @@ export function watchForMisreadings(warn: Warn): (record: InputRecord, where: st
     for (const field of ["system", "topic"] as const) {
       const name = findLabel(record, field);
       if (name === undefined) continue;
-      const folded = name.toLowerCase().replace(/^(\d+)\.0$/, "$1");
+      const folded = withoutPointZero(name.toLowerCase());
       const first = spellings[field].get(folded) ?? name;
       if (spellings[field].size < NAMES_KEPT) spellings[field].set(folded, first);
       if (first === name) continue;

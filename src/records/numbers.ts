@@ -31,6 +31,9 @@ export function parseNumber(cell: string, notation: Notation = { decimal: "." })
   return PLAIN.test(text) && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
+/** A data frame writes the label 7 as 7.0 once its column has a gap. */
+export const withoutPointZero = (label: string): string => label.replace(/^(\d+)\.0$/, "$1");
+
 export const isAmbiguous = (value: unknown): boolean => typeof value === "string" && AMBIGUOUS.test(value.trim());
 
 /** Why `parseNumber` gave nothing, and what to do. */

@@ -8,8 +8,8 @@ import type { Row } from "./formats/format.ts";
 import { EXTENSIONS, extensionOf, FORMAT_NAMES, type FormatName, openRows } from "./formats/formats.ts";
 import { textLines } from "./formats/text.ts";
 import { type InputFiles, inputFiles, isStream, type OtherFiles, partitionOf } from "./input-files.ts";
-import { type Join, openJoin } from "./join.ts";
-import { watchForMisreadings } from "./misreadings.ts";
+import type { Join } from "./join.ts";
+import { type Keeps, watchForMisreadings } from "./misreadings.ts";
 import { type InputRecord, isObject } from "./record.ts";
 import { createShape, type Shape } from "./shape.ts";
 
@@ -40,12 +40,12 @@ export async function* readRecords(input: Input, options: ReadOptions = {}): Asy
   }
   const found = typeof input === "string" ? inputFiles(input, options.with) : { files: [], ignored: [], beside: [] };
   const shape = createShape(nameOf(input), { ...options, fields: { ...options.fields, ...fieldsOf(found.beside) } });
-  const keeps = options.asIs ? undefined : watchForMisreadings(warnerOf(options));
+  const keeps: Keeps = options.asIs ? () => true : watchForMisreadings(warnerOf(options));
   for await (const rows of rowsOf(input, found, options)) {
     options.signal?.throwIfAborted();
     for (const row of rows) {
-      const entry = entryOf(row, shape);
-      if (entry.error || !keeps || keeps(entry.record, entry.where)) yield entry;
+      const entry = entryOf(row, shape, keeps);
+      if (entry) yield entry;
     }
   }
 }
@@ -54,10 +54,12 @@ export function nameOf(input: Input): string {
   return typeof input === "string" ? inputName(input) : "records";
 }
 
-function entryOf(row: Row, shape: Shape): Entry {
+function entryOf(row: Row, shape: Shape, keeps: Keeps): Entry | undefined {
   const { where, error } = row;
+  if (error) return { where, error };
   try {
-    return error ? { where, error } : { where, record: shape(row) };
+    const record = shape(row);
+    return keeps(record, where) ? { where, record } : undefined;
   } catch (thrown) {
     if (thrown instanceof SumscopeError) return { where, error: thrown };
     throw thrown;
@@ -77,6 +79,7 @@ async function* rowsOf(input: Input, found: InputFiles, options: ReadOptions): C
     if (path === "-" && input === "-") throw new UsageError(`${option("join")} and the input cannot both be stdin.`);
     const { fields, onNote, onWarning } = options;
     const rows = rowsOfFiles(path, inputFiles(path), { fields, onNote, onWarning });
+    const { openJoin } = await import("./join.ts");
     joins.push(await openJoin(inputName(path), rows, options));
   }
   function rowsWith(chosen: ReadOptions, warnOfJoin: Warn): Chunks<Row[]> {

@@ -1,5 +1,4 @@
 // Turns a row, with whatever columns it has, into a record.
-import { SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { structuredCell } from "./cells.ts";
 import { LABEL_FIELDS } from "./column-names.ts";
@@ -10,7 +9,7 @@ import { moveColumns } from "./move-columns.ts";
 import { isAmbiguous, type Notation, numberAdvice } from "./numbers.ts";
 import { scoreOf } from "./ratings.ts";
 import { type InputRecord, isObject, isTextList, toRecord } from "./record.ts";
-import { isTotalAmongTexts } from "./totals.ts";
+import { checkIsRecord } from "./totals.ts";
 
 /** Rows of JSON may each have their own columns. This many sets are remembered, and fewer are spoken of. */
 const [PLANS_KEPT, PLANS_TOLD] = [1000, 5];
@@ -51,9 +50,7 @@ export function createShape(name: string, options: ColumnOptions & Observer): Sh
     const fields = asItIs ? row : moveColumns(row, moves, cells);
     if (!columns.some((column) => cells?.(column))) return toRecord(fields);
 
-    if (isTotalAmongTexts(fields)) {
-      throw new SumscopeError("This row has no text, and looks like a row of totals or units. Remove it.");
-    }
+    checkIsRecord(Object.values(row), fields);
     const unread = (column: string): boolean =>
       cells?.(column) !== undefined && !moves.some((move) => move.column === column);
     const unclear = toldOfNumber ? undefined : columns.find((column) => isAmbiguous(fields[column]) && unread(column));

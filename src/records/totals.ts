@@ -1,6 +1,9 @@
 // Rows of totals or means, which spreadsheets and data frames put under a table.
+import { SumscopeError } from "../errors.ts";
+import { structuredCell } from "./cells.ts";
 import { LABEL_FIELDS, TEXT_FIELDS } from "./column-names.ts";
-import { type InputRecord, isObject } from "./record.ts";
+import { parseNumber } from "./numbers.ts";
+import { type InputRecord, isObject, type Texts } from "./record.ts";
 
 const TOTAL = /^\W*((grand |sub-?)?totals?|sum|mean|average|avg|median|std|overall|all)\W*(\(.*\))?$/i;
 /** As a spreadsheet names the row under each group. */
@@ -10,8 +13,19 @@ const FEWEST_ROWS = 3;
 
 const namesTotal = (cell: unknown): boolean => typeof cell === "string" && cell.length < 60 && TOTAL.test(cell.trim());
 
-/** In a table of texts, such a row would pass for a record with empty ones, and score 0. */
-export function isTotalAmongTexts(fields: Record<string, unknown>): boolean {
+const isUnit = (cell: unknown): boolean =>
+  typeof cell === "string" &&
+  (parseNumber(cell) === null || (/^[([].{1,20}[)\]]$/.test(cell) && !structuredCell(cell)));
+
+const noRecord = (): SumscopeError =>
+  new SumscopeError("This row has no text, and looks like a row of totals or units. Remove it.");
+
+/** Refuses a table's row that is plainly no record, before it passes for one with empty texts and scores 0. */
+export function checkIsRecord(cells: readonly unknown[], fields: Record<string, unknown>): void {
+  if (TEXT_FIELDS.some((field) => field in fields) ? isTotalAmongTexts(fields) : cells.every(isUnit)) throw noRecord();
+}
+
+function isTotalAmongTexts(fields: Record<string, unknown>): boolean {
   const valuesOf = (names: string[]): unknown[] => names.filter((name) => name in fields).map((name) => fields[name]);
   const [texts, labels] = [valuesOf(TEXT_FIELDS), valuesOf(LABEL_FIELDS)];
   const filled = texts.flat().filter(Boolean);
@@ -26,15 +40,16 @@ interface Column {
 }
 
 /**
- * Judges each row of a table of scores by the rows above it. A row of totals shows two of three signs: a name such as
+ * Judges each row that has no text by the rows above it. A row of totals shows two of three signs: a name such as
  * "Total", a gap where all the others have a name, and numbers that are the sums or means of theirs. Several sums need
- * no second sign. A name alone may be a system's, so that row is only in doubt.
+ * no second sign. A name alone may be a system's, so that row is only in doubt. Among records with texts, a total is
+ * refused and not left out, since it could be a record that has lost them.
  */
 export function watchForTotals(): (record: InputRecord) => "total" | "doubt" | undefined {
   const columns = new Map<string, Column>();
   /** Columns in which a word such as "all" has stood in a row of data. */
   const innocent = new Set<string>();
-  let rows = 0;
+  let [rows, amongTexts] = [0, false];
   let alwaysFilled: string[] | undefined;
 
   function addsUp(numbers: [string, number][], as: (value: number, column: Column) => boolean): boolean {
@@ -43,31 +58,42 @@ export function watchForTotals(): (record: InputRecord) => "total" | "doubt" | u
     return rows >= FEWEST_ROWS && 2 * matches.length > numbers.length;
   }
 
+  function remember(numbers: [string, number][]): void {
+    rows++;
+    for (const [path, value] of numbers) {
+      const { sum, count, largest } = columns.get(path) ?? { sum: 0, count: 0, largest: 0 };
+      columns.set(path, { sum: sum + value, count: count + 1, largest: Math.max(largest, Math.abs(value)) });
+    }
+  }
+
   return (record) => {
-    if (TEXT_FIELDS.some((field) => field in record)) return undefined;
+    amongTexts ||= TEXT_FIELDS.some((field) => field in record);
     const cells = cellsOf(record);
     const isLabel = ([path, cell]: Cell): boolean => typeof cell === "string" || LABEL_FIELDS.includes(path);
-    const labels = new Map(cells.filter((cell) => isLabel(cell) && String(cell[1]).trim()));
     const numbers = cells.filter((cell): cell is [string, number] => !isLabel(cell) && typeof cell[1] === "number");
     if (numbers.length === 0) return undefined;
+    if (TEXT_FIELDS.some((field) => (record[field] as Texts | undefined)?.length)) {
+      remember(numbers);
+      return undefined;
+    }
 
+    const labels = new Map(cells.filter((cell) => isLabel(cell) && String(cell[1]).trim()));
     const named = [...labels]
       .filter(([path, label]) => !innocent.has(path) && (namesTotal(label) || SUBTOTAL.test(String(label))))
       .map(([path]) => path);
     const gap = alwaysFilled?.some((path) => !labels.has(path));
     const summed = addsUp(numbers, isSum);
     const signs = [named.length > 0, gap, summed || addsUp(numbers, isMean)].filter(Boolean).length;
-    if (signs >= 2 || (summed && numbers.length > 1)) return "total";
+    if (signs >= 2 || (summed && numbers.length > 1)) {
+      if (amongTexts) throw noRecord();
+      return "total";
+    }
 
     for (const path of named) innocent.add(path);
     alwaysFilled = (alwaysFilled ?? [...labels.keys()]).filter((path) => labels.has(path));
-    for (const [path, value] of numbers) {
-      const { sum, count, largest } = columns.get(path) ?? { sum: 0, count: 0, largest: 0 };
-      columns.set(path, { sum: sum + value, count: count + 1, largest: Math.max(largest, Math.abs(value)) });
-    }
+    remember(numbers);
     // A column such as "subset" may say "all" from its first row on.
-    const isFirst = rows++ === 0;
-    return named.some((path) => !isFirst || LABEL_FIELDS.includes(path)) ? "doubt" : undefined;
+    return named.some((path) => rows > 1 || LABEL_FIELDS.includes(path)) ? "doubt" : undefined;
   };
 }
 
@@ -80,10 +106,13 @@ const isMean = (value: number, { sum, count, largest }: Column): boolean =>
 
 type Cell = [path: string, value: unknown];
 
-function cellsOf(fields: Record<string, unknown>, prefix = ""): Cell[] {
-  return Object.entries(fields).flatMap(([name, value]) =>
-    isObject(value) ? cellsOf(value, `${prefix}${name}.`) : [[prefix + name, value] as Cell],
-  );
+function cellsOf(fields: Record<string, unknown>, prefix = "", cells: Cell[] = []): Cell[] {
+  for (const name of Object.keys(fields)) {
+    const value = fields[name];
+    if (isObject(value)) cellsOf(value, `${prefix}${name}.`, cells);
+    else cells.push([prefix + name, value]);
+  }
+  return cells;
 }
 
 /** Whether `shown` is `exact` to as many decimals as it has. A whole number has lost its zeros, so it counts as 3.0. */
