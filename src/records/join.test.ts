@@ -67,6 +67,12 @@ test("a column that the files fill differently loses neither value, and a text m
   ]);
 });
 
+test("nor do three files", async () => {
+  expect(await joined({ "a.csv": "id,n\na,1", "b.csv": "id,n\na,2", "c.csv": "id,n\na,3" })).toEqual([
+    { id: "a", n: 1, joinedN: 2, joinedN2: 3 },
+  ]);
+});
+
 test("records in memory are joined too, and a bad row in the other file stops all", async () => {
   const folder = folderOf({ "good.csv": "id,summary\na,p", "bad.csv": "name,summary\na,p" });
   expect(await entriesOf([{ id: "a" }], { join: join(folder, "good.csv") })).toEqual([{ id: "a", summary: "p" }]);

@@ -99,11 +99,11 @@ function merged(row: Row, match: Match, options: ColumnOptions, renamed: Set<str
   const combined: [string, unknown][] = [];
   for (const [column, theirs] of Object.entries(match.value)) {
     const ours = Object.hasOwn(own, column) ? own[column] : undefined;
-    const other = `joined${column.charAt(0).toUpperCase()}${column.slice(1)}`;
+    const other = joinedName(column, own);
     if (named.includes(other)) added.set(other, column);
     else if (ours === undefined || (isBlank(ours) && !isBlank(theirs))) {
-      if (column !== match.idColumn || named.includes(column) || column.toLowerCase() !== "id")
-        added.set(column, column);
+      const repeatsId = column === match.idColumn && !named.includes(column);
+      if (!repeatsId) added.set(column, column);
     } else if (column === match.idColumn || isBlank(theirs) || isSame(ours, theirs)) continue;
     else if (isObject(ours) && isObject(theirs) && agree(ours, theirs)) combined.push([column, { ...ours, ...theirs }]);
     else {
@@ -127,6 +127,14 @@ function merged(row: Row, match: Match, options: ColumnOptions, renamed: Set<str
       return column === undefined ? row.cells?.(name) : match.cells?.(column);
     },
   };
+}
+
+/** An earlier join may have taken `joinedScore`, and then it is `joinedScore2`. */
+function joinedName(column: string, own: Fields): string {
+  const stem = `joined${column.charAt(0).toUpperCase()}${column.slice(1)}`;
+  let name = stem;
+  for (let count = 2; Object.hasOwn(own, name); count++) name = `${stem}${count}`;
+  return name;
 }
 
 const isBlank = (value: unknown): boolean => value === null || value === "";
