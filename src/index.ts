@@ -1,5 +1,6 @@
 /// <reference types="node" preserve="true" />
 export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
+export { type Checker, type CheckerOptions, loadChecker } from "./entailment/checker.ts";
 export { SumscopeError, UsageError } from "./errors.ts";
 export type { Citation, Cited } from "./explain/citation/citations.ts";
 export type { CitationMethod } from "./explain/citation/cite.ts";
@@ -7,7 +8,7 @@ export type { Comparison } from "./explain/comparison/comparison.ts";
 export type { Decision, Explanation, Mode } from "./explain/explanation.ts";
 export type { Faithfulness } from "./explain/faithfulness/table.ts";
 export type { Traced } from "./explain/tracing/traced.ts";
-export type { GroundedWord, Grounding } from "./grounding/grounding.ts";
+export type { CheckedSummary, Claim, GroundedWord, Grounding } from "./grounding/grounding.ts";
 export type { RiskCoefficients } from "./grounding/risk.ts";
 export { type AlignOptions, align } from "./jobs/align/align.ts";
 export { alignAll } from "./jobs/align/all.ts";
@@ -23,9 +24,12 @@ export { type FaithfulnessOptions, faithfulness } from "./jobs/faithfulness/fait
 export { type Fit, type FitOptions, fit } from "./jobs/fit/fit.ts";
 export { type FitWithSourceOptions, fitWithSource } from "./jobs/fit/with-source.ts";
 export { groundAll } from "./jobs/ground/all.ts";
+export type { CheckOptions } from "./jobs/ground/by-checker.ts";
 export { loadCoefficients } from "./jobs/ground/coefficients.ts";
 export { type FitRiskOptions, type FittedRisk, fitRisk } from "./jobs/ground/fit.ts";
-export { type GroundOptions, ground } from "./jobs/ground/ground.ts";
+export type { FittedChecker } from "./jobs/ground/fit-checker.ts";
+export { ground } from "./jobs/ground/ground.ts";
+export type { GroundOptions } from "./jobs/ground/grounder.ts";
 export { loadPredictor } from "./jobs/measure/predictor-files.ts";
 export type { ScoredRecord, ScoreOptions, Scorer } from "./jobs/measure/scorer.ts";
 export { mergeRuns } from "./jobs/merge/merge.ts";

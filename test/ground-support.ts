@@ -1,4 +1,7 @@
+import { onTestFinished } from "vitest";
+import { loadChecker } from "../src/entailment/checker.ts";
 import { seededRandom, shuffled } from "../src/stats/random.ts";
+import { tinyEncoder } from "./encoders.ts";
 import { fixture } from "./support.ts";
 import { tiny } from "./tiny.ts";
 
@@ -24,4 +27,16 @@ export function inventLabelled() {
       return { system, topic, source, summary: words.join(" "), unsupported, human: { consistency: 5 - invented } };
     }),
   );
+}
+
+export const CHECKER = ["--checker", tinyEncoder("deberta"), "--threads", "1"];
+
+/** A claim's log-odds are 2 if the source lacks one of its words, and else -2. Such a word's are 1, and another's -3. */
+export const RISK_V2 = fixture("ground", "risk-v2.json");
+
+/** A checker that is disposed when the current test ends. */
+export async function openChecker(name = tinyEncoder("deberta")) {
+  const checker = await loadChecker(name, { threads: 1 });
+  onTestFinished(() => checker.dispose());
+  return checker;
 }

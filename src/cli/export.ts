@@ -13,7 +13,7 @@ export function define(command: Command): void {
     .addOption(
       choice(
         "--rows <kind>",
-        "a row for each decision (explain's default), word (ground's and compare's), citation or summary",
+        "a row for each decision (explain's default), word (ground's and compare's), claim, citation or summary",
         ROW_KINDS,
       ),
     )

@@ -1,16 +1,20 @@
-import type { Command } from "commander";
-import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels } from "../jobs/ground/fit.ts";
+import { type Command, Option } from "commander";
+import { loadChecker } from "../entailment/checker.ts";
+import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels, readSummaryLabels } from "../jobs/ground/fit.ts";
+import type { FittedChecker } from "../jobs/ground/fit-checker.ts";
 import { saveStored } from "../jobs/run/stored-model.ts";
+import { DEFAULT_SUMMARIZER } from "../jobs/summarize/summarize.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatEstimate } from "./figures.ts";
 import { checkSavePath, formatWeights } from "./fit-flags.ts";
 import { addInputFlags, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
-import { addReadingModelFlags, DEFAULT_MODEL, type ModelFlags } from "./model-flags.ts";
+import { addReadingModelFlags, type ModelFlags } from "./model-flags.ts";
 import { formatTable } from "./table.ts";
 import { note, observer, print, printable } from "./terminal.ts";
 import { readWholeInput } from "./whole-input.ts";
 
 interface Flags extends RecordFlags, ModelFlags, FitRiskOptions {
+  checker?: string | true;
   save: string;
   overwrite?: boolean;
 }
@@ -18,12 +22,19 @@ interface Flags extends RecordFlags, ModelFlags, FitRiskOptions {
 export function define(command: Command): void {
   addInputFlags(command)
     .description("fit risk coefficients to your own labels, and test them on held-out sources")
-    .argument("[input]", 'records with a source, a summary, and "unsupported" or "word_votes"', "-")
+    .argument("[input]", 'records with a source, a summary, and "unsupported", "word_votes" or "human.faithful"', "-")
     .requiredOption("--save <file>", "where to write the coefficients, for ground --coefficients")
+    .addOption(
+      new Option("--checker [name]", "fit for this entailment model, or for ground's default").conflicts([
+        "model",
+        "prompt",
+        "maxSourceTokens",
+      ]),
+    )
     .option("--overwrite", "let --save replace a file")
     .option("--json", "print the coefficients as JSON")
     .option("--min-votes <n>", "how many word_votes make a word unsupported", wholeNumber(1), 2);
-  addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_MODEL)
+  addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_SUMMARIZER)
     .option("--lm <name>", "a pre-trained language model, for two more features (default: none)")
     .action(run);
 }
@@ -32,10 +43,15 @@ async function run(input: string, flags: Flags): Promise<void> {
   checkSavePath(flags);
   const options = { ...settingsIn(flags), ...observer() };
   const records = await readWholeInput(input, flags);
-  readLabels(records, options);
-  const coefficients = await fitRisk(await loadSummarizer(flags.model, options), records, options);
+  const { checker, model } = flags;
+  (checker ? readSummaryLabels : readLabels)(records, options);
+  const coefficients = checker
+    ? await fitRisk(await loadChecker(checker === true ? undefined : checker, options), records, options)
+    : await fitRisk(await loadSummarizer(model, options), records, options);
+  const format = (): string =>
+    "claims" in coefficients ? formatChecker(coefficients) : formatCoefficients(coefficients);
   // Printed first, so that a file that cannot be written does not cost the fit.
-  await print(flags.json ? JSON.stringify(coefficients) : formatCoefficients(coefficients));
+  await print(flags.json ? JSON.stringify(coefficients) : format());
   saveStored(coefficients, flags.save);
   note(`Wrote ${flags.save}`);
 }
@@ -57,6 +73,31 @@ function formatCoefficients({ model, intercept, weights, trainedOn, heldOut }: F
         ],
         0,
       ),
+    ].join("\n"),
+  );
+}
+
+function formatChecker({ model, claims, trainedOn, heldOutSummaries }: FittedChecker): string {
+  const { fitted, ready, entailment } = heldOutSummaries;
+  const rows = Object.entries({ "this fit": fitted, "the ready coefficients": ready, "entailment alone": entailment });
+  const isBetter = (fitted.balancedAccuracy.value ?? 0) > (ready.balancedAccuracy.value ?? 0);
+  return printable(
+    [
+      `The log-odds that a claim is unsupported, from features of ${model.name}.`,
+      `${trainedOn.sources} sources, ${trainedOn.summaries} summaries, ${trainedOn.unsupported} words marked.`,
+      "",
+      formatWeights(claims),
+      "",
+      "Telling unfaithful summaries, with whole sources held out, and 95% intervals:",
+      formatTable([
+        ["", "area under the ROC curve", "balanced accuracy at 0.5"],
+        ...rows.map(([name, { area, balancedAccuracy }]) => [
+          name,
+          formatEstimate(area, 3),
+          formatEstimate(balancedAccuracy, 3),
+        ]),
+      ]),
+      ...(isBetter ? [] : ["", "This fit does not beat the ready coefficients."]),
     ].join("\n"),
   );
 }

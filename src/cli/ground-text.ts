@@ -1,6 +1,5 @@
 // A grounding for a person at a terminal. Colour only repeats what the brackets say.
-import { type GroundedWord, type Grounding, isNewNumber } from "../grounding/grounding.ts";
-import { DOUBTFUL } from "../grounding/reasons.ts";
+import { DOUBTFUL, type GroundedWord, type Grounding, isNewNumber } from "../grounding/grounding.ts";
 import { clipped, oneLine, paint } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 

@@ -1,8 +1,12 @@
 import type { Command } from "commander";
+import { DEFAULT_CHECKER } from "../entailment/checker.ts";
+import { isChecked } from "../grounding/grounding.ts";
 import { loadCoefficients } from "../jobs/ground/coefficients.ts";
-import type { GroundOptions } from "../jobs/ground/ground.ts";
+import type { GroundOptions } from "../jobs/ground/grounder.ts";
+import { checkerFor } from "../jobs/ground/method.ts";
 import { createTask } from "../jobs/ground/task.ts";
 import { loadSummarizer } from "../models/load.ts";
+import { CLAIMS_KEY, formatChecked } from "./claims-text.ts";
 import { addClusterFlags, addRecordFlags, type RecordFlags, settingsIn } from "./flags.ts";
 import { gateLimit, gateOn } from "./gate.ts";
 import { define as defineFit } from "./ground-fit.ts";
@@ -12,29 +16,39 @@ import { runOnRecords } from "./record-loop.ts";
 import { observer } from "./terminal.ts";
 
 interface Flags extends RecordFlags, ModelFlags, Omit<GroundOptions, "coefficients"> {
+  checker?: string;
   coefficients?: string;
   failAbove?: number;
 }
 
 export function define(command: Command): void {
-  command.description("give each word of a summary its risk of being unsupported, its evidence, and a reason");
+  command.description("check each claim and word of a summary against its source, with evidence");
   defineFit(command.enablePositionalOptions().command("fit"));
   addClusterFlags(addRecordFlags(command))
     .option("--fail-above <risk>", "exit with 1 if any summary's risk is higher", gateLimit)
+    .option("--checker <name>", `the entailment model (default: ${DEFAULT_CHECKER}, unless a summarizer is chosen)`)
     .option("--coefficients <name-or-file>", "saved by ground fit (default: the ready ones for the model)")
     .option("--lm <name>", "where the coefficients' language model is, if it has moved")
     .option("--generate", "ground the model's own summary even if the record has one");
   addModelFlags(command).action(run);
 }
 
-async function run(input: string, flags: Flags): Promise<void> {
+async function run(input: string, flags: Flags, command: Command): Promise<void> {
   const { failAbove, coefficients: file, ...settings } = settingsIn(flags);
   const options = {
     ...settings,
     ...observer(),
     coefficients: file === undefined ? undefined : await loadCoefficients(file),
   };
-  const task = createTask(() => loadSummarizer(flags.model, options), options);
-  const gate = gateOn("risk", "above", failAbove);
-  await runOnRecords(input, flags, task, { gate, format: formatGrounding, conclude: () => KEY });
+  const model = command.getOptionValueSource("model") === "default" ? undefined : flags.model;
+  const checker = checkerFor({ ...options, model, out: flags.out });
+  const task = createTask(() => loadSummarizer(flags.model, options), {
+    ...options,
+    ...(checker && { checker, model }),
+  });
+  await runOnRecords(input, flags, task, {
+    gate: gateOn("risk", "above", failAbove),
+    format: (result, label) => (isChecked(result) ? formatChecked(result, label) : formatGrounding(result, label)),
+    conclude: () => (checker ? CLAIMS_KEY : KEY),
+  });
 }

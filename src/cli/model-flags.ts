@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError, type Option } from "commander";
+import { DEFAULT_SUMMARIZER } from "../jobs/summarize/summarize.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
 import { DEVICE_NAMES, PRECISIONS } from "../tensor/devices.ts";
 import { choice, finiteNumber, wholeNumber } from "./flags.ts";
-
-export const DEFAULT_MODEL = "facebook/bart-large-cnn";
 
 export interface ModelFlags extends LoadOptions, GenerationOptions {
   model: string;
@@ -12,7 +11,7 @@ export interface ModelFlags extends LoadOptions, GenerationOptions {
 
 /** The flags that choose a summarizer and say how it writes. */
 export function addModelFlags(command: Command): Command {
-  return addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_MODEL)
+  return addReadingModelFlags(command, "a Hub id or a folder", DEFAULT_SUMMARIZER)
     .optionsGroup("Generation (default: the checkpoint's settings):")
     .option("--num-beams <n>", "1 is greedy search", wholeNumber(1))
     .option("--min-length <n>", "in tokens, the start token included", wholeNumber(0))

@@ -6,15 +6,16 @@ import { loadEncoder } from "../models/load-encoder.ts";
 import type { TextEncoder } from "../models/text-encoder.ts";
 import { dot, sum } from "../stats/describe.ts";
 import { rowOf } from "../tensor/array.ts";
+import { isEnglish } from "../text/language.ts";
 import type { Span } from "../text/span.ts";
 import { lowerCase } from "../text/words.ts";
 
 export const DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
-export const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
+const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
 
 export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens">;
 
-export interface Checker extends Pick<Model, "name" | "revision"> {
+export interface Checker extends Pick<Model, "name" | "revision" | "precision"> {
   /** Frees the model. */
   dispose(): Promise<void>;
   /** @internal */
@@ -22,6 +23,8 @@ export interface Checker extends Pick<Model, "name" | "revision"> {
   /** @internal */
   judge(pairs: readonly Pair[]): Promise<Judgment[]>;
 }
+
+export const isChecker = (model: object): model is Checker => "judge" in model;
 
 export interface Pair {
   premise: string;
@@ -40,7 +43,7 @@ export interface Judgment {
 }
 
 export interface JudgedToken extends Span {
-  /** [width], two thirds of the way up, where a state holds most about a token's meaning. */
+  /** [2 × width]: its states in a middle layer and in the last. */
   state: Float32Array;
   /** The cosine with the likest token of the premise, and where that ends. */
   similarity: number;
@@ -70,12 +73,14 @@ export async function loadChecker(name = DEFAULT_CHECKER, options: CheckerOption
 }
 
 export function checkerOf(encoder: TextEncoder): Checker {
-  const { name, revision, dispose } = encoder;
+  const { name, revision, precision, dispose } = encoder;
   const roles = rolesOf(encoder);
-  const layers = [Math.ceil((2 * encoder.layers) / 3)];
+  // Two thirds of the way up, a state holds most about a token's meaning. At the top, it holds the verdict on it.
+  const layers = [Math.ceil((2 * encoder.layers) / 3), encoder.layers];
   return {
     name,
     revision,
+    precision,
     dispose,
     encoder,
     async judge(pairs) {
@@ -106,7 +111,7 @@ function rolesOf({ name, labels }: CanClassify): Role[] {
 
 function judgmentOf(
   { tokens: [premise, hypothesis], truncated }: EncodedTexts,
-  { logits, states: [states] }: EncoderOutput,
+  { logits, states: [middle, last] }: EncoderOutput,
   roles: readonly Role[],
 ): Judgment {
   const top = Math.max(...logits);
@@ -114,7 +119,7 @@ function judgmentOf(
     sum(logits.map((logit, i) => (roles[i] === role ? Math.exp(logit - top) : 0))),
   );
   const withLength = ({ position }: { position: number }): [Float32Array, number] => {
-    const state = rowOf(states, position);
+    const state = rowOf(middle, position);
     return [state, Math.sqrt(dot(state, state))];
   };
   const others = premise.map(withLength);
@@ -127,13 +132,25 @@ function judgmentOf(
       const cosines = others.map(([other, otherLength]) => dot(state, other) / (length * otherLength));
       const similarity = Math.max(-1, ...cosines);
       const likest = premise[cosines.indexOf(similarity)]?.end ?? 0;
-      return { start: token.start, end: token.end, state: state.slice(), similarity, likest };
+      const both = new Float32Array(2 * state.length);
+      both.set(state);
+      both.set(rowOf(last, token.position), state.length);
+      return { start: token.start, end: token.end, state: both, similarity, likest };
     }),
   };
 }
 
+/** A warning, if a text is not in English and the checker knows nothing else. */
+export function languageCaveat(checker: Checker, ...texts: string[]): string | undefined {
+  if (texts.every(isEnglish) || isMultilingual(checker)) return undefined;
+  return (
+    `The text does not seem to be English, the only language that ${checker.name} knows, so the result means little. ` +
+    `Use a multilingual checker: ${option("checker", MULTILINGUAL_CHECKER)}.`
+  );
+}
+
 /** An English vocabulary has few tokens with other letters. One of bytes has none, though they are spelt so. */
-export function isMultilingual({ encoder: { tokenizer } }: Checker): boolean {
+function isMultilingual({ encoder: { tokenizer } }: Checker): boolean {
   const foreign = tokenizer.pieces.filter((piece) => /(?![a-zA-Z])\p{L}/u.test(piece));
   return tokenizer.kind !== "byte-level" && foreign.length > 0.2 * tokenizer.pieces.length;
 }

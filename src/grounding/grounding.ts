@@ -1,5 +1,11 @@
 // What `ground` writes. It imports only types, so that a browser page can import it.
+import type { Skipped } from "../entailment/claims.ts";
 import type { Span } from "../text/span.ts";
+
+/** Above this risk, a word, a claim or a summary is flagged. */
+export const DOUBTFUL = 0.5;
+
+export const roundedRisk = (risk: number): number => Number(risk.toFixed(4));
 
 /** The part of the source that bears most on a word. Offsets index `source`. */
 export interface Evidence extends Span {
@@ -12,7 +18,7 @@ export interface Evidence extends Span {
 /** A run of characters between white space. Offsets index `summary`. */
 export interface GroundedWord extends Span {
   text: string;
-  /** From 0 to 1: the estimated chance that a reader would mark the word as unsupported. */
+  /** From 0 to 1: the higher, the likelier a reader is to mark the word as unsupported. */
   risk: number;
   /** Null if nothing in the source resembles the word or its sentence. */
   evidence: Evidence | null;
@@ -24,11 +30,33 @@ export interface GroundedWord extends Span {
 export interface Grounding {
   source: string;
   summary: string;
-  /** The mean risk of the words in the summary's riskiest sentence. */
+  /** From 0 to 1. It is near that of the riskiest claim or, from a summarizer, the mean in the riskiest sentence. */
   risk: number;
-  /** Whether the model saw less than the whole source. Word overlap, alignment and probes always cover all of it. */
+  /** Whether the model could not read all that it should have. A checker picks its passages from the whole source. */
   truncated: boolean;
   words: GroundedWord[];
+}
+
+/** A sentence, a list's item or a table's row. Offsets index `summary`. */
+export interface Claim extends Span {
+  /** `supported` up to a risk of 0.5. Above it, `contradicted` if the source says otherwise. */
+  verdict: "supported" | "unsupported" | "contradicted";
+  risk: number;
+  /** The sentences of `source` that bear most on it, in order. There are none if nothing resembles it. */
+  evidence: Span[];
+}
+
+/** What `ground` adds to a record with a checker. */
+export interface CheckedSummary extends Grounding {
+  claims: Claim[];
+  /** What was not checked. Offsets index `summary`. */
+  skipped: Skipped[];
+}
+
+/** A record may have `claims` of its own, which a summarizer's grounding leaves alone. */
+export function isChecked(record: object): record is CheckedSummary {
+  const { claims, skipped } = record as Partial<CheckedSummary>;
+  return isGrounded(record) && Array.isArray(skipped) && Array.isArray(claims) && Array.isArray(claims[0]?.evidence);
 }
 
 /** `explain` writes `words` too, without a risk. */

@@ -1,7 +1,7 @@
-// People's marks on the words of a summary.
+// People's marks on the words of a summary, or their verdict on the whole.
 import { option, SumscopeError } from "../errors.ts";
 import { structuredCell } from "../records/cells.ts";
-import { summaryOf } from "../records/fields.ts";
+import { humanScore, summaryOf } from "../records/fields.ts";
 import { type InputRecord, isObject } from "../records/record.ts";
 import { splitWords } from "../text/words.ts";
 
@@ -13,14 +13,46 @@ const TRUTH = new Map([
   ["false", 0],
 ]);
 
+export interface SummaryLabels {
+  /** Whether it is unfaithful. */
+  positive: boolean;
+  /** As `labelsOf` gives them, if the record has any. */
+  marks?: boolean[];
+}
+
+/** An unfaithful summary may come with no marks, or with an empty list of them. */
+export function summaryLabelsOf(record: InputRecord, minVotes: number): SummaryLabels {
+  const faithful = humanScore(record, "faithful");
+  if (faithful !== undefined && faithful !== 0 && faithful !== 1) {
+    throw new SumscopeError(`"human.faithful" must be 1 or 0, but it is ${faithful}.`);
+  }
+  const field = labelField(record);
+  const isUnmarked = field === undefined || record[field] === "";
+  if (isUnmarked && faithful !== undefined) return { positive: faithful === 0 };
+  if (field === undefined) {
+    throw new SumscopeError(
+      `The record has no labels (its fields are: ${Object.keys(record).join(", ")}). Give "human.faithful" as 1 or 0, ` +
+        `or mark words in "unsupported". Name such a column with ${option("fields", { unsupported: "COLUMN" })}.`,
+    );
+  }
+  const marks = labelsOf(record, minVotes);
+  const positive = marks.includes(true);
+  if (positive && faithful === 1)
+    throw new SumscopeError(`"human.faithful" is 1, but "${field}" marks words. Correct one of them.`);
+  return !positive && faithful === 0 ? { positive: true } : { positive, marks };
+}
+
+function labelField(record: InputRecord): string | undefined {
+  const named = LABEL_FIELDS.flatMap((name) => Object.keys(record).filter((own) => own.toLowerCase() === name));
+  return named.find((name) => record[name] !== null && record[name] !== undefined);
+}
+
 /** For each run of characters between white space, whether it is unsupported. */
 export function labelsOf(record: InputRecord, minVotes: number): boolean[] {
   const summary = summaryOf(record);
   const words = splitWords(summary);
   const fields = Object.keys(record);
-  const field = LABEL_FIELDS.flatMap((name) => fields.filter((own) => own.toLowerCase() === name)).find(
-    (name) => record[name] !== null && record[name] !== undefined,
-  );
+  const field = labelField(record);
   if (field === undefined) {
     throw new SumscopeError(
       `The record has no labels in "unsupported" or "word_votes" (its fields are: ${fields.join(", ")}). ` +

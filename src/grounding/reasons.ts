@@ -2,9 +2,8 @@
 import { THRESHOLDS } from "../scoring/modes.ts";
 import { mean } from "../stats/describe.ts";
 import type { WordFacts } from "./facts.ts";
+import { DOUBTFUL } from "./grounding.ts";
 
-/** From this risk on, a word is more likely unsupported than not. */
-export const DOUBTFUL = 0.5;
 const NEIGHBOURS = 3;
 
 interface Situation extends WordFacts {

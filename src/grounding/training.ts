@@ -8,7 +8,7 @@ import { factsOf, type ScoredSummary } from "./facts.ts";
 import { givenWords, type RiskWeights } from "./risk.ts";
 import { wordFeatures } from "./word-features.ts";
 
-const FOLDS = 5;
+export const FOLDS = 5;
 /** Neighbouring words share most of their features and labels, so there are far fewer cases than words. */
 const PENALTY = 100;
 
@@ -50,8 +50,8 @@ export function heldOutRisks(words: readonly LabelledWord[], names: readonly str
   return words.map((word) => sigmoid(predict(models[foldOf(word)], rowOf(word, names))));
 }
 
-/** Throws unless every fit will see words of both kinds. It needs no features, so it can come before the slow work. */
-export function checkLabels(words: readonly Case[]): void {
+/** Throws unless every fit will see cases of both kinds. It needs no features, so it can come before the slow work. */
+export function checkLabels(words: readonly Case[], unit: "word" | "summary" = "word"): void {
   const foldOf = foldsFor(words);
   const sources = new Set(words.map(({ group }) => group)).size;
   if (sources < FOLDS) {
@@ -64,13 +64,13 @@ export function checkLabels(words: readonly Case[]): void {
     if (new Set(own.map(foldOf)).size > 1) continue;
     throw new SumscopeError(
       own.length === 0
-        ? `No word is labelled ${kind}. Check the labels, and ${option("minVotes")} if they are votes.`
-        : `Too few sources have ${kind} words for any of them to be held out. Label more summaries.`,
+        ? `No ${unit} is labelled ${kind}. Check the labels, and ${option("minVotes")} if they are votes.`
+        : `Too few sources have ${kind} ${unit === "word" ? "words" : "summaries"} for any of them to be held out. Label more summaries.`,
     );
   }
 }
 
-function foldsFor(words: readonly Case[]): (word: Case) => number {
+export function foldsFor(words: readonly Case[]): (word: Case) => number {
   const groups = shuffled([...new Set(words.map(({ group }) => group))], seededRandom(0));
   const folds = new Map(groups.map((group, i) => [group, i % FOLDS]));
   return ({ group }) => folds.get(group) as number;

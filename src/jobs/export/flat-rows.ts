@@ -4,14 +4,14 @@ import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
 import type { Decision, Explanation } from "../../explain/explanation.ts";
 import { MODES, ModeTally, probesOf } from "../../explain/modes.ts";
-import { isGrounded } from "../../grounding/grounding.ts";
+import { isChecked, isGrounded } from "../../grounding/grounding.ts";
 import { isObject } from "../../records/record.ts";
 import { topIndices } from "../../scoring/distribution.ts";
 import { type Span, spanAt } from "../../text/span.ts";
 
 export type FlatRow = Record<string, unknown>;
 
-export const ROW_KINDS = ["decision", "word", "citation", "summary"] as const;
+export const ROW_KINDS = ["decision", "word", "claim", "citation", "summary"] as const;
 
 export type RowKind = (typeof ROW_KINDS)[number];
 
@@ -37,18 +37,24 @@ const isCompared = (result: object): result is ComparedSummary => "sourceRead" i
 
 /** By default a grounding or a comparison gets a row for each word, an explanation one for each decision, and any other result one. */
 export function flatRows(result: object, place: number, kind = usualRows(result)): FlatRow[] {
-  const bulky = citationsOf(result) ? [...BULKY, "citations"] : BULKY;
+  const bulky = [
+    ...BULKY,
+    ...(citationsOf(result) ? ["citations"] : []),
+    ...(isChecked(result) ? ["claims", "skipped"] : []),
+  ];
   const without = (fields: string[]): FlatRow =>
     flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
   if (kind === "summary") return [{ ...without(bulky), ...(isExplained(result) && modeCounts(result)) }];
 
   const shared = { result: place, ...without([...bulky, ...TEXTS]) };
-  return { decision: decisionRows, word: wordRows, citation: citationRows }[kind](result).map((cells) => {
-    const own = flattened(cells);
-    // A field of the record that has a cell's name keeps its value under a longer one.
-    const kept = Object.entries(shared).map(([name, value]) => [name in own ? `record.${name}` : name, value]);
-    return { ...Object.fromEntries(kept), ...own };
-  });
+  return { decision: decisionRows, word: wordRows, claim: claimRows, citation: citationRows }
+    [kind](result)
+    .map((cells) => {
+      const own = flattened(cells);
+      // A field of the record that has a cell's name keeps its value under a longer one.
+      const kept = Object.entries(shared).map(([name, value]) => [name in own ? `record.${name}` : name, value]);
+      return { ...Object.fromEntries(kept), ...own };
+    });
 }
 
 function usualRows(result: object): RowKind {
@@ -70,14 +76,31 @@ function wordRows(result: object): FlatRow[] {
       `Only the results of ground and compare have a row for each word. Use ${option("rows", "summary")}.`,
     );
   }
+  const claims = isChecked(result) ? result.claims : [];
   return result.words.map(({ evidence, ...rest }, word) => {
     const { kind, start, end } = evidence ?? {};
+    const claim = claims.findIndex((own) => own.start < rest.end && rest.start < own.end);
     return {
       word,
       ...rest,
       evidence: { kind, text: evidence ? result.source.slice(start, end) : undefined, start, end },
+      ...(claims.length > 0 && {
+        claim: { index: claim < 0 ? undefined : claim, verdict: claims[claim]?.verdict, risk: claims[claim]?.risk },
+      }),
     };
   });
+}
+
+function claimRows(result: object): FlatRow[] {
+  if (!isChecked(result)) {
+    throw new SumscopeError(`Only the results of ground with a checker have claims. Use ${option("rows", "summary")}.`);
+  }
+  return result.claims.map(({ evidence, ...rest }, claim) => ({
+    claim,
+    text: result.summary.slice(rest.start, rest.end),
+    ...rest,
+    evidence: evidence.map(({ start, end }) => result.source.slice(start, end)).join(" … "),
+  }));
 }
 
 function decisionRows(result: object): FlatRow[] {

@@ -1,26 +1,39 @@
 // The files of risk coefficients, and the choice among them.
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
+import type { Checker } from "../../entailment/checker.ts";
 import { SumscopeError, UsageError } from "../../errors.ts";
+import {
+  CHECKER_COEFFICIENTS_VERSION,
+  type CheckerCoefficients,
+  isFeature,
+  isForChecker,
+} from "../../grounding/by-checker/heads.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
 import { groupOf } from "../../grounding/word-features.ts";
+import type { Model } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { FittedFor } from "../../quality/predictors/predictor.ts";
 import { readStored, storedCount, storedEstimate } from "../run/stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/risk", import.meta.url));
-/** They need no language model, so they go with any vocabulary. */
-const FALLBACK = "t5-small";
+/** They need no language model and no probe, so they go with any model of their kind. */
+const FALLBACKS = { summarizer: "t5-small", checker: "any-checker" };
 
-export const storedWeights = z.object({
-  intercept: z.number(),
-  weights: z.record(z.string(), z.number()).superRefine((weights, context) => {
-    const unknown = Object.keys(weights).find((name) => groupOf(name) === undefined);
+function weightsSchema(
+  isKnown: (feature: string) => boolean,
+): z.ZodObject<{ intercept: z.ZodNumber; weights: z.ZodType<Record<string, number>> }> {
+  const weights = z.record(z.string(), z.number()).superRefine((given, context) => {
+    const unknown = Object.keys(given).find((name) => !isKnown(name));
     if (unknown !== undefined) context.addIssue({ code: "custom", message: `there is no feature named ${unknown}` });
-  }),
-});
+  });
+  return z.object({ intercept: z.number(), weights });
+}
+
+export const storedWeights = weightsSchema((name) => groupOf(name) !== undefined);
 
 export const storedIdentity = z.object({
   name: z.string(),
@@ -29,30 +42,51 @@ export const storedIdentity = z.object({
   lm: z.string().optional(),
 });
 
-const schema: z.ZodType<RiskCoefficients> = z
+const shared = {
+  format: z.literal(COEFFICIENTS_FORMAT),
+  model: storedIdentity,
+  trainedOn: z
+    .object({
+      sources: storedCount,
+      summaries: storedCount,
+      words: storedCount,
+      unsupported: storedCount,
+      credit: z.string().optional(),
+    })
+    .optional(),
+};
+
+const forSummarizer = z
   .object({
-    format: z.literal(COEFFICIENTS_FORMAT),
+    ...shared,
     formatVersion: z.literal(COEFFICIENTS_VERSION),
-    model: storedIdentity,
     ...storedWeights.shape,
-    trainedOn: z
-      .object({
-        sources: storedCount,
-        summaries: storedCount,
-        words: storedCount,
-        unsupported: storedCount,
-        credit: z.string().optional(),
-      })
-      .optional(),
     heldOut: z.object({ risk: storedEstimate, overlap: storedEstimate, gain: storedEstimate }).optional(),
   })
   .refine(
     ({ model, weights }) => model.lm !== undefined || !Object.keys(weights).some((name) => groupOf(name) === "lm"),
-    {
-      path: ["model", "lm"],
-      message: "the weights need a language model",
-    },
+    { path: ["model", "lm"], message: "the weights need a language model" },
   );
+
+const figures = z.object({ area: storedEstimate, balancedAccuracy: storedEstimate });
+
+const forChecker = z
+  .object({
+    ...shared,
+    formatVersion: z.literal(CHECKER_COEFFICIENTS_VERSION),
+    ...weightsSchema(isFeature).shape,
+    claims: weightsSchema(isFeature),
+    summaries: z.object({ usualClaims: z.number().min(1), lengthPower: z.number().min(0).max(1) }),
+    heldOutSummaries: z.object({ fitted: figures, ready: figures, entailment: figures }).optional(),
+    probe: z.array(z.number()).optional(),
+  })
+  .refine(
+    ({ probe, weights, claims }) =>
+      probe || !Object.keys({ ...weights, ...claims.weights }).some((name) => name.startsWith("probe.")),
+    { path: ["probe"], message: "the weights need a probe" },
+  );
+
+const schema: z.ZodType<RiskCoefficients> = z.discriminatedUnion("formatVersion", [forSummarizer, forChecker]);
 
 const readyNames = (): string[] => readdirSync(READY_FOLDER).map((file) => basename(file, ".json"));
 
@@ -65,7 +99,7 @@ export async function loadCoefficients(nameOrPath: string): Promise<RiskCoeffici
       `There are no coefficients "${path}". Name a file saved by ground fit, or one of: ${ready.join(", ")}.`,
     );
   }
-  const format = { name: COEFFICIENTS_FORMAT, version: COEFFICIENTS_VERSION };
+  const format = { name: COEFFICIENTS_FORMAT, version: CHECKER_COEFFICIENTS_VERSION };
   return readStored(path, { ...format, schema, what: "a file of risk coefficients", maker: "ground fit" });
 }
 
@@ -77,19 +111,45 @@ export function checkCoefficients(coefficients: unknown): RiskCoefficients {
   throw new SumscopeError(`The coefficients are wrong at "${path.join(".")}" (${message}). Make them with fitRisk.`);
 }
 
-/** The ready coefficients that were fitted for a model, or else those that suit any model best. */
-export async function coefficientsFor({ name, revision }: Summarizer): Promise<RiskCoefficients> {
-  const ready = await Promise.all(readyNames().map(loadCoefficients));
-  const shortName = (text: string): string => basename(text).replace(/@.*/, "");
+/** The ready coefficients that were fitted for a model, or else those that suit any summarizer best. */
+export async function coefficientsFor(model: Summarizer): Promise<RiskCoefficients> {
+  const ready = (await readyCoefficients()).filter((each) => !isForChecker(each));
   return (
-    ready.find(({ model }) => model.revision === revision) ??
-    ready.find(({ model }) => shortName(model.name) === shortName(name)) ??
-    loadCoefficients(FALLBACK)
+    ready.find(({ model: { revision } }) => revision === model.revision) ??
+    ready.find((each) => isSameModel(each.model, model)) ??
+    loadCoefficients(FALLBACKS.summarizer)
   );
 }
 
+/** The same for a checker. */
+export async function checkerCoefficientsFor(checker: Checker): Promise<CheckerCoefficients> {
+  const ready = (await readyCoefficients()).filter(isForChecker);
+  const own = ready.find(
+    ({ model, probe }) => isSameModel(model, checker) && probe?.length === 2 * checker.encoder.width,
+  );
+  return own ?? ((await loadCoefficients(FALLBACKS.checker)) as CheckerCoefficients);
+}
+
+const readyCoefficients = (): Promise<RiskCoefficients[]> => Promise.all(readyNames().map(loadCoefficients));
+
+/** It may have been copied to a folder, or have a newer revision. */
+export function isSameModel(fitted: FittedFor, { name, revision }: Pick<Model, "name" | "revision">): boolean {
+  const shortName = (text: string): string => basename(text).replace(/@.*/, "");
+  return fitted.revision === revision || shortName(fitted.name) === shortName(name);
+}
+
+/** Stands for the numbers of some coefficients in a run's signature. */
+export function digestOf(numbers: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(numbers)).digest("hex").slice(0, 8);
+}
+
+export function mismatchNote(mismatch: string | undefined): string[] {
+  const advice = 'Use the risks only to rank words, or refit with "ground fit".';
+  return mismatch ? [`The risk coefficients were fitted for ${mismatch}. ${advice}`] : [];
+}
+
 /** How the models differ from those that something was fitted for, in words that follow "fitted for". */
-export function mismatchOf(fitted: FittedFor, model: Summarizer, lm = fitted.lm): string | undefined {
+export function mismatchOf(fitted: FittedFor, model: FittedFor, lm = fitted.lm): string | undefined {
   if (fitted.revision !== model.revision) {
     return fitted.name === model.name
       ? `revision ${fitted.revision} of ${fitted.name}, not ${model.revision}`

@@ -1,7 +1,8 @@
 // Fitting risk coefficients to people's labels.
-import { UsageError } from "../../errors.ts";
+import { type Checker, isChecker } from "../../entailment/checker.ts";
+import { option, UsageError } from "../../errors.ts";
 import { ALL_ANALYSES } from "../../grounding/findings.ts";
-import { labelsOf } from "../../grounding/labels.ts";
+import { labelsOf, summaryLabelsOf } from "../../grounding/labels.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
 import {
   checkLabels,
@@ -18,6 +19,7 @@ import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { areaUnderCurve } from "../../stats/roc.ts";
 import { mapRecords } from "../run/all-records.ts";
+import { type FittedChecker, fitChecker, type Labelled } from "./fit-checker.ts";
 import { prepareModelScorer, scoreRecords } from "./model-scorer.ts";
 
 /** With fewer, a fit is unlikely to beat the ready coefficients. */
@@ -32,20 +34,26 @@ export interface FitRiskOptions extends Observer {
 
 export type FittedRisk = Required<RiskCoefficients>;
 
+/** Fits a checker's coefficients to records with labels in `unsupported` or `word_votes`, or only `human.faithful`. */
+export function fitRisk(
+  checker: Checker,
+  records: readonly InputRecord[],
+  options?: FitRiskOptions,
+): Promise<FittedChecker>;
 /** Fits coefficients for `ground` to records with a `source`, a `summary`, and labels in `unsupported` or `word_votes`. */
-export async function fitRisk(
+export function fitRisk(
   model: Summarizer,
   records: readonly InputRecord[],
+  options?: FitRiskOptions,
+): Promise<FittedRisk>;
+export async function fitRisk(
+  model: Checker | Summarizer,
+  records: readonly InputRecord[],
   options: FitRiskOptions = {},
-): Promise<FittedRisk> {
-  const labelled = readLabels(records, options);
-  const sources = new Set(labelled.map(({ group }) => group)).size;
-  if (sources < ENOUGH_SOURCES) {
-    warn(
-      options,
-      `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
-    );
-  }
+): Promise<FittedChecker | FittedRisk> {
+  if (isChecker(model))
+    return fitChecker(model, records, warnIfFew(readSummaryLabels(records, options), options), options);
+  const labelled = warnIfFew(readLabels(records, options), options);
   const scorer = await prepareModelScorer(model, { lm: options.lm, ...ALL_ANALYSES }, options);
   const names = fittedFeatures(options.lm !== undefined);
   const words = await scoreRecords(
@@ -57,20 +65,48 @@ export async function fitRisk(
   return coefficientsFrom(words, scorer.identity);
 }
 
+function warnIfFew<Labelled extends { group: number }>(labelled: Labelled[], observer: Observer): Labelled[] {
+  const sources = new Set(labelled.map(({ group }) => group)).size;
+  if (sources < ENOUGH_SOURCES) {
+    warn(
+      observer,
+      `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
+    );
+  }
+  return labelled;
+}
+
 /** Throws for labels that cannot be fitted. It needs no model. */
 export function readLabels(
   records: readonly InputRecord[],
-  { minVotes = 2 }: FitRiskOptions,
+  options: FitRiskOptions,
 ): { text: string; labels: boolean[]; group: number }[] {
-  if (!Number.isInteger(minVotes) || minVotes < 1) throw new UsageError("minVotes must be a whole number, 1 or more.");
-  const groups = new Map<string, number>();
-  const labelled = mapRecords(records, (record) => {
-    const source = sourceOf(record);
-    const group = groups.get(source) ?? groups.set(source, groups.size).size - 1;
-    return { text: summaryOf(record), labels: labelsOf(record, minVotes), group };
-  });
+  const labelled = bySource(records, options, (record, minVotes) => ({ labels: labelsOf(record, minVotes) }));
   checkLabels(labelled.flatMap(({ labels, group }) => labels.map((positive) => ({ positive, group }))));
   return labelled;
+}
+
+/** The same for a checker. */
+export function readSummaryLabels(records: readonly InputRecord[], options: FitRiskOptions): Labelled[] {
+  if (options.lm !== undefined) throw new UsageError(`A checker uses no language model. Leave out ${option("lm")}.`);
+  const labelled = bySource(records, options, summaryLabelsOf);
+  checkLabels(labelled, "summary");
+  return labelled;
+}
+
+/** `group` numbers the sources. */
+function bySource<Labels>(
+  records: readonly InputRecord[],
+  { minVotes = 2 }: FitRiskOptions,
+  read: (record: InputRecord, minVotes: number) => Labels,
+): (Labels & { source: string; text: string; group: number })[] {
+  if (!Number.isInteger(minVotes) || minVotes < 1) throw new UsageError("minVotes must be a whole number, 1 or more.");
+  const groups = new Map<string, number>();
+  return mapRecords(records, (record) => {
+    const source = sourceOf(record);
+    const group = groups.get(source) ?? groups.set(source, groups.size).size - 1;
+    return { source, text: summaryOf(record), group, ...read(record, minVotes) };
+  });
 }
 
 export function coefficientsFrom(summaries: readonly LabelledWord[][], model: RiskCoefficients["model"]): FittedRisk {

@@ -1,5 +1,5 @@
 import { SumscopeError } from "../../errors.ts";
-import type { Grounding } from "../../grounding/grounding.ts";
+import { type Grounding, isChecked } from "../../grounding/grounding.ts";
 import { addToTally, emptyTally, type GroundedSummary, type RiskTally } from "../../report/risks.ts";
 import type { Run } from "../../runs/open-run.ts";
 import { type Content, MOST_SYSTEMS, requireFields, sampleResults, systemOf } from "../report/content.ts";
@@ -25,7 +25,17 @@ export async function gather(run: Run): Promise<Content> {
     ticketOf: ({ risk }) => -risk,
     keep(result, label) {
       const { source, summary, risk, truncated, words } = result;
-      const item: GroundedSummary = { label, system: systemOf(result), source, summary, risk, truncated, words };
+      const checked = isChecked(result) && { claims: result.claims, skipped: result.skipped };
+      const item: GroundedSummary = {
+        label,
+        system: systemOf(result),
+        source,
+        summary,
+        risk,
+        truncated,
+        words,
+        ...checked,
+      };
       return { item, bytes: JSON.stringify(item).length };
     },
   });

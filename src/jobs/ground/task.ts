@@ -1,22 +1,38 @@
+import { type Checker, loadChecker } from "../../entailment/checker.ts";
 import type { Grounding } from "../../grounding/grounding.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
 import { summaryRule } from "../run/whose-summary.ts";
-import { type GroundOptions, groundRecord, prepareGrounder } from "./ground.ts";
+import { type CheckOptions, checkerGrounder } from "./by-checker.ts";
+import { summarizerGrounder } from "./by-summarizer.ts";
+import { groundRecord } from "./grounder.ts";
 
-export function createTask(load: Load, options: GroundOptions): BatchTask<InputRecord & Grounding> {
+export interface GroundTaskOptions extends CheckOptions {
+  /** A name is loaded and freed by the task. Without a checker, the risks come from the summarizer. */
+  checker?: string | Checker;
+}
+
+export function createTask(load: Load, options: GroundTaskOptions): BatchTask<InputRecord & Grounding> {
   const checkSummary = summaryRule(options);
   return {
     check: (record, terms) => [sourceOf(record), checkSummary(record, terms)],
     recipe: recipeOf("ground", options),
     async start(terms) {
-      const grounder = await prepareGrounder(underRules(await load(), terms), options);
+      const checker =
+        typeof options.checker === "string" ? await loadChecker(options.checker, options) : options.checker;
+      const grounder = await (checker
+        ? checkerGrounder(checker, options)
+        : summarizerGrounder(underRules(await load(), terms), options));
       return {
         description: grounder.description,
         work: async (record, label) => ({
           ...record,
           ...(await groundRecord(grounder, record, labelled(options, label))),
         }),
+        async dispose() {
+          await grounder.dispose?.();
+          if (checker !== options.checker) await checker?.dispose();
+        },
       };
     },
   };

@@ -10,7 +10,8 @@ import { sourceOf } from "../../records/record.ts";
 import type { TaskName, Tasks } from "../../report/workbench-api.ts";
 import { type Explainer, explainRecord, givenSummary, prepareExplainer } from "../explain/explain.ts";
 import type { ExplainOptions } from "../explain/options.ts";
-import { type Grounder, groundRecord, prepareGrounder } from "../ground/ground.ts";
+import { summarizerGrounder } from "../ground/by-summarizer.ts";
+import { type Grounder, groundRecord } from "../ground/grounder.ts";
 import { announce } from "../run/estimate.ts";
 import { summarize, warnIfCut } from "../summarize/summarize.ts";
 
@@ -31,7 +32,7 @@ export async function prepareWorkbench(model: Summarizer, options: WorkbenchOpti
   let prepared: Grounder | undefined;
   async function grounder(observer: Observer): Promise<Grounder> {
     // `lm` is not passed on: it names the explanation's language model, and coefficients name their own.
-    prepared ??= await prepareGrounder(model, { ...explainer.settings.generation, coefficients, ...observer }).catch(
+    prepared ??= await summarizerGrounder(model, { ...explainer.settings.generation, coefficients, ...observer }).catch(
       (error: unknown) => {
         if (!(error instanceof SumscopeError)) throw error;
         throw new SumscopeError(

@@ -152,10 +152,15 @@ const Overrides = z.object({
 
 /** The settings with a user's choices in place of the checkpoint's. */
 export function overridden(settings: GenerationSettings, options: GenerationOptions): GenerationSettings {
+  return { ...settings, ...generationOptionsIn(options) };
+}
+
+/** Those that are given, checked, and without any other option. */
+export function generationOptionsIn(options: GenerationOptions): GenerationOptions {
   const { data, error } = Overrides.safeParse(options);
   if (error)
     throw new UsageError(
       `The generation setting ${error.issues[0].path.join(".")} is wrong: ${error.issues[0].message}.`,
     );
-  return { ...settings, ...Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined)) };
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
 }

@@ -33,8 +33,9 @@ export const GLOSSARY = {
   random: "A baseline that ranks source tokens at random.",
   "Part of speech": "The word's Universal tag, such as NOUN, PROPN (a name), ADP (a preposition) or DET (an article).",
   "Cut off": "The source was longer than the model could read, so this part had no effect.",
-  Risk: "The estimated chance that a reader would mark a word as unsupported by the source: a guide to what to check, not a verdict.",
-  "Summary risk": "The mean risk of the words in a summary's riskiest sentence.",
+  Risk: "From 0 to 1: the higher, the likelier a reader is to find the text unsupported by the source. It is a guide to what to check.",
+  "Summary risk":
+    "Near the risk of the summary's riskiest claim. Without a checker, the mean risk of the words in its riskiest sentence.",
   Evidence:
     "The place in the source that bears most on a word: the same word, a related one, or else the closest sentence.",
   Faithfulness:

@@ -10,15 +10,19 @@ export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
 /**
  * The log-odds of a target of 0 or 1, by Newton's method. It minimises the summed log loss plus half of `penalty`
  * times the squared weights of the standardized features. Both outcomes must occur, and the penalty be above 0.
+ * An `offset` is added to its observation's log-odds, and is not fitted.
  */
-export function fitLogistic(observations: readonly Observation[], penalty: number): LinearModel {
+export function fitLogistic(
+  observations: readonly (Observation & { offset?: number })[],
+  penalty: number,
+): LinearModel {
   const { size, features } = toProblem(observations);
   const columns = [...features.map(({ values }) => values), new Float64Array(size).fill(1)];
   const penalties = [...features.map(() => penalty), 0];
   const solution = new Float64Array(columns.length);
 
   for (let step = 0; step < MOST_STEPS; step++) {
-    const p = new Float64Array(size);
+    const p = Float64Array.from(observations, ({ offset = 0 }) => offset);
     for (const [i, column] of columns.entries())
       for (let row = 0; row < size; row++) p[row] += solution[i] * column[row];
     for (let row = 0; row < size; row++) p[row] = sigmoid(p[row]);

@@ -1,7 +1,7 @@
 // The risk from which a word or a summary is flagged. It is the reader's choice, and no model runs.
 import type { VNode } from "preact";
 import type { GroundedWord } from "../../../grounding/grounding.ts";
-import { DOUBTFUL } from "../../../grounding/reasons.ts";
+import { DOUBTFUL } from "../../../grounding/grounding.ts";
 import { RISK_STEPS, stepOf } from "../../risks.ts";
 import { go, numberAt } from "../address.ts";
 import { fixed } from "../format.ts";

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { isChecked } from "../../../grounding/grounding.ts";
 import type { PageData } from "../../data.ts";
 import type { GroundedSummary } from "../../risks.ts";
 import { indexAt } from "../address.ts";
@@ -6,6 +7,7 @@ import { count } from "../format.ts";
 import { Stepper } from "../parts/controls.tsx";
 import type { View } from "../shell.tsx";
 import { Caveats } from "./caveats.tsx";
+import { Claims } from "./claims.tsx";
 import { RiskDocument, SummaryRisk } from "./document.tsx";
 import { Overview } from "./overview.tsx";
 import { Ranking, summaryAddress, useListed } from "./ranking.tsx";
@@ -37,7 +39,8 @@ function RankedDocument({ summaries }: { summaries: GroundedSummary[] }): VNode 
   const listed = useListed(summaries).map(({ index }) => index);
   const index = indexAt("doc", summaries.length) ?? listed[0] ?? 0;
   const steps = listed.includes(index) ? listed : [...summaries.keys()];
-  const { label, system, risk, truncated } = summaries[index];
+  const grounding = summaries[index];
+  const { label, system, risk, truncated } = grounding;
   return (
     <>
       <Stepper noun="summary" index={steps.indexOf(index)} total={steps.length} at={(to) => summaryAddress(steps[to])}>
@@ -47,7 +50,8 @@ function RankedDocument({ summaries }: { summaries: GroundedSummary[] }): VNode 
         <SummaryRisk risk={risk} />
       </Stepper>
       <Caveats truncated={truncated} />
-      <RiskDocument key={index} grounding={summaries[index]} name="word" />
+      {isChecked(grounding) && <Claims key={`claims ${index}`} checked={grounding} name="word" />}
+      <RiskDocument key={index} grounding={grounding} name="word" />
     </>
   );
 }

@@ -1,0 +1,61 @@
+// How well heads tell unfaithful summaries from faithful ones, on sources that they were not fitted to.
+import { bootstrapInterval } from "../../stats/bootstrap.ts";
+import { groupBy } from "../../stats/describe.ts";
+import { type Estimate, estimate } from "../../stats/estimate.ts";
+import { areaUnderCurve, type Case } from "../../stats/roc.ts";
+import { FOLDS, foldsFor } from "../training.ts";
+import { type CheckerCoefficients, type Heads, logOddsOf, summaryLogOdds } from "./heads.ts";
+import { balancedAccuracy, type Decisions, decisionsOn, fitHeads, type LabelledSummary } from "./training.ts";
+
+export function heldOutFigures(
+  summaries: readonly LabelledSummary[],
+  ready: Heads,
+): Required<CheckerCoefficients>["heldOutSummaries"] {
+  const foldOf = foldsFor(summaries);
+  const fits = Array.from({ length: FOLDS }, (_, fold) =>
+    fitHeads(
+      summaries.filter((summary) => foldOf(summary) !== fold),
+      ready,
+    ),
+  );
+  const under = (heads: Heads, { claims }: LabelledSummary): number =>
+    summaryLogOdds(
+      heads.summaries,
+      claims.map(({ measures }) => logOddsOf(heads.claims, measures)),
+    );
+  return {
+    fitted: figuresOf(
+      summaries,
+      summaries.map((summary) => under(fits[foldOf(summary)], summary)),
+    ),
+    ready: figuresOf(
+      summaries,
+      summaries.map((summary) => under(ready, summary)),
+    ),
+    entailment: figuresOf(summaries, summaries.map(greatestDoubt)),
+  };
+}
+
+/** The baseline: the checker's own log-odds on the claim that it doubts most, with nothing fitted. */
+export function greatestDoubt({ claims }: LabelledSummary): number {
+  return Math.max(...claims.map(({ measures }) => Math.min(measures.narrowDoubt[0], measures.lastDoubt[0])));
+}
+
+export function figuresOf(
+  cases: readonly Case[],
+  logOdds: readonly number[],
+): { area: Estimate; balancedAccuracy: Estimate } {
+  return { area: areaUnderCurve(cases, logOdds), balancedAccuracy: meritOf(cases, logOdds, balancedAccuracy) };
+}
+
+/** Of flagging the cases whose log-odds are above 0. Its interval comes from resampling whole groups. */
+export function meritOf(
+  cases: readonly Case[],
+  logOdds: readonly number[],
+  merit: (decisions: Decisions) => number,
+): Estimate {
+  const flagged = cases.map((each, i) => ({ ...each, isFlagged: Number(logOdds[i] > 0) }));
+  const groups = [...groupBy(flagged, ({ group }) => group).values()];
+  const measure = (drawn: typeof groups): number => merit(decisionsOn(drawn.flat(), ({ isFlagged }) => isFlagged));
+  return estimate(measure(groups), bootstrapInterval(groups, measure));
+}
