@@ -210,7 +210,7 @@ describe("a metric with a first pass", () => {
       };
     },
   };
-  const task = () => scoreTask({}, new Map([["share", SHARE]]), false);
+  const task = () => scoreTask({}, new Map([["share", SHARE]]), true);
   const input = ["a", "bb", "ccc", "dddd"].map((summary) => ({ summary }));
 
   test.each(["a file", "a stream"])("sees all of %s, whatever the shard and the limit", async (kind) => {
