@@ -1,7 +1,7 @@
 // Layers that the architectures share.
 import { z } from "zod";
 import type { Tensor } from "../../tensor/graph.ts";
-import { add, gelu, matmul, relu, reshape, silu, softmax, swapAxes } from "../../tensor/ops.ts";
+import { add, gelu, matmul, relu, reshape, silu, softmax, subtract, swapAxes } from "../../tensor/ops.ts";
 import type { KeysAndValues } from "./network.ts";
 
 /** Added to an attention score to hide its key. It is finite, so that sums of masks stay so. */
@@ -48,6 +48,12 @@ export function attentionWeights(queries: Tensor, keys: Tensor, bias: Tensor | u
 export function attend(queries: Tensor, { keys, values }: KeysAndValues, heads: number, bias?: Tensor): Tensor {
   const weights = attentionWeights(splitHeads(queries, heads), splitHeads(keys, heads), bias);
   return mergeHeads(matmul(weights, splitHeads(values, heads)));
+}
+
+/** From positions [batch, queries] and [batch, keys] to each key's less each query's: [batch, queries, keys]. */
+export function distancesBetween(positions: Tensor, keyPositions: Tensor): Tensor {
+  const [batch, keys] = keyPositions.shape;
+  return subtract(reshape(keyPositions, [batch, 1, keys]), reshape(positions, [...positions.shape, 1]));
 }
 
 export function layerNumbers(count: number): number[] {

@@ -17,7 +17,16 @@ import {
   subtract,
   swapAxes,
 } from "../../tensor/ops.ts";
-import { ACTIVATIONS, ActivationName, attentionWeights, HIDDEN, layerNumbers, linear, mergeHeads } from "./layers.ts";
+import {
+  ACTIVATIONS,
+  ActivationName,
+  attentionWeights,
+  distancesBetween,
+  HIDDEN,
+  layerNumbers,
+  linear,
+  mergeHeads,
+} from "./layers.ts";
 import type { CausalContext, DecoderOnly } from "./network.ts";
 import { RotaryConfig, rotationFor, rotator } from "./rotary.ts";
 
@@ -160,8 +169,8 @@ function build({ name, config: raw, weights }: Checkpoint, traits: Family): Deco
   };
 }
 
-/** [time, keys]: hides the keys that lie `window` positions or more behind. */
+/** [1, time, keys]: hides the keys that lie `window` positions or more behind. */
 function beyondWindow({ positions, keyPositions }: CausalContext, window: number): Tensor {
-  const behind = subtract(reshape(positions, [positions.shape[0], 1]), keyPositions);
+  const behind = multiply(distancesBetween(positions, keyPositions), -1);
   return gather(constant(floats([0, HIDDEN])), clip(subtract(behind, window - 1), 0, 1), -1);
 }

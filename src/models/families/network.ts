@@ -23,11 +23,11 @@ export interface KeysAndValues {
 
 /** What a decoder leaves to its caller, so that one definition serves scoring, generation and gradients. */
 export interface DecoderContext {
-  /** [time] */
+  /** [batch, time]. Here and below, `batch` is 1 if all sequences are laid out alike. */
   positions: Tensor;
-  /** [keys]: the positions of any cached rows, then `positions`. */
+  /** [batch, keys]: the positions of any cached rows, then `positions`. */
   keyPositions: Tensor;
-  /** [time, keys], added to the attention scores. */
+  /** [batch, 1, time, keys], added to the attention scores. */
   mask: Tensor;
   /** Takes a layer's new rows [batch, time, inner], and returns them after any cached ones. */
   extend(layer: number, rows: KeysAndValues): KeysAndValues;

@@ -5,19 +5,8 @@ import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import { integers } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
-import {
-  add,
-  clip,
-  constant,
-  gather,
-  multiply,
-  range,
-  reshape,
-  rmsNorm,
-  subtract,
-  swapAxes,
-} from "../../tensor/ops.ts";
-import { ACTIVATIONS, ActivationName, attend, layerNumbers, linear } from "./layers.ts";
+import { add, clip, constant, gather, multiply, range, reshape, rmsNorm, swapAxes } from "../../tensor/ops.ts";
+import { ACTIVATIONS, ActivationName, attend, distancesBetween, layerNumbers, linear } from "./layers.ts";
 import type { EncoderDecoder, KeysAndValues } from "./network.ts";
 
 const size = z.int().positive();
@@ -67,7 +56,7 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
     values: dense(x, `${at}.v`, heads * headSize),
   });
 
-  /** [heads, queries, keys]. The first block's table serves the whole stack. */
+  /** [batch, heads, queries, keys]. The first block's table serves the whole stack. */
   function positionBias(positions: Tensor, keyPositions: Tensor, stack: Stack): Tensor {
     const { relative_attention_num_buckets: buckets, relative_attention_max_distance: reach } = config;
     const table = weights.get(`${stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight`, [
@@ -76,8 +65,8 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
     ]);
     const bucketOf = layerNumbers(2 * reach + 1).map((i) => relativeBucket(i - reach, buckets, reach, stack));
     const byDistance = swapAxes(gather(table, constant(integers(bucketOf)), -2), -2, -1);
-    const distances = subtract(keyPositions, reshape(positions, [positions.shape[0], 1]));
-    return gather(byDistance, add(clip(distances, -reach, reach), reach), -1);
+    const distances = distancesBetween(positions, keyPositions);
+    return swapAxes(gather(byDistance, add(clip(distances, -reach, reach), reach), -1), -4, -3);
   }
 
   function selfAttentionBlock(x: Tensor, at: string, bias: Tensor, extend = (rows: KeysAndValues) => rows): Tensor {
@@ -108,7 +97,7 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
     embed: (ids) => embed(ids, "encoder"),
 
     encode(embeddings, padding) {
-      const positions = range(0, embeddings.shape[1]);
+      const positions = reshape(range(0, embeddings.shape[1]), [1, embeddings.shape[1]]);
       const relative = positionBias(positions, positions, "encoder");
       const bias = padding ? add(relative, padding) : relative;
       let x = embeddings;

@@ -161,6 +161,6 @@ function decoderFeeds(ids: Ids): Feeds {
 }
 
 function uncached(): DecoderContext {
-  const positions = input(["time"], "int32");
-  return { positions, keyPositions: positions, mask: input(["time", "time"]), extend: (_, rows) => rows };
+  const positions = input([1, "time"], "int32");
+  return { positions, keyPositions: positions, mask: input([1, 1, "time", "time"]), extend: (_, rows) => rows };
 }

@@ -1,5 +1,3 @@
-import { keyOf, type ModelInput } from "../frame.ts";
-
 /** Splits items into the fewest runs of at most `most`, as even in length as can be. */
 export function chunks<T>(items: readonly T[], most: number): T[][] {
   const count = Math.ceil(items.length / Math.max(1, Math.floor(most)));
@@ -32,18 +30,6 @@ export const ROWS_PER_CALL = 32;
 
 /** Beyond this many rows, products get no faster and the values between them fall out of the cache. */
 export const MOST_ROWS = 1024;
-
-/** Sets apart the groups of items that have the same input, which is then worth reading once for all of them. */
-export function bySharedInput<T extends { input: ModelInput }>(items: readonly T[]): { shared: T[][]; rest: T[] } {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item.input);
-    groups.set(key, [...(groups.get(key) ?? []), item]);
-  }
-  const isShared = (group: T[]): boolean => group.length > 1 || groups.size === 1;
-  const all = [...groups.values()];
-  return { shared: all.filter(isShared), rest: all.filter((group) => !isShared(group)).flat() };
-}
 
 /** Sequences laid end to end pay for attention to one another's rows, which grows with the square. */
 export const MOST_ROWS_END_TO_END = 320;

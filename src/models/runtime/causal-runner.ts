@@ -5,13 +5,13 @@ import type { Progress } from "../../observer.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import { Held } from "../../tensor/held.ts";
 import type { DecoderOnly } from "../families/network.ts";
-import type { ModelInput } from "../frame.ts";
+import { keyOf, type ModelInput } from "../frame.ts";
 import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
-import { bySharedInput, chunks, MOST_ROWS_END_TO_END, runsThatFit } from "./batches.ts";
-import { type Reading, type Row, rowAfter } from "./decoder.ts";
+import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
+import { type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { RecentCache } from "./recent.ts";
-import { type Pass, Runner } from "./runner.ts";
+import { Runner } from "./runner.ts";
 import { type Stepper, search } from "./search.ts";
 
 type Ids = readonly number[];
@@ -24,21 +24,16 @@ export class CausalRunner extends Runner<DecoderOnly> {
     const context = input.ids.slice(0, -1);
     using trunk = await this.recall(context);
     using cache = await this.decoder.newCache(trunk.values, context.length);
-    const advance: Stepper["advance"] = (rows) =>
-      this.decoder.feed(
+    const advance: Stepper["advance"] = async (rows) => {
+      const read = await this.decoder.feed(
         cache,
         rows.map(({ token, after }) => rowAfter(context.length, token, after)),
       );
+      return read.map(({ state }) => state);
+    };
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
     const stepper = { context, advance, scores: this.scores };
     return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
-  }
-
-  async attention(pass: Pass): Promise<Float32Array[]> {
-    const ids = reusable(pass.input);
-    using trunk = await this.recall(ids);
-    const [rows] = await this.branches(trunk, ids, [pass], "attention");
-    return rows.map((row) => row.subarray(0, pass.input.ids.length));
   }
 
   gated(): GatedNetwork {
@@ -46,17 +41,38 @@ export class CausalRunner extends Runner<DecoderOnly> {
     return this.gatedNetwork;
   }
 
-  protected async *decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]> {
-    const { shared, rest } = bySharedInput(passes);
-    for (const group of [...shared, rest].filter(({ length }) => length > 0)) {
-      const ids = group === rest ? commonTrunk(rest) : reusable(group[0].input);
-      using trunk = await (group === rest ? this.compute(ids) : this.recall(ids));
-      const rowsOf = ({ input, decoderIds }: Pass): number =>
-        input.ids.length + decoderIds.length - sharedLength(ids, input);
-      const counts = new Map(group.map((pass) => [pass, rowsOf(pass)]));
-      const fits = (run: readonly P[]): boolean =>
-        sum(run.map((pass) => counts.get(pass) ?? 0)) <= MOST_ROWS_END_TO_END;
-      for (const batch of runsThatFit(group, fits)) yield [batch, await this.branches(trunk, ids, batch, "states")];
+  protected async *decoded<P extends Pass>(
+    passes: readonly P[],
+    attention: boolean,
+  ): AsyncGenerator<[P[], Reading[][]]> {
+    const inputs = new Set(passes.map(({ input }) => keyOf(input)));
+    if (inputs.size === 0) return;
+    const ids = inputs.size === 1 ? reusable(passes[0].input) : commonTrunk(passes);
+    using trunk = await (inputs.size === 1 ? this.recall(ids) : this.compute(ids));
+    yield* this.grownFrom(trunk, ids, passes, attention);
+  }
+
+  /** Passes that leave a trunk together, and go on together for long enough, get a trunk of their own. */
+  private async *grownFrom<P extends Pass>(
+    trunk: Held,
+    ids: Ids,
+    passes: readonly P[],
+    attention: boolean,
+  ): AsyncGenerator<[P[], Reading[][]]> {
+    const starts = new Map(passes.map((pass) => [pass, sharedLength(ids, pass.input)]));
+    const startOf = (pass: P): number => starts.get(pass) as number;
+    const direct: P[] = [];
+    for (const fork of groupBy(passes, (pass) => `${startOf(pass)} ${pass.input.ids[startOf(pass)]}`).values()) {
+      const [from, longer] = [startOf(fork[0]), commonTrunk(fork)];
+      const saved = sum(fork.map(({ input }) => sharedLength(longer, input) - from)) - (longer.length - from);
+      if (longer.length > from && saved > ROWS_PER_CALL) {
+        using own = await this.compute(longer, trunk, from);
+        yield* this.grownFrom(own, longer, fork, attention);
+      } else direct.push(...fork);
+    }
+    const rowsOf = (pass: P): number => pass.input.ids.length + pass.decoderIds.length - startOf(pass);
+    for (const batch of runsThatFit(direct, (run) => sum(run.map(rowsOf)) <= MOST_ROWS_END_TO_END)) {
+      yield [batch, await this.branches(trunk, ids, batch, attention)];
     }
   }
 
@@ -64,16 +80,16 @@ export class CausalRunner extends Runner<DecoderOnly> {
     return this.recent.recall(`${ids}`, () => this.compute(ids));
   }
 
-  /** The keys and values of a trunk. */
-  private async compute(ids: Ids): Promise<Held> {
-    const cache = await this.decoder.newCache();
+  /** The keys and values of a trunk, of which the first `known` are another's. */
+  private async compute(ids: Ids, other?: Held, known = 0): Promise<Held> {
+    const cache = await this.decoder.newCache(other?.values, known);
     const rows = ids.map((token, position) => ({ token, position, sees: [{ start: 0, end: position }] }));
-    for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
+    for (const chunk of chunks(rows.slice(known), MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
     return new Held(cache.store.values(), () => cache[Symbol.dispose]());
   }
 
   /** Reads passes, whose own rows go end to end after as much of the trunk as they need. */
-  private async branches(trunk: Held, ids: Ids, passes: readonly Pass[], reading: Reading): Promise<Float32Array[][]> {
+  private async branches(trunk: Held, ids: Ids, passes: readonly Pass[], attention: boolean): Promise<Reading[][]> {
     const starts = passes.map(({ input }) => sharedLength(ids, input));
     const kept = Math.max(...starts);
     const rows: Row[] = [];
@@ -94,9 +110,9 @@ export class CausalRunner extends Runner<DecoderOnly> {
     });
 
     using cache = await this.decoder.newCache(trunk.values, kept);
-    const read: Float32Array[] = [];
+    const read: Reading[] = [];
     for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) {
-      read.push(...(await this.decoder.feed(cache, chunk, { reading, last: chunk.at(-1) === rows.at(-1) })));
+      read.push(...(await this.decoder.feed(cache, chunk, { attention, last: chunk.at(-1) === rows.at(-1) })));
     }
     return passes.map((pass, i) => pass.rows.map((row) => read[lastInputRows[i] + 1 + row]));
   }

@@ -33,14 +33,14 @@ function productsOf(network: Network, sourceLength: number): Record<"encoding" |
   const { width, heads, keyHeads = heads, headSize } = network.sizes;
   const productsIn = (...outputs: Tensor[]): Tensor[] => inOrder(outputs).filter(({ op }) => op === "matmul");
   const scoring = productsIn(network.logits(input([1, width])));
-  const positions = input([1], "int32");
+  const positions = input([1, 1], "int32");
   const rows = input([1, sourceLength, keyHeads * headSize]);
 
   if (network.kind === "decoder-only") {
     const state = network.decode(input([1, 1, width]), {
       positions,
-      keyPositions: input([sourceLength], "int32"),
-      mask: input([1, sourceLength]),
+      keyPositions: input([1, sourceLength], "int32"),
+      mask: input([1, 1, 1, sourceLength]),
       rotation: input([1, 2, headSize]),
       extend: (_, own) => ({ keys: add(rows, own.keys), values: add(rows, own.values) }),
     });
@@ -49,7 +49,7 @@ function productsOf(network: Network, sourceLength: number): Record<"encoding" |
   const memory = network.project(network.encode(input([1, sourceLength, width]), undefined));
   const state = network.decode(
     input([1, 1], "int32"),
-    { positions, keyPositions: positions, mask: input([1, 1]), extend: (_, own) => own },
+    { positions, keyPositions: positions, mask: input([1, 1, 1, 1]), extend: (_, own) => own },
     (_, queries) => attend(queries, { keys: rows, values: rows }, heads),
   );
   return { encoding: productsIn(...memory.flatMap(Object.values)), decoding: productsIn(state), scoring };

@@ -8,6 +8,7 @@ import { sumOf } from "../../tensor/shape.ts";
 import type { Span } from "../../text/span.ts";
 import { attentionWeights, HIDDEN, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, DecoderOnly, Network } from "../families/network.ts";
+import type { ModelInput } from "../frame.ts";
 
 /** An encoded batch of sources, as the decoder reads it: `sourceMask`, and each layer's keys and values. */
 export type Memory = Held;
@@ -31,17 +32,27 @@ export interface Cache extends Disposable {
   positions: number[];
 }
 
-/**
- * `states` is a row's final state. `attention` is the last layer's, averaged over heads: to the encoded source, or
- * without one to all rows so far.
- */
-export type Reading = "states" | "attention";
+/** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
+export interface Pass {
+  input: ModelInput;
+  decoderIds: readonly number[];
+  rows: readonly number[];
+}
+
+/** What the decoder tells of a row. */
+export interface Reading {
+  /** Its final state. */
+  state: Float32Array;
+  /** If asked for: the last layer's, averaged over heads, to the encoded source or, without one, to all rows so far. */
+  attention?: Float32Array;
+}
 
 /** Runs a network's decoder. One session serves teacher forcing and generation. */
 export class Decoder {
   private readonly network: Network;
   private readonly program: Program<string, string>;
   private readonly cacheNames: string[] = [];
+  private readonly attends: boolean;
   private readonly inner: number;
   private readonly newStore: NewRowStore;
 
@@ -49,18 +60,20 @@ export class Decoder {
     const { heads, keyHeads = heads, headSize } = network.sizes;
     this.network = network;
     this.inner = keyHeads * headSize;
+    // Without a source to keep apart, sequences go end to end.
+    const batch = network.kind === "decoder-only" ? 1 : "batch";
     const keys = sumOf(["past", "time"]);
     const inputs: Record<string, Tensor> = {
-      ids: input(["batch", "time"], "int32"),
-      positions: input(["time"], "int32"),
-      keyPositions: input([keys], "int32"),
-      mask: input(["time", keys]),
+      ids: input([batch, "time"], "int32"),
+      positions: input([batch, "time"], "int32"),
+      keyPositions: input([batch, keys], "int32"),
+      mask: input([batch, 1, "time", keys]),
     };
     const [outputs, held]: Record<string, Tensor>[] = [{}, {}];
 
     const cached = (name: string, rows: Tensor): Tensor => {
       this.cacheNames.push(name);
-      inputs[`past_${name}`] = input(["batch", "past", this.inner]);
+      inputs[`past_${name}`] = input([batch, "past", this.inner]);
       held[name] = rows;
       return concat([inputs[`past_${name}`], rows], -2);
     };
@@ -91,18 +104,17 @@ export class Decoder {
       outputs.states = network.decode(network.embed(inputs.ids), { ...context, rotation: inputs.rotation, observe });
     } else outputs.states = network.decode(inputs.ids, context, attendToSource);
     this.program = engine.program({ inputs, outputs, held });
+    this.attends = "attention" in outputs;
     this.newStore = rowStores(engine, this.cacheNames, this.inner);
   }
 
-  /** The states of a batch of sequences, each over its own source. Padding goes last, where no real row can see. */
-  async force(sequences: readonly (readonly number[])[], memory: Memory): Promise<Float32Array[][]> {
-    const ids = padded(sequences, 0);
-    const [batch, time] = ids.shape;
-    const { positions, mask } = causalFeeds(time);
-    const past = this.pastFeeds(() => zeros([batch, 0, this.inner]));
-    const feeds = { ...memory.values, ...past, ids, positions, keyPositions: positions, mask };
-    const states = rowsOf((await this.program.run(feeds, ["states"])).states);
-    return sequences.map((_, i) => states.slice(i * time, (i + 1) * time));
+  /** Reads a batch of rows that follow no others, each list over its own source. */
+  async force(batch: readonly (readonly Row[])[], memory: Memory, attention = false): Promise<Reading[][]> {
+    const past = this.pastFeeds(() => zeros([batch.length, 0, this.inner]));
+    const feeds = { ...memory.values, ...past, ...rowFeeds(batch, []) };
+    const read = readingsOf(await this.program.run(feeds, this.wanted(attention)));
+    const time = read.length / batch.length;
+    return batch.map(({ length }, i) => read.slice(i * time, i * time + length));
   }
 
   /** A cache that is empty, or that begins with the first rows of a sequence, whose values it leaves as they are. */
@@ -118,34 +130,27 @@ export class Decoder {
   async feed(
     cache: Cache,
     rows: readonly Row[],
-    { memory, reading = "states", last = false }: { memory?: Memory; reading?: Reading; last?: boolean } = {},
-  ): Promise<Float32Array[]> {
-    const past = cache.positions.length;
+    { memory, attention = false, last = false }: { memory?: Memory; attention?: boolean; last?: boolean } = {},
+  ): Promise<Reading[]> {
     const positions = rows.map(({ position }) => position);
-    const mask = zeros([rows.length, past + rows.length]);
-    mask.data.fill(HIDDEN);
-    for (const [i, { sees, hidden = [] }] of rows.entries()) {
-      const own = rowOf(mask, i).fill(0, past + i, past + i + 1);
-      for (const { start, end } of sees) own.fill(0, start, end);
-      for (const row of hidden) own[row] = HIDDEN;
-    }
     const stored = cache.store.values();
     const feeds = {
       ...memory?.values,
       ...this.pastFeeds((name) => stored[name]),
       ...(this.network.kind === "decoder-only" && { rotation: rotationOf(this.network, positions) }),
-      ids: padded([rows.map(({ token }) => token)], 0),
-      positions: integers(positions),
-      keyPositions: integers([...cache.positions, ...positions]),
-      mask,
+      ...rowFeeds([rows], cache.positions),
     };
     // Nothing will follow the last rows, so they need not be kept.
-    if (last) return rowsOf((await this.program.run(feeds, [reading]))[reading]);
-    const { outputs, held } = await this.program.hold(feeds, [reading]);
+    if (last) return readingsOf(await this.program.run(feeds, this.wanted(attention)));
+    const { outputs, held } = await this.program.hold(feeds, this.wanted(attention));
     using added = held;
     await cache.store.append(added.values);
     cache.positions.push(...positions);
-    return rowsOf(outputs[reading]);
+    return readingsOf(outputs);
+  }
+
+  private wanted(attention: boolean): string[] {
+    return attention && this.attends ? ["states", "attention"] : ["states"];
   }
 
   private pastFeeds(pastOf: (name: string) => Feeds[string]): Feeds {
@@ -153,10 +158,31 @@ export class Decoder {
   }
 }
 
+function readingsOf({ states, attention }: Record<string, Floats>): Reading[] {
+  return rowsOf(states).map((state, row) => ({ state, attention: attention && rowOf(attention, row) }));
+}
+
+/** Describes lists of rows that come after rows at the `past` positions. Padding goes last, and sees only itself. */
+function rowFeeds(batch: readonly (readonly Row[])[], past: readonly number[]): Feeds {
+  const each = (key: "token" | "position"): number[][] => batch.map((rows) => rows.map((row) => row[key]));
+  const ids = padded(each("token"), 0);
+  const [, time] = ids.shape;
+  const mask = zeros([batch.length, 1, time, past.length + time]);
+  mask.data.fill(HIDDEN);
+  for (const [i, own] of rowsOf(mask).entries()) {
+    const { sees = [], hidden = [] } = batch[Math.floor(i / time)][i % time] ?? {};
+    own[past.length + (i % time)] = 0;
+    for (const { start, end } of sees) own.fill(0, start, end);
+    for (const row of hidden) own[row] = HIDDEN;
+  }
+  const keyPositions = each("position").map((positions) => [...past, ...positions]);
+  return { ids, mask, positions: padded(each("position"), 0), keyPositions: padded(keyPositions, 0) };
+}
+
 export function causalFeeds(time: number): { positions: NDArray; mask: Floats } {
-  const mask = zeros([time, time]);
+  const mask = zeros([1, 1, time, time]);
   for (let row = 0; row < time; row++) rowOf(mask, row).fill(HIDDEN, row + 1);
-  return { positions: integers([...Array(time).keys()]), mask };
+  return { positions: integers([...Array(time).keys()], [1, time]), mask };
 }
 
 export function rotationOf({ rotation, sizes }: DecoderOnly, positions: readonly number[]): Floats {

@@ -1,13 +1,14 @@
 import type { Progress } from "../../observer.ts";
+import { groupBy } from "../../stats/describe.ts";
 import type { Layer } from "../capabilities.ts";
 import type { EncoderDecoder } from "../families/network.ts";
-import type { ModelInput } from "../frame.ts";
+import { keyOf, type ModelInput } from "../frame.ts";
 import { atEncoderInput, atEncoderOutput, type GatedNetwork } from "../gradients/gated-networks.ts";
-import { bySharedInput, MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import { type Memory, type Reading, type Row, rowAfter } from "./decoder.ts";
+import { MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
+import { type Memory, type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
-import { type Pass, Runner } from "./runner.ts";
+import { Runner } from "./runner.ts";
 import { type Stepper, search } from "./search.ts";
 
 export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
@@ -22,18 +23,15 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   ): Promise<number[]> {
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
-    const advance: Stepper["advance"] = (rows) =>
-      this.decoder.feed(
+    const advance: Stepper["advance"] = async (rows) => {
+      const read = await this.decoder.feed(
         cache,
         rows.map(({ token, after }) => rowAfter(0, token, after)),
         { memory },
       );
+      return read.map(({ state }) => state);
+    };
     return await search({ advance, scores: this.scores }, start, settings, progress);
-  }
-
-  async attention(pass: Pass): Promise<Float32Array[]> {
-    using memory = await this.encoder.encodeOnce(pass.input);
-    return (await this.together([pass], memory, "attention"))[0];
   }
 
   gated(layer: Layer): GatedNetwork {
@@ -43,36 +41,44 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
     return this.gatedAt[layer];
   }
 
-  /** An input that several passes share is encoded once. */
-  protected async *decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]> {
-    const { shared, rest } = bySharedInput(passes);
-    for (const group of shared) {
-      using memory = await this.encoder.encodeOnce(group[0].input);
-      for (const batch of runsThatFit(group, (run) => endToEnd(run).rows.length <= MOST_ROWS_END_TO_END)) {
-        yield [batch, await this.together(batch, memory, "states")];
-      }
-    }
-    for (const batch of runsThatFit(rest, (run) => this.fits(run))) {
-      using memory = await this.encoder.encode(batch.map(({ input }) => input));
-      const states = await this.decoder.force(
-        batch.map(({ decoderIds }) => decoderIds),
+  /** Each input is encoded once, and the passes that share it go end to end. */
+  protected async *decoded<P extends Pass>(
+    passes: readonly P[],
+    attention: boolean,
+  ): AsyncGenerator<[P[], Reading[][]]> {
+    const byInput = [...groupBy(passes, ({ input }) => keyOf(input)).values()].map((group) =>
+      runsThatFit(group, (run) => endToEnd(run).rows.length <= MOST_ROWS_END_TO_END).map(endToEnd),
+    );
+    const read = async (batch: readonly EndToEnd<P>[], memory: Memory): Promise<[P[], Reading[][]]> => {
+      const readings = await this.decoder.force(
+        batch.map(({ rows }) => rows),
         memory,
+        attention,
       );
-      yield [batch, batch.map(({ rows }, i) => rows.map((row) => states[i][row]))];
+      const picked = batch.flatMap(({ passes, places }, i) =>
+        passes.map(({ rows }, pass) => rows.map((row) => readings[i][places[pass][row]])),
+      );
+      return [batch.flatMap(({ passes }) => passes), picked];
+    };
+
+    const batched = byInput.length > 1 ? byInput.filter(({ length }) => length === 1) : [];
+    for (const runs of byInput.filter((each) => !batched.includes(each))) {
+      const [{ input }] = runs;
+      // One input among many would only push the whole source out of what is remembered.
+      using memory = await (byInput.length === 1 ? this.encoder.encodeOnce(input) : this.encoder.encode([input]));
+      for (const run of runs) yield read([run], memory);
+    }
+    const mostRowsFirst = batched.flat().sort((a, b) => b.rows.length - a.rows.length);
+    for (const batch of runsThatFit(mostRowsFirst, (run) => this.fits(run))) {
+      using memory = await this.encoder.encode(batch.map(({ input }) => input));
+      yield read(batch, memory);
     }
   }
 
-  private async together(passes: readonly Pass[], memory: Memory, reading: Reading): Promise<Float32Array[][]> {
-    const { rows, places } = endToEnd(passes);
-    using cache = await this.decoder.newCache();
-    const read = await this.decoder.feed(cache, rows, { memory, reading, last: true });
-    return passes.map((pass, i) => pass.rows.map((row) => read[places[i][row]]));
-  }
-
-  private fits(batch: readonly Pass[]): boolean {
+  private fits(batch: readonly EndToEnd<Pass>[]): boolean {
     const { layers, heads, headSize, width } = this.network.sizes;
     const sources = batch.map(({ input }) => input.ids.length);
-    const summaries = batch.map(({ decoderIds }) => decoderIds.length);
+    const summaries = batch.map(({ rows }) => rows.length);
     const longest = Math.max(...sources, ...summaries);
     // Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top.
     const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * longest + 16 * width);
@@ -83,8 +89,16 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 }
 
-/** The rows of sequences over one source, and the place of each token. Sequences that begin alike share those rows. */
-function endToEnd(passes: readonly Pass[]): { rows: Row[]; places: number[][] } {
+/** Passes over one input, as one list of rows. */
+interface EndToEnd<P extends Pass> {
+  input: ModelInput;
+  passes: readonly P[];
+  rows: Row[];
+  /** For each pass, the row of each of its tokens. Passes that begin alike share those rows. */
+  places: number[][];
+}
+
+function endToEnd<P extends Pass>(passes: readonly P[]): EndToEnd<P> {
   const rows: Row[] = [];
   const known = new Map<string, number>();
   const places = passes.map(({ decoderIds }) => {
@@ -96,5 +110,5 @@ function endToEnd(passes: readonly Pass[]): { rows: Row[]; places: number[][] } 
     }
     return own;
   });
-  return { rows, places };
+  return { input: passes[0].input, passes, rows, places };
 }

@@ -5,17 +5,11 @@ import type { Network } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 import type { GatedNetwork } from "../gradients/gated-networks.ts";
 import type { ModelPool } from "../pool.ts";
-import { Decoder } from "./decoder.ts";
+import { Decoder, type Pass, type Reading } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
+import { RecentAttention } from "./recent.ts";
 import type { Stepper } from "./search.ts";
-
-/** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
-export interface Pass {
-  input: ModelInput;
-  decoderIds: readonly number[];
-  rows: readonly number[];
-}
 
 /** A checkpoint made ready to run, whether as a summarizer or as a language model. */
 export abstract class Runner<Kind extends Network = Network> {
@@ -24,6 +18,7 @@ export abstract class Runner<Kind extends Network = Network> {
   readonly pool: ModelPool;
   readonly head: Head;
   protected readonly decoder: Decoder;
+  private readonly attended = new RecentAttention();
 
   constructor(checkpoint: Checkpoint, network: Kind, pool: ModelPool) {
     this.checkpoint = checkpoint;
@@ -41,13 +36,19 @@ export abstract class Runner<Kind extends Network = Network> {
     progress?: Progress,
   ): Promise<number[]>;
 
-  /** At each row to read, the last layer's attention to each input token, averaged over heads. */
-  abstract attention(pass: Pass): Promise<Float32Array[]>;
-
   abstract gated(layer: Layer): GatedNetwork;
 
-  /** Batches of the passes, in any order, with the states at the rows to read. The longest inputs come first. */
-  protected abstract decoded<P extends Pass>(passes: readonly P[]): AsyncGenerator<[P[], Float32Array[][]]>;
+  /** Batches of the passes, in any order, read at their rows. The longest inputs come first. */
+  protected abstract decoded<P extends Pass>(
+    passes: readonly P[],
+    attention: boolean,
+  ): AsyncGenerator<[P[], Reading[][]]>;
+
+  /** At each row to read, the last layer's attention to each input token, averaged over heads. */
+  async attention(pass: Pass): Promise<Float32Array[]> {
+    if (!this.attended.find(pass)) await this.states([pass]);
+    return this.attended.find(pass) ?? [];
+  }
 
   /** Calls `use` with the log-probabilities over the vocabulary at each row of each pass, in no set order. */
   async distributions(
@@ -102,9 +103,12 @@ export abstract class Runner<Kind extends Network = Network> {
     const total = sizeOfAll(byLength);
     let done = 0;
 
-    for await (const [batch, states] of this.decoded(byLength)) {
+    // A pass that comes alone is a summary under its whole source, whose attention is usually asked for next.
+    const alone = passes.length === 1;
+    for await (const [batch, readings] of this.decoded(byLength, alone)) {
+      if (alone) this.attended.remember(passes[0], readings[0]);
       yield {
-        states: states.flat(),
+        states: readings.flat().map(({ state }) => state),
         places: batch.flatMap(({ rows, index }) => rows.map((_, row): [number, number] => [index, row])),
       };
       done += sizeOfAll(batch);

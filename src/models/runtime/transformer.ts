@@ -9,8 +9,9 @@ import { gateGradients } from "../gradients/gate-gradients.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
 import { conventionsOf, type InputOptions } from "./conventions.ts";
 import { bytesOf, operationsOf } from "./cost.ts";
+import type { Pass } from "./decoder.ts";
 import { checkpointDefaults } from "./generation-settings.ts";
-import type { Pass, Runner } from "./runner.ts";
+import type { Runner } from "./runner.ts";
 
 export async function transformerSummarizer(
   runner: Runner,
