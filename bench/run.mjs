@@ -1,10 +1,13 @@
-// Usage: npm run bench -- [PART...] [--data FOLDER]
+// Usage: npm run bench -- [PART...] [--data FOLDER] [--released FOLDER]
 // Each file in parts/ is one part. It exports `about`, and `run({ data })`, which prints its own table.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 
-const { values, positionals } = parseArgs({ options: { data: { type: "string" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { data: { type: "string" }, released: { type: "string" } },
+  allowPositionals: true,
+});
 const parts = readdirSync(new URL("parts", import.meta.url))
   .filter((file) => file.endsWith(".mjs"))
   .map((file) => file.replace(/\.mjs$/, ""));

@@ -1,15 +1,24 @@
 // Explains some records in turn, noting the time and the resident memory after each.
-import { explain, loadSummarizer } from "../../dist/index.js";
-import { answer, timed } from "../support.mjs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { answer, inProject, timed } from "../support.mjs";
 
-await answer(async ({ model: name, records, options }) => {
+await answer(async ({ checkout = inProject(), model: name, records, options }) => {
+  const { explain, loadSummarizer } = await import(pathToFileURL(join(checkout, "dist", "index.js")));
   const settings = { ...options, onWarning() {} };
   const model = await loadSummarizer(name, settings);
   const documents = [];
   for (const record of records) {
+    const before = process.cpuUsage();
     const { result, seconds } = await timed(() => explain(model, record, settings));
     const { sourceTokens, decisions } = result;
-    documents.push({ seconds, tokens: [sourceTokens.length, decisions.length], resident: process.memoryUsage.rss() });
+    const { user, system } = process.cpuUsage(before);
+    documents.push({
+      seconds,
+      cpuSeconds: (user + system) / 1e6,
+      tokens: [sourceTokens.length, decisions.length],
+      resident: process.memoryUsage.rss(),
+    });
   }
   return { documents };
 });
