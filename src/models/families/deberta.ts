@@ -21,7 +21,7 @@ import {
   takeAlong,
 } from "../../tensor/ops.ts";
 import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers } from "./encoder-layers.ts";
-import { ACTIVATIONS, ActivationName, layerNumbers } from "./layers.ts";
+import { ACTIVATIONS, ActivationName, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
 
 const Config = EncoderConfig.extend({
   type_vocab_size: z.int().nonnegative().default(0),
@@ -47,6 +47,8 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
   const reach = config.max_relative_positions > 0 ? config.max_relative_positions : positions;
   const span = config.position_buckets > 0 ? config.position_buckets : reach;
   const headSize = width / heads;
+  // A few heads at a time keep their scores in the processor's cache. Single ones would make a graph that loads slowly.
+  const together = [3, 2].find((count) => heads % count === 0) ?? 1;
   const scale = (3 * headSize) ** -0.5;
 
   /** The row of the table of positions, for a query's position minus a key's. */
@@ -55,11 +57,11 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
     return Math.min(2 * span - 1, Math.max(0, bucket + span));
   }
 
-  /** [2 * span, width]. It depends on no input, so the runtime works it out once, as it loads. */
+  /** [1, 2 * span, width]. It depends on no input, so the runtime works it out once, as it loads. */
   function projectedPositions(at: string): Tensor {
     const table = weights.get("encoder.rel_embeddings.weight", [2 * span, width]);
     const normed = config.norm_rel_ebd.includes("layer_norm") ? norm(table, "encoder.LayerNorm") : table;
-    return dense(normed, at);
+    return reshape(dense(normed, at), [1, 2 * span, width]);
   }
 
   return {
@@ -80,6 +82,7 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
       /** For each query and key, the place of their bucket in `buckets`. */
       const places = broadcast(subtract(gather(byDistance, distances, -1), slice(buckets, -1, 0, 1)), [
         batch,
+        together,
         time,
         time,
       ]);
@@ -92,16 +95,16 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
         const [keys, values] = ["key", "value"].map((role) => dense(x, `${at}.${role}_proj`));
         const [positionKeys, positionQueries] = [relative("key"), multiply(relative("query"), scale)];
         const product = (a: Tensor, b: Tensor): Tensor => matmul(a, b, { transposeB: true });
-        // One head at a time, so that its scores stay in the processor's cache.
-        const read = layerNumbers(heads).map((head) => {
-          const own = (all: Tensor): Tensor => slice(all, -1, head * headSize, headSize);
+        const read = layerNumbers(heads / together).map((group) => {
+          const size = together * headSize;
+          const own = (all: Tensor): Tensor => splitHeads(slice(all, -1, group * size, size), together);
           const scores = [
             product(own(queries), own(keys)),
             takeAlong(product(own(queries), gather(own(positionKeys), buckets, -2)), places, -1),
             takeAlong(product(gather(own(positionQueries), buckets, -2), own(keys)), places, -2),
-            reshape(padding, [batch, 1, time]),
+            padding,
           ].reduce((total, term) => add(total, term));
-          return matmul(softmax(scores), own(values));
+          return mergeHeads(matmul(softmax(scores), own(values)));
         });
         return afterAttention(x, concat(read, -1), `encoder.layer.${layer}`, BERT_BLOCK);
       };
