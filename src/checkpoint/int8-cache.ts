@@ -4,11 +4,10 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { type Observer, startTask } from "../observer.ts";
-import { sizeOf } from "../tensor/array.ts";
 import { type Int8Files, type Operand, quantize, sizesOf } from "../tensor/int8.ts";
 import { keyOf, placeInCache } from "./convert.ts";
 import { replaceFile } from "./float-file.ts";
-import { readBytes } from "./weight-file.ts";
+import { readStored } from "./weight-file.ts";
 
 /** Raise it with any change to what `quantize` returns. */
 const VERSION = 1;
@@ -38,9 +37,7 @@ function holds(operand: Operand): (path: string) => boolean {
 }
 
 function convert(operand: Operand, path: string): void {
-  const { file, offset, shape } = operand.at;
-  const values = new Float32Array(readBytes(file, offset, 4 * sizeOf(shape)).buffer);
-  const parts = quantize(values, operand).map(({ buffer }) => new Uint8Array(buffer));
+  const parts = quantize(readStored(operand.at).data, operand).map(({ buffer }) => new Uint8Array(buffer));
   try {
     replaceFile(path, parts);
   } catch (error) {

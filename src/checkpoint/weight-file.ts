@@ -1,7 +1,8 @@
 // What the readers of weight files share.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { SumscopeError } from "../errors.ts";
-import { sizeOf } from "../tensor/array.ts";
+import { type Floats, sizeOf } from "../tensor/array.ts";
+import type { Stored } from "../tensor/graph.ts";
 
 /** Bytes per element of the types that weights may have, by their names in safetensors. */
 export const FLOAT_WIDTHS = { F64: 8, F32: 4, F16: 2, BF16: 2 };
@@ -41,6 +42,10 @@ export function extentOf({ type, shape, strides }: TensorEntry): number {
 
 export function damaged(path: string, problem: string): SumscopeError {
   return new SumscopeError(`${path} is cut off or damaged: ${problem}. Download or copy it again.`);
+}
+
+export function readStored({ file, offset, shape }: Stored): Floats {
+  return { data: new Float32Array(readBytes(file, offset, 4 * sizeOf(shape)).buffer), shape };
 }
 
 /** Up to `length` bytes of a file: fewer if it ends first. */

@@ -145,3 +145,18 @@ test("the older spelling of rotary scaling means the same", async () => {
   const query = { input: first.frame(source), summary: [5, 6], steps: [0, 1] };
   expect(await first.logProbs([query])).toEqual(await second.logProbs([query]));
 });
+
+test("inputs that share a beginning off the common trunk compute it once, and score as they do alone", async () => {
+  const model = await loadTiny(family("qwen2"));
+  const part = (token) => Array.from({ length: 40 }, (_, i) => token + (i % 7));
+  const queries = [10, 20].flatMap((first) =>
+    [30, 40, 50].map((second) => ({ input: { ids: [...part(first), ...part(second)] }, summary: [5], steps: [0] })),
+  );
+  const feed = vi.spyOn(Decoder.prototype, "feed");
+  const together = await model.logProbs(queries);
+  const fed = feed.mock.calls.reduce((total, [, rows]) => total + rows.length, 0);
+  feed.mockRestore();
+  expect(fed).toBe(40 * (2 + 6));
+  for (const [i, query] of queries.entries())
+    expect(together[i][0]).toBeCloseTo((await model.logProbs([query]))[0][0], 4);
+});

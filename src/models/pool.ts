@@ -1,5 +1,6 @@
 import { type Checkpoint, loadCheckpoint } from "../checkpoint/checkpoint.ts";
 import { int8Cache } from "../checkpoint/int8-cache.ts";
+import { readStored } from "../checkpoint/weight-file.ts";
 import { option, UsageError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
 import { DEVICE_NAMES, type Device, PRECISIONS, type Precision } from "../tensor/devices.ts";
@@ -27,7 +28,7 @@ export class ModelPool {
     /** Bytes that one batch's intermediate values may take, beyond the weights. */
     readonly memory: number,
   ) {
-    this.budget = new MemoryBudget(engine.precision);
+    this.budget = new MemoryBudget(engine);
   }
 
   static async open(options: PoolOptions & Observer): Promise<ModelPool> {
@@ -41,7 +42,8 @@ export class ModelPool {
           `or ${option("precision", "float32")} on ${device}.`,
       );
     }
-    const engine = new Engine({ device, threads, int8Files: precision === "int8" ? int8Cache(options) : undefined });
+    const int8Files = precision === "int8" ? int8Cache(options) : undefined;
+    const engine = new Engine({ device, threads, readStored, int8Files });
     if (device !== "cpu") await engine.checkDevice();
     return new ModelPool(engine, memory);
   }

@@ -3,12 +3,13 @@ import { messageOf, option, SumscopeError } from "../errors.ts";
 import { type Floats, zeros } from "./array.ts";
 import { usableCores } from "./cores.ts";
 import { DEVICE_NEEDS, type Device, type Precision } from "./devices.ts";
-import { inOrder, type Tensor } from "./graph.ts";
+import { inOrder, type Stored, type Tensor } from "./graph.ts";
 import { freeNow, Held, type Value } from "./held.ts";
 import { activationLevels, type Int8Files, operandOf, productsWithWeights } from "./int8.ts";
 import { type Int8Plan, lower } from "./lower.ts";
 import { exp, input } from "./ops.ts";
 import { loadRuntime } from "./runtime.ts";
+import { SharedWeights } from "./shared-weights.ts";
 
 export interface ProgramGraph<In extends string, Out extends string> {
   inputs: Record<In, Tensor>;
@@ -17,6 +18,8 @@ export interface ProgramGraph<In extends string, Out extends string> {
   held?: Record<string, Tensor>;
   /** Gives memory back after each run, in place of keeping it for the next. Slower, but outputs are not held twice. */
   releasesMemory?: boolean;
+  /** For a program of tall products, which gain little from a packed copy of their weights: see `SharedWeights`. */
+  sharesWeights?: boolean;
 }
 
 export interface Program<In extends string, Out extends string> {
@@ -34,6 +37,14 @@ export interface EngineOptions {
   device?: Device;
   /** If it is given, products with stored weights are taken in 8 bits. */
   int8Files?: Int8Files;
+  /** If it is given, programs can share their weights. */
+  readStored?: (at: Stored) => Floats;
+}
+
+interface Session {
+  session: InferenceSession;
+  /** What every run is fed. */
+  weights?: Record<string, Floats>;
 }
 
 type AnyGraph = ProgramGraph<string, string>;
@@ -41,15 +52,18 @@ type AnyGraph = ProgramGraph<string, string>;
 /** Runs graphs on ONNX Runtime, and owns the sessions that do so. */
 export class Engine {
   readonly device: Device;
-  private readonly sessions = new Map<object, Promise<InferenceSession>>();
+  private readonly sessions = new Map<object, Promise<Session>>();
   private readonly onDevice = new Set<RuntimeTensor>();
   private readonly threads: number;
   private readonly int8Files: Int8Files | undefined;
+  private readonly shared: SharedWeights | undefined;
   private levels: Promise<number> | undefined;
   private disposed = false;
   private hasRun = false;
 
-  constructor({ threads = usableCores(), device = "cpu", int8Files }: EngineOptions = {}) {
+  constructor({ threads = usableCores(), device = "cpu", int8Files, readStored }: EngineOptions = {}) {
+    // A GPU would be sent the weights at every run, and 8-bit ones differ with the direction.
+    this.shared = readStored && device === "cpu" && !int8Files ? new SharedWeights(readStored) : undefined;
     this.int8Files = int8Files;
     this.threads = threads;
     this.device = device;
@@ -57,6 +71,10 @@ export class Engine {
 
   get precision(): Precision {
     return this.int8Files ? "int8" : "float32";
+  }
+
+  get sharesWeights(): boolean {
+    return this.shared !== undefined;
   }
 
   /** Whether held values stay in a GPU's memory. The runtime's Node binding can leave them there only under WebGPU. */
@@ -96,7 +114,8 @@ export class Engine {
   async releaseSessions(): Promise<void> {
     const sessions = await Promise.allSettled(this.sessions.values());
     this.sessions.clear();
-    for (const session of sessions) if (session.status === "fulfilled") await session.value.release();
+    for (const session of sessions) if (session.status === "fulfilled") await session.value.session.release();
+    this.shared?.forget();
   }
 
   private async execute(
@@ -105,8 +124,8 @@ export class Engine {
     wanted: readonly string[],
   ): Promise<Record<string, RuntimeTensor>> {
     const { Tensor } = await loadRuntime();
-    const session = await this.sessionFor(graph).catch(this.blameDevice);
-    const tensors = Object.entries(feeds).map(([name, value]) => [
+    const { session, weights } = await this.sessionFor(graph).catch(this.blameDevice);
+    const tensors = Object.entries({ ...feeds, ...weights }).map(([name, value]) => [
       name,
       "tensor" in value ? value.tensor : new Tensor(value.data, value.shape),
     ]);
@@ -148,7 +167,7 @@ export class Engine {
     return this.holdsOnDevice && held !== undefined;
   }
 
-  private sessionFor(graph: AnyGraph): Promise<InferenceSession> {
+  private sessionFor(graph: AnyGraph): Promise<Session> {
     if (this.disposed) throw new SumscopeError("The model has been disposed. Load it again.");
     const session = this.sessions.get(graph) ?? this.createSession(graph);
     this.sessions.set(graph, session);
@@ -157,19 +176,22 @@ export class Engine {
     return session;
   }
 
-  private async int8PlanFor({ inputs, outputs, held }: AnyGraph): Promise<Int8Plan | undefined> {
+  private async int8PlanFor({ inputs, outputs }: AnyGraph): Promise<Int8Plan | undefined> {
     if (!this.int8Files) return undefined;
-    const products = productsWithWeights(inOrder(Object.values({ ...outputs, ...held })), Object.values(inputs));
+    const products = productsWithWeights(inOrder(Object.values(outputs)), Object.values(inputs));
     const files = await this.int8Files(products.map(operandOf));
     this.levels ??= activationLevels(firstOutputOf);
     return { files: new Map(products.map((product, i) => [product, files[i]])), levels: await this.levels };
   }
 
-  private async createSession(graph: AnyGraph): Promise<InferenceSession> {
-    const { inputs, outputs, held = {}, releasesMemory } = graph;
-    const { model, folder } = lower(inputs, { ...outputs, ...held }, this.device, await this.int8PlanFor(graph));
+  private async createSession(graph: AnyGraph): Promise<Session> {
+    const { held = {}, releasesMemory, sharesWeights } = graph;
+    const whole = { inputs: graph.inputs, outputs: { ...graph.outputs, ...held } };
+    const shared = sharesWeights ? this.shared?.feed(whole.inputs, whole.outputs) : undefined;
+    const { inputs, outputs } = shared ?? whole;
+    const { model, folder } = lower(inputs, outputs, this.device, await this.int8PlanFor({ inputs, outputs }));
     const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
-    return (await loadRuntime()).InferenceSession.create(model, {
+    const session = await (await loadRuntime()).InferenceSession.create(model, {
       executionProviders: [this.device],
       ...(this.binds(graph) && { preferredOutputLocation: locations }),
       intraOpNumThreads: this.threads,
@@ -185,6 +207,7 @@ export class Engine {
         },
       },
     });
+    return { session, weights: shared?.feeds };
   }
 }
 

@@ -39,6 +39,7 @@ export interface Operations {
   layerNorm: { epsilon: number };
   rmsNorm: { epsilon: number };
   matmul: { transposeA: boolean; transposeB: boolean };
+  attention: { headSize: number };
   sum: { axis: number };
   reshape: None;
   broadcast: None;
@@ -48,6 +49,7 @@ export interface Operations {
   gather: { axis: number };
   takeAlong: { axis: number };
   scatterAlong: { axis: number };
+  withGradient: { rule(g: Tensor, lead: Shape): Tensor[] };
   loop: LoopBody;
   steps: { of: Tensor };
 }
@@ -76,7 +78,7 @@ export interface Tensor<Op extends Operation = Operation> {
 }
 
 /** Everything that the outputs depend on, each tensor after its own inputs. */
-export function inOrder(outputs: readonly Tensor[]): Tensor[] {
+export function inOrder(outputs: readonly Tensor[], inputsOf = ({ inputs }: Tensor) => inputs): Tensor[] {
   const ordered: Tensor[] = [];
   const seen = new Set<Tensor>();
   // An explicit stack, since a deep network's graph would overflow the call stack.
@@ -86,7 +88,7 @@ export function inOrder(outputs: readonly Tensor[]): Tensor[] {
     else if (!seen.has(top.tensor)) {
       seen.add(top.tensor);
       stack.push({ tensor: top.tensor, expanded: true });
-      for (const tensor of top.tensor.inputs.toReversed()) stack.push({ tensor, expanded: false });
+      for (const tensor of inputsOf(top.tensor).toReversed()) stack.push({ tensor, expanded: false });
     }
   }
   return ordered;

@@ -26,6 +26,8 @@ const FEWEST_COLUMNS = 8;
 
 const WEIGHT_LEVELS = 127;
 
+const TILE = 8;
+
 /** The products of a stored matrix and something that changes from run to run. */
 export function productsWithWeights(ordered: readonly Tensor[], inputs: readonly Tensor[]): Product[] {
   const changing = dependents(ordered, inputs);
@@ -50,15 +52,29 @@ export function quantize(values: Float32Array, operand: Operand): [Float32Array,
   const [across, down] = operand.transposed ? [inner, 1] : [1, columns];
   const scales = new Float32Array(columns);
   const weights = new Int8Array(inner * columns);
-  const column = new Float32Array(inner);
-  for (let j = 0; j < columns; j++) {
-    for (let i = 0; i < inner; i++) column[i] = values[j * across + i * down];
-    rotate(column);
-    let largest = 0;
-    for (let i = 0; i < inner; i++) largest = Math.max(largest, Math.abs(column[i]));
-    scales[j] = largest / WEIGHT_LEVELS;
-    const inverse = 1 / scales[j];
-    for (let i = 0; i < inner; i++) weights[i * columns + j] = Math.floor(column[i] * inverse + 0.5);
+  // A tile of columns at a time, since going down one column of a wide matrix misses the cache at every step.
+  const tile = new Float32Array(TILE * inner);
+  const inverses = new Float64Array(TILE);
+  for (let first = 0; first < columns; first += TILE) {
+    const count = Math.min(TILE, columns - first);
+    for (let i = 0; i < inner; i++) {
+      for (let j = 0; j < count; j++) tile[i * TILE + j] = values[(first + j) * across + i * down];
+    }
+    rotate(tile, TILE);
+    for (let i = 0; i < inner; i++) {
+      for (let j = 0; j < count; j++) {
+        const size = Math.abs(tile[i * TILE + j]);
+        if (size > scales[first + j]) scales[first + j] = size;
+      }
+    }
+    for (let j = 0; j < count; j++) {
+      scales[first + j] /= WEIGHT_LEVELS;
+      inverses[j] = 1 / scales[first + j];
+    }
+    for (let i = 0; i < inner; i++) {
+      for (let j = 0; j < count; j++)
+        weights[i * columns + first + j] = Math.floor(tile[i * TILE + j] * inverses[j] + 0.5);
+    }
   }
   return [scales, weights];
 }
@@ -70,16 +86,19 @@ function blockOf(inner: number): number {
 }
 
 /**
- * Multiplies each block by a Kronecker power of (ones - 2 I) / 2, of order 4. Unlike Sylvester's Hadamard matrix,
+ * Multiplies each block of rows of a matrix by a Kronecker power of (ones - 2 I) / 2, of order 4. Unlike Sylvester's Hadamard matrix,
  * it does not gather a block's mean into one channel.
  */
-function rotate(x: Float32Array): void {
-  const block = blockOf(x.length);
-  for (let step = 1; step < block; step *= 4) {
+function rotate(x: Float32Array, columns: number): void {
+  const block = blockOf(x.length / columns);
+  for (let step = columns; step < block * columns; step *= 4) {
     for (let start = 0; start < x.length; start += 4 * step) {
-      for (let i = start; i < start + step; i++) {
-        const half = (x[i] + x[i + step] + x[i + 2 * step] + x[i + 3 * step]) / 2;
-        for (let k = i; k < start + 4 * step; k += step) x[k] = half - x[k];
+      for (let a = start, b = a + step, c = b + step, d = c + step; a < start + step; a++, b++, c++, d++) {
+        const half = (x[a] + x[b] + x[c] + x[d]) / 2;
+        x[a] = half - x[a];
+        x[b] = half - x[b];
+        x[c] = half - x[c];
+        x[d] = half - x[d];
       }
     }
   }
@@ -91,7 +110,8 @@ export function lowerInt8Product(onnx: Emitter, a: string, operand: Operand, loc
   const block = blockOf(inner);
   const rotation = onnx.once(`rotation ${block}`, () => {
     const matrix = zeros([block, block]);
-    for (const [i, row] of rowsOf(matrix).entries()) rotate(row.fill(1, i, i + 1));
+    for (const [i, row] of rowsOf(matrix).entries()) row[i] = 1;
+    rotate(matrix.data, block);
     return onnx.initializer({ type: "float32", shape: matrix.shape, content: matrix.data });
   });
   const rows = onnx.reshape(onnx.node("Gemm", [onnx.reshape(a, [-1, block]), rotation]), [-1, inner]);

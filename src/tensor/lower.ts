@@ -7,7 +7,7 @@ import { inOrder, type Operation, type Tensor } from "./graph.ts";
 import { lowerInt8Product, operandOf } from "./int8.ts";
 import { readersOf } from "./loop.ts";
 import { ELEMENT_TYPES, encodeModel, type OnnxValue } from "./onnx.ts";
-import { dimAt, dimName, productOf, type Shape, sumOf } from "./shape.ts";
+import { dimAt, dimName, productOf, type Shape, sameDim, sumOf } from "./shape.ts";
 
 export interface Lowered {
   model: Uint8Array;
@@ -39,7 +39,10 @@ type Named = readonly (readonly [string, Tensor])[];
 
 /** `names` holds the values that the graph may read from an outer one. */
 function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tensor, string>, target: Target): void {
-  const ordered = inOrder(outputs.map(([, tensor]) => tensor));
+  const ordered = toCompute(
+    outputs.map(([, tensor]) => tensor),
+    target.device,
+  );
   const nameOf = (tensor: Tensor): string => names.get(tensor) as string;
   for (const [name, tensor] of inputs) {
     onnx.graph.inputs.push(declare(name, tensor));
@@ -51,6 +54,14 @@ function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tens
   }
   onnx.graph.outputs = outputs.map(([name, tensor]) => declare(name, tensor));
   onnx.rename(outputs.map(([name, tensor]) => [nameOf(tensor), name]));
+}
+
+/** The tensors in order, without those inside an attention that the CPU computes in one kernel. */
+function toCompute(outputs: readonly Tensor[], device: Device): Tensor[] {
+  const fusing = (wanted: (weights: Tensor) => boolean): Tensor[] =>
+    inOrder(outputs, ({ op, inputs }) => (op === "attention" && wanted(inputs[1]) ? inputs.slice(2) : inputs));
+  const needed = new Set(fusing(() => device === "cpu"));
+  return fusing((weights) => !needed.has(weights));
 }
 
 interface Target {
@@ -118,6 +129,7 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   rmsNorm: (onnx, inputs, { attributes }) =>
     onnx.node("RMSNormalization", inputs, { epsilon: { float: attributes.epsilon } }),
   matmul: lowerMatmul,
+  attention: (onnx, [read, , ...operands], y) => read ?? lowerAttention(onnx, operands, y),
 
   sum: (onnx, [x], { attributes: { axis } }) => onnx.node("ReduceSum", [x, onnx.sizes([axis])]),
   reshape: (onnx, [x], { shape }) => onnx.reshape(x, shape),
@@ -137,6 +149,7 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
         : onnx.node("ConstantOfShape", [onnx.sizes(shape)]);
     return onnx.node("ScatterElements", [zeros, indices, values], { axis, reduction: "add" });
   },
+  withGradient: (_, [y]) => y,
   loop: lowerLoop,
   steps: (_, [name], { inputs: [loop], attributes }, { ordered }) =>
     `${name}_steps${recordedBy(loop, ordered).indexOf(attributes.of)}`,
@@ -171,10 +184,11 @@ function lowerLoop(onnx: Emitter, inputs: string[], loop: Tensor<"loop">, { orde
   return name;
 }
 
-function lowerMatmul(onnx: Emitter, [a, b]: string[], y: Tensor<"matmul">, { folder, int8 }: Context): string {
+function lowerMatmul(onnx: Emitter, [a, b, ...bias]: string[], y: Tensor<"matmul">, { folder, int8 }: Context): string {
   const file = int8?.files.get(y);
   if (int8 && file) {
-    return onnx.reshape(lowerInt8Product(onnx, a, operandOf(y), relative(folder, file), int8.levels), y.shape);
+    const product = lowerInt8Product(onnx, a, operandOf(y), relative(folder, file), int8.levels);
+    return onnx.reshape(bias.length > 0 ? onnx.node("Add", [product, ...bias]) : product, y.shape);
   }
   const { transposeA, transposeB } = y.attributes;
   const [shapeA, shapeB] = y.inputs.map(({ shape }) => shape);
@@ -197,9 +211,20 @@ function lowerMatmul(onnx: Emitter, [a, b]: string[], y: Tensor<"matmul">, { fol
   // Gemm reads a weight in either layout, where a Transpose node would be folded into a second copy of it.
   const product =
     wideShape.length === 2
-      ? onnx.node("Gemm", [tall, wide], { transB: Number(transposeB) })
+      ? onnx.node("Gemm", [tall, wide, ...bias], { transB: Number(transposeB) })
       : onnx.node("MatMul", [tall, transposed(wide, wideShape.length, transposeB)]);
   return rowAxes > 1 ? onnx.reshape(product, y.shape) : product;
+}
+
+function lowerAttention(onnx: Emitter, [queries, keys, values, bias]: string[], y: Tensor<"attention">): string {
+  const [ofQueries, ofKeys, , ofBias] = y.inputs.slice(2).map(({ shape }) => shape);
+  const headsIn = (shape: Shape): number => Number(shape.at(-1)) / y.attributes.headSize;
+  const heads = ofQueries.length === 3 && { q_num_heads: headsIn(ofQueries), kv_num_heads: headsIn(ofKeys) };
+  // The kernel wants a row of the bias for each query.
+  const rows = dimAt(ofQueries, -2);
+  const stretch = (): string => onnx.node("Expand", [bias, onnx.sizes(ofBias.with(-2, rows))]);
+  const biases = bias ? [sameDim(dimAt(ofBias, -2), rows) ? bias : stretch()] : [];
+  return onnx.node("Attention", [queries, keys, values, ...biases], { scale: { float: 1 }, ...heads });
 }
 
 function swap(onnx: Emitter, x: string, rank: number, first: number, second: number): string {

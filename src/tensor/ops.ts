@@ -105,6 +105,23 @@ export function matmul(a: Tensor, b: Tensor, { transposeA = false, transposeB = 
   return node("matmul", [a, b], [...batch, rows, columns], { transposeA, transposeB });
 }
 
+/** The product with a matrix, plus a vector that is added to each row. */
+export function affine(x: Tensor, matrix: Tensor, bias: Tensor, { transposeB = false } = {}): Tensor {
+  const product = matmul(x, matrix, { transposeB });
+  expectShape("A matrix", matrix.shape, matrix.shape.slice(-2));
+  expectShape("A bias", bias.shape, product.shape.slice(-1));
+  return { ...product, inputs: [x, matrix, bias] };
+}
+
+/**
+ * Marks `read` as the attention of scaled queries over keys and values, with a bias of four axes on its scores, so that
+ * one kernel can compute it wherever nothing else needs its `weights`. The operands are [batch, rows, heads * headSize]
+ * or [batch, heads, rows, headSize].
+ */
+export function asAttention(read: Tensor, weights: Tensor, operands: readonly Tensor[], headSize: number): Tensor {
+  return node("attention", [read, weights, ...operands], read.shape, { headSize });
+}
+
 function matrixOf({ shape }: Tensor, transposed: boolean): Dim[] {
   return (transposed ? [-1, -2] : [-2, -1]).map((axis) => dimAt(shape, axis));
 }
@@ -163,6 +180,11 @@ export function takeAlong(x: Tensor, indices: Tensor, axis: number): Tensor {
 /** The reverse of `takeAlong`: adds each value at its index, along an axis of zeros of the given size. */
 export function scatterAlong(values: Tensor, indices: Tensor, axis: number, size: Dim): Tensor {
   return node("scatterAlong", [values, broadcast(indices, values.shape)], values.shape.with(axis, size), { axis });
+}
+
+/** `y`, with a rule of its own for its gradients by some tensors. None goes back the way that `y` was computed. */
+export function withGradient(y: Tensor, by: readonly Tensor[], rule: Operations["withGradient"]["rule"]): Tensor {
+  return node("withGradient", [y, ...by], y.shape, { rule });
 }
 
 function expectShape(what: string, actual: Shape, expected: Shape): void {

@@ -15,8 +15,6 @@ export interface Differentiable<In extends string> {
    * and the backward pass skips the rest.
    */
   causalAxis: string;
-  /** For a forward pass that saves much: see `ProgramGraph`. */
-  releasesMemory?: boolean;
 }
 
 /** Dispose of it to free the saved values. */
@@ -29,7 +27,7 @@ export interface ForwardPass extends Disposable {
 /** Splits a gradient into two programs, so that many backward passes can follow one forward pass. */
 export function differentiate<In extends string>(
   engine: Engine,
-  { inputs, output, target, causalAxis, releasesMemory }: Differentiable<In>,
+  { inputs, output, target, causalAxis }: Differentiable<In>,
 ): (feeds: Record<In, Value>) => Promise<ForwardPass> {
   const cotangents = input(["cotangents", ...output.shape]);
   const [gradient] = gradients(output, [target], cotangents);
@@ -44,7 +42,9 @@ export function differentiate<In extends string>(
 
   const forward = engine.program({
     inputs,
-    releasesMemory,
+    // What it saves would otherwise be held twice.
+    releasesMemory: true,
+    sharesWeights: true,
     outputs: { output },
     held: Object.fromEntries(computed.map(({ name, tensor }) => [name, tensor])),
   });
@@ -52,6 +52,7 @@ export function differentiate<In extends string>(
   const backward = engine.program<string, "gradient">({
     inputs: { cotangents, ...Object.fromEntries(saved.map(({ name, whole }) => [name, whole])) },
     outputs: { gradient: fromSaved },
+    sharesWeights: true,
   });
 
   return async (feeds) => {

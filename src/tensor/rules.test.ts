@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { attend } from "../models/families/layers.ts";
 import { seededRandom } from "../stats/random.ts";
 import { sizeOf } from "./array.ts";
 import { Engine } from "./engine.ts";
@@ -78,6 +79,21 @@ const CASES = {
   "gather columns": [(x, i) => ops.gather(x, i, -1), arg(["k", 3]), ids(["m", "n"], 3)],
   takeAlong: [(x, i) => ops.takeAlong(x, i, -1), arg(["m", 3]), ids(["m", "n"], 3)],
   scatterAlong: [(x, i) => ops.scatterAlong(x, i, -2, 3), arg(["m", "n"]), ids(["m", 1], 3)],
+  withGradient: [(x) => ops.withGradient(ops.multiply(x, x), [x], (g) => [ops.multiply(g, ops.add(x, x))]), arg(["m"])],
+  affine: [ops.affine, arg(["k", "m", 2]), arg([2, 3]), arg([3])],
+  attention: [
+    (q, keys, values, bias) => attend(q, { keys, values }, 2, bias),
+    arg(["k", "m", 4]),
+    arg(["k", "n", 4]),
+    arg(["k", "n", 4]),
+    arg(["k", 1, 1, "n"]),
+  ],
+  "attention with shared keys": [
+    (q, keys, values) => attend(q, { keys, values }, 4),
+    arg([1, "m", 4]),
+    arg([1, "n", 2]),
+    arg([1, "n", 2]),
+  ],
   loop: recurrent(false),
   "loop in reverse": recurrent(true),
 };

@@ -72,7 +72,8 @@ export const RULES: { [Op in Operation]: Rule<Op> } = {
   },
   rmsNorm: (g, { inputs: [x, gain], attributes }) => throughRmsNorm(g, x, gain, attributes.epsilon),
 
-  matmul(g, { inputs: [a, b], attributes: { transposeA, transposeB } }, lead) {
+  matmul(g, { inputs, attributes: { transposeA, transposeB } }, lead) {
+    const [a, b] = inputs;
     const byA = transposeA
       ? matmul(b, g, { transposeA: transposeB, transposeB: true })
       : matmul(g, b, { transposeB: !transposeB });
@@ -81,8 +82,9 @@ export const RULES: { [Op in Operation]: Rule<Op> } = {
     const byB = transposeB
       ? matmul(rowsOfG, rowsOfA, { transposeA: true, transposeB: transposeA })
       : matmul(rowsOfA, rowsOfG, { transposeA: !transposeA });
-    return [byA, byB];
+    return inputs.length > 2 ? [byA, byB, g] : [byA, byB];
   },
+  attention: (g) => [g],
 
   sum: (g, { inputs: [x] }, lead) => [broadcast(g, [...lead, ...x.shape])],
   broadcast: (g) => [g],
@@ -102,6 +104,7 @@ export const RULES: { [Op in Operation]: Rule<Op> } = {
   takeAlong: (g, { inputs: [x, indices], attributes: { axis } }) => [
     scatterAlong(g, indices, axis, dimAt(x.shape, axis)),
   ],
+  withGradient: (g, { attributes }, lead) => [undefined, ...attributes.rule(g, lead)],
   scatterAlong: (g, { inputs: [, indices], attributes: { axis } }) => [takeAlong(g, indices, axis)],
 };
 

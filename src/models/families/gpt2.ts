@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import type { Tensor } from "../../tensor/graph.ts";
-import { add, gather, layerNorm, matmul, multiply, slice } from "../../tensor/ops.ts";
+import { add, affine, gather, layerNorm, multiply, slice } from "../../tensor/ops.ts";
 import { ACTIVATIONS, ActivationName, attend, layerNumbers, linear } from "./layers.ts";
 import type { DecoderContext, DecoderOnly } from "./network.ts";
 
@@ -31,7 +31,7 @@ export function gpt2({ name, config: raw, weights }: Checkpoint): DecoderOnly {
 
   /** These weights are [in, out], the transpose of the other families'. */
   const dense = (x: Tensor, at: string, size: number): Tensor =>
-    add(matmul(x, weights.get(`${at}.weight`, [Number(x.shape.at(-1)), size])), weights.get(`${at}.bias`, [size]));
+    affine(x, weights.get(`${at}.weight`, [Number(x.shape.at(-1)), size]), weights.get(`${at}.bias`, [size]));
 
   const norm = (x: Tensor, at: string): Tensor =>
     layerNorm(x, weights.get(`${at}.weight`, [width]), weights.get(`${at}.bias`, [width]), config.layer_norm_epsilon);

@@ -1,7 +1,19 @@
 // Layers that the architectures share.
 import { z } from "zod";
 import type { Tensor } from "../../tensor/graph.ts";
-import { add, gelu, matmul, relu, reshape, silu, softmax, subtract, swapAxes } from "../../tensor/ops.ts";
+import {
+  add,
+  affine,
+  asAttention,
+  gelu,
+  matmul,
+  relu,
+  reshape,
+  silu,
+  softmax,
+  subtract,
+  swapAxes,
+} from "../../tensor/ops.ts";
 import type { KeysAndValues } from "./network.ts";
 
 /** Added to an attention score to hide its key. It is finite, so that sums of masks stay so. */
@@ -23,8 +35,7 @@ export const ActivationName = z.keyof(z.object(ACTIVATIONS));
 
 /** `weight` is [out, in], as PyTorch stores it. */
 export function linear(x: Tensor, weight: Tensor, bias?: Tensor): Tensor {
-  const product = matmul(x, weight, { transposeB: true });
-  return bias ? add(product, bias) : product;
+  return bias ? affine(x, weight, bias, { transposeB: true }) : matmul(x, weight, { transposeB: true });
 }
 
 /** From [batch, rows, heads * size] to [batch, heads, rows, size]. */
@@ -38,16 +49,45 @@ export function mergeHeads(x: Tensor): Tensor {
   return reshape(swapAxes(x, -3, -2), [batch, rows, Number(heads) * Number(size)]);
 }
 
-/** Of scaled queries over keys, both split into heads: [batch, heads, queries, keys]. */
-export function attentionWeights(queries: Tensor, keys: Tensor, bias: Tensor | undefined): Tensor {
-  const scores = matmul(queries, keys, { transposeB: true });
-  return softmax(bias ? add(scores, bias) : scores);
+/** Is shown attention's weights, [batch, heads, queries, keys]. */
+export type Observe = (weights: Tensor) => void;
+
+/** Attention of scaled queries, with all operands [batch, heads, rows, size]. Groups of heads may share their keys. */
+export function attendByHead(
+  queries: Tensor,
+  { keys, values }: KeysAndValues,
+  bias?: Tensor,
+  observe?: Observe,
+): Tensor {
+  const [batch, heads, rows, size] = queries.shape;
+  const [, keyHeads, length] = keys.shape;
+  /** [batch, keyHeads, group, rows, size], so that a group's queries meet its keys in one product. */
+  const grouped = (x: Tensor): Tensor =>
+    heads === keyHeads ? x : reshape(x, [batch, keyHeads, Number(x.shape[1]) / Number(keyHeads), ...x.shape.slice(2)]);
+  const scores = reshape(matmul(grouped(queries), grouped(keys), { transposeB: true }), [batch, heads, rows, length]);
+  const weights = softmax(bias ? add(scores, bias) : scores);
+  observe?.(weights);
+  const read = reshape(matmul(grouped(weights), grouped(values)), queries.shape);
+  return asAttention(read, weights, [queries, keys, values].concat(bias ?? []), Number(size));
 }
 
-/** Multi-head attention of scaled queries, all in the shape [batch, rows, inner]. */
-export function attend(queries: Tensor, { keys, values }: KeysAndValues, heads: number, bias?: Tensor): Tensor {
-  const weights = attentionWeights(splitHeads(queries, heads), splitHeads(keys, heads), bias);
-  return mergeHeads(matmul(weights, splitHeads(values, heads)));
+/** The same, with all operands [batch, rows, heads * size]. */
+export function attend(
+  queries: Tensor,
+  { keys, values }: KeysAndValues,
+  heads: number,
+  bias?: Tensor,
+  observe?: Observe,
+): Tensor {
+  const size = Number(queries.shape.at(-1)) / heads;
+  const split = (x: Tensor): Tensor => splitHeads(x, Number(x.shape.at(-1)) / size);
+  const [read, weights] = attendByHead(
+    split(queries),
+    { keys: split(keys), values: split(values) },
+    bias,
+    observe,
+  ).inputs;
+  return asAttention(mergeHeads(read), weights, [queries, keys, values].concat(bias ?? []), size);
 }
 
 /** From positions [batch, queries] and [batch, keys] to each key's less each query's: [batch, queries, keys]. */

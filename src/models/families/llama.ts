@@ -5,28 +5,8 @@ import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import { floats } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
-import {
-  add,
-  clip,
-  constant,
-  gather,
-  matmul,
-  multiply,
-  reshape,
-  rmsNorm,
-  subtract,
-  swapAxes,
-} from "../../tensor/ops.ts";
-import {
-  ACTIVATIONS,
-  ActivationName,
-  attentionWeights,
-  distancesBetween,
-  HIDDEN,
-  layerNumbers,
-  linear,
-  mergeHeads,
-} from "./layers.ts";
+import { add, clip, constant, gather, multiply, reshape, rmsNorm, subtract } from "../../tensor/ops.ts";
+import { ACTIVATIONS, ActivationName, attend, distancesBetween, HIDDEN, layerNumbers, linear } from "./layers.ts";
 import type { CausalContext, DecoderOnly } from "./network.ts";
 import { RotaryConfig, rotationFor, rotator } from "./rotary.ts";
 
@@ -119,21 +99,13 @@ function build({ name, config: raw, weights }: Checkpoint, traits: Family): Deco
         const split = reshape(dense(x, at, `${part}_proj`, count * headSize), [batch, time, count, headSize]);
         return traits.normsHeads ? norm(split, `${at}.${part}_norm`) : split;
       };
-      const { keys, values } = context.extend(layer, {
+      const rows = context.extend(layer, {
         keys: reshape(turnKeys(headsOf("k", keyHeads)), [batch, time, keyHeads * headSize]),
         values: dense(x, at, "v_proj", keyHeads * headSize),
       });
-      // [batch, keyHeads, group, rows, headSize], so that a group's queries meet its keys in one product.
-      const grouped = (rows: Tensor, group: number): Tensor => {
-        const split = swapAxes(reshape(rows, [batch, rows.shape[1], keyHeads * group, headSize]), -3, -2);
-        return reshape(split, [batch, keyHeads, group, rows.shape[1], headSize]);
-      };
-      const queries = grouped(turnQueries(headsOf("q", heads)), heads / keyHeads);
+      const queries = reshape(turnQueries(headsOf("q", heads)), [batch, time, heads * headSize]);
       const mask = traits.slides?.(layer, config) ? windowed : context.mask;
-      const shares = attentionWeights(queries, grouped(keys, 1), mask);
-      if (layer === layers - 1) context.observe?.(reshape(shares, [batch, heads, time, keys.shape[1]]));
-      const read = reshape(matmul(shares, grouped(values, 1)), [batch, heads, time, headSize]);
-      return dense(mergeHeads(read), at, "o_proj", width);
+      return dense(attend(queries, rows, heads, mask, context.observe), at, "o_proj", width);
     };
   }
 
@@ -155,11 +127,11 @@ function build({ name, config: raw, weights }: Checkpoint, traits: Family): Deco
     embed: (ids) => gather(table("embed_tokens.weight"), ids, -2),
 
     decode(embeddings, context) {
-      const attend = attention(context);
+      const attendAt = attention(context);
       let x = embeddings;
       for (const layer of layerNumbers(layers)) {
         const at = `layers.${layer}`;
-        x = add(x, attend(norm(x, `${at}.input_layernorm`), layer));
+        x = add(x, attendAt(norm(x, `${at}.input_layernorm`), layer));
         x = add(x, feedForward(norm(x, `${at}.post_attention_layernorm`), `${at}.mlp`));
       }
       return norm(x, "norm");

@@ -36,7 +36,7 @@ export interface DecoderContext {
 export interface CausalContext extends DecoderContext {
   /** [time, 2, headSize]: what the network's `rotation` gives for `positions`. */
   rotation: Tensor;
-  /** Is shown the last layer's attention weights, [batch, heads, time, keys]. */
+  /** Is shown each layer's attention weights in turn, [batch, heads, time, keys]. */
   observe?(weights: Tensor): void;
 }
 

@@ -50,7 +50,7 @@ export async function gateGradients(
     runner.pool.budget.checkPass(runner.checkpoint.name, ids.length, limits.savedByPoint);
     await runner.pool.engine.releaseSessions();
   }
-  const { prepare, forward } = runner.gated(layer);
+  const { prepare, forward } = runner.gated(layer, !baseline && path.every(({ at }) => at === 1));
   using prepared = await prepare(ids, baseline, decoderIds.slice(0, time));
   const gateCount = runner.network.kind === "decoder-only" ? time : ids.length;
 

@@ -7,14 +7,18 @@ import { type Feeds, Held } from "../../tensor/held.ts";
 import {
   add,
   broadcast,
+  concat,
   gather,
   input,
   matmul,
   multiply,
   reshape,
+  scalar,
   softmax,
   subtract,
+  sum,
   swapAxes,
+  withGradient,
 } from "../../tensor/ops.ts";
 import { type Differentiable, differentiate, type ForwardPass } from "../../tensor/pullback.ts";
 import type { Dim } from "../../tensor/shape.ts";
@@ -72,6 +76,54 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
   };
 }
 
+/**
+ * The same where every gate is 1 and the baseline is zero, as in input x gradient. The forward pass is then plain
+ * attention, and the backward one goes over its scores three times where the general one takes eleven.
+ */
+export function openAtEncoderOutput(engine: Engine, network: EncoderDecoder, encoder: Encoder): GatedNetwork {
+  const { heads, headSize, width } = network.sizes;
+  const gates = input(["batch", "source"]);
+  const inputs: Record<string, Tensor> = {};
+  const perHead = (name: string, rows: Dim): Tensor => (inputs[name] = input([1, heads, rows, headSize]));
+
+  const attendToSource: AttendToSource = (layer, rows) => {
+    const [keys, values] = memoryNames(layer).map((name) => perHead(name, "source"));
+    const [baseKey, baseValue] = memoryNames(layer).map((name) => perHead(`${name}Base`, 1));
+    const queries = splitHeads(rows, heads);
+    const scores = matmul(queries, keys, { transposeB: true });
+    const weights = softmax(scores);
+    const read = matmul(weights, values);
+    const changeOfScores = subtract(scores, matmul(queries, baseKey, { transposeB: true }));
+
+    return mergeHeads(
+      withGradient(read, [queries, gates], (g, lead) => {
+        const dot = (x: Tensor): Tensor => sum(multiply(g, x), -1);
+        // g (value - read) for each value, in one product: the last column does the subtraction.
+        const extended = concat([values, broadcast(scalar(-1), values.shape.with(-1, 1))], -1);
+        const pulls = matmul(concat([g, dot(read)], -1), swapAxes(extended, -2, -1));
+        // A gate scales its key's change and its value's, and value - base = (value - read) + (read - base).
+        const byHead = add(
+          sum(multiply(pulls, multiply(weights, add(changeOfScores, 1))), -2),
+          matmul(dot(subtract(read, baseValue)), weights, { transposeA: true }),
+        );
+        return [matmul(multiply(pulls, weights), keys), reshape(sum(byHead, -3), [...lead, ...gates.shape])];
+      }),
+    );
+  };
+
+  let base: Held | undefined;
+  return {
+    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    async prepare(ids, _, decoderIds) {
+      using own = await encoder.encodeOnce({ ids });
+      // One row for each layer, kept for as long as the engine lives.
+      base ??= await encoder.project(zeros([1, 1, width]));
+      const bases = Object.entries(base.values).map(([name, value]) => [`${name}Base`, value]);
+      return own.share({ ...Object.fromEntries(bases), ...decoderFeeds(decoderIds) });
+    },
+  };
+}
+
 /** Holds the baseline's keys and values, and the input's less those. `baseRows` pairs the input's rows with its. */
 function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecoder, names: readonly string[]) {
   const inputs: Record<string, Tensor> = { baseRows: input(["source"], "int32") };
@@ -83,7 +135,7 @@ function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecode
     held[name] = reshape(from, [heads, 1, "source", headSize]);
     held[`${name}Change`] = reshape(subtract(own, from), [heads, 1, "source", headSize]);
   }
-  return engine.program({ inputs, outputs: {}, held });
+  return engine.program({ inputs, outputs: {}, held, releasesMemory: true });
 }
 
 export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNetwork {
@@ -91,7 +143,7 @@ export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNe
   const memory = network.project(network.encode(embeddings, undefined));
   const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
   return {
-    forward: differentiate(engine, { ...gatedDecoder(network, gates, attendToSource, inputs), releasesMemory: true }),
+    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({ ...embeddingFeeds(ids, baseline, []), ...decoderFeeds(decoderIds) }),
   };
@@ -108,7 +160,6 @@ export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwo
       output: network.decode(embeddings, context),
       target: gates,
       causalAxis: "time",
-      releasesMemory: true,
     }),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({

@@ -8,11 +8,11 @@ import type { DecoderOnly } from "../families/network.ts";
 import { keyOf, type ModelInput } from "../frame.ts";
 import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
 import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import { type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
+import type { Pass, Reading, Row } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { RecentCache } from "./recent.ts";
 import { Runner } from "./runner.ts";
-import { type Stepper, search } from "./search.ts";
+import { search } from "./search.ts";
 
 type Ids = readonly number[];
 
@@ -24,15 +24,8 @@ export class CausalRunner extends Runner<DecoderOnly> {
     const context = input.ids.slice(0, -1);
     using trunk = await this.recall(context);
     using cache = await this.decoder.newCache(trunk.values, context.length);
-    const advance: Stepper["advance"] = async (rows) => {
-      const read = await this.decoder.feed(
-        cache,
-        rows.map(({ token, after }) => rowAfter(context.length, token, after)),
-      );
-      return read.map(({ state }) => state);
-    };
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
-    const stepper = { context, advance, scores: this.scores };
+    const stepper = { ...this.stepperOver(cache, input, maxLength), context };
     return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
   }
 

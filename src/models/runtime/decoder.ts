@@ -2,11 +2,11 @@ import { type Floats, integers, type NDArray, rowOf, rowsOf, zeros } from "../..
 import type { Engine, Program } from "../../tensor/engine.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import type { Feeds, Held } from "../../tensor/held.ts";
-import { concat, input, matmul, mean } from "../../tensor/ops.ts";
+import { concat, input, mean } from "../../tensor/ops.ts";
 import { type NewRowStore, type RowStore, rowStores } from "../../tensor/row-store.ts";
 import { sumOf } from "../../tensor/shape.ts";
 import type { Span } from "../../text/span.ts";
-import { attentionWeights, HIDDEN, mergeHeads, splitHeads } from "../families/layers.ts";
+import { attendByHead, HIDDEN, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, DecoderOnly, Network } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 
@@ -86,6 +86,7 @@ export class Decoder {
         values: cached(`values${layer}`, rows.values),
       }),
     };
+    // The last layer's is the one that stays.
     const observe = (weights: Tensor): void => {
       outputs.attention = mean(weights, -3);
     };
@@ -93,10 +94,8 @@ export class Decoder {
       const [keys, values] = memoryNames(layer);
       for (const name of [keys, values]) inputs[name] = input(["batch", heads, "source", headSize]);
       inputs.sourceMask ??= input(["batch", 1, 1, "source"]);
-      const weights = attentionWeights(splitHeads(queries, heads), inputs[keys], inputs.sourceMask);
-      // The last layer's is the one that stays.
-      observe(weights);
-      return mergeHeads(matmul(weights, inputs[values]));
+      const source = { keys: inputs[keys], values: inputs[values] };
+      return mergeHeads(attendByHead(splitHeads(queries, heads), source, inputs.sourceMask, observe));
     };
 
     if (network.kind === "decoder-only") {

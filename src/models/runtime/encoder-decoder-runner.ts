@@ -3,17 +3,22 @@ import { groupBy } from "../../stats/describe.ts";
 import type { Layer } from "../capabilities.ts";
 import type { EncoderDecoder } from "../families/network.ts";
 import { keyOf, type ModelInput } from "../frame.ts";
-import { atEncoderInput, atEncoderOutput, type GatedNetwork } from "../gradients/gated-networks.ts";
+import {
+  atEncoderInput,
+  atEncoderOutput,
+  type GatedNetwork,
+  openAtEncoderOutput,
+} from "../gradients/gated-networks.ts";
 import { MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { type Memory, type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Runner } from "./runner.ts";
-import { type Stepper, search } from "./search.ts";
+import { search } from "./search.ts";
 
 export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   private readonly encoder = new Encoder(this.pool.engine, this.network);
-  private readonly gatedAt: Partial<Record<Layer, GatedNetwork>> = {};
+  private readonly gatedNetworks = new Map<unknown, GatedNetwork>();
 
   async generate(
     input: ModelInput,
@@ -23,22 +28,14 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   ): Promise<number[]> {
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
-    const advance: Stepper["advance"] = async (rows) => {
-      const read = await this.decoder.feed(
-        cache,
-        rows.map(({ token, after }) => rowAfter(0, token, after)),
-        { memory },
-      );
-      return read.map(({ state }) => state);
-    };
-    return await search({ advance, scores: this.scores }, start, settings, progress);
+    return await search(this.stepperOver(cache, input, settings.maxLength, memory), start, settings, progress);
   }
 
-  gated(layer: Layer): GatedNetwork {
-    const { engine } = this.pool;
-    this.gatedAt[layer] ??=
-      layer === "encoder" ? atEncoderOutput(engine, this.network, this.encoder) : atEncoderInput(engine, this.network);
-    return this.gatedAt[layer];
+  gated(layer: Layer, open: boolean): GatedNetwork {
+    const build = layer === "embeddings" ? atEncoderInput : open ? openAtEncoderOutput : atEncoderOutput;
+    const gated = this.gatedNetworks.get(build) ?? build(this.pool.engine, this.network, this.encoder);
+    this.gatedNetworks.set(build, gated);
+    return gated;
   }
 
   /** Each input is encoded once, and the passes that share it go end to end. */

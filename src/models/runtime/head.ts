@@ -19,7 +19,11 @@ export class Head {
     const all = logSoftmax(logits);
     const chosen = takeAlong(all, inputs.tokens, -1);
     this.forward = engine.program({ inputs, outputs: { logits, all, chosen } });
-    this.backward = engine.program({ inputs, outputs: { gradient: gradients(chosen, [inputs.states])[0] } });
+    this.backward = engine.program({
+      inputs,
+      outputs: { gradient: gradients(chosen, [inputs.states])[0] },
+      sharesWeights: true,
+    });
   }
 
   /** Log-probabilities over the vocabulary, or logits if `raw`, for each state in turn. */

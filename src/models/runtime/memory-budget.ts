@@ -1,14 +1,14 @@
 // Whether models fit in this machine's memory. A process that runs out is killed without a word, so it asks first.
 import { totalmem } from "node:os";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
-import type { Precision } from "../../tensor/devices.ts";
+import type { Engine } from "../../tensor/engine.ts";
 
 /** Node, the runtime, the tokenizers and a small batch of work. */
 const OVERHEAD = 0.5e9;
 
 const LIMIT = "SUMSCOPE_MEMORY_GB";
 
-/** Keeps count of the weights that will be in memory together. Every session packs its own copy. */
+/** Keeps count of the weights that will be in memory together. */
 export class MemoryBudget {
   private readonly limit = memoryLimit();
   private readonly reserved = new Map<string, number>();
@@ -16,8 +16,8 @@ export class MemoryBudget {
   /** Weights are counted as 32-bit floats, and take this share of that. */
   private readonly share: number;
 
-  constructor(precision: Precision = "float32") {
-    this.share = precision === "int8" ? 1 / 4 : 1;
+  constructor(private readonly engine: Pick<Engine, "precision" | "sharesWeights">) {
+    this.share = engine.precision === "int8" ? 1 / 4 : 1;
   }
 
   /** For a model's forward passes. */
@@ -31,10 +31,15 @@ export class MemoryBudget {
     this.reserved.delete(name);
   }
 
-  /** A gradient takes a forward session and a backward one. */
+  /** A gradient takes a forward session and a backward one, which may share their weights. */
   reserveGradients(name: string, bytes: number): void {
     const advice = `Use ${option("methods", ["attention"])} or occlusion, or a smaller model`;
-    this.reserve(`gradients of ${name}`, 2 * bytes, `Gradients of ${name} need`, advice);
+    this.reserve(
+      `gradients of ${name}`,
+      (this.engine.sharesWeights ? 1 : 2) * bytes,
+      `Gradients of ${name} need`,
+      advice,
+    );
   }
 
   /** For a pass that saves `bytes` for its gradient, once every other session has made way. */

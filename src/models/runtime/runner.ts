@@ -5,9 +5,10 @@ import type { Network } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 import type { GatedNetwork } from "../gradients/gated-networks.ts";
 import type { ModelPool } from "../pool.ts";
-import { Decoder, type Pass, type Reading } from "./decoder.ts";
+import { type Cache, Decoder, type Memory, type Pass, type Reading, rowAfter } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
+import { lookingAhead } from "./look-ahead.ts";
 import { RecentAttention } from "./recent.ts";
 import type { Stepper } from "./search.ts";
 
@@ -36,7 +37,8 @@ export abstract class Runner<Kind extends Network = Network> {
     progress?: Progress,
   ): Promise<number[]>;
 
-  abstract gated(layer: Layer): GatedNetwork;
+  /** Gates that are `open` will only ever be 1, over a baseline of zeros. */
+  abstract gated(layer: Layer, open: boolean): GatedNetwork;
 
   /** Batches of the passes, in any order, read at their rows. The longest inputs come first. */
   protected abstract decoded<P extends Pass>(
@@ -85,11 +87,22 @@ export abstract class Runner<Kind extends Network = Network> {
     return results;
   }
 
-  protected readonly scores: Stepper["scores"] = async (states, raw) => {
-    const rows: Float32Array[] = [];
-    for await (const row of this.head.distributions(states, raw)) rows.push(row);
-    return rows;
-  };
+  /** For a search that continues what a cache holds. */
+  protected stepperOver(cache: Cache, input: ModelInput, maxLength: number, memory?: Memory): Stepper {
+    const before = cache.positions.length;
+    const stepper: Stepper = {
+      advance: async (continuations) => {
+        const rows = continuations.map(({ token, after }) => rowAfter(before, token, after));
+        return (await this.decoder.feed(cache, rows, { memory })).map(({ state }) => state);
+      },
+      scores: async (states, raw) => {
+        const rows: Float32Array[] = [];
+        for await (const row of this.head.distributions(states, raw)) rows.push(row);
+        return rows;
+      },
+    };
+    return lookingAhead(stepper, input.ids, maxLength);
+  }
 
   /** The wanted states, a batch at a time. `places` holds each one's indices of pass and row. */
   private async *batches(

@@ -5,9 +5,9 @@ import type { Tensor } from "../../tensor/graph.ts";
 import { lastStep, scan } from "../../tensor/loop.ts";
 import * as ops from "../../tensor/ops.ts";
 import type { Dim } from "../../tensor/shape.ts";
-import { attentionWeights, layerNumbers, linear } from "../families/layers.ts";
+import { layerNumbers, linear } from "../families/layers.ts";
 
-const { add, broadcast, concat, gather, matmul, multiply, reshape, scalar, sigmoid, swapAxes, tanh } = ops;
+const { add, broadcast, concat, gather, matmul, multiply, reshape, scalar, sigmoid, softmax, swapAxes, tanh } = ops;
 
 /** The first ids of every vocabulary. */
 export const SPECIAL_PIECES = ["<bos>", "<eos>", "<null>"];
@@ -117,7 +117,9 @@ export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dr
             after.push(...lstmStep(fromBelow, before[2 * layer], before[2 * layer + 1], at));
           }
           const top = after[2 * layers - 2];
-          const weights = attentionWeights(reshape(dense(top, "attention.query"), [batch, 1, width]), memory, mask);
+          const query = reshape(dense(top, "attention.query"), [batch, 1, width]);
+          const scores = matmul(query, memory, { transposeB: true });
+          const weights = softmax(mask ? add(scores, mask) : scores);
           const context = reshape(matmul(weights, memory), [batch, width]);
           const next = [tanh(dense(concat([top, context], -1), "attention.output")), ...after];
           return { next, outputs: [weights, ...next] };
