@@ -45,6 +45,7 @@ export { type LoadOptions, loadSummarizer } from "./models/load.ts";
 export type { Summarizer } from "./models/summarizer.ts";
 export type { Observer } from "./observer.ts";
 export type { Predictor } from "./quality/predictors/predictor.ts";
+export type { OffsetOptions, OffsetUnit } from "./records/offsets.ts";
 export { type Entry, type Input, type ReadOptions, readRecords } from "./records/read.ts";
 export type { InputRecord, Joined, Texts } from "./records/record.ts";
 export type { Outcome } from "./runs/outcome.ts";

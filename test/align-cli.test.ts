@@ -15,6 +15,20 @@ const RECORDS = syntheticRecords(6, 7);
 const input = RECORDS.map((record) => JSON.stringify(record)).join("\n");
 const run = (args, options = { input }) => sumscope([...args, "--threads", "1"], options);
 
+test("a record that fails keeps its line of Pharaoh links, and unread words are counted apart", async () => {
+  const source = "The ferry is late today again";
+  const input = [{ summary: "" }, "{", { summary: "ferry" }, { summary: "" }, { summary: "is" }]
+    .map((each) => (each === "{" ? each : JSON.stringify({ source, ...each })))
+    .join("\n");
+  const command = ["align", "run", "--model", tiny("bart-summarizer"), "--method", "string-match"];
+  expect(await sumscope([...command, "--pharaoh"], { input })).toMatchObject({ status: 1, stdout: "\n\n1-0\n\n2-0\n" });
+
+  const cut = { input: JSON.stringify({ source: "a a a a a a a a a", summary: "a" }) };
+  const { stdout } = await sumscope([...command, "--max-source-tokens", "6"], cut);
+  const [, omitted, read, unread] = /Left out \((\d) of (\d) words.*\nNot read.* (\d) word/.exec(stdout).map(Number);
+  expect([omitted + 1, read + unread]).toEqual([read, 9]);
+});
+
 test("a version 1 model writes its headlines through summarize", async () => {
   const { stdout } = await run(["summarize", "--model", LSTM]);
   expect(stdout.trim().split("\n")).toEqual(RECORDS.map(({ reference }) => reference));

@@ -26,6 +26,14 @@ test("gives nlpstats's figures at every level, from records with missing scores"
   expect(result.stderr).toContain("4 of 108 records lack");
 });
 
+test("says beside Fisher's intervals that they ignore the topics, at the summary level only", async () => {
+  const caveat = /ignore the number of topics.*--interval bootstrap/;
+  const tables = (await correlate(records, "--level system,summary")).stdout.split("\n\n");
+  expect(tables.slice(0, 2).map((table) => caveat.test(table))).toEqual([false, true]);
+  expect((await correlate(records, "--level summary --json")).stderr).toMatch(caveat);
+  expect((await correlate(records, "--level summary --interval bootstrap --resamples 9")).stdout).not.toMatch(caveat);
+});
+
 test("resamples when asked", async () => {
   const flags = `--interval bootstrap --test permutation --resample systems --resamples ${resamples}`;
   const [{ low, high, p }] = rowsOfFirst(await correlate(records, `${flags} --baseline second --json`));

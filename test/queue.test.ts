@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { freePort } from "../scripts/free-port.mjs";
 import { toLines } from "./quality-support.ts";
-import { countResults, filesOf, RECORDS, runUndisturbed } from "./runs-support.ts";
-import { fixture, parseLines, readJson, run, scratchFolder, sumscope, until } from "./support.ts";
+import { countResults, filesOf, HELD_RECORD, HOLD_RECORD, RECORDS, runUndisturbed } from "./runs-support.ts";
+import { fixture, parseLines, readJson, readLines, run, scratchFolder, sumscope, until } from "./support.ts";
 import { tiny } from "./tiny.ts";
 
 const SERVER = ["redis-server", "valkey-server"].find((name) => spawnSync(name, ["--version"]).status === 0);
@@ -43,9 +43,10 @@ async function startQueue() {
   }
   const startWorker = (options) =>
     owned(sumscope(["worker", "--queue", queue, "--threads", "1", "--lease", "3"], options));
-  const keys = async () =>
-    (await run(SERVER.replace("server", "cli"), ["-p", port, "keys", "bull:sumscope:r*"])).stdout.trim();
-  return { queue, startServer, startWorker, keys, ...(await startServer()) };
+  const ask = async (...command) =>
+    (await run(SERVER.replace("server", "cli"), ["-p", port, ...command])).stdout.trim();
+  const keys = () => ask("keys", "bull:sumscope:r*");
+  return { queue, startServer, startWorker, ask, keys, ...(await startServer()) };
 }
 
 async function kill(running) {
@@ -180,6 +181,68 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
       expect.stringMatching(/^error: Cannot reach the queue at 127.0.0.1:\d+ .*ECONNREFUSED[^@]*$/),
     ]);
   });
+});
+
+describe.skipIf(!SERVER)("a Redis with little memory", () => {
+  const COUNT = 60;
+
+  /** The records take 3 MB. */
+  async function setUp() {
+    const redis = await startQueue();
+    const [input, out] = ["in.jsonl", "run"].map((name) => join(scratchFolder(), name));
+    const record = (id) => `${JSON.stringify({ id, summary: "a", reference: "a", note: "x".repeat(50_000) })}\n`;
+    writeFileSync(input, Array.from({ length: COUNT }, (_, id) => record(id)).join(""));
+    const used = async () => Number(/used_memory:(\d+)/.exec(await redis.ask("info", "memory"))[1]);
+    const leaveRoom = async (bytes) => redis.ask("config", "set", "maxmemory", (await used()) + bytes);
+    const score = () => owned(sumscope(["score", input, "--queue", redis.queue, "--out", out]));
+    async function expectWhole(running) {
+      const { status, stderr } = await running;
+      expect(status, stderr).toBe(0);
+      expect(readLines(join(out, "results.jsonl")).map(({ id }) => id)).toEqual([...Array(COUNT).keys()]);
+    }
+    return { ...redis, leaveRoom, score, expectWhole };
+  }
+
+  test("is given fewer records at once", async () => {
+    const { leaveRoom, score, startWorker, expectWhole } = await setUp();
+    await leaveRoom(1.5e6);
+    const running = score();
+    await until(() => running.output.stderr.includes("maxmemory"));
+    startWorker();
+    await expectWhole(running);
+  });
+
+  test("that is full of results lets a run resume, by collecting them first", async () => {
+    const { ask, leaveRoom, score, startWorker, expectWhole } = await setUp();
+    const first = score();
+    await until(async () => (await ask("llen", "bull:sumscope:wait")) === String(COUNT));
+    await kill(first);
+    const worker = startWorker();
+    await until(async () => (await ask("zcard", "bull:sumscope:completed")) === String(COUNT));
+    await kill(worker);
+    await leaveRoom(-1e6);
+    await expectWhole(score());
+  });
+
+  test("that has no room at all is named by its setting", async () => {
+    const { ask, score } = await setUp();
+    await ask("config", "set", "maxmemory", "1");
+    expect(await score()).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^error: Redis has reached its maxmemory.*repeat the command to go on.\n$/),
+    });
+  });
+});
+
+test.skipIf(!SERVER)("a worker that is killed during a record takes its child with it", async () => {
+  const { queue, startWorker } = await startQueue();
+  const worker = startWorker({ env: HOLD_RECORD });
+  owned(sumscope(["score", "--queue", queue], { input: HELD_RECORD }));
+  await until(() => /holding \d+/.test(worker.output.stderr));
+  const child = /holding (\d+)/.exec(worker.output.stderr)[1];
+  await kill(worker);
+  const state = async () => (await run("ps", ["-o", "stat=", "-p", child])).stdout.trim();
+  await expect.poll(state, { timeout: 100_000 }).toMatch(/^(Z|$)/);
 });
 
 test("an address that is not Redis's is a wrong usage", async () => {

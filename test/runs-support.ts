@@ -1,8 +1,9 @@
 // A corpus that takes long enough to be interrupted, and what an undisturbed run makes of it.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
-import { sumscope } from "./support.ts";
+import { fixture, sumscope } from "./support.ts";
 import { DOCUMENTS, tiny } from "./tiny.ts";
 
 export const RECORDS = 24;
@@ -34,3 +35,7 @@ export async function runUndisturbed(folder) {
   expect(countResults(out), stderr).toBe(RECORDS - 2);
   return { input, command, stdout, files: filesOf(out) };
 }
+
+/** With this environment, `score` never lets go of the event loop once it reaches this record. */
+export const HOLD_RECORD = { NODE_OPTIONS: `--import=${pathToFileURL(fixture("hold-record.mjs"))}` };
+export const HELD_RECORD = JSON.stringify({ summary: "hold here", reference: "a" });

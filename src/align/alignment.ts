@@ -46,8 +46,10 @@ export interface Alignment {
   summaryWords: Word[];
   /** At most one for each summary word, in their order. */
   links: Link[];
-  /** The indices of the source words that no summary word links to. */
+  /** The indices of the source words that the model read, and that no summary word links to. */
   omitted: number[];
+  /** If the source was cut: how many of the last `sourceWords` the model did not read. */
+  unreadWords?: number;
   /** Whether the model saw less than the whole source. */
   truncated: boolean;
   /** On request, for every method that the model allows. */

@@ -1,5 +1,6 @@
 // Alignments as text.
 import type { Alignment, Matrix } from "../align/alignment.ts";
+import { oneLine } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 import { printable } from "./terminal.ts";
 
@@ -12,7 +13,7 @@ export function formatPharaoh({ links }: Alignment): string {
 }
 
 export function formatAlignment(alignment: Alignment, label: string): string {
-  const { method, aligned, sourceWords, summaryWords, links, omitted, matrices } = alignment;
+  const { method, aligned, sourceWords, summaryWords, links, omitted, unreadWords = 0, matrices } = alignment;
   const spell = (from: number, to: number): string =>
     sourceWords
       .slice(Math.max(0, from), to)
@@ -28,9 +29,10 @@ export function formatAlignment(alignment: Alignment, label: string): string {
   const leftOut = omitted.map((i, k) => `${k > 0 && omitted[k - 1] < i - 1 ? "… " : ""}${sourceWords[i].text}`);
   const matrix = matrices?.[method];
   const parts = [
-    `${label} (${method})`,
+    `${oneLine(label)} (${method})`,
     formatTable([[aligned, "score", "word", "in the source"], ...rows], 4),
-    `Left out (${omitted.length} of ${sourceWords.length} words): ${leftOut.join(" ") || "nothing"}`,
+    `Left out (${omitted.length} of ${sourceWords.length - unreadWords} words): ${leftOut.join(" ") || "nothing"}`,
+    ...(unreadWords > 0 ? [`Not read, since the source was cut: its last ${unreadWords} word(s).`] : []),
     ...(matrix ? [formatMatrix(matrix)] : []),
   ];
   return printable(`${parts.join("\n")}\n`);

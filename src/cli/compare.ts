@@ -7,7 +7,7 @@ import { type CompareOptions, compareEach, compareRuns } from "../jobs/compare/c
 import { sum } from "../stats/describe.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { formatEstimate, formatPercent } from "./figures.ts";
-import { addResamplingFlags, wholeNumber } from "./flags.ts";
+import { addOffsetsFlag, addResamplingFlags, wholeNumber } from "./flags.ts";
 import { printCsv } from "./record-loop.ts";
 import { noteRunFolder } from "./report.ts";
 import { formatTable } from "./table.ts";
@@ -28,7 +28,7 @@ export function define(command: Command): void {
     .option("--json", "print JSON Lines, a line for each summary")
     .addOption(new Option("--csv", "print flat CSV, a row for each word").conflicts("json"))
     .option("--out <folder>", "also write a run folder, with the tables as JSON and a report");
-  addResamplingFlags(command, 1000).action(run);
+  addResamplingFlags(addOffsetsFlag(command), 1000).action(run);
 }
 
 async function run(first: string, second: string, flags: Flags): Promise<void> {

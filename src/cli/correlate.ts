@@ -12,8 +12,9 @@ import { RESAMPLED_UNITS } from "../stats/inference.ts";
 import { VERSION } from "../version.ts";
 import { formatEstimate, formatP, formatPercent } from "./figures.ts";
 import { addRecordFlags, addResamplingFlags, choice, commaList, type RecordFlags } from "./flags.ts";
+import { oneLine } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
-import { observer, printable } from "./terminal.ts";
+import { note, observer } from "./terminal.ts";
 import { deliver, readWholeInput } from "./whole-input.ts";
 
 interface Flags extends RecordFlags, CorrelateOptions {
@@ -48,13 +49,22 @@ async function run(input: string, flags: Flags): Promise<void> {
   const draws = interval === "bootstrap" || test === "permutation" ? `|${resample}:${resamples}|seed:${seed}` : "";
   const signature = `interval:${interval}|confidence:${confidence}|test:${test}${draws}|sumscope:${VERSION}`;
   const legend = `Intervals are ${formatPercent(confidence)}. Each p is two-sided and uncorrected.`;
-  const description = { command: "correlate", settings: options, signature };
+  const notes = settings.levels.flatMap((level) => caveatOn(level, interval) ?? []);
+  if (flags.json || flags.csv) for (const caveat of notes) note(caveat);
+  const description = { command: "correlate", settings: options, signature, notes };
   const results = rankings.flatMap(({ metrics, ...ranking }) => metrics.map((metric) => ({ ...ranking, ...metric })));
-  const text = [...rankings.map(formatRanking), `${legend}\nSignature: ${signature}`].join("\n\n");
+  const text = [...rankings.map((each) => formatRanking(each, interval)), `${legend}\nSignature: ${signature}`].join(
+    "\n\n",
+  );
   await deliver(flags, { input, records, description, results }, text);
 }
 
-function formatRanking({ human, level, coefficient, size, baseline, metrics }: Ranking): string {
+function caveatOn(level: string, interval: string): string | undefined {
+  if (level !== "summary" || interval !== "fisher") return undefined;
+  return "At the summary level, Fisher's intervals ignore the number of topics, and are too wide. Use --interval bootstrap, which resamples the topics.";
+}
+
+function formatRanking({ human, level, coefficient, size, baseline, metrics }: Ranking, interval: string): string {
   const from = metrics.some(({ value, low }) => Math.min(value ?? 0, low ?? 0) < 0) ? -1 : 0;
   const axis = `${String(from).padEnd(BAR_WIDTH - 1)}1`;
   const rows = metrics.map((each) => [
@@ -64,7 +74,8 @@ function formatRanking({ human, level, coefficient, size, baseline, metrics }: R
     each.metric === baseline ? "baseline" : formatP(each.p),
   ]);
   const title = `${human}, ${level} level (${size} ${level === "global" ? "summaries" : "systems"})`;
-  return printable(`${title}\n${formatTable([["metric", axis, coefficient, "p"], ...rows], 2)}`);
+  const table = formatTable([["metric", axis, coefficient, "p"], ...rows], 2);
+  return [oneLine(title), table, caveatOn(level, interval)].filter(Boolean).join("\n");
 }
 
 /** Draws an estimate on an axis that ends at 1. */

@@ -5,7 +5,7 @@ import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../ex
 import { topIndices } from "../scoring/distribution.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { findWords } from "../text/words.ts";
-import { clipped, oneLine, paint, type Style } from "./styled-text.ts";
+import { clipped, displayWidth, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 
 const LOOKS: Record<Mode, { style: Style; label: string; meaning: string }> = {
@@ -159,10 +159,4 @@ function probability(p: number | undefined): string {
 
 function columns(): number {
   return Math.min(process.stdout.columns || 100, 120);
-}
-
-/** Marks take no column, and emoji and East Asian letters take two. */
-function displayWidth(text: string): number {
-  const wide = text.match(/[\p{Emoji_Presentation}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu) ?? [];
-  return [...text.replace(/[\p{M}\p{Cf}]/gu, "")].length + wide.length;
 }

@@ -1,13 +1,19 @@
 import type { Command } from "commander";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { ROW_KINDS, type RowKind } from "../jobs/export/flat-rows.ts";
+import { inUnit, type OffsetOptions, unitOf } from "../records/offsets.ts";
 import { readRecords } from "../records/read.ts";
-import { choice } from "./flags.ts";
+import { addOffsetsFlag, choice } from "./flags.ts";
 import { printCsv } from "./record-loop.ts";
 import { observer } from "./terminal.ts";
 
+interface Flags extends OffsetOptions {
+  rows?: RowKind;
+  bom?: boolean;
+}
+
 export function define(command: Command): void {
-  command
+  addOffsetsFlag(command)
     .description("print results as flat CSV")
     .argument("[run]", 'a run folder, or what --json printed; "-" or nothing for stdin', "-")
     .addOption(
@@ -21,12 +27,12 @@ export function define(command: Command): void {
     .action(run);
 }
 
-async function run(input: string, { rows, bom }: { rows?: RowKind; bom?: boolean }): Promise<void> {
+async function run(input: string, { rows, bom, offsets }: Flags): Promise<void> {
   if (input === "-" && process.stdin.isTTY) throw new UsageError("Name a run folder, or pipe results in.");
   async function* results(): AsyncGenerator<object> {
     for await (const { where, record, error } of readRecords(input, { asIs: true, ...observer() })) {
       if (error) throw new SumscopeError(`${where}: ${error.message}`);
-      yield record;
+      yield inUnit(record, offsets ?? unitOf(record));
     }
     if (bom) process.stdout.write("\uFEFF");
   }

@@ -1,14 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FORMAT_NAMES, type FormatName } from "../records/formats/formats.ts";
+import { OFFSET_UNITS, type OffsetOptions } from "../records/offsets.ts";
 import type { ReadOptions } from "../records/read.ts";
 import { groupBy } from "../stats/describe.ts";
 
 /** Parses a flag's value as a whole number of at least `least`. */
-export function wholeNumber(least: number): (value: string) => number {
+export function wholeNumber(least: number, most = Infinity): (value: string) => number {
   return (value) => {
     if (!/^\d{1,15}$/.test(value) || Number(value) < least) {
       throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
     }
+    if (Number(value) > most) throw new InvalidArgumentError(`Give no more than ${most}.`);
     return Number(value);
   };
 }
@@ -47,7 +49,7 @@ function confidence(value: string): number {
   throw new InvalidArgumentError("Give a number between 0 and 1, such as 0.95.");
 }
 
-export interface RecordFlags {
+export interface RecordFlags extends OffsetOptions {
   field?: [field: string, column: string][];
   with?: [field: string, path: string][];
   join?: string[];
@@ -80,9 +82,15 @@ export function addRecordFlags(command: Command): Command {
     .option("--out <folder>", "also write a run folder, or resume one");
 }
 
+export function addOffsetsFlag(command: Command): Command {
+  return command.addOption(
+    choice("--offsets <unit>", "what start and end count: code-points for Python", OFFSET_UNITS),
+  );
+}
+
 /** For a command whose records are independent of one another. */
 export function addClusterFlags(command: Command): Command {
-  return command
+  return addOffsetsFlag(command)
     .option("--retry-failed", "try the failed records of --out again, and keep the rest")
     .option("--shard <i/n>", "take only record i and every n-th after it, for merge to join")
     .option("--queue <address>", "hand the records to workers through Redis or Valkey, as in redis://host:6379");
@@ -105,7 +113,9 @@ export function readOptionsOf({ field = [], with: beside = [], join, inputFormat
 }
 
 /** The flags that say what to work out, as opposed to what to read and where to put the results. */
-export function settingsIn<Flags extends RecordFlags>(flags: Flags): Omit<Flags, keyof RecordFlags> {
+export function settingsIn<Flags extends RecordFlags>(
+  flags: Flags,
+): Omit<Flags, Exclude<keyof RecordFlags, "offsets">> {
   const {
     field,
     with: beside,

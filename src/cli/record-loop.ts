@@ -5,12 +5,13 @@ import type { csvLines } from "../jobs/export/csv.ts";
 import { runBatch, WHOLE_INPUT } from "../jobs/run/batch.ts";
 import type { BatchTask } from "../jobs/run/task.ts";
 import type { Observer } from "../observer.ts";
+import { inUnit } from "../records/offsets.ts";
 import { labelOf } from "../runs/run-records.ts";
 import { type RecordFlags, readOptionsOf } from "./flags.ts";
 import type { Gate } from "./gate.ts";
 import { noteRunFolder } from "./report.ts";
 import { failIfCutShort, tidyAfterSignal } from "./stopping.ts";
-import { note, observer, print } from "./terminal.ts";
+import { note, observer, print, printable } from "./terminal.ts";
 import { createTimeLeft } from "./time-left.ts";
 
 /** How a command shows and judges its results. */
@@ -44,7 +45,7 @@ export async function runOnRecords<Result extends object>(
     if (name === WHOLE_INPUT) timeLeft.update(share);
     terminal.onProgress?.(name, share);
   };
-  const { out, retryFailed, limit, shard, queue } = flags;
+  const { out, retryFailed, limit, shard, queue, offsets } = flags;
   const { gate, placeholder } = display;
   const options = {
     ...readOptionsOf(flags),
@@ -53,6 +54,7 @@ export async function runOnRecords<Result extends object>(
     limit,
     shard,
     queue,
+    offsets,
     gated: !!gate,
     ...terminal,
     onProgress,
@@ -76,7 +78,7 @@ export async function runOnRecords<Result extends object>(
       display.gather?.(outcome.result, labelOf(outcome));
       const text = flags.json
         ? JSON.stringify(outcome.result)
-        : !flags.csv && display.format?.(outcome.result, labelOf(outcome));
+        : !flags.csv && display.format?.(inUnit(outcome.result), labelOf(outcome));
       if (text) await print(text);
       yield outcome.result;
     }
@@ -101,5 +103,7 @@ export async function runOnRecords<Result extends object>(
 }
 
 export async function printCsv(...parameters: Parameters<typeof csvLines>): Promise<void> {
-  for await (const line of (await import("../jobs/export/csv.ts")).csvLines(...parameters)) await print(line);
+  for await (const line of (await import("../jobs/export/csv.ts")).csvLines(...parameters)) {
+    await print(process.stdout.isTTY ? printable(line) : line);
+  }
 }

@@ -4,6 +4,7 @@ import { rouge155 } from "../jobs/rouge155/rouge155.ts";
 import { rougeSettings } from "../quality/rouge/settings.ts";
 import { readListConfig, readXmlConfig } from "../records/rouge-config.ts";
 import { type SummaryFormat, summaryFormat } from "../records/rouge-summaries.ts";
+import { MOST_RESAMPLES } from "../stats/bootstrap.ts";
 import { finiteNumber, wholeNumber } from "./flags.ts";
 import { print, warn } from "./terminal.ts";
 
@@ -61,7 +62,7 @@ export function define(command: Command): void {
       asTyped("from 0 to 100", (c) => c >= 0 && c <= 100),
       "95",
     )
-    .option("-r <n>", "bootstrap resamples", wholeNumber(1), 1000)
+    .option("-r <n>", "bootstrap resamples", wholeNumber(1, MOST_RESAMPLES), 1000)
     .option("-d", "also print each item's scores")
     .option("-z <format>", "the configuration is a list of SPL, SEE or ISI files", format)
     .option("-e <folder>", "accepted and not needed: the word lists are built in")

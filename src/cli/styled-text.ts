@@ -1,11 +1,17 @@
 // Users' text as a terminal shows it.
 import { styleText } from "node:util";
+import stringWidth from "fast-string-width";
 import { printable } from "./terminal.ts";
 
 export type Style = Parameters<typeof styleText>[0];
 
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ");
+}
+
+/** The columns that a terminal gives a text: none to a mark, and two to an emoji or an East Asian letter. */
+export function displayWidth(text: string): number {
+  return stringWidth(text.normalize());
 }
 
 export function clipped(line: string, width: number): string {

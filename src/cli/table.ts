@@ -1,10 +1,16 @@
-/** Lines up cells under their headers: the first `textColumns` to the left, the rest to the right. */
+import { displayWidth } from "./styled-text.ts";
+import { printable } from "./terminal.ts";
+
+/** Lines up cells of plain text, which may be a user's: the first `textColumns` to the left, the rest to the right. */
 export function formatTable(rows: readonly (readonly string[])[], textColumns = 1): string {
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replaceAll("\n", " ")));
   const widths: number[] = [];
-  for (const row of rows) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, displayWidth(cell));
   }
-  const pad = (cell: string, column: number): string =>
-    column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
-  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+  function pad(cell: string, column: number): string {
+    const spaces = " ".repeat(widths[column] - displayWidth(cell));
+    return column < textColumns ? cell + spaces : spaces + cell;
+  }
+  return cells.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }

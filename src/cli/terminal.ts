@@ -7,6 +7,9 @@ const REDRAW_MS = 100;
 /** In a log file, progress gets a line of its own now and then. */
 const LOG_MS = 30_000;
 
+/** The controls that JSON leaves unescaped, the separators of lines, and what turns the direction of all that follows. */
+const OBEYED_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
 const STDOUT = 1;
 const stdoutIsFile = fstatSync(STDOUT).isFile();
 
@@ -16,9 +19,12 @@ let lastDrawn = process.stderr.isTTY ? 0 : Date.now();
 /** Writes a line to stdout, waiting if its reader is slow. */
 export async function print(text: string): Promise<void> {
   clearProgress();
-  if (stdoutIsFile) writeToFile(`${text}\n`);
-  else if (!process.stdout.write(`${text}\n`)) await once(process.stdout, "drain");
+  const line = `${process.stdout.isTTY ? text.replace(OBEYED_IN_JSON, escaped) : text}\n`;
+  if (stdoutIsFile) writeToFile(line);
+  else if (!process.stdout.write(line)) await once(process.stdout, "drain");
 }
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Node's own stream says nothing when a full disk takes only part of a write. */
 function writeToFile(text: string): void {
@@ -60,9 +66,9 @@ function clearProgress(): void {
   barIsShown = false;
 }
 
-/** Users' text without the control characters that a terminal would obey. */
+/** Users' text without the characters that a terminal would obey. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, " ");
+  return text.replace(/[^\P{Cc}\n]/gu, " ").replace(OBEYED_IN_JSON, " ");
 }
 
 /** Reports on stderr. */

@@ -70,7 +70,7 @@ function holderOf(folder: string, name: string): string | undefined {
   return `process ${pid} on ${host}. ${advice} If it has died, wait ${STALE_MINUTES} minutes or remove its file ${name}.`;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -45,7 +45,7 @@ export async function mergeShards(
 
 async function countsOf(run: Run): Promise<Omit<Counts, "records">> {
   const counts = { results: 0, errors: 0 };
-  for await (const _ of run.results()) counts.results++;
+  for await (const _ of run.storedResults()) counts.results++;
   for await (const _ of run.errors()) counts.errors++;
   return counts;
 }
@@ -53,7 +53,7 @@ async function countsOf(run: Run): Promise<Omit<Counts, "records">> {
 /** A shard's outcome for each of its records in turn, with their line of fingerprints. */
 async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string]> {
   const { index, count } = run.manifest.shard as Shard;
-  const [results, errors, prints] = [run.results(), run.errors(), run.fingerprints()];
+  const [results, errors, prints] = [run.storedResults(), run.errors(), run.fingerprints()];
   try {
     let failure = (await errors.next()).value?.value;
     for (let record = index; ; record += count) {

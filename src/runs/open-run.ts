@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
+import { inUnit } from "../records/offsets.ts";
 import { isObject } from "../records/record.ts";
 import { LONGEST_LINE } from "./ledger.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
@@ -13,8 +14,10 @@ import { writeWhole } from "./write-whole.ts";
 export interface Run {
   folder: string;
   manifest: Manifest & { settings: Record<string, unknown> };
-  /** Streams `results.jsonl`, with each result's place for messages. The results are not checked. */
+  /** Streams `results.jsonl`, with each result's place for messages. They are not checked, and their offsets are in UTF-16. */
   results(): AsyncGenerator<{ where: string; value: unknown }>;
+  /** The same, with their offsets as they are in the file. */
+  storedResults(): AsyncGenerator<{ where: string; value: unknown }>;
   errors(): AsyncGenerator<{ where: string; value: RunError }>;
   /** The lines of `fingerprints.txt`. */
   fingerprints(): AsyncGenerator<string>;
@@ -31,10 +34,14 @@ export function openRun(folder: string): Run {
       `${folder} is not a run folder: it has no manifest.json. Name one that ${option("out")} wrote.`,
     );
   }
+  const storedResults = () => readJsonLines<object>(inFolder("results.jsonl"));
   return {
     folder,
     manifest: readManifest(inFolder("manifest.json")),
-    results: () => readJsonLines(inFolder("results.jsonl")),
+    async *results() {
+      for await (const { where, value } of storedResults()) yield { where, value: inUnit(value) };
+    },
+    storedResults,
     errors: () => readJsonLines(inFolder("errors.jsonl")),
     async *fingerprints() {
       if (!existsSync(inFolder("fingerprints.txt"))) return;

@@ -28,6 +28,10 @@ export interface Assignment {
 
 export type Answer = Settled<object> & { warnings: string[] };
 
+export const FULL = "Redis has reached its maxmemory. Raise that setting, or free some of what it holds";
+
+export const isFullError = (error: unknown): boolean => /\bOOM command not allowed/.test(messageOf(error));
+
 const RETRY_MS = 500;
 
 /** A server that is not there at the start is an error. One that goes away later is waited for. */

@@ -1,7 +1,7 @@
 import { Worker } from "bullmq";
 import { messageOf } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
-import { type Answer, type Assignment, connect, QUEUE_NAME } from "./queue-connection.ts";
+import { type Answer, type Assignment, connect, FULL, isFullError, QUEUE_NAME } from "./queue-connection.ts";
 
 /** A record whose worker dies this often is itself the likely cause. */
 const MOST_DEATHS = 3;
@@ -21,19 +21,29 @@ export interface WorkerSettings extends Observer {
 export async function serveQueue(settings: WorkerSettings): Promise<void> {
   const { processor, env, leaseSeconds, signal, onNote } = settings;
   const connection = await connect(settings.queue, settings);
+  // In its own process group, so that Ctrl-C does not reach the record at hand. Windows would give that a window.
+  const workerForkOptions = { env: { ...process.env, ...env }, detached: true, windowsHide: true };
   const worker = new Worker<Assignment, Answer>(QUEUE_NAME, processor, {
     connection,
     lockDuration: 1000 * leaseSeconds,
     stalledInterval: 500 * leaseSeconds,
     maxStalledCount: MOST_DEATHS - 1,
     runRetryDelay: 1000,
-    // In its own process group, so that Ctrl-C does not reach the record at hand.
-    workerForkOptions: { env: { ...process.env, ...env }, detached: true },
+    workerForkOptions,
   });
   worker.on("active", ({ data }) => onNote?.(`${data.recipe.command}: ${data.label}`));
   worker.on("failed", (job, error) => warn(settings, `${job?.data.label}: ${messageOf(error)}`));
-  // While Redis is away every command fails, which the connection has already said.
-  worker.on("error", (error) => connection.status === "ready" && warn(settings, messageOf(error)));
+  let toldOfFull = false;
+  worker.on("completed", () => {
+    toldOfFull = false;
+  });
+  worker.on("error", (error) => {
+    // While Redis is away every command fails, which the connection has already said.
+    if (connection.status !== "ready") return;
+    if (!isFullError(error)) warn(settings, messageOf(error));
+    else if (!toldOfFull) warn(settings, `${FULL}. Waiting for room.`);
+    toldOfFull ||= isFullError(error);
+  });
   onNote?.("Waiting for records. Stop with Ctrl-C.");
 
   await new Promise((stop) => (signal.aborted ? stop(undefined) : signal.addEventListener("abort", stop)));

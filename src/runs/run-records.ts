@@ -42,7 +42,7 @@ export interface RecordTask<Result extends object> {
 export interface Dispatcher<Result> {
   /** How many records may be out at once. */
   window: number;
-  /** Resolves once the record is handed over. */
+  /** Records are collected, and then forgotten, in the order in which they were sent. */
   send(
     record: InputRecord,
     place: number,

@@ -1,3 +1,4 @@
+import { option, UsageError } from "../errors.ts";
 import { type Random, resampled, seededRandom } from "./random.ts";
 
 export interface Interval {
@@ -12,6 +13,14 @@ export interface BootstrapOptions {
   confidence?: number;
   /** Default 0. */
   seed?: number;
+}
+
+/** Every draw is kept in memory, and this many already resolve a p-value of one in a million. */
+export const MOST_RESAMPLES = 1_000_000;
+
+export function checkResamples(resamples: number): void {
+  if (!(resamples <= MOST_RESAMPLES))
+    throw new UsageError(`${option("resamples")} can be at most ${MOST_RESAMPLES}, but it is ${resamples}.`);
 }
 
 /** The percentile interval of a statistic when whole units (documents, topics, numbers) are drawn with replacement. */

@@ -88,12 +88,14 @@ test("a cut source gives columns only for the words that were read", async () =>
   const warnings = [];
   const model = await loadTiny(LSTM, { maxSourceTokens: 3 });
   const record = { source: "the dog ran near river", summary: "stream hound sprints again" };
-  const { truncated, matrices } = await align(model, record, {
+  const { truncated, matrices, links, omitted, unreadWords } = await align(model, record, {
     matrices: true,
     onWarning: (text) => warnings.push(text),
   });
   expect([truncated, matrices.uam.columns]).toEqual([true, ["the", "dog", "ran"]]);
   expect(warnings).toEqual([expect.stringContaining("cut to 3 tokens")]);
+  const accounted = new Set([...omitted, ...links.map(({ source }) => source)]);
+  expect([[...accounted].sort(), unreadWords]).toEqual([[0, 1, 2], 2]);
 });
 
 test("the LSTM's gate gradients add up, along the path, to the change from the baseline", async () => {

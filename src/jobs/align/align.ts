@@ -6,6 +6,7 @@ import type { GenerationOptions } from "../../models/runtime/generation-settings
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { findReferences } from "../../records/fields.ts";
+import { inOffsets, type OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, type Joined, sourceOf, type Texts, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, nonEmptySummary, tokenizeSummary } from "../../scoring/tokens.ts";
@@ -14,7 +15,7 @@ import { summarize, warnIfCut } from "../summarize/summarize.ts";
 
 const LABELS = { end: "<eos>", null: "<null>" };
 
-export interface AlignOptions extends GenerationOptions, Observer {
+export interface AlignOptions extends GenerationOptions, OffsetOptions, Observer {
   /** By default "combined". */
   method?: AlignMethod;
   /** Also return the full matrix of every method that the model allows. */
@@ -26,11 +27,19 @@ export interface AlignOptions extends GenerationOptions, Observer {
 /** Links each word of the record's `summary` to its source: failing that of its `reference`, or of a generated one. */
 export async function align<Fields extends { source: Texts }>(
   model: Summarizer,
-  given: Fields,
+  record: Fields,
   options: AlignOptions = {},
 ): Promise<Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string }> {
+  return inOffsets(record, options, (given) => alignRecord(model, given, options));
+}
+
+export async function alignRecord<Fields extends object>(
+  model: Summarizer,
+  given: Fields,
+  options: AlignOptions,
+): Promise<Fields & Joined<Fields> & Alignment> {
   const [method] = methodsFor(model, [options.method ?? "combined"]);
-  const { matrices: _, ...input } = toRecord(given);
+  const { matrices: _, unreadWords: __, ...input } = toRecord(given);
   const reference = findReferences(input)?.[0];
   const generates = options.generate || (input.summary ?? reference) === undefined;
   const record: InputRecord = generates
@@ -59,7 +68,8 @@ export async function align<Fields extends { source: Texts }>(
     sourceWords: task.sourceWords,
     summaryWords: task.summaryWords,
     links,
-    omitted: [...task.sourceWords.keys()].filter((i) => !linked.has(i)),
+    omitted: [...task.columns.keys()].filter((i) => !linked.has(i)),
+    ...(task.frame.truncated && { unreadWords: task.sourceWords.length - task.columns.length }),
     truncated: task.frame.truncated,
     ...(options.matrices && { matrices }),
   };

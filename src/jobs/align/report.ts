@@ -20,7 +20,19 @@ export async function gather(run: Run): Promise<Content> {
       const matrices = Object.fromEntries(
         Object.entries(result.matrices ?? {}).map(([name, each]) => [name, rounded(each)]),
       );
-      const alignment: Alignment = { aligned, method, sourceWords, summaryWords, links, omitted, truncated, matrices };
+      // The first release did not count them, but its matrices have a column for each word that was read.
+      const unreadWords = result.unreadWords ?? sourceWords.length - (matrices[method]?.columns ?? sourceWords).length;
+      const alignment: Alignment = {
+        aligned,
+        method,
+        sourceWords,
+        summaryWords,
+        links,
+        omitted,
+        unreadWords,
+        truncated,
+        matrices,
+      };
       const part = packPart(alignment);
       return {
         item: { outline: { label, source, summary }, part },

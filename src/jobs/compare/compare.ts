@@ -16,6 +16,7 @@ import { pairResults } from "../../explain/comparison/pairing.ts";
 import { ChangeTally } from "../../explain/comparison/table.ts";
 import { compareWords, logProbabilityOf } from "../../explain/comparison/words.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
+import { checkOffsetUnit, inUnit, type OffsetOptions } from "../../records/offsets.ts";
 import type { RunIdentity } from "../../runs/manifest.ts";
 import { checkRunFolder, openRunWriter, type RunWriter } from "../../runs/run-folder.ts";
 import { Spool } from "../../runs/spool.ts";
@@ -36,7 +37,7 @@ import {
 } from "./caveats.ts";
 import { type Indexed, indexRun, type RunIndex, storedResult } from "./run-index.ts";
 
-export interface CompareOptions extends BootstrapOptions, Observer {
+export interface CompareOptions extends BootstrapOptions, OffsetOptions, Observer {
   /** A run folder to write. */
   out?: string;
   /** Receives each compared summary with its words, in the first run's order. A promise is waited for. */
@@ -65,7 +66,8 @@ export async function* compareEach(
   options: CompareOptions,
   conclude?: (comparison: Comparison) => void,
 ): AsyncGenerator<ComparedSummary> {
-  const { out } = options;
+  const { out, offsets } = options;
+  checkOffsetUnit(offsets);
   const settings = checkOptions(Options, options);
   const runs = both((side) => openExplainedRun(folders[side]));
   if (out !== undefined) checkRunFolder(out);
@@ -85,7 +87,7 @@ export async function* compareEach(
       throw new SumscopeError(["The runs share no summary of the same source.", ...leftOut].join("\n"));
     }
 
-    const identity = identityOf(runs, indexes, settings);
+    const identity = identityOf(runs, indexes, { ...settings, ...(offsets === "code-points" && { offsets }) });
     if (out !== undefined) writer = await openRunWriter(out, identity);
 
     const progress = startTask(options, "comparing");
@@ -103,8 +105,9 @@ export async function* compareEach(
       results++;
       tally.add(result, pairing.first.source);
       keepMoved(movedMost, result, String(result.id ?? `#${results}`));
-      await writer?.put({ record: i + 1, where, result });
-      yield result;
+      const given = inUnit(result, offsets);
+      await writer?.put({ record: i + 1, where, result: given });
+      yield given;
     }
 
     const table = tally.table();
@@ -151,7 +154,7 @@ function compareSummary(pair: Both<Indexed>, spool: Spool): ComparedSummary {
   };
 }
 
-function identityOf(runs: Both<ExplainedRun>, indexes: Both<RunIndex>, resampling: object): RunIdentity {
+function identityOf(runs: Both<ExplainedRun>, indexes: Both<RunIndex>, own: object): RunIdentity {
   const bySide = <Value>(fieldsOf: (run: ExplainedRun) => Record<string, Value>): Record<string, Value> =>
     Object.fromEntries(
       SIDES.flatMap((side) => Object.entries(fieldsOf(runs[side])).map(([name, value]) => [`${side}.${name}`, value])),
@@ -159,7 +162,7 @@ function identityOf(runs: Both<ExplainedRun>, indexes: Both<RunIndex>, resamplin
   const models = bySide(({ manifest }) => manifest.models ?? {});
   const settings = {
     ...bySide(({ settings: { preset, prompt, maxSourceTokens } }) => ({ preset, prompt, maxSourceTokens })),
-    ...resampling,
+    ...own,
   };
   return {
     command: "compare",

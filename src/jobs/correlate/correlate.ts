@@ -3,6 +3,7 @@ import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts
 import { checkChoice } from "../../quality/choices.ts";
 import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { checkResamples } from "../../stats/bootstrap.ts";
 import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
 import { type Estimate, estimate, orNull } from "../../stats/estimate.ts";
 import { type Agreement, type Cell, correlation, LEVELS, type Level, sampleSize, toGrid } from "../../stats/grid.ts";
@@ -61,6 +62,7 @@ type Settings = ReturnType<typeof correlateSettings>;
 /** Fills in the defaults, and refuses unknown names. */
 export function correlateSettings(options: CorrelateOptions) {
   const { levels = ["system"], coefficients = ["pearson"], resamples = 9999, confidence = 0.95, seed = 0 } = options;
+  checkResamples(resamples);
   if (levels.length === 0 || coefficients.length === 0) throw new UsageError("Name a level and a coefficient.");
   if (!(confidence > 0 && confidence < 1))
     throw new UsageError("The confidence must lie between 0 and 1, as 0.95 does.");

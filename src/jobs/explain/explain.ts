@@ -3,7 +3,7 @@ import { option, SumscopeError } from "../../errors.ts";
 import { ablateDecisions, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
 import type { Cited } from "../../explain/citation/citations.ts";
-import type { Attributed, Decision, Explanation } from "../../explain/explanation.ts";
+import type { Attributed, Decision, Explanation, FocusRequest } from "../../explain/explanation.ts";
 import { resolveFocus } from "../../explain/focus.ts";
 import { isFusion, isHard, probesOf } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
@@ -12,6 +12,7 @@ import { restartedCues, type Summary } from "../../explain/summary.ts";
 import { posAt, wordsOf } from "../../explain/words.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
+import { convertedAt, inOffsets } from "../../records/offsets.ts";
 import {
   type InputRecord,
   type Joined,
@@ -23,6 +24,7 @@ import {
 import { RULES, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
+import { toUtf16 } from "../../text/code-points.ts";
 import { tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
@@ -40,12 +42,14 @@ export async function explain<Fields extends { source: Texts; summary?: Texts }>
   record: Fields,
   options: ExplainOptions = {},
 ): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation & Cited> {
-  const input = toRecord(record);
-  sourceOf(input);
-  return {
-    ...withJoinedTexts(record),
-    ...(await explainRecord(await prepareExplainer(model, options), input, options)),
-  };
+  return inOffsets(record, options, async (given) => {
+    const input = toRecord(given);
+    sourceOf(input);
+    return {
+      ...withJoinedTexts(given),
+      ...(await explainRecord(await prepareExplainer(model, options), input, options)),
+    };
+  });
 }
 
 /** What stays the same from one record to the next. */
@@ -82,13 +86,17 @@ export async function explainRecord(
   const { models, preset, settings } = explainer;
   const { tokenizer } = models.summarizer;
   const source = sourceOf(record);
-  const requests = [...focusOf(record.focus), ...settings.focus];
+  const own = focusOf(record.focus);
   const document = preset.document(source);
   warnIfCut(nonEmptySource(document.frame), source, observer);
 
   const generated = settings.generate || record.summary === undefined;
   const summary = generated ? await generate(explainer, document, observer) : givenSummary(models.summarizer, record);
   const ids = summary.tokens.map(({ id }) => id);
+  // A user counts in the unit that they asked for, whereas an earlier result has been brought to UTF-16.
+  const asked = (requests: readonly FocusRequest[]): readonly FocusRequest[] =>
+    settings.offsets ? convertedAt(requests, [], toUtf16(summary.text)) : requests;
+  const requests = [...(record.decisions ? own : asked(own)), ...asked(settings.focus)];
   const focused = requests.map((request) => resolveFocus(request, summary, tokenizer));
 
   const ablations = await ablateDecisions(models, preset, document.frame, ids, observer);

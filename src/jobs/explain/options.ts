@@ -15,9 +15,10 @@ import {
 } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
+import type { OffsetOptions } from "../../records/offsets.ts";
 import { checkOptions } from "../run/check-options.ts";
 
-export interface ExplainOptions extends GenerationOptions, Observer {
+export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observer {
   /** The pre-trained language model, as a Hub id or a folder. By default, the summarizer's parent. */
   lm?: string;
   /** The method as its authors present it (`plain`, the default), or as their code runs it. */
@@ -71,6 +72,8 @@ export interface ExplainSettings extends AttributionSettings {
   /** Both are absent unless citing is on. */
   citeMethod?: CitationMethod;
   citeAblations?: number;
+  /** What the spans of `focus` count, if not UTF-16. */
+  offsets?: "code-points";
 }
 
 export const PRESETS = { plain: plainPreset, released: releasedPreset };
@@ -139,7 +142,11 @@ export function resolveSettings(
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
   const { prompt, maxSourceTokens } = model;
   const probing = checked.probe && preset.restartsProbes && rules > 1 && { probePrefix: "sentence" as const };
-  return { preset, settings: { ...checked, ...probing, pairs, steps, layer, prompt, maxSourceTokens, generation } };
+  const unit = options.offsets === "code-points" && { offsets: options.offsets };
+  return {
+    preset,
+    settings: { ...checked, ...probing, pairs, steps, layer, prompt, maxSourceTokens, generation, ...unit },
+  };
 }
 
 /** The `focus` field of a record. */

@@ -5,6 +5,7 @@ import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
 import type { Decision, Explanation } from "../../explain/explanation.ts";
 import { MODES, ModeTally, probesOf } from "../../explain/modes.ts";
 import { isChecked, isGrounded } from "../../grounding/grounding.ts";
+import { type Slice, slicerOf } from "../../records/offsets.ts";
 import { isObject } from "../../records/record.ts";
 import { topIndices } from "../../scoring/distribution.ts";
 import { type Span, spanAt } from "../../text/span.ts";
@@ -77,13 +78,14 @@ function wordRows(result: object): FlatRow[] {
     );
   }
   const claims = isChecked(result) ? result.claims : [];
+  const slice = slicerOf(result, result.source);
   return result.words.map(({ evidence, ...rest }, word) => {
     const { kind, start, end } = evidence ?? {};
     const claim = claims.findIndex((own) => own.start < rest.end && rest.start < own.end);
     return {
       word,
       ...rest,
-      evidence: { kind, text: evidence ? result.source.slice(start, end) : undefined, start, end },
+      evidence: { kind, text: evidence ? slice(start, end) : undefined, start, end },
       ...(claims.length > 0 && {
         claim: { index: claim < 0 ? undefined : claim, verdict: claims[claim]?.verdict, risk: claims[claim]?.risk },
       }),
@@ -107,12 +109,13 @@ function decisionRows(result: object): FlatRow[] {
   if (!isExplained(result))
     throw new SumscopeError(`Only the results of explain have decisions. Use ${option("rows", "summary")}.`);
   const citations = citationsOf(result) ?? [];
+  const slice = slicerOf(result, result.source);
   return result.decisions.map((decision, step) => {
     const citation = citations[spanAt(citations, decision.start)];
     const [index] = citation ? mostCited(citation, 1) : [];
     return {
       step,
-      ...decisionCells(decision, result),
+      ...decisionCells(decision, result, slice),
       ...(citation && { cited: { index, score: citation.scores[index] } }),
     };
   });
@@ -126,21 +129,22 @@ function citationRows(result: object): FlatRow[] {
       `Only the results of explain ${option("cite")} have citations. Use ${option("rows", "summary")}.`,
     );
   const { source, summary, sentences } = result as Explanation;
-  const placed = (text: string, { start, end }: Span, index: number): FlatRow => ({
+  const [ofSource, ofSummary] = [source, summary].map((text) => slicerOf(result, text));
+  const placed = (slice: Slice, { start, end }: Span, index: number): FlatRow => ({
     index,
-    text: text.slice(start, end),
+    text: slice(start, end),
     start,
     end,
   });
   return citations.flatMap((citation, i) =>
     citation.scores.map((score, j) => ({
-      sentence: placed(summary, citation, i),
-      cited: { ...placed(source, sentences[j], j), score },
+      sentence: placed(ofSummary, citation, i),
+      cited: { ...placed(ofSource, sentences[j], j), score },
     })),
   );
 }
 
-function decisionCells(decision: Decision, { source, sourceTokens }: Explanation): FlatRow {
+function decisionCells(decision: Decision, { sourceTokens }: Explanation, slice: Slice): FlatRow {
   const { token, text, start, end, pos, mode, hard, p, distance, fusion, attribution = {} } = decision;
   const probes = probesOf(decision);
   const [best] = topIndices(probes ?? [], 1);
@@ -150,7 +154,7 @@ function decisionCells(decision: Decision, { source, sourceTokens }: Explanation
       1,
     );
     const { start, end } = sourceTokens[top];
-    return [method, { text: source.slice(start ?? 0, end ?? 0), start, end, score: scores[top] }];
+    return [method, { text: slice(start, end), start, end, score: scores[top] }];
   });
   return {
     ...{ token, text, start, end, pos, mode, hard, p, distance },

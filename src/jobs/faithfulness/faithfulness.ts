@@ -13,7 +13,7 @@ import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Progress, startTask, warnerOf } from "../../observer.ts";
 import { type Cache, openCache } from "../../runs/cache.ts";
-import type { BootstrapOptions } from "../../stats/bootstrap.ts";
+import { type BootstrapOptions, checkResamples } from "../../stats/bootstrap.ts";
 import { groupBy, mean, sum } from "../../stats/describe.ts";
 import { seededRandom } from "../../stats/random.ts";
 import {
@@ -46,6 +46,7 @@ interface Test {
 /** Tests how faithful the attributions in a run folder of `explain` are, and saves the result there. */
 export async function faithfulness(folder: string, options: FaithfulnessOptions = {}): Promise<Faithfulness> {
   const { resamples = 1000, confidence = 0.95, seed = 0, sample, allDecisions = false } = options;
+  checkResamples(resamples);
   const run = openExplainedRun(folder);
   const plan = await planFaithfulness(run, options);
   const summarizer = await reloadSummarizer(run, options);

@@ -3,7 +3,9 @@ import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { z } from "zod";
 import { SumscopeError } from "../../errors.ts";
+import { convertedAt } from "../../records/offsets.ts";
 import { readRecords } from "../../records/read.ts";
+import { toUtf16 } from "../../text/code-points.ts";
 import type { Span } from "../../text/span.ts";
 import { type Explained, openExplainedRun } from "../explain/explained-run.ts";
 
@@ -75,8 +77,12 @@ function checkLine(record: unknown, where: string): z.infer<typeof Line> {
   );
 }
 
-/** For each decision of a document, a method's score of each source token, if it has any. */
-export function scoresFor(documents: Map<string, Imported>, document: Explained): (Float32Array | undefined)[] {
+/** For each decision of a document, a method's score of each source token, if it has any. Spans are in the run's `unit`. */
+export function scoresFor(
+  documents: Map<string, Imported>,
+  document: Explained,
+  unit?: unknown,
+): (Float32Array | undefined)[] {
   const { id, place, decisions, sourceTokens } = document;
   const imported = documents.get(keyOf(id, place));
   if (!imported) return [];
@@ -99,8 +105,9 @@ export function scoresFor(documents: Map<string, Imported>, document: Explained)
     );
   }
   if (!spans) return rows;
+  const own = unit === "code-points" ? convertedAt(spans, [], toUtf16(document.source)) : spans;
   const overlapping = sourceTokens.map(({ start, end }) =>
-    [...spans.keys()].filter((i) => start !== null && end !== null && spans[i].start < end && spans[i].end > start),
+    [...own.keys()].filter((i) => start !== null && end !== null && own[i].start < end && own[i].end > start),
   );
   const strongest = (row: Float32Array, columns: number[]): number =>
     Math.max(0, ...columns.map((i) => Math.abs(row[i])));

@@ -46,7 +46,7 @@ export async function planFaithfulness(run: ExplainedRun, options: FaithfulnessP
       scored.map((method) => {
         const documents = imported.get(method);
         const own = document.decisions.map(({ attribution }) => attribution?.[method]);
-        return [method, documents ? scoresFor(documents, document) : own];
+        return [method, documents ? scoresFor(documents, document, run.manifest.settings.offsets) : own];
       }),
     );
 

@@ -1,6 +1,7 @@
 import { type Checker, isChecker } from "../../entailment/checker.ts";
 import type { CheckedSummary, Grounding } from "../../grounding/grounding.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
+import { inOffsets } from "../../records/offsets.ts";
 import { type Joined, sourceOf, type Texts, toRecord, withJoinedTexts } from "../../records/record.ts";
 import { summaryRule } from "../run/whose-summary.ts";
 import { type CheckOptions, checkerGrounder } from "./by-checker.ts";
@@ -24,13 +25,15 @@ export async function ground(
   record: { source: Texts; summary?: Texts },
   options: CheckOptions = {},
 ): Promise<object> {
-  const input = toRecord(record);
-  sourceOf(input);
-  summaryRule(options)(input);
-  const grounder = await (isChecker(model) ? checkerGrounder(model, options) : summarizerGrounder(model, options));
-  try {
-    return { ...withJoinedTexts(record), ...(await groundRecord(grounder, input, options)) };
-  } finally {
-    await grounder.dispose?.();
-  }
+  return inOffsets(record, options, async (given) => {
+    const input = toRecord(given);
+    sourceOf(input);
+    summaryRule(options)(input);
+    const grounder = await (isChecker(model) ? checkerGrounder(model, options) : summarizerGrounder(model, options));
+    try {
+      return { ...withJoinedTexts(given), ...(await groundRecord(grounder, input, options)) };
+    } finally {
+      await grounder.dispose?.();
+    }
+  });
 }

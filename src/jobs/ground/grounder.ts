@@ -1,15 +1,17 @@
 // What `ground` is by either method: a checker's entailment, or a summarizer's likelihoods.
+
 import { option, SumscopeError } from "../../errors.ts";
 import { type Grounding, isChecked, isGrounded } from "../../grounding/grounding.ts";
 import type { RiskCoefficients } from "../../grounding/risk.ts";
 import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Observer } from "../../observer.ts";
+import type { OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { writesSummary } from "../run/whose-summary.ts";
 import type { Summarized } from "../summarize/summarize.ts";
 
-export interface GroundOptions extends GenerationOptions, Observer {
+export interface GroundOptions extends GenerationOptions, OffsetOptions, Observer {
   /** From `loadCoefficients` or `fitRisk`. By default, the ready ones for the model. */
   coefficients?: RiskCoefficients;
   /** Where the coefficients' language model is, if not under the name that they give. */

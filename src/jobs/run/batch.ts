@@ -2,16 +2,18 @@
 import { createHash } from "node:crypto";
 import { option, UsageError } from "../../errors.ts";
 import { isStream } from "../../records/input-files.ts";
+import type { OffsetOptions } from "../../records/offsets.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { type Dispatcher, type RunTerms, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
+import { withOffsets } from "./offsets.ts";
 import { weightsOf } from "./signature.ts";
 import type { BatchTask } from "./task.ts";
 
-export interface BatchOptions extends ReadOptions {
+export interface BatchOptions extends ReadOptions, OffsetOptions {
   /** A run folder to write, or to resume. */
   out?: string;
   /** Tries the failed records of that folder again. They may have been mended in the input since. */
@@ -27,9 +29,10 @@ export const WHOLE_INPUT = "records";
 
 export async function* runBatch<Result extends object>(
   input: Input,
-  task: BatchTask<Result>,
+  given: BatchTask<Result>,
   options: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
+  const task = withOffsets(given, options);
   const { out, limit, queue, onProgress } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
     throw new UsageError("The limit must be a whole number, 1 or more.");

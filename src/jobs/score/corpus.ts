@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
 import { findLabel, findReferences } from "../../records/fields.ts";
-import { type BootstrapOptions, meanInterval } from "../../stats/bootstrap.ts";
+import { type BootstrapOptions, checkResamples, meanInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { NumberList } from "../../stats/number-list.ts";
@@ -59,6 +59,7 @@ interface SystemColumns {
 /** `metrics` say which figures are pooled. */
 export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
   const { resamples = 1000, confidence = 0.95, seed = 0 } = options;
+  checkResamples(resamples);
   const systems = new Map<string | null, SystemColumns>();
   const signatures = new Map<string, string>();
   let added = 0;

@@ -1,4 +1,5 @@
 // What a worker's child process runs: one record at a time, keeping the last run's model loaded.
+import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../../errors.ts";
 import { loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
@@ -6,13 +7,13 @@ import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connectio
 import type { RecordJob } from "../../runs/run-records.ts";
 import { COMMANDS } from "../commands.ts";
 import { workDigestOf } from "../run/batch.ts";
+import { withOffsets } from "../run/offsets.ts";
 
 let current: { digest: string; job: RecordJob<object> } | undefined;
 let model: Summarizer | undefined;
 let warnings: string[] = [];
 
-// A worker that is killed takes this process with it.
-process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
+new Worker(new URL("./watchdog.js", import.meta.url), { workerData: process.ppid }).unref();
 
 export default async function work({ data }: { data: Assignment }): Promise<Answer> {
   const job = await jobFor(data).catch((error: unknown) => Promise.reject(new Error(UNABLE + messageOf(error))));
@@ -40,7 +41,7 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
     model = await loadSummarizer(options.model, options);
     return model;
   }
-  const job = await command.createTask(load, options).start({ rules: recipe.rules });
+  const job = await withOffsets(command.createTask(load, options), options).start({ rules: recipe.rules });
   if (workDigestOf(job.description) !== workDigest) {
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { AlignMethod, Alignment, Matrix } from "../../../align/alignment.ts";
 import type { PairOutline } from "../../data.ts";
 import { choiceAt, indexAt, link, textAt } from "../address.ts";
-import { clipped, shortId } from "../format.ts";
+import { clipped, counted, shortId } from "../format.ts";
 import { Search, Select, Stepper, searchFor } from "../parts/controls.tsx";
 import { usePart } from "../parts/packed.ts";
 import { Panel } from "../parts/panel.tsx";
@@ -70,7 +70,9 @@ export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
   );
 }
 
-function Links({ alignment: { sourceWords, summaryWords, links, method } }: { alignment: Alignment }): VNode {
+function Links({ alignment }: { alignment: Alignment }): VNode {
+  const { sourceWords, summaryWords, links, method, unreadWords = 0 } = alignment;
+  const read = sourceWords.length - unreadWords;
   const numbered = (text: string, numbers: number[]): VNode => (
     <>
       <span class={numbers.length > 0 ? "match pair" : "omitted"}>{text}</span>
@@ -105,8 +107,16 @@ function Links({ alignment: { sourceWords, summaryWords, links, method } }: { al
         <div>
           <h3>Source</h3>
           <p class="passage large" dir="auto">
-            {sourceWords.map(({ text }, i) => numbered(text, linksOf("source", i)))}
+            {sourceWords.slice(0, read).map(({ text }, i) => numbered(text, linksOf("source", i)))}
           </p>
+          {unreadWords > 0 && (
+            <>
+              <h3>Not read, since the source was cut: {counted(unreadWords, "word")}</h3>
+              <p class="passage omitted" dir="auto">
+                {sourceWords.slice(read).map(({ text }) => `${text} `)}
+              </p>
+            </>
+          )}
         </div>
       </div>
     </Panel>
