@@ -5,15 +5,31 @@ import { expect, test } from "vitest";
 import { commandsIn } from "../manual.ts";
 import { CLI, ROOT, readLines, run, scratchFolder } from "../support.ts";
 
-test("every recipe runs, and shows what it promises", async () => {
+const RECIPES = readFileSync(join(ROOT, "docs", "recipes.md"), "utf8");
+const PYTHON = process.env.SUMSCOPE_PYTHON;
+if (!PYTHON) console.warn("Skipping the pandas recipe: set SUMSCOPE_PYTHON to a Python that has pandas.");
+
+/** A folder that has the examples, and `sumscope` on the path. */
+function workplace() {
   const cwd = scratchFolder();
   symlinkSync(join(ROOT, "examples"), join(cwd, "examples"));
   writeFileSync(join(cwd, "sumscope"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`);
   chmodSync(join(cwd, "sumscope"), 0o755);
+  return { cwd, env: { PATH: cwd + delimiter + process.env.PATH } };
+}
 
+test.runIf(PYTHON)("the pandas recipe gives each row its risk, and offsets that Python can slice by", async () => {
+  const [, code] = /^```python\n(.*?)^```/ms.exec(RECIPES);
+  const told = "print(json.dumps([frame.risk.isna().tolist(), words.quoted.tolist(), done.returncode]))";
+  const { stdout, stderr } = await run(PYTHON, ["-c", code + told], workplace());
+  const words = "🚢 The ferry will not sail. 🌊 Pirates sank the ferry.".split(" ");
+  expect(JSON.parse(stdout.trim().split("\n").at(-1) || "null"), stderr).toEqual([[false, true, false], words, 1]);
+});
+
+test("every recipe runs, and shows what it promises", async () => {
+  const { cwd, env } = workplace();
   let printed = "";
-  for (const command of commandsIn(readFileSync(join(ROOT, "docs", "recipes.md"), "utf8"), ["sh"])) {
-    const env = { PATH: cwd + delimiter + process.env.PATH };
+  for (const command of commandsIn(RECIPES, ["sh"])) {
     const { status, stdout, stderr } = await run("sh", ["-c", command], { cwd, env });
     expect(status, `${command}\n${stderr}`).toBe(0);
     printed += stdout;
