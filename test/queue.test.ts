@@ -186,11 +186,11 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
 describe.skipIf(!SERVER)("a Redis with little memory", () => {
   const COUNT = 60;
 
-  /** The records take 3 MB. */
+  /** The records take 12 MB. BullMQ's own scripts and statistics take about 2. */
   async function setUp() {
     const redis = await startQueue();
     const [input, out] = ["in.jsonl", "run"].map((name) => join(scratchFolder(), name));
-    const record = (id) => `${JSON.stringify({ id, summary: "a", reference: "a", note: "x".repeat(50_000) })}\n`;
+    const record = (id) => `${JSON.stringify({ id, summary: "a", reference: "a", note: "x".repeat(200_000) })}\n`;
     writeFileSync(input, Array.from({ length: COUNT }, (_, id) => record(id)).join(""));
     const used = async () => Number(/used_memory:(\d+)/.exec(await redis.ask("info", "memory"))[1]);
     const leaveRoom = async (bytes) => redis.ask("config", "set", "maxmemory", (await used()) + bytes);
@@ -205,7 +205,7 @@ describe.skipIf(!SERVER)("a Redis with little memory", () => {
 
   test("is given fewer records at once", async () => {
     const { leaveRoom, score, startWorker, expectWhole } = await setUp();
-    await leaveRoom(1.5e6);
+    await leaveRoom(6e6);
     const running = score();
     await until(() => running.output.stderr.includes("maxmemory"));
     startWorker();
@@ -229,7 +229,7 @@ describe.skipIf(!SERVER)("a Redis with little memory", () => {
     await ask("config", "set", "maxmemory", "1");
     expect(await score()).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(/^error: Redis has reached its maxmemory.*repeat the command to go on.\n$/),
+      stderr: expect.stringMatching(/error: Redis has reached its maxmemory.*repeat the command to go on.\n$/),
     });
   });
 });

@@ -32,6 +32,16 @@ export const FULL = "Redis has reached its maxmemory. Raise that setting, or fre
 
 export const isFullError = (error: unknown): boolean => /\bOOM command not allowed/.test(messageOf(error));
 
+/** Of a Redis with a `maxmemory`, this much is kept free for the workers' results. */
+const RESERVE = { share: 0.25, bytes: 64e6 };
+
+/** In bytes. Without a `maxmemory`, what is free has no end and there is no reserve. */
+export async function memoryOf(redis: Redis): Promise<{ free: number; reserve: number }> {
+  const info = await redis.info("memory");
+  const [used, most] = [/^used_memory:(\d+)/m, /^maxmemory:(\d+)/m].map((line) => Number(line.exec(info)?.[1] ?? 0));
+  return { free: (most || Infinity) - used, reserve: Math.min(RESERVE.share * most, RESERVE.bytes) };
+}
+
 const RETRY_MS = 500;
 
 /** A server that is not there at the start is an error. One that goes away later is waited for. */

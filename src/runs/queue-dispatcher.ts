@@ -12,6 +12,7 @@ import {
   connect,
   FULL,
   isFullError,
+  memoryOf,
   QUEUE_NAME,
   type Recipe,
   UNABLE,
@@ -42,14 +43,16 @@ interface Ticket {
 export async function openDispatcher<Result>(settings: QueueSettings): Promise<Dispatcher<Result>> {
   const { recipe, workDigest, out, signal } = settings;
   const connection = await connect(settings.queue, settings);
-  const queue = new Queue<Assignment, Answer>(QUEUE_NAME, { connection }).on("error", () => {});
+  // BullMQ would keep its last 10,000 events, with a copy of each result in them.
+  const streams = { events: { maxLen: 1 } };
+  const queue = new Queue<Assignment, Answer>(QUEUE_NAME, { connection, streams }).on("error", () => {});
+  await queue.trimEvents(streams.events.maxLen);
   // A run that is resumed gives its records the same ids, and so finds what workers finished in the meantime.
   const run = out === undefined ? randomUUID() : resolve(out);
   const tickets: Ticket[] = [];
-  /** How many of the first tickets Redis is given. It shrinks when Redis is full, and grows as results come in. */
-  let room = WINDOW;
   const removals = new Set<Promise<unknown>>();
   let [toldOfWorkers, toldOfFull] = [false, false];
+  let limited = (await memoryOf(connection)).reserve > 0;
 
   /** A command waits for as long as Redis is away, but not once the run is aborted. */
   function unlessAborted<T>(command: Promise<T>): Promise<T> {
@@ -70,45 +73,41 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
     removals.add(removal);
   }
 
-  /** Returns false if Redis has no room for what the command writes. */
-  const fits = (command: Promise<unknown>): Promise<boolean> =>
-    unlessAborted(command).then(
+  /** Returns false if Redis has no room for it. The record that is awaited may use the reserve. */
+  async function add(ticket: Ticket): Promise<boolean> {
+    if (limited && ticket !== tickets[0]) {
+      const { free, reserve } = await unlessAborted(memoryOf(connection));
+      if (free < reserve) return false;
+    }
+    const options = { jobId: ticket.jobId, attempts: TRIES, backoff: 1000, removeOnComplete: KEPT, removeOnFail: KEPT };
+    return unlessAborted(queue.add(recipe.command, ticket.assignment, options)).then(
       () => true,
       (error: unknown) => (isFullError(error) ? false : Promise.reject(error)),
     );
-
-  function shrinkTo(records: number): void {
-    if (!toldOfFull) warn(settings, `${FULL}. Until then, fewer records are out at once.`);
-    toldOfFull = true;
-    room = Math.min(room, records);
   }
 
+  /** What Redis has no room for waits here, until results have been collected. */
   async function handOver(): Promise<void> {
-    for (const [place, ticket] of tickets.slice(0, room).entries()) {
-      const options = {
-        jobId: ticket.jobId,
-        attempts: TRIES,
-        backoff: 1000,
-        removeOnComplete: KEPT,
-        removeOnFail: KEPT,
-      };
-      ticket.added ||= await fits(queue.add(recipe.command, ticket.assignment, options));
+    for (const ticket of tickets.filter(({ added }) => !added)) {
+      ticket.added = await add(ticket);
       if (ticket.added) continue;
-      if (place > 0) shrinkTo(place);
+      if (!toldOfFull) warn(settings, "Redis is near its maxmemory, so fewer records are out at once.");
+      toldOfFull = true;
       return;
     }
   }
 
-  /** A full Redis lets no worker take a job, so the later half of the records make way for the one that is awaited. */
+  /** In a full Redis no worker can take or finish the record that is awaited, so later ones make way for it. */
   async function makeRoom(): Promise<void> {
     await unlessAborted(Promise.all(removals));
-    // It would write nothing, but Redis refuses it when full.
-    if (await fits(connection.set(queue.toKey("absent"), "", "XX"))) return;
-    const later = tickets.slice(1).filter(({ added }) => added);
-    if (later.length === 0) throw new SumscopeError(`${FULL}, and repeat the command to go on.`);
-    const withdrawn = later.slice(later.length >> 1);
-    shrinkTo(tickets.indexOf(withdrawn[0]));
-    for (const ticket of withdrawn) withdraw(ticket);
+    const { free, reserve } = await unlessAborted(memoryOf(connection));
+    limited = reserve > 0;
+    const [awaited, ...rest] = tickets;
+    if (awaited.added && free > reserve / 2) return;
+    const later = rest.filter(({ added }) => added);
+    if (later.length === 0 && (free <= 0 || !awaited.added))
+      throw new SumscopeError(`${FULL}, and repeat the command to go on.`);
+    for (const ticket of later.slice(later.length >> 1)) withdraw(ticket);
   }
 
   async function collect(ticket: Ticket): Promise<Settled<Result>> {
@@ -128,8 +127,8 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
         toldOfWorkers = true;
         settings.onNote?.(`Waiting for workers. Start each with: sumscope worker ${option("queue", "ADDRESS")}`);
       }
-      if (wait === POLL_MS.most) await makeRoom();
       await handOver();
+      if (wait === POLL_MS.most) await makeRoom();
       await unlessAborted(setTimeout(wait));
     }
   }
@@ -148,11 +147,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
       const ticket = { jobId, assignment: { recipe, workDigest, record, label }, added: !!earlier && !failed };
       tickets.push(ticket);
       await handOver();
-      function forget(): void {
-        withdraw(tickets.shift() as Ticket);
-        room = Math.min(WINDOW, room + 1);
-      }
-      return { collect: () => collect(ticket), forget };
+      return { collect: () => collect(ticket), forget: () => withdraw(tickets.shift() as Ticket) };
     },
     async close() {
       // Without a run folder, no one can come back for the rest.
