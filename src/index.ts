@@ -1,5 +1,6 @@
 /// <reference types="node" preserve="true" />
 export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
+export type { Coverage, Fact, FactsFrom } from "./coverage/coverage.ts";
 export { type Checker, type CheckerOptions, loadChecker } from "./entailment/checker.ts";
 export { SumscopeError, UsageError } from "./errors.ts";
 export type { Citation, Cited } from "./explain/citation/citations.ts";
@@ -17,6 +18,8 @@ export { trainAligner } from "./jobs/align/train.ts";
 export type { TrainAlignerOptions } from "./jobs/align/train-options.ts";
 export { type CompareOptions, compareRuns } from "./jobs/compare/compare.ts";
 export { type CorrelateOptions, correlate, type Ranking } from "./jobs/correlate/correlate.ts";
+export { coverAll } from "./jobs/cover/all.ts";
+export { type CoverOptions, cover } from "./jobs/cover/cover.ts";
 export { explainAll } from "./jobs/explain/all.ts";
 export { explain } from "./jobs/explain/explain.ts";
 export type { ExplainOptions } from "./jobs/explain/options.ts";

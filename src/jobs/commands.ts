@@ -20,6 +20,7 @@ export const COMMANDS: Partial<Record<string, Command>> = {
   "align run": { task: () => import("./align/task.ts"), report: () => import("./align/report.ts") },
   "align eval": { report: () => import("./align/evaluate-report.ts") },
   ground: { task: () => import("./ground/task.ts"), report: () => import("./ground/report.ts") },
+  cover: { task: () => import("./cover/task.ts"), report: () => import("./cover/report.ts") },
   score: { task: () => import("./score/score.ts") },
   rouge155: {},
   fit: { report: () => import("./fit/report.ts") },

@@ -18,6 +18,7 @@ export interface PageData {
   traced?: TracedExcerpt;
   comparison?: ComparisonExcerpt;
   grounded?: GroundedRun;
+  covered?: CoveredOutline[];
   /** The alignment of each is in the page's part of the same index. */
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
@@ -54,6 +55,17 @@ export interface ComparisonExcerpt {
 export interface ComparedOutline extends Pick<ComparedSummary, "source" | "summary" | "sourceRead" | "words"> {
   label: string;
   system?: string;
+}
+
+export interface CoveredOutline {
+  label: string;
+  system?: string;
+  summary: string;
+  words: number;
+  coverage: number;
+  factsFrom: string;
+  facts: number;
+  omitted: string[];
 }
 
 export interface PairOutline {

@@ -1,4 +1,5 @@
 // Results as the rows of a flat table.
+import { type Coverage, isCovered, lengthOf, omittedOf } from "../../coverage/coverage.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
@@ -45,7 +46,14 @@ export function flatRows(result: object, place: number, kind = usualRows(result)
   ];
   const without = (fields: string[]): FlatRow =>
     flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
-  if (kind === "summary") return [{ ...without(bulky), ...(isExplained(result) && modeCounts(result)) }];
+  if (kind === "summary")
+    return [
+      {
+        ...without(bulky),
+        ...(isExplained(result) && modeCounts(result)),
+        ...(isCovered(result) && omissions(result)),
+      },
+    ];
 
   const shared = { result: place, ...without([...bulky, ...TEXTS]) };
   return { decision: decisionRows, word: wordRows, claim: claimRows, citation: citationRows }
@@ -68,6 +76,10 @@ function modeCounts(result: Explanation & { givenWords?: Explanation["words"] })
   const tally = new ModeTally();
   tally.add((isGrounded(result as object) ? result.givenWords : result.words) ?? []);
   return Object.fromEntries(MODES.map((mode) => [`words.${mode}`, tally.all[mode]]));
+}
+
+function omissions({ summary, facts }: Coverage & { summary: string }): FlatRow {
+  return flattened({ summaryLength: lengthOf(summary), omittedFacts: omittedOf(facts).map(({ text }) => text) });
 }
 
 function wordRows(result: object): FlatRow[] {
