@@ -1,12 +1,14 @@
 // A run folder ends with each record's outcome once and in order, whatever was done to it in between.
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import { SumscopeError } from "../src/errors.ts";
-import { mergeRuns, scoreAll } from "../src/index.ts";
+import { alignAll, mergeRuns, scoreAll } from "../src/index.ts";
 import { runRecords } from "../src/runs/run-records.ts";
 import { filesOf } from "./runs-support.ts";
 import { readJson, readLines, scratchFolder, sumscope } from "./support.ts";
+import { loadTiny } from "./tiny.ts";
 
 // On Windows, libuv takes the right to truncate from a file that is opened for appending.
 vi.mock("node:fs", async (original) => ({
@@ -195,4 +197,20 @@ test("merge refuses a shard that has lost lines, and brings its own folder up to
   expect(readLines(at("results.jsonl")).map(({ n }) => n)).toEqual([0, 2, 3, 5]);
   expect(readLines(at("errors.jsonl")).map(({ record }) => record)).toEqual([2, 5]);
   expect(worked(await score())).toEqual([]);
+});
+
+test("an alignment that the first release began goes on listing unread words as omitted, and its report counts them", async () => {
+  const [model, out] = [await loadTiny("bart-summarizer", { maxSourceTokens: 6 }), join(scratchFolder(), "run")];
+  const records = Array(2).fill({ source: "a a a a a a a a a", summary: "a" });
+  const options = { out, method: "string-match", matrices: true, onWarning() {} };
+  await all(alignAll(model, records, { ...options, limit: 1 }));
+  const { rules, ...released } = readJson(join(out, "manifest.json"));
+  writeFileSync(join(out, "manifest.json"), JSON.stringify(released));
+  const [{ result: today }, { result: asReleased }] = await all(alignAll(model, records, options));
+  expect([asReleased.omitted, asReleased.unreadWords]).toEqual([[1, 2, 3, 4, 5, 6, 7, 8], undefined]);
+
+  const parts = readFileSync(join(out, "report.html"), "utf8").match(/H4sI[\w+/=]+/g);
+  const counted = parts.flatMap((part) => JSON.parse(gunzipSync(Buffer.from(part, "base64"))).unreadWords ?? []);
+  expect(today.unreadWords).toBeGreaterThan(0);
+  expect(counted).toEqual([today.unreadWords, today.unreadWords]);
 });

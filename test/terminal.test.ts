@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { formatTable } from "../src/cli/table.ts";
 import { compareRuns, correlate, createCorpus, faithfulness } from "../src/index.ts";
-import { countResults, HELD_RECORD, HOLD_RECORD } from "./runs-support.ts";
+import { countResults, HELD_RECORD, HOLD_RECORD, MODEL } from "./runs-support.ts";
 import { CLI, node, run, scratchFolder, sumscope, until } from "./support.ts";
 
 const PAIR = JSON.stringify({ summary: "a b ".repeat(1000), reference: "a" });
@@ -33,6 +33,17 @@ test("CSV and JSON reach a terminal without its controls, and a pipe as they are
   expect(csv.stdout + json.stdout).toMatch(/^[ -~\n]+$/);
   expect(JSON.parse(json.stdout).summary).toBe(summary);
   expect((await sumscope(["score", "--csv"], { input })).stdout).toContain(summary);
+});
+
+test("a record that summarize fails on keeps its line, but not in JSON", async () => {
+  const summarize = async (...flags) => {
+    const input = ["Rain fell.", "", "The dam held."].map((source) => JSON.stringify({ source })).join("\n");
+    return (await sumscope(["summarize", ...MODEL, ...flags], { input })).stdout.split("\n").map(Boolean);
+  };
+  expect([await summarize(), await summarize("--json")]).toEqual([
+    [true, false, true, false],
+    [true, true, false],
+  ]);
 });
 
 describe.runIf(unix)("a clear message comes from", () => {

@@ -21,7 +21,7 @@ export interface Display<Result> {
   gather?(result: Result, label: string): void;
   /** The result for a person. Not called with `--json` or `--csv`. */
   format?(result: Result, label: string): string;
-  /** Printed in place of a record that failed, where each line of the output stands for one record. */
+  /** Printed in place of `format` for a record that failed, where each line stands for one record. */
   placeholder?: string;
   /** Printed for a person after the last record, if any succeeded. */
   conclude?(): string;
@@ -46,7 +46,8 @@ export async function runOnRecords<Result extends object>(
     terminal.onProgress?.(name, share);
   };
   const { out, retryFailed, limit, shard, queue, offsets } = flags;
-  const { gate, placeholder } = display;
+  const { gate } = display;
+  const forPerson = !flags.json && !flags.csv;
   const options = {
     ...readOptionsOf(flags),
     out,
@@ -70,7 +71,7 @@ export async function runOnRecords<Result extends object>(
         if (counts.failed++ < ERRORS_SHOWN) note(`error: ${outcome.where}: ${outcome.error}`);
         if (outcome.resumed) counts.failedBefore++;
         process.exitCode = 1;
-        if (placeholder !== undefined) await print(placeholder);
+        if (forPerson && display.placeholder !== undefined) await print(display.placeholder);
         continue;
       }
       counts.done++;
@@ -78,7 +79,7 @@ export async function runOnRecords<Result extends object>(
       display.gather?.(outcome.result, labelOf(outcome));
       const text = flags.json
         ? JSON.stringify(outcome.result)
-        : !flags.csv && display.format?.(inUnit(outcome.result), labelOf(outcome));
+        : forPerson && display.format?.(inUnit(outcome.result), labelOf(outcome));
       if (text) await print(text);
       yield outcome.result;
     }
@@ -92,7 +93,7 @@ export async function runOnRecords<Result extends object>(
   if (flags.csv) await printCsv(results());
   else for await (const _ of results());
 
-  const conclusion = !flags.json && !flags.csv && counts.done > 0 && display.conclude?.();
+  const conclusion = forPerson && counts.done > 0 && display.conclude?.();
   if (conclusion) await print(conclusion);
   const total = counts.done + counts.failed;
   if (counts.failed > 0 && total > 1) note(`${counts.failed} of ${total} records failed.`);

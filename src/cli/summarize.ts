@@ -20,6 +20,7 @@ async function run(input: string, flags: RecordFlags & ModelFlags): Promise<void
     {
       // One line for each record, so that the output lines up with the input.
       format: ({ summary }) => printable(summary).replaceAll("\n", " ") || " ",
+      placeholder: "",
     },
   );
 }
