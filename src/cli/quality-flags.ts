@@ -29,6 +29,11 @@ const METRIC_FLAGS = "Metrics that need a model:";
 export function addMetricFlags(command: Command): Command {
   return command
     .optionsGroup(METRIC_FLAGS)
+    .option("--checker <name>", "the entailment model of support and coverage (default: that of ground)")
+    .option(
+      "--facts-from <field>",
+      "for coverage: keyFacts, references or source (default: the first that a record has)",
+    )
     .option("--encoder <name>", "BERTScore's model (default: bert-score's for the language; roberta-large for en)")
     .option("--encoder-layer <n>", "the layer that BERTScore compares (default: bert-score's)", wholeNumber(0))
     .option("--lang <code>", "the language, which chooses BERTScore's model and baseline (default: en)")

@@ -50,5 +50,7 @@ test("every recipe runs, and shows what it promises", async () => {
   expect(printed).toContain("4 of 4 references share");
   expect(printed).toMatch(/^same-token over random /m);
   expect(printed).toMatch(/^ferry: " ?weeks" has .*\n.* three weeks\.$/m);
+  const [verdict] = /^ {2}rewriter is better at rouge2\.f1, chrf.*/m.exec(printed);
+  expect(verdict.match(/support|coverage/g).sort()).toEqual(["coverage", "support"]);
   for (const folder of ["name", "run", "changes"]) expect(existsSync(join(cwd, folder, "report.html"))).toBe(true);
 });

@@ -55,7 +55,7 @@ export async function fitLoading(
   prepareFit(records, { ...options, onWarning() {} }, { of: () => blank });
   const used = all.filter((record) => kindOf(record) === kind);
   const checks = [...(readsSource ? [sourceOf, summaryOf] : []), ...[...metrics.values()].map(({ check }) => check)];
-  mapRecords(used, (record) => checks.map((check) => check(record)));
+  mapRecords(used, (record) => checks.map((check) => check(record, options)));
 
   const settings = rougeSettings(options);
   const cleaned = used.map((record) => cleanRecord(record, settings));

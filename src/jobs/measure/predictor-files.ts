@@ -18,7 +18,9 @@ const comparison = z.object({ predictor: estimate, rouge2: estimate.optional(), 
 const single = z.object({ feature: z.string(), correlation: estimate, gain: estimate });
 const range = z.object({ min: z.number(), max: z.number() });
 const metric = z.object({
-  models: z.record(z.string(), z.object({ name: z.string(), revision: z.string() })).optional(),
+  models: z
+    .record(z.string(), z.object({ name: z.string(), revision: z.string(), precision: z.string().optional() }))
+    .optional(),
   settings: z.looseObject({}).optional(),
 });
 

@@ -126,13 +126,12 @@ export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
 
 /** Measures by those metrics that give their result at once. */
 function immediately(metrics: Metrics, warn: Warn): (record: InputRecord, label: string) => MetricScores {
-  const created = [...metrics].map(([name, { check, create }]) => ({ name, check, measure: create?.(warn) }));
+  const created = [...metrics].map(([name, { create }]) => ({ name, measure: create?.(warn) }));
   return (record, label) =>
     Object.fromEntries(
-      created.map(({ name, check, measure }) => {
+      created.map(({ name, measure }) => {
         if (!measure)
           throw new UsageError(`The metric ${name} needs a model, which a scorer cannot wait for. Use scoreAll.`);
-        check(record);
         return [name, measure(record, label)];
       }),
     );

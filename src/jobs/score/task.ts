@@ -52,7 +52,7 @@ export function scoreTask(
       if (needsSource) sourceOf(record);
       // A missing reference is found before a model has loaded, or worked, in vain.
       if (waits && hasRouge) referencesOf(record);
-      for (const metric of others.values()) metric.check(record);
+      for (const metric of others.values()) metric.check(record, options);
     },
     corpus: signed,
     async start(_terms, wholeInput) {

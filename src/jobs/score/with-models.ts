@@ -65,7 +65,7 @@ function describe(earlier: RunDescription, { byName }: LoadedMetrics, options: S
     signature: [...namesOf(models), ...signatures, earlier.signature].join("|"),
     settings: { ...earlier.settings, ...Object.fromEntries(loaded.map(([name, { settings }]) => [name, settings])) },
     models: { ...earlier.models, ...models },
-    notes: [...(earlier.notes ?? []), ...notes],
+    notes: [...(earlier.notes ?? []), ...loaded.flatMap(([, metric]) => metric.notes ?? []), ...notes],
   };
 }
 

@@ -36,7 +36,10 @@ export interface Predictor {
   /** If any feature is a risk: the coefficients behind it. */
   risk?: { intercept: number; weights: Record<string, number> };
   /** The metrics that `fit` worked out for its features, which `score` then works out too. */
-  metrics?: Record<string, { models?: Record<string, { name: string; revision: string }>; settings?: object }>;
+  metrics?: Record<
+    string,
+    { models?: Record<string, { name: string; revision: string; precision?: string }>; settings?: object }
+  >;
   /** Over the single summaries that it was fitted on. */
   ranges?: { target: Range; features: Record<string, Range> };
   trainedOn?: { systems: number; topics: number; summaries: number; credit?: string };

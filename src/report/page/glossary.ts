@@ -47,6 +47,8 @@ export const GLOSSARY = {
   bertscore: "How close in meaning the words of the summary and the best reference are, by an encoder's vectors.",
   bleu: "From 0 to 100: how many of the summary's runs of one to four words the references have, with a penalty for brevity.",
   chrf: "From 0 to 100: the overlap with the best reference in runs of one to six characters, with more weight on recall.",
+  support: "From 0 to 1: one less the risk that the summary says something that its source does not.",
+  coverage: "From 0 to 1: the weighted share of the facts that matter that the summary holds.",
   Precision: "The share of the summary that the references also have.",
   Recall: "The share of the references that the summary also has.",
   F1: "The harmonic mean of precision and recall.",

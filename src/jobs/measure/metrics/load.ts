@@ -50,7 +50,8 @@ export async function loadMetrics(metrics: Metrics, options: MetricOptions & Obs
       const passes = [...byName].flatMap(([name, { firstPass }]) => (firstPass ? { name, firstPass } : []));
       if (passes.length === 0) return undefined;
       for await (const record of records()) {
-        for (const { name, firstPass } of passes) if (isUsable(record, metrics.get(name))) firstPass.add(record);
+        for (const { name, firstPass } of passes)
+          if (isUsable(() => metrics.get(name)?.check(record, options))) firstPass.add(record);
       }
       return (record) => Object.fromEntries(passes.map(({ name, firstPass }) => [name, firstPass.lookUp(record)]));
     },
@@ -63,9 +64,9 @@ export async function loadMetrics(metrics: Metrics, options: MetricOptions & Obs
 }
 
 /** A record that is not gets its error in its own turn. */
-function isUsable(record: InputRecord, metric?: Metric): boolean {
+function isUsable(check: () => unknown): boolean {
   try {
-    metric?.check(record);
+    check();
     return true;
   } catch (error) {
     if (error instanceof SumscopeError) return false;

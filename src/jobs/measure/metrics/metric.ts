@@ -1,4 +1,6 @@
 // What a metric of `score` is. ROUGE stands apart, since its variants read the texts once between them.
+import type { FactsFrom } from "../../../coverage/coverage.ts";
+import type { Checker } from "../../../entailment/checker.ts";
 import type { ModelPool, PoolOptions } from "../../../models/pool.ts";
 import type { Observer, Warn } from "../../../observer.ts";
 import type { BertScoreOptions } from "../../../quality/bertscore/settings.ts";
@@ -9,7 +11,12 @@ import type { Counts } from "../../../stats/pooled.ts";
 import type { ModelIdentity } from "../../run/signature.ts";
 
 /** The options of the metrics that need a model. */
-export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {}
+export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
+  /** For "support" and "coverage": an entailment model that is loaded, or its name. By default, as `loadChecker`. */
+  checker?: string | Checker;
+  /** For "coverage", as for `cover`. */
+  factsFrom?: FactsFrom;
+}
 
 export interface MetricOptions extends ModelMetricOptions {
   /** Numeric fields of the records, each to be treated as a metric of that name. */
@@ -27,7 +34,7 @@ export type MetricScores = Record<string, MetricScore | undefined>;
 /** It has `create`, or `load`, or both. Either is given records whose texts have been cleaned. */
 export interface Metric {
   /** Throws for a record that lacks what it reads, before any model is loaded. */
-  check(record: InputRecord): unknown;
+  check(record: InputRecord, options: MetricOptions): unknown;
   /** Whether it counts every word of the summary and references, markers and reasoning too. */
   comparesWording?: boolean;
   /** The numbers in its score. By default, `value`. */
@@ -57,6 +64,8 @@ export interface LoadedMetric<Found = unknown> {
   settings?: object;
   /** In place of those settings in the run's signature. */
   signature?: string;
+  /** Caveats that it has warned of, which the run's report repeats. */
+  notes?: string[];
   /** Runs only where the input is: not in a queue's worker. It sees every usable record, whatever the shard or limit. */
   firstPass?: {
     add(record: InputRecord): void;

@@ -13,7 +13,8 @@ export function sacrebleuMetric({ count, ofSummary, ofSystem, settings, caveats 
       ofSums: ofSystem,
       interval: (counts, options) => pooledInterval(counts, ofSystem, options),
       pairedTest: (sides, resamples, seed) => pooledPairedTest(sides, ofSystem, resamples, seed),
-      signatureOf: (record) => `nrefs:${countedReferences(record).length}|${settings}|version:${SACREBLEU_VERSION}`,
+      signatureOf: (record) =>
+        `nrefs:${findReferences(record) ? countedReferences(record).length : "var"}|${settings}|version:${SACREBLEU_VERSION}`,
     },
     create(warn) {
       const unsaid = new Set(caveats);
@@ -31,7 +32,7 @@ export function sacrebleuMetric({ count, ofSummary, ofSystem, settings, caveats 
 
 /** sacreBLEU counts an empty reference, which other metrics take for padding. */
 function countedReferences(record: InputRecord): string[] {
-  const stated = findReferences(record) ?? [];
+  const stated = referencesOf(record);
   const given = record.references ?? [];
   return given.includes(stated[0]) ? given.filter((text) => !text.trim() || stated.includes(text)) : stated;
 }

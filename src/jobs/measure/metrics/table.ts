@@ -6,6 +6,8 @@ import { STATISTICS } from "../../../quality/rouge/profiles.ts";
 import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
 import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
+import { sourceOf } from "../../../records/record.ts";
+import { factTextsOf } from "../../cover/fact-texts.ts";
 import type { Metric, MetricOptions, Metrics } from "./metric.ts";
 import { columnMetric, customMetric } from "./own.ts";
 import { sacrebleuMetric } from "./sacrebleu.ts";
@@ -24,6 +26,22 @@ export const METRICS: Metrics = new Map<string, Metric>([
   ],
   ["bleu", sacrebleuMetric(BLEU)],
   ["chrf", sacrebleuMetric(CHRF)],
+  [
+    "support",
+    {
+      check: (record) => [summaryOf(record), sourceOf(record)],
+      options: ["checker"],
+      load: async (context) => (await import("./support.ts")).loadSupport(context),
+    },
+  ],
+  [
+    "coverage",
+    {
+      check: (record, options) => [summaryOf(record), factTextsOf(record, options)],
+      options: ["checker", "factsFrom"],
+      load: async (context) => (await import("./coverage.ts")).loadCoverage(context),
+    },
+  ],
 ]);
 
 /** The metrics that are named or that a predictor needs, ROUGE's aside, and then the user's own. */

@@ -23,7 +23,7 @@ export function Systems({ table }: { table: SystemTable }): VNode {
     return systems.toSorted((a, b) => meanOf(b) - meanOf(a));
   }, [systems, figure]);
   const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
-  const metricTerms = [...new Set(metrics)].filter(isTerm);
+  const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
   const tests: Column<SystemRow>[] = [
     numberColumn(
@@ -47,16 +47,13 @@ export function Systems({ table }: { table: SystemTable }): VNode {
           <Switch name="statistic" label="Statistic" choices={STATISTICS} value={choiceAt("statistic", STATISTICS)} />
         )}
         <p class="help">
-          {metricTerms.map((name) => (
+          Higher scores are better.
+          {terms.map((name, i) => (
             <Fragment key={name}>
-              <Term name={name} />{" "}
+              {i === 0 ? " See " : ", "}
+              <Term name={name} />
             </Fragment>
           ))}
-          {paths.some(isStatistic) && (
-            <>
-              (<Term name="F1" />, <Term name="Recall">recall</Term> or <Term name="Precision">precision</Term>)
-            </>
-          )}
         </p>
       </div>
       <Table<SystemRow>

@@ -1,0 +1,23 @@
+// The weighted share of the facts that `cover` finds in a summary.
+import { PRESENCE_WEIGHTS } from "../../../coverage/presence.ts";
+import { createCoverer } from "../../cover/cover.ts";
+import { mixtureWatch } from "../../cover/fact-texts.ts";
+import { identityOf } from "../../run/signature.ts";
+import { labelled } from "../../run/task.ts";
+import { checkerIn } from "./checker.ts";
+import type { LoadedMetric, MetricContext } from "./metric.ts";
+
+export async function loadCoverage(context: MetricContext): Promise<LoadedMetric> {
+  const { options } = context;
+  const checker = await checkerIn(context);
+  const [cover, watch] = [createCoverer(checker, options), mixtureWatch(options)];
+  return {
+    models: { checker: identityOf(checker) },
+    settings: { factsFrom: options.factsFrom, presence: Object.values(PRESENCE_WEIGHTS) },
+    async measure(record, label) {
+      const { coverage, factsFrom } = await cover(record, labelled(options, label));
+      watch(factsFrom);
+      return { value: coverage };
+    },
+  };
+}

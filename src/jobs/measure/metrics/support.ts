@@ -1,0 +1,27 @@
+// 1 less the risk that `ground` finds with a checker.
+import { summaryOf } from "../../../records/fields.ts";
+import { sourceOf } from "../../../records/record.ts";
+import { checkerGrounder } from "../../ground/by-checker.ts";
+import { labelled } from "../../run/task.ts";
+import { checkerIn } from "./checker.ts";
+import type { LoadedMetric, MetricContext } from "./metric.ts";
+
+export async function loadSupport(context: MetricContext): Promise<LoadedMetric> {
+  const { options } = context;
+  // The run's other options are not ground's: its `model` and `lm` serve the features.
+  const { description, groundSummary } = await checkerGrounder(await checkerIn(context), {
+    onWarning: options.onWarning,
+  });
+  const { models, settings, notes } = description;
+  return {
+    models,
+    settings,
+    notes,
+    async measure(record, label) {
+      const summary = summaryOf(record);
+      // Leaving it out, or calling it supported, would reward a system for writing nothing.
+      if (!summary.trim()) return { value: 0 };
+      return { value: 1 - (await groundSummary(sourceOf(record), summary, labelled(options, label))).risk };
+    },
+  };
+}
