@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import * as library from "../src/index.ts";
+import { flatRows } from "../src/jobs/export/flat-rows.ts";
 import { inUnit } from "../src/records/offsets.ts";
-import { MODEL, RISK_V1 } from "./ground-support.ts";
+import { MODEL, openChecker, RISK_V1, RISK_V2 } from "./ground-support.ts";
 import { parseLines, readLines, scratchFolder, sumscope } from "./support.ts";
 import { loadTiny, tiny } from "./tiny.ts";
 
@@ -66,6 +67,23 @@ describe("one record", () => {
     const points = await library.ground(model, explained, { ...options, ...POINTS });
     const plain = await library.ground(model, inUnit(explained, "code-points"), options);
     expectSameTexts(points, plain, /^\.(documents|sentences|sourceTokens)|evidence/);
+  });
+
+  test("from a checker, and the rows of its claims", async () => {
+    const checker = await openChecker();
+    const options = { coefficients: await library.loadCoefficients(RISK_V2), ...QUIET };
+    const points = await library.ground(checker, RECORD, { ...options, ...POINTS });
+    const plain = await library.ground(checker, RECORD, options);
+    expectSameTexts(points, plain, /^\.documents|evidence/);
+    const texts = (result) => flatRows(result, 1, "claim").map(({ text, evidence }) => [text, evidence]);
+    expect(texts(points)).toEqual(texts(plain));
+  });
+
+  test("from cover, whose evidence is in the summary", async () => {
+    const keyFacts = ["The owner won a prize.", "The owner won."];
+    const [checker, record] = [await openChecker(), { ...RECORD, keyFacts }];
+    const points = await library.cover(checker, record, { ...QUIET, ...POINTS });
+    expectSameTexts(points, await library.cover(checker, record, QUIET), /^\.documents/);
   });
 
   test("from align, of a reference", async () => {

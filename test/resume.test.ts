@@ -120,13 +120,13 @@ test("with no fingerprints, as the first release left it, a file's run is mended
 
 describe("a retry", () => {
   const entries = Array.from({ length: 6 }, (_, id) => ({ where: `line ${id + 1}`, record: { id } }));
-  function attempt(out, failing, retryFailed) {
+  function attempt(out, failing, retryFailed, settings) {
     function work(record) {
       if (failing.includes(record.id)) throw new SumscopeError("Out of memory.");
       return record;
     }
     const task = { start: () => ({ description: { command: "test", signature: "", settings: {} }, work }) };
-    return runRecords(entries, task, { out, input: "test", inputDigest: "0", retryFailed });
+    return runRecords(entries, task, { out, input: "test", inputDigest: "0", retryFailed, ...settings });
   }
   const ids = (out, name) => readLines(join(out, name)).map(({ id }) => id);
 
@@ -163,6 +163,13 @@ describe("a retry", () => {
     writeFileSync(`${results}.edited`, '{"id":0}\n{"i');
     expect(worked(await all(attempt(out, [])))).toEqual([]);
     expect([filesOf(out), readdirSync(out)]).toEqual([whole, FILES]);
+  });
+
+  test("takes no mended input if each result depends on all of it", async () => {
+    const out = join(scratchFolder(), "run");
+    await all(attempt(out, [0]));
+    const mended = { inputDigest: "1", readsTwice: true };
+    await expect(all(attempt(out, [], true, mended))).rejects.toThrow("the input (test) was different");
   });
 
   test("is offered by the CLI, and needs a folder", async () => {

@@ -13,6 +13,8 @@ import { checkRunFolder, lineOf, openRunWriter, type RunWriter, rulesOf, writing
 export interface RecallSettings extends Pick<RunIdentity, "input" | "inputDigest" | "shard">, Observer {
   limit?: number;
   retryFailed?: boolean;
+  /** Each result depends on the whole input, so that no record of it can be mended. */
+  readsTwice?: boolean;
 }
 
 export interface Slot {
@@ -48,9 +50,9 @@ export class Recall {
   }
 
   async open(description: RunDescription): Promise<void> {
-    const { input, inputDigest, shard, retryFailed } = this.settings;
+    const { input, inputDigest, shard, retryFailed, readsTwice } = this.settings;
     const identity = { input, inputDigest, shard, rules: this.rules, ...description };
-    this.writer = await openRunWriter(this.folder, identity, retryFailed);
+    this.writer = await openRunWriter(this.folder, identity, retryFailed && !readsTwice);
   }
 
   /** Call it for each record in turn, once the folder is open. `record` is absent if it cannot be used. */

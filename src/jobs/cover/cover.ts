@@ -6,11 +6,12 @@ import { type Checker, languageCaveat } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { summaryOf } from "../../records/fields.ts";
+import { inOffsets, type OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, type Joined, type Texts, toRecord, withJoinedTexts } from "../../records/record.ts";
 import { sum } from "../../stats/describe.ts";
 import { factTextsOf } from "./fact-texts.ts";
 
-export interface CoverOptions extends Observer {
+export interface CoverOptions extends OffsetOptions, Observer {
   /** By default, the first of these that the record has: "keyFacts", "references", "source". */
   factsFrom?: FactsFrom;
 }
@@ -31,8 +32,10 @@ export async function cover<Fields extends { summary: Texts }>(
   record: Fields,
   options: CoverOptions = {},
 ): Promise<Omit<Fields, keyof Coverage> & Joined<Fields> & Coverage> {
-  const covered = await createCoverer(checker, options)(toRecord(record), options);
-  return withCoverage(withJoinedTexts(record), covered);
+  return inOffsets(record, options, async (given) => {
+    const covered = await createCoverer(checker, options)(toRecord(given), options);
+    return withCoverage(withJoinedTexts(given), covered);
+  });
 }
 
 /** A user's own field of a result's name is kept under another. An earlier result is not. */

@@ -109,11 +109,12 @@ function claimRows(result: object): FlatRow[] {
   if (!isChecked(result)) {
     throw new SumscopeError(`Only the results of ground with a checker have claims. Use ${option("rows", "summary")}.`);
   }
+  const [ofSource, ofSummary] = [result.source, result.summary].map((text) => slicerOf(result, text));
   return result.claims.map(({ evidence, ...rest }, claim) => ({
     claim,
-    text: result.summary.slice(rest.start, rest.end),
+    text: ofSummary(rest.start, rest.end),
     ...rest,
-    evidence: evidence.map(({ start, end }) => result.source.slice(start, end)).join(" … "),
+    evidence: evidence.map(({ start, end }) => ofSource(start, end)).join(" … "),
   }));
 }
 

@@ -62,7 +62,8 @@ export async function* runBatch<Result extends object>(
   const inputDigest = out === undefined ? undefined : await digest();
   const afterRun = (folder: string): Promise<unknown> => concludeRun(folder, options);
   const live = isLive(input, options);
-  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, dispatch, afterRun };
+  const { readsTwice } = task;
+  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, readsTwice, dispatch, afterRun };
   const entries = twice?.kept?.entries ?? readRecords(input, { ...reading, onRead });
   const start: typeof task.start = (terms) => task.start(terms, twice?.wholeInput);
   for await (const outcome of runRecords(entries, { ...task, start }, settings)) {
