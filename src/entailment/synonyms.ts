@@ -57,7 +57,11 @@ async function embedVocabulary(
 /** The mean embedding of each word's tokens. */
 async function embed(encoder: CanEncode, words: readonly string[]): Promise<Float32Array[]> {
   const { width, maxTokens, tokenizer } = encoder;
-  const pieces = words.map((word) => tokenizer.encode(` ${word}`).map(({ id }) => id));
+  const pieces = words.map((word) => {
+    // Most words are one token, and looking that up is far quicker than segmenting.
+    const whole = tokenizer.idOf(`▁${word}`);
+    return whole === undefined ? tokenizer.encode(` ${word}`).map(({ id }) => id) : [whole];
+  });
   const distinct = [...new Set(pieces.flat())];
   const rows = new Map<number, Float32Array>();
   for (let from = 0; from < distinct.length; from += maxTokens) {

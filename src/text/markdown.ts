@@ -24,24 +24,31 @@ export interface Layout {
 
 const SOURCE_WORD = "(?:sources?|docs?|documents?|passages?|refs?|cite|citation|chunk|pp?\\.)";
 const NUMBERS = String.raw`\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,9}`;
-const CITATION = new RegExp(
+
+/** Any of some patterns. They are tried only where `start` matches, since looking behind every character is slow. */
+const anyAt = (start: string, patterns: string[], flags: string): RegExp =>
+  new RegExp(`(?=${start})(?:${patterns.join("|")})`, flags);
+
+const CITATION = anyAt(
+  "[[(【<¹²³⁰-⁹]|http",
   [
     String.raw`\[\[?\^?${NUMBERS}\]\]?(?:\([^)\s]{1,500}\)|(?<=^ *\[\^?\d+\]):)?`,
     String.raw`[[(]${SOURCE_WORD}[ :_#]{0,2}${NUMBERS}(?:[,;] ?${SOURCE_WORD} ?${NUMBERS}){0,5}[\])]`,
     String.raw`【\d[^】\n]{0,60}】|<sup>[^<\n]{1,20}</sup>(?<=[.,\]]<sup>.*|\]</sup>)|(?<=[.,;])[¹²³⁰⁴-⁹]+`,
     String.raw`(?<=^[-*\s]{0,6}(?:\[\^?\d+\]:? |\d+\. |Sources?: )?)https?://\S+$`,
-  ].join("|"),
+  ],
   "gimu",
 );
 
-const INLINE_MARKUP = new RegExp(
+const INLINE_MARKUP = anyAt(
+  String.raw`[*~_\x60![\]<&\\\u2000-\u{10ffff}]|amp;`,
   [
     String.raw`\*{2,3}|~~|(?<!\S)_{1,3}(?=[^\s_])|(?<=[^\s_])_{1,3}(?![\p{L}\p{N}])|(?<![\p{L}\p{N}])\*(?=\S)|(?<=\S)\*(?![\p{L}\p{N}])`,
     // Code, and a link around its text.
     String.raw`\x60(?=[^\x60\n]{1,200}\x60)(?<!\x60\x60)|(?<=\x60[^\x60\n]{1,200})\x60|!?\[(?=[^\]\n]{0,200}\]\()|\]\([^)\s]*\)`,
     String.raw`</?(?:b|i|u|em|strong|span|code|mark|a|summary|answer)(?: [^<>\n]{0,200})?>|<\|\w{1,20}\|>|&(?:nbsp|[lr]dquo|quot);|(?<=&)amp;|\\(?=[$*_#.[\]()-])`,
     String.raw`(?<=^[ \t]{0,8}(?:[-*+] |#{1,6} )?)(?:(?![✅❌✔✖❎☑])\p{Extended_Pictographic}\ufe0f?)+(?= )`,
-  ].join("|"),
+  ],
   "gmu",
 );
 const BREAKING_TAG = /<\/?(?:p|br|li|ul|ol|div|h[1-6])(?: [^<>\n]{0,200})?\/?>/gi;
@@ -54,7 +61,7 @@ const OPENING =
 const BOLD_LINE = /^(\*\*|__)(?:(?!\1).)*[^.!?*_]\1:?\s*$/;
 /** A full stop that has lost its space, as in "in March.Pirates stole". */
 const LOST_SPACE =
-  /(?<=[\p{Ll}\d]{2}[.!?]["”)]?)(?<!\b(?:Mr|Mrs|Ms|Dr|St|Prof)\.)(?=\p{Lu}\p{Ll}*[ ,'’]\s?[\p{L}\d])/gu;
+  /(?<=[.!?"”)])(?<=[\p{Ll}\d]{2}[.!?]["”)]?)(?<!\b(?:Mr|Mrs|Ms|Dr|St|Prof)\.)(?=\p{Lu}\p{Ll}*[ ,'’]\s?[\p{L}\d])/gu;
 
 /** The point of an ordinal or an abbreviation in other European languages, as in "am 5. April" or "Sra. Ruiz". */
 const FOREIGN_POINT = /(?<=\b(?:\d\d?|Mio|Mrd|Nr|bzw|ca|ggf|inkl|vgl|Sra?|Dra|Mme|Sig))\.(?= )/g;

@@ -27,13 +27,14 @@ export function tidy(text: string): Rewritten {
 }
 
 export function replaced({ text, origins }: Rewritten, pattern: RegExp, replacement: string): Rewritten {
-  const kept: number[][] = [];
+  const kept: number[] = [];
   let from = 0;
   for (const { 0: match, index } of text.matchAll(pattern)) {
-    kept.push(origins.slice(from, index), Array(replacement.length).fill(origins[index]));
+    while (from < index) kept.push(origins[from++]);
+    kept.push(...Array(replacement.length).fill(origins[index]));
     from = index + match.length;
   }
-  return { text: text.replace(pattern, replacement), origins: [...kept, origins.slice(from)].flat() };
+  return { text: text.replace(pattern, replacement), origins: kept.concat(origins.slice(from)) };
 }
 
 /** The place in the given text of a stretch of the changed one, which must not be empty. */
