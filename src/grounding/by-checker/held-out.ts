@@ -1,6 +1,6 @@
 // How well heads tell unfaithful summaries from faithful ones, on sources that they were not fitted to.
 import { bootstrapInterval } from "../../stats/bootstrap.ts";
-import { groupBy } from "../../stats/describe.ts";
+import { groupBy, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { areaUnderCurve, type Case } from "../../stats/roc.ts";
 import { FOLDS, foldsFor } from "../training.ts";
@@ -54,8 +54,20 @@ export function meritOf(
   logOdds: readonly number[],
   merit: (decisions: Decisions) => number,
 ): Estimate {
-  const flagged = cases.map((each, i) => ({ ...each, isFlagged: Number(logOdds[i] > 0) }));
-  const groups = [...groupBy(flagged, ({ group }) => group).values()];
-  const measure = (drawn: typeof groups): number => merit(decisionsOn(drawn.flat(), ({ isFlagged }) => isFlagged));
+  const groups = Array.from(groupBy(cases.keys(), (i) => cases[i].group).values(), (own) =>
+    decisionsOn(
+      own.map((i) => cases[i]),
+      (_, k) => Number(logOdds[own[k]] > 0),
+    ),
+  );
+  function measure(drawn: readonly Decisions[]): number {
+    const total = (count: keyof Decisions): number => sum(drawn.map((decisions) => decisions[count]));
+    return merit({
+      right: total("right"),
+      wrong: total("wrong"),
+      positives: total("positives"),
+      negatives: total("negatives"),
+    });
+  }
   return estimate(measure(groups), bootstrapInterval(groups, measure));
 }
