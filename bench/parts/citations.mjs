@@ -10,7 +10,7 @@ export const about = "the fall in a summary sentence's log-probability without t
 export const needsData = true;
 
 const MODEL = process.env.BENCH_MODEL ?? "google-t5/t5-small";
-const [ARTICLES, SENTENCES] = [10, 12];
+const [ARTICLES, SENTENCES] = [6, 12];
 const SAMPLING = { ablations: 64, seed: 0 };
 const COUNTS = [1, 3, 5];
 

@@ -9,7 +9,7 @@ export const needsData = true;
 
 const MODEL = process.env.BENCH_MODEL ?? "facebook/bart-large-cnn";
 const LM = process.env.BENCH_LM ?? "openai-community/gpt2";
-const ARTICLES = 10;
+const ARTICLES = 6;
 /** Few enough for every pair to be tried. The lead is not copied, since it reads more like a summary than the rest. */
 const [SENTENCES, COPIED, JOINED] = [6, [1, 2, 3], [4, 5]];
 /** A run that was begun under rules 1 has the whole prefix. */
