@@ -5,7 +5,7 @@ import { loadPredictor, readyPredictors } from "../src/jobs/measure/predictor-fi
 import { createScorer } from "../src/jobs/score/score.ts";
 import { groupBy } from "../src/stats/describe.ts";
 import { toLines } from "./quality-support.ts";
-import { fixture, parseLines, scratchFolder, sumscope } from "./support.ts";
+import { CLI, fixture, node, parseLines, scratchFolder, sumscope } from "./support.ts";
 
 const score = (records, ...flags) => sumscope(["score", ...flags], { input: toLines(records) });
 const PAIR = { summary: "the dam held", reference: "the old dam held" };
@@ -61,6 +61,18 @@ test("prints one pair for a person, with a signature", async () => {
   expect(stdout).toMatch(/^rouge1 +1.00000 +0.75000 +0.85714$/m);
   expect(stdout).toContain("Signature: profile:rouge155|stem:yes|stopwords:kept|references:average|sentences:lines");
   expect(stderr).toBe("");
+});
+
+test("plain ROUGE imports no model, no other metric and no schema library, and so starts quickly", async () => {
+  const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
+  const hook = `export function load(url, context, next) {
+    if (/zod|onnxruntime|dist.models|measure.metrics/.test(url)) throw new Error("Imported " + url);
+    return next(url, context);
+  }`;
+  const guard = asModule(`import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`);
+  const guarded = (...flags) => node(["--import", guard, CLI, "score", ...flags], { input: toLines([PAIR]) });
+  expect(await guarded()).toMatchObject({ status: 0, stderr: "" });
+  expect((await guarded("--metrics", "bleu")).stderr).toContain("Imported ");
 });
 
 test("warns once of dropped letters and of sentences on one line, and not after the fix", async () => {

@@ -10,7 +10,8 @@ import { generationOptionsIn } from "../../models/runtime/generation-settings.ts
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
-import { DEFAULT_SUMMARIZER, summarize } from "../summarize/summarize.ts";
+import { DEFAULT_SUMMARIZER } from "../summarize/default-model.ts";
+import { summarize } from "../summarize/summarize.ts";
 import {
   checkCoefficients,
   checkerCoefficientsFor,

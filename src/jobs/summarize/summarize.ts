@@ -14,8 +14,6 @@ import type { RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 
-export const DEFAULT_SUMMARIZER = "facebook/bart-large-cnn";
-
 export interface SummarizeOptions extends GenerationOptions, Observer {}
 
 export interface Summarized {

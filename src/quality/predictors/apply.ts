@@ -45,6 +45,9 @@ export function applyPredictor(name: string, predictor: Predictor, warn: Warn): 
   };
 }
 
+/** A share of a range. A model's features differ a little from one run to the next, with the batches that they are in. */
+const MARGIN = 0.002;
+
 /** A linear model goes on in a straight line where no data were. Each kind of warning is given once. */
 function watchForExtrapolation(
   name: string,
@@ -52,7 +55,8 @@ function watchForExtrapolation(
   warn: Warn,
 ): (values: number[], prediction: number, label: string) => void {
   const names = Object.keys(weights);
-  const isOutside = (value: number, range?: Range): boolean => !!range && (value < range.min || value > range.max);
+  const isOutside = (value: number, range?: Range): boolean =>
+    !!range && Math.max(range.min - value, value - range.max) > MARGIN * (range.max - range.min);
   const short = (value: number): number => Number(value.toPrecision(3));
   const shown = ({ min, max }: Range): string => `${short(min)} to ${short(max)}`;
   let [features, target] = [ranges?.features, ranges?.target];
