@@ -93,6 +93,19 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     expect(stdout).toBe((await sumscope(command)).stdout);
   });
 
+  test("is worked on in the run's precision", async () => {
+    const { queue, startWorker } = await startQueue();
+    const command = [...expected.command, "--limit", "1", "--precision", "int8"];
+    startWorker();
+    const [local, queued] = await Promise.all([
+      sumscope(command),
+      owned(sumscope([...command, "--queue", queue, "--out", join(scratchFolder(), "run")])),
+    ]);
+    expect(queued.stdout, queued.stderr).toBe(local.stdout);
+    expect(local.stdout).toContain("decisions");
+    expect(expected.stdout).not.toContain(local.stdout);
+  });
+
   test("survives a restart of Redis, and its own death", async () => {
     const { queue, server, startServer, startWorker } = await startQueue();
     const out = join(scratchFolder(), "run");

@@ -31,10 +31,12 @@ export function distanceBetween(own: Distribution, other: Distribution): number 
 /** The indices of the highest values, highest first. */
 export function topIndices(values: ArrayLike<number>, count: number): number[] {
   const top: number[] = [];
+  let toBeat = Number.NaN;
   for (let index = 0; index < values.length; index++) {
-    if (top.length === count && values[index] <= values[top[count - 1]]) continue;
+    if (values[index] <= toBeat) continue;
     top.splice(top.findLastIndex((other) => values[other] >= values[index]) + 1, 0, index);
     if (top.length > count) top.pop();
+    if (top.length === count) toBeat = values[top[count - 1]];
   }
   return top;
 }

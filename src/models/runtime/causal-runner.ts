@@ -25,7 +25,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     using trunk = await this.recall(context);
     using cache = await this.decoder.newCache(trunk.values, context.length);
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
-    const stepper = { ...this.stepperOver(cache, input, maxLength), context };
+    const stepper = { ...this.stepperOver(cache), context };
     return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
   }
 

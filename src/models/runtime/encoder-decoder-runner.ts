@@ -28,7 +28,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   ): Promise<number[]> {
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
-    return await search(this.stepperOver(cache, input, settings.maxLength, memory), start, settings, progress);
+    return await search(this.stepperOver(cache, memory), start, settings, progress);
   }
 
   gated(layer: Layer, open: boolean): GatedNetwork {

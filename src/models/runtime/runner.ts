@@ -8,7 +8,6 @@ import type { ModelPool } from "../pool.ts";
 import { type Cache, Decoder, type Memory, type Pass, type Reading, rowAfter } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
-import { lookingAhead } from "./look-ahead.ts";
 import { RecentAttention } from "./recent.ts";
 import type { Stepper } from "./search.ts";
 
@@ -88,9 +87,9 @@ export abstract class Runner<Kind extends Network = Network> {
   }
 
   /** For a search that continues what a cache holds. */
-  protected stepperOver(cache: Cache, input: ModelInput, maxLength: number, memory?: Memory): Stepper {
+  protected stepperOver(cache: Cache, memory?: Memory): Stepper {
     const before = cache.positions.length;
-    const stepper: Stepper = {
+    return {
       advance: async (continuations) => {
         const rows = continuations.map(({ token, after }) => rowAfter(before, token, after));
         return (await this.decoder.feed(cache, rows, { memory })).map(({ state }) => state);
@@ -101,7 +100,6 @@ export abstract class Runner<Kind extends Network = Network> {
         return rows;
       },
     };
-    return lookingAhead(stepper, input.ids, maxLength);
   }
 
   /** The wanted states, a batch at a time. `places` holds each one's indices of pass and row. */
