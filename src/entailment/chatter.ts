@@ -1,5 +1,4 @@
 // What a chat model says about its summary, as opposed to what it says about the source.
-import { tagWords } from "../text/words.ts";
 
 const TEXT = "(?:article|text|document|passage|story|news|source|transcript|content|summary|piece)s?";
 const DIGEST =
@@ -13,10 +12,17 @@ const PRESENTING = new RegExp(
     String.raw`[\w\s',-]{0,60}?\b${DIGEST}\b(?: (?:of|on|for|from|about))?`,
   "i",
 );
+/** What stands around a preamble's subject, as in "the article about" and "in 50 words:". */
+const TAIL_OPENING = new RegExp(
+  `^(?:[\\s,:]+|(?:the|this|your|provided|given|news|${TEXT})(?= ${TEXT}|,| (?:about|on|provided|given|you|in|within))\\b` +
+    `|${TEXT}\\b|provided|you \\w+|${LENGTH}|(?:about|on|how|why|what)(?= ))*`,
+  "i",
+);
+const TAIL_CLOSING = new RegExp(`(?:[ ,(]+${LENGTH}\\)?\\.?)?[\\s:]*$`, "i");
 const OFFERING = new RegExp(
   [
     "^(?:I )?hope (?:this|that|it|you)\\b",
-    "\\b(?:let me know|feel free to (?:ask|reach|let)|just ask)\\b",
+    "^(?:(?:if|should) you [^,]{0,100},? )?(?:please |just )?(?:let me know|feel free to (?:ask|reach|let)|just ask)\\b",
     "^(?:would|do) you (?:like|want|need)\\b.*\\?$",
     "^(?:want me to|shall I|is there anything|anything else)\\b.*\\?$",
     "^(?:if you(?:'d| would)? (?:like|want|need)[^,]*, )?I(?: can(?: also)?|'d be (?:happy|glad) to|'m (?:happy|glad) to) (?:help|provide|expand|shorten|summari[sz]e|make|turn|rewrite|add|give)\\b",
@@ -35,17 +41,6 @@ const FRAMING = new RegExp(
   "i",
 );
 
-/** What the headings of any summary are made of. */
-const GENERIC = new Set(
-  `a an the of and & for in on at to from this that your you it its as so far we our me my
-  summary summaries overview recap synopsis abstract digest gist tl dr tldr introduction intro conclusion background context
-  executive brief short quick concise key main top important other further additional general overall following follows are is
-  bottom line glance point takeaway highlight note detail fact finding figure number topic theme item action step next follow up
-  decision outcome result lesson learned made taken raised discussed covered open question issue status update value description
-  source reference answer response provided given above below requested news article text document passage story transcript
-  content part section bullet root cause term`.split(/\s+/),
-);
-
 export const framingLength = (sentence: string): number => FRAMING.exec(sentence)?.[0].length ?? 0;
 
 /**
@@ -60,38 +55,9 @@ export function chatterTail(sentence: string): { start: number; end: number; isO
   if (presented === undefined && rest) {
     return OFFERING.test(rest) ? { start: greeted, end: sentence.length, isOffer: true } : undefined;
   }
-  const opening = new RegExp(
-    `^(?:[\\s,:]+|(?:the|this|your|provided|given|news|${TEXT})(?= ${TEXT}|,| (?:about|on|provided|given|you|in|within))\\b|${TEXT}\\b|provided|you (?:\\w+)|${LENGTH}|about|on(?= )|how|why|what)*`,
-    "i",
-  );
   const start = greeted + (presented ?? 0);
   const tail = sentence.slice(start);
-  const closing = new RegExp(`(?:[ ,(]+${LENGTH}\\)?\\.?)?[\\s:]*$`, "i").exec(tail.slice(-80))?.[0].length ?? 0;
+  const closing = TAIL_CLOSING.exec(tail.slice(-80))?.[0].length ?? 0;
   const end = sentence.length - closing;
-  return { start: Math.min(end, start + (opening.exec(tail)?.[0].length ?? 0)), end, isOffer: false };
-}
-
-export function isGeneric(heading: string): boolean {
-  const words =
-    heading
-      .toLowerCase()
-      .replace(/\b(part|section|step) \d+/, "")
-      .match(/[\p{L}\p{N}]+/gu) ?? [];
-  return words.every((word) => GENERIC.has(word) || GENERIC.has(word.replace(/s$/, "")));
-}
-
-/** Whether English words have a subject and then a verb, as "Backups are off" has and "Turned off backups" has not. */
-export async function isClause(text: string): Promise<boolean> {
-  if (/^\s*(what|where|why|how|who|when)\b/i.test(text) && text.length < 60) return false;
-  // In a title's capitals every word would be tagged as a name.
-  const plain = /(?<!\S)\p{Ll}{4}/u.test(text) ? text : text.slice(0, 1) + text.slice(1).toLowerCase();
-  const words = await tagWords(plain.slice(0, 400));
-  const verb = words.findIndex(
-    ({ pos, start, end }, i) => i > 0 && (pos === "VERB" || pos === "AUX") && !plain.slice(start, end).endsWith("ing"),
-  );
-  // Two words are mostly two nouns, whatever their tags.
-  if (verb < 0 || (words.length === 2 && !plain.endsWith("ed"))) return false;
-  // A first word such as "Breaches" is tagged as a verb, until an auxiliary shows that it is none.
-  if (words[0].pos === "VERB") return verb <= 2 && words[verb].pos === "AUX";
-  return words.slice(0, verb).some(({ pos }) => ["NOUN", "PROPN", "PRON", "DET"].includes(pos));
+  return { start: Math.min(end, start + (TAIL_OPENING.exec(tail)?.[0].length ?? 0)), end, isOffer: false };
 }

@@ -38,6 +38,7 @@ test.each([
     ["chatter", "Here's a brief overview of the library's plans:"],
   ],
   [`${CLOSES} Would you like a shorter version?`, ["chatter", "Would you like a shorter version?"]],
+  [`${CLOSES} If you need more, just let me know!`, ["chatter", "If you need more, just let me know!"]],
   [`${CLOSES}\n(Word count: 6)`, ["chatter", "(Word count: 6)"]],
   [`<think>It rained.</think>${CLOSES}`, ["reasoning", "<think>It rained.</think>"]],
 ])("only the claim is kept of %j", async (summary, setAside) => {
@@ -52,6 +53,9 @@ test.each([
   ["## Launch delayed by a week", "Launch delayed by a week"],
   ["## A £5m loss", "A £5m loss"],
   ["Here is a summary of how the library burned down:", "the library burned down"],
+  ["**Takings: £2026**", "Takings: £2026"],
+  ["Ilse said to let me know if it floods.", "Ilse said to let me know if it floods."],
+  ["Pirates stole these:\n- https://example.org/yachts", "Pirates stole these:"],
   ["This is the latest version.", "This is the latest version."],
   ["If you have a ticket, entry is free.", "If you have a ticket, entry is free."],
 ])("%j states a fact, and is checked", async (line, claim) => {

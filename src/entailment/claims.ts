@@ -1,10 +1,12 @@
 // A summary as a reader takes it: a list of claims, each made to stand alone, and the rest set aside.
 import { isEnglish } from "../text/language.ts";
-import { type Block, blanked, readLayout, sentencesOf } from "../text/markdown.ts";
+import { type Block, blanked, isListed, readLayout, sentencesOf } from "../text/markdown.ts";
 import { findReasoning } from "../text/markers.ts";
 import type { Span } from "../text/span.ts";
 import { joined, type Rewritten, sliced, tidyLine } from "../text/tidy.ts";
-import { chatterTail, framingLength, isClause, isGeneric } from "./chatter.ts";
+import { chatterTail, framingLength } from "./chatter.ts";
+import { AMOUNT, headingRules, isGeneric, type Known } from "./headings.ts";
+import { LeadIns } from "./lead-ins.ts";
 import { withAntecedents } from "./pronouns.ts";
 
 /** A stretch of a summary that is not checked. */
@@ -18,30 +20,7 @@ export interface Statement extends Span {
   hypothesis: Rewritten;
 }
 
-/** What the source knows, which decides whether a heading says anything new. */
-export interface Known {
-  hasNewFact(text: string): boolean;
-  isName(text: string): boolean;
-}
-
-/** A heading or a lead-in, under which the items of a list are read. */
-interface LeadIn {
-  line: Rewritten;
-  indent: number;
-  /** Whether it states a fact that no item has yet been checked with. */
-  unchecked: boolean;
-  /** Whether even a whole sentence needs it, as after "The board denied that:". */
-  open: boolean;
-}
-
 const WORDY = /[\p{L}\p{N}]/u;
-const LABEL = /^([^:.!?"]{1,60}): (?=\S)/;
-const FULL_NAME = /^\p{Lu}\S* \p{Lu}/u;
-/** As in "Launch delayed by a week", whose first word a tagger takes for a verb. */
-const HEADLINE = /^(?!Wh|How)\S+ \p{L}+ed\b/u;
-const OPEN_ENDING = /\b(that|if|unless|when|to|not|will|must|may|should|said|says|\w+ed)\s*:$/i;
-/** Without an English tagger, a heading of this many words is taken for a statement. */
-const LONG_HEADING = 7;
 
 export async function splitClaims(
   summary: string,
@@ -50,93 +29,68 @@ export async function splitClaims(
   const reasoning = findReasoning(summary);
   const { plain, blocks, marks } = readLayout(blanked(summary, reasoning, "\n"));
   const english = isEnglish(plain);
+  const { isSentence, statesFact, idleLabelLength } = headingRules(known, english);
   const skipped: Skipped[] = [...marks, ...reasoning.map((span): Skipped => ({ ...span, kind: "reasoning" }))];
-  const hypotheses: Rewritten[] = [];
-  let heading: LeadIn | undefined;
-  let leadIns: LeadIn[] = [];
+  const claims: Rewritten[] = [];
+  const leadIns = new LeadIns();
 
-  const skip = (line: Rewritten, kind: Skipped["kind"]): unknown =>
-    line.text && skipped.push({ ...spanOf(line), kind });
-  const isSentence = async (text: string): Promise<boolean> =>
-    english ? isClause(text) : text.split(" ").length >= LONG_HEADING || /[.。]$/.test(text);
-  const statesFact = async (text: string): Promise<boolean> =>
-    !isGeneric(text) && (known.hasNewFact(text) || HEADLINE.test(text) || (await isSentence(text)));
+  function skip(line: Rewritten, kind: Skipped["kind"]): void {
+    if (line.text) skipped.push({ ...spanOf(sliced(line, 0, line.text.trimEnd().length)), kind });
+  }
+
+  async function claim(line: Rewritten, opensItem: boolean): Promise<void> {
+    claims.push(opensItem ? leadIns.read(line, line.text.includes(": ") || (await isSentence(line.text))) : line);
+  }
 
   /** Without the chatter or the label that it may open with. */
   async function substanceOf(line: Rewritten): Promise<Rewritten> {
     const tail = chatterTail(line.text);
-    const [labelled = "", label] = LABEL.exec(line.text) ?? [];
-    let [from, to] = [0, line.text.length];
-    if (tail) {
-      const text = line.text.slice(tail.start, tail.end);
-      const isFact = tail.isOffer ? /[$£€%]/.test(text) && known.hasNewFact(text) : await statesFact(text);
-      [from, to] = isFact ? [tail.start, tail.end] : [to, to];
-    } else if (label) {
-      const mayMatter = known.isName(label) || FULL_NAME.test(label) || (await statesFact(label));
-      if (
-        isGeneric(label) ||
-        (!mayMatter &&
-          /\p{Lu}/u.test(line.text[labelled.length]) &&
-          (await isSentence(line.text.slice(labelled.length))))
-      )
-        from = labelled.length;
+    if (!tail) {
+      const start = await idleLabelLength(line.text);
+      skip(sliced(line, 0, start), "heading");
+      return sliced(line, start);
     }
-    skip(sliced(line, 0, line.text.slice(0, from).trimEnd().length), tail ? "chatter" : "heading");
-    return sliced(line, from, to);
+    const text = line.text.slice(tail.start, tail.end);
+    const isFact = tail.isOffer ? AMOUNT.test(text) && known.hasNewFact(text) : await statesFact(text);
+    skip(isFact ? sliced(line, 0, tail.start) : line, "chatter");
+    return isFact ? sliced(line, tail.start, tail.end) : joined();
   }
 
-  async function underLeadIn(line: Rewritten): Promise<Rewritten> {
-    const isWhole = line.text.includes(": ") || (await isSentence(line.text));
-    const over = leadIns.length > 0 ? leadIns : heading ? [heading] : [];
-    const needed = over.filter(({ unchecked, open }) => unchecked || open || !isWhole);
-    const parts = needed.flatMap(({ line, unchecked }) => [unchecked ? line : line.text, " "]);
-    for (const leadIn of needed) leadIn.unchecked = false;
-    return joined(...parts, line);
+  /** A heading, or a line that ends in a colon or stands over a list. */
+  async function readHeading(line: Rewritten, block: Block, hasItems: boolean): Promise<void> {
+    if (!(await statesFact(line.text))) {
+      skip(line, "heading");
+      if (!isGeneric(line.text) && (hasItems || block.kind === "heading")) leadIns.add(line, block, false);
+    } else if (hasItems && /[:：]$/.test(line.text)) leadIns.add(line, block, true);
+    else await claim(line, isListed(block));
   }
 
   for (const [b, block] of blocks.entries()) {
-    const isListed = block.kind === "item" || block.kind === "row";
-    leadIns = isListed ? leadIns.filter(({ indent }) => indent < block.indent) : [];
-    if (block.kind === "heading") heading = undefined;
+    leadIns.enter(block);
     const sentences = block.cells
       ? [rowText(plain, block)]
       : sentencesOf(plain, block, english).map((span) => tidyLine(plain, span));
     for (const [s, sentence] of sentences.entries()) {
-      if (!WORDY.test(sentence.text)) {
-        skip(sentence, "markup");
-        continue;
-      }
       const line = block.cells ? sentence : await substanceOf(sentence);
-      if (!WORDY.test(line.text)) continue;
-
       const next = s === sentences.length - 1 ? blocks[b + 1] : undefined;
-      const hasColon = /[:：]$/.test(line.text);
-      const hasItems = (next?.kind === "item" || next?.kind === "row") && (!isListed || next.indent > block.indent);
+      const hasItems = next !== undefined && isListed(next) && (!isListed(block) || next.indent > block.indent);
       const isTitle = hasItems && s === 0 && !/[.!?。]$/.test(line.text);
-      if (block.kind !== "heading" && !hasColon && !isTitle) {
-        hypotheses.push(isListed && s === 0 ? await underLeadIn(line) : line);
-        continue;
-      }
-
-      const isFact = await statesFact(line.text);
-      const withColon = hasColon ? line : joined(line, ":");
-      const leadIn = {
-        line: withColon,
-        indent: isListed ? block.indent : -1,
-        unchecked: isFact && hasColon && hasItems,
-        open: isFact && hasColon && OPEN_ENDING.test(line.text),
-      };
-      if (!isFact) skip(line, "heading");
-      else if (!leadIn.unchecked) hypotheses.push(isListed ? await underLeadIn(line) : line);
-      if (isGeneric(line.text) || (isFact && !leadIn.unchecked)) continue;
-      if (block.kind === "heading" && !isFact) heading = leadIn;
-      else if (hasItems) leadIns.push(leadIn);
+      if (!WORDY.test(line.text)) skip(line, "markup");
+      else if (block.kind === "heading" || isTitle || /[:：]$/.test(line.text))
+        await readHeading(line, block, hasItems);
+      else await claim(line, isListed(block) && s === 0);
     }
   }
-  const unframed = hypotheses.map((own) => sliced(own, framingLength(own.text)));
-  const resolved = english ? withAntecedents(unframed, known.isName) : hypotheses;
+
+  const all = [...claims, ...leadIns.unchecked].sort((a, b) => spanOf(a).start - spanOf(b).start);
+  const hypotheses = english
+    ? withAntecedents(
+        all.map((own) => sliced(own, framingLength(own.text))),
+        known.isName,
+      )
+    : all;
   return {
-    statements: hypotheses.map((own, i) => ({ ...spanOf(own), hypothesis: resolved[i] })),
+    statements: all.map((own, i) => ({ ...spanOf(own), hypothesis: hypotheses[i] })),
     skipped: skipped.sort((a, b) => a.start - b.start),
   };
 }

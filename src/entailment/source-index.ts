@@ -1,10 +1,11 @@
 // A text of any length, split into sentences that can be looked up by their terms.
 import { isEnglish } from "../text/language.ts";
-import { type Block, readLayout, sentencesOf } from "../text/markdown.ts";
+import { type Block, isListed, readLayout, sentencesOf } from "../text/markdown.ts";
 import { type Span, spanAt, trimSpan } from "../text/span.ts";
 import { type Term, termReader } from "../text/terms.ts";
 import { tidyLine } from "../text/tidy.ts";
-import { type Known, rowText } from "./claims.ts";
+import { rowText } from "./claims.ts";
+import type { Known } from "./headings.ts";
 import { inThirdPerson } from "./pronouns.ts";
 import { findTurns, type Turn } from "./speakers.ts";
 
@@ -47,7 +48,6 @@ export function indexSource(text: string): SourceIndex {
   let leadIn: number | undefined;
 
   for (const block of blocks) {
-    const isListed = block.kind === "item" || block.kind === "row";
     const header = (block.cells ?? []).flatMap(({ header }) => termsOf(header));
     for (const span of sentencesOf(plain, block, english).flatMap((sentence) => shortened(plain, sentence))) {
       const terms = termsOf(textOf(span));
@@ -56,9 +56,9 @@ export function indexSource(text: string): SourceIndex {
       const turn = nearest?.start < span.end ? nearest : undefined;
       const keys = new Set([...terms, ...header, ...(turn ? termsOf(turn.speaker) : [])].flatMap(({ keys }) => keys));
       for (const key of keys) (postings.get(key) ?? postings.set(key, []).get(key))?.push(sentences.length);
-      sentences.push({ ...span, terms, keys, block, turn, leadIn: isListed ? leadIn : undefined });
+      sentences.push({ ...span, terms, keys, block, turn, leadIn: isListed(block) ? leadIn : undefined });
       const leads = block.kind === "heading" || plain[span.end - 1] === ":";
-      if (leads || !isListed) leadIn = leads ? sentences.length - 1 : undefined;
+      if (leads || !isListed(block)) leadIn = leads ? sentences.length - 1 : undefined;
     }
   }
 

@@ -11,6 +11,8 @@ export interface Block extends Span {
   cells?: { header: string; value: Span }[];
 }
 
+export const isListed = ({ kind }: Block): boolean => kind === "item" || kind === "row";
+
 export interface Mark extends Span {
   kind: "markup" | "citation";
 }
