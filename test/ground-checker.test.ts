@@ -38,6 +38,12 @@ describe("the library", () => {
     expect(truncated).toBe(false);
   });
 
+  test("evidence in the first person comes with its speaker", async () => {
+    const source = "From: Ilse\n\nIt rained. I booked the van.";
+    const { claims } = await check({ source, summary: "The van was booked." });
+    expect(textsOf(source, claims[0].evidence)).toEqual(["From: Ilse", "I booked the van."]);
+  });
+
   test("another currency is a contradiction, whatever the heads say", async () => {
     const { claims, words } = await check({ summary: "Repairs cost £9 million." });
     expect(claims).toMatchObject([{ verdict: "contradicted", risk: expect.closeTo(0.95, 2) }]);

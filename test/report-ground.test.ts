@@ -168,7 +168,7 @@ browserTest("a checked summary shows each claim with its verdict and evidence, a
   const page = await openReport(out);
   const claims = panel(page, "Claims");
   await eventually(() => rowsOf(page, "Claims")).toEqual([
-    ["supported", "0.12", "The ferry stops.", "The ferry stops on Sunday."],
+    ["supported", "0.11", "The ferry stops.", "The ferry stops on Sunday."],
     [expect.stringMatching(/unsupported|contradicted/), "▲ 0.88", "Repairs take <img> years.", "Repairs take weeks."],
   ]);
   await claims.getByRole("link", { name: "The ferry stops." }).click();

@@ -160,7 +160,11 @@ describe("predictors", () => {
     const predictors = { ready: await loadPredictor("realsumm-litePyramid") };
     const scorer = createScorer({ profile: "unicode", predictors, onWarning: (message) => warnings.push(message) });
     scorer.score({ summary: "Кошка спит", reference: "Кошка" });
-    expect(warnings).toEqual([expect.stringContaining("The predictor ready reads only")]);
+    expect(warnings).toEqual([
+      expect.stringContaining("The predictor ready reads only"),
+      expect.stringContaining("R1 is 0, outside the range"),
+      expect.stringContaining("outside the range of litePyramid"),
+    ]);
   });
 
   test("picks the best candidate of each topic", async () => {

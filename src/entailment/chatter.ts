@@ -37,7 +37,7 @@ const OFFERING = new RegExp(
 const FRAMING = new RegExp(
   "^(?:(?:in (?:summary|short|brief|conclusion|addition)|overall|to sum up|to summari[sz]e|additionally|also|furthermore|moreover|finally|lastly|however|meanwhile|" +
     `(?:according to|based on) the (?:provided |given )?${TEXT}),\\s+|` +
-    `(?:the|this) (?:news )?${TEXT} (?:also )?\\w+s (?:by \\w+ing |the fact )?(?:that|how)\\s+)+`,
+    `(?:the|this) (?:news )?${TEXT} (?:also )?\\w+s (?:by \\w+ing |the fact )?(?:that|how)\\s+)+(?=.*\\w)`,
   "i",
 );
 

@@ -2,7 +2,7 @@
 import { joined, type Rewritten, sliced } from "../text/tidy.ts";
 
 const CAPITALIZED = /(?:(?:Mr|Mrs|Ms|Dr)\.? )?\p{Lu}[\p{L}-]*(?: \p{Lu}[\p{L}-]*)*(?:'s)?/gu;
-const THIRD_PERSON = /^(?:(He|She)|His|Her)\b(?!')/;
+const THIRD_PERSON = /^(?:(He|She)|His|Her)(?=,? .*\w)/;
 
 const FIRST_PERSON = new Map(
   Object.entries({

@@ -121,12 +121,19 @@ function isContradicted({ narrow, last, words }: ClaimFacts): boolean {
 }
 
 /** From the readings that doubt least. A passage that shares no content word with the claim is no evidence against it. */
-function evidenceSpans({ sentences }: SourceIndex, parts: readonly ClaimFacts[]): Span[] {
+function evidenceSpans({ sentences, said }: SourceIndex, parts: readonly ClaimFacts[]): Span[] {
   const indices = parts.flatMap(({ narrow, last, clauses, words }) => {
     const best = last.doubt < Math.min(0, narrow.doubt) ? last : narrow;
     const isUnrelated =
       best.doubt > 0 && !words.some(({ terms }) => terms.some(({ isContent, inPassage }) => isContent && inPassage));
     return isUnrelated ? [] : [best, ...clauses.filter(({ doubt }) => doubt < 0)].flatMap(({ evidence }) => evidence);
   });
-  return [...new Set(indices)].sort((a, b) => a - b).map((i) => ({ start: sentences[i].start, end: sentences[i].end }));
+  // "I" is no evidence without the line that says who speaks.
+  const speakers = indices.flatMap((i) => {
+    const { turn } = sentences[i];
+    return turn && /\bI\b/.test(said(i)) ? spanAt(sentences, turn.start) : [];
+  });
+  return [...new Set([...indices, ...speakers])]
+    .sort((a, b) => a - b)
+    .map((i) => ({ start: sentences[i].start, end: sentences[i].end }));
 }

@@ -50,8 +50,10 @@ function RankedDocument({ summaries }: { summaries: GroundedSummary[] }): VNode 
         <SummaryRisk risk={risk} />
       </Stepper>
       <Caveats truncated={truncated} />
-      {isChecked(grounding) && <Claims key={`claims ${index}`} checked={grounding} name="word" />}
-      <RiskDocument key={index} grounding={grounding} name="word" />
+      <div key={index} class="stack">
+        {isChecked(grounding) && <Claims checked={grounding} name="word" />}
+        <RiskDocument grounding={grounding} name="word" />
+      </div>
     </>
   );
 }
