@@ -26,3 +26,15 @@ test("greedy search tells close logits apart, however long the summary", async (
   const settings = { ...generation, numBeams: 1, maxLength: 301, noRepeatNgramSize: 0, endTokens: [2] };
   expect(await search(model, [0], settings)).toEqual(Array(300).fill(1));
 });
+
+test("of two tokens that tie, search takes the lower id", async () => {
+  const model = {
+    advance: async (rows) => rows.map(() => new Float32Array()),
+    scores: async (states) => states.map(() => Float32Array.of(-3, -1, -1, -9)),
+  };
+  const { generation } = await loadTiny("t5-summarizer");
+  for (const numBeams of [1, 2]) {
+    const settings = { ...generation, numBeams, maxLength: 4, noRepeatNgramSize: 0, endTokens: [3] };
+    expect(await search(model, [0], settings)).toEqual([1, 1, 1]);
+  }
+});

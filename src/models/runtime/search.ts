@@ -113,15 +113,18 @@ function bestContinuations(beams: readonly Beam[], scores: readonly Float32Array
     const next = scores[i];
     for (let token = 0; token < next.length; token++) {
       const score = Math.fround(soFar + next[token]);
-      if (!(score > toBeat)) continue;
-      best.splice(best.findLastIndex((other) => other.score >= score) + 1, 0, {
-        tokens: [...tokens, token],
-        rows,
-        score,
-      });
-      if (best.length > count) best.pop();
-      if (best.length === count) toBeat = best[count - 1].score;
+      if (score > toBeat) toBeat = admit({ tokens: [...tokens, token], rows, score }, best, count);
     }
   }
   return best;
+}
+
+/**
+ * Ranks a beam after its equals among the `count` best, and returns the score that the next must beat. Inside the loop
+ * over the vocabulary, this closure would cost an allocation for each token.
+ */
+function admit(beam: Beam, best: Beam[], count: number): number {
+  best.splice(best.findLastIndex(({ score }) => score >= beam.score) + 1, 0, beam);
+  if (best.length > count) best.pop();
+  return best.length === count ? best[count - 1].score : -Infinity;
 }
