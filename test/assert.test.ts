@@ -66,7 +66,7 @@ describe("assertCovers", () => {
   });
 
   test.each([
-    [{ summary: "", reference: SOURCE }, "omits 2 of 2 facts from the references"],
+    [{ summary: "", reference: SOURCE }, "facts from the references. Its coverage is 0 in 0 words"],
     [{ summary: STOPS, keyFacts: [] }, "to take facts from"],
     [{ keyFacts: KEY_FACTS }, 'no "summary"'],
     [{ summary: GERMAN, keyFacts: [GERMAN] }, "does not seem to be English"],

@@ -96,6 +96,13 @@ describe("cover", () => {
     expect(held(await cover(checker, { summary: STOPS, keyFacts: [fact] }))).toEqual([false]);
   });
 
+  test("counts offsets in code points if asked, here and in the command", async () => {
+    const record = { summary: `Ahoy 🚢. ${STOPS}`, keyFacts: [STOPS] };
+    const here = await cover(await scripted(), record, { offsets: "code-points" });
+    const [there] = parseLines((await command([record], "--json", "--offsets", "code-points")).stdout);
+    for (const { facts } of [here, there]) expect(facts[0].evidence).toEqual([{ start: 8, end: 8 + STOPS.length }]);
+  });
+
   test("keeps a user's own fields, but not its own earlier result", async () => {
     const checker = await scripted();
     const first = await cover(checker, { ...RECORD, facts: ["mine"], coverage: "full" });

@@ -7,8 +7,8 @@ import { inProject, printTable, THREADS } from "../support.mjs";
 
 export const about = "sumscope/assert, installed from its tarball, under promptfoo, Jest and node:test";
 
-/** Later versions of promptfoo need Node 22. */
-const TOOLS = { promptfoo: "0.120.0", jest: "30" };
+/** The newest promptfoo needs Node 22. */
+const TOOLS = { promptfoo: "0.120.8", jest: "30" };
 const FOLDER = inProject("bench", ".cache", "assertions");
 const env = {
   ...process.env,
@@ -80,7 +80,7 @@ function underPromptfoo() {
   );
   const output = join(FOLDER, "results.json");
   rmSync(output, { force: true });
-  const args = [bin("promptfoo"), "eval", "--config", "promptfoo.json", "--no-cache", "--no-write", "--output", output];
+  const args = [bin("promptfoo"), "eval", "--config", "promptfoo.json", "--no-cache", "--output", output];
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: FOLDER, env, encoding: "utf8" });
   assert.equal(status, 100, `promptfoo should exit with its code for failed tests.\n${stdout}${stderr}`);
   const { results } = JSON.parse(readFileSync(output, "utf8")).results;

@@ -1,4 +1,4 @@
-// BENCH_TOPICS limits the topics, for all kinds of fact or for each, as in 50,50,24. BENCH_PRECISION is int8 by default.
+// BENCH_TOPICS limits the topics, for all kinds of fact or for each, as in 50,50,20. BENCH_PRECISION is int8 by default.
 import { givenFacts, referenceFacts, sourceFacts } from "../../dist/coverage/facts.js";
 import { PRESENCE_WEIGHTS, presenceOf } from "../../dist/coverage/presence.js";
 import { factReader } from "../../dist/coverage/signs.js";
@@ -83,6 +83,7 @@ export async function measure(checker, data) {
   };
   const methods = {
     cover: heldOut,
+    "cover as shipped, not held out": (row) => shareOf(row, (signs) => presenceOf(signs)),
     "entailment alone": (row) => shareOf(row, ({ doubt }) => sigmoid(-doubt)),
     ...simple,
   };
@@ -94,7 +95,9 @@ export async function measure(checker, data) {
       ...figuresOf([...checked[kind], ...unchecked[kind]], method),
     ]),
   ]);
-  printTable([["Facts from", "Method", "Topics", "Pearson", "With length held equal", "cover less this"], ...table], 2);
+  // ROUGE reads the reference, which facts from the source must do without.
+  const fair = table.filter(([kind, name]) => kind !== "source" || !name.startsWith("ROUGE"));
+  printTable([["Facts from", "Method", "Topics", "Pearson", "With length held equal", "cover less this"], ...fair], 2);
 
   const agreeing = labelled.flatMap(({ signs, present }) =>
     signs.map((each, i) => +(presenceOf(each) >= 0.5 === !!present[i])),

@@ -38,21 +38,33 @@ export function givenFacts(keyFacts: readonly string[]): WeightedFact[] {
 
 /** A fact counts once for each reference that has it. They are sorted, so that their order does not matter. */
 export async function referenceFacts(references: readonly string[]): Promise<WeightedFact[]> {
-  const merged: { fact: MadeFact; heldBy: Set<number> }[] = [];
+  const merged: { fact: MadeFact; size: number; heldBy: Set<number> }[] = [];
   for (const [r, reference] of references.toSorted().entries()) {
-    for (const fact of await factsIn(reference)) {
+    const facts = await factsIn(reference);
+    const uses = countUses(facts.map(({ keys }) => keys));
+    for (const fact of facts) {
+      const size = sizeOf(sum([...fact.keys].map((key) => 1 / uses(key))));
       const same = merged.find((other) => !other.heldBy.has(r) && isSameFact(other.fact, fact));
-      if (!same) merged.push({ fact, heldBy: new Set([r]) });
-      else if (fact.keys.size < same.fact.keys.size) same.fact = fact;
+      if (!same) merged.push({ fact, size, heldBy: new Set([r]) });
+      else if (fact.keys.size < same.fact.keys.size) Object.assign(same, { fact, size });
       same?.heldBy.add(r);
     }
   }
-  return merged.map(({ fact, heldBy }) => ({ text: fact.text, weight: heldBy.size * sizeOf(fact) }));
+  return merged.map(({ fact, size, heldBy }) => ({ text: fact.text, weight: heldBy.size * size }));
 }
 
-/** A fact that could not be cut small counts for more, but never for as much as one that a second reference has. */
-function sizeOf({ detail }: MadeFact): number {
-  return Number(Math.sqrt(Math.min(7, Math.max(2, detail.size)) / 2).toFixed(2));
+/** From 1 to under 2: a fact with many words of its own counts for more, but less than one that two references have. */
+function sizeOf(words: number): number {
+  return Number(Math.sqrt(Math.min(5.5, Math.max(1.5, words)) / 1.5).toFixed(2));
+}
+
+/** How many facts have a word. */
+export function countUses(facts: readonly Iterable<string>[]): (key: string) => number {
+  const uses = groupBy(
+    facts.flatMap((keys) => [...new Set(keys)]),
+    (key) => key,
+  );
+  return (key) => uses.get(key)?.length ?? 0;
 }
 
 /** Strict, since a fact that is listed twice weighs the same in all, and one that is merged wrongly is lost. */
@@ -69,12 +81,8 @@ function isSameFact(a: MadeFact, b: MadeFact): boolean {
 /** The facts that come early and that hold most of the words which the source repeats, in the source's order. */
 export async function sourceFacts(source: string): Promise<WeightedFact[]> {
   const facts = await factsIn(source);
-  const uses = groupBy(
-    facts.flatMap(({ detail }) => [...detail]),
-    (key) => key,
-  );
-  const worthOf = (key: string): number =>
-    (uses.get(key)?.length ?? 0) > Math.max(1, facts.length / 100) ? 1 : SOURCE.passingWord;
+  const uses = countUses(facts.map(({ detail }) => detail));
+  const worthOf = (key: string): number => (uses(key) > Math.max(1, facts.length / 100) ? 1 : SOURCE.passingWord);
   const halfAt = Math.max(SOURCE.halfWeightAt, (facts.at(-1)?.sentence ?? 0) / 2);
   const weighted = facts.map(({ text, detail, sentence }) => ({
     text,

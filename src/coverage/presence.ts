@@ -3,7 +3,7 @@ import { sigmoid } from "../stats/regression/logistic.ts";
 import type { Signs } from "./signs.ts";
 
 /** Chosen on REALSumm by the benchmark's part `coverage`, among weights that leave entailment the last word. */
-export const PRESENCE_WEIGHTS = { intercept: -1.25, doubt: -0.15, words: 3 };
+export const PRESENCE_WEIGHTS = { intercept: -2, doubt: -0.15, words: 4 };
 
 /** A paraphrase that is surely entailed is credited with this share of the fact's words, if it has fewer. */
 const PARAPHRASE = 0.6;

@@ -4,13 +4,14 @@ import { PassagePicker } from "../entailment/passages.ts";
 import { sourceReader } from "../entailment/readings.ts";
 import { synonymFinder } from "../entailment/synonyms.ts";
 import type { Progress } from "../observer.ts";
-import { groupBy, sum } from "../stats/describe.ts";
+import { sum } from "../stats/describe.ts";
 import { blanked } from "../text/markdown.ts";
 import { findReasoning } from "../text/markers.ts";
 import type { Span } from "../text/span.ts";
 import type { Term } from "../text/terms.ts";
 import { tidyLine } from "../text/tidy.ts";
 import { lowerCase } from "../text/words.ts";
+import { countUses } from "./facts.ts";
 
 type Verdict = Pick<Judgment, "doubt" | "contradiction">;
 
@@ -90,11 +91,8 @@ export function factReader(checker: Checker): FactReader {
 
 /** A word that n facts have, such as their subject's name, counts 1/n: it says little of which of them is there. */
 function sharesOf(facts: readonly Term[][], isHeld: (term: Term) => boolean): number[] {
-  const uses = groupBy(
-    facts.flatMap((terms) => [...new Set(terms.map(({ keys }) => keys[0]))]),
-    (key) => key,
-  );
+  const uses = countUses(facts.map((terms) => terms.map(({ keys }) => keys[0])));
   const weightOf = (terms: Term[]): number =>
-    sum(terms.map(({ keys, isContent }) => (isContent ? 1 : STOP_WORD) / (uses.get(keys[0])?.length ?? 1)));
+    sum(terms.map(({ keys, isContent }) => (isContent ? 1 : STOP_WORD) / uses(keys[0])));
   return facts.map((terms) => weightOf(terms.filter(isHeld)) / (weightOf(terms) || 1));
 }
