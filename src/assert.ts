@@ -1,13 +1,16 @@
 /// <reference types="node" preserve="true" />
-export {
-  type AssertCoversOptions,
-  type AssertSupportedOptions,
-  assertCovers,
-  assertSupported,
-} from "./jobs/assert/assertions.ts";
-export {
-  type PromptfooContext,
-  type PromptfooResult,
-  promptfooCoverage,
-  promptfooSupport,
-} from "./jobs/assert/promptfoo.ts";
+import { createRequire } from "node:module";
+import { runInThisContext } from "node:vm";
+import * as assertions from "./jobs/assert/assertions.ts";
+import * as promptfoo from "./jobs/assert/promptfoo.ts";
+
+export type { AssertCoversOptions, AssertSupportedOptions } from "./jobs/assert/assertions.ts";
+export type { PromptfooContext, PromptfooResult } from "./jobs/assert/promptfoo.ts";
+
+// Jest runs a module under globals of its own. There the copy that Node itself loads is used: see assert-required.cts.
+const isUnderOtherGlobals = runInThisContext("Float32Array") !== Float32Array;
+const checks: typeof assertions & typeof promptfoo = isUnderOtherGlobals
+  ? createRequire(import.meta.url)("./assert-required.cjs")
+  : { ...assertions, ...promptfoo };
+
+export const { assertCovers, assertSupported, promptfooCoverage, promptfooSupport } = checks;
