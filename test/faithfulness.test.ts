@@ -126,7 +126,7 @@ describe("imported scores", () => {
 });
 
 test.each([
-  [["--method", "occlusion"], 1, "Run explain with `methods: occlusion"],
+  [["--method", "occlusion"], 1, "Run explain with --method occlusion"],
   [["--method", "lime"], 2, "This run has: random, lead, attention, input-gradient"],
   [["--setting", "hide"], 2, "Choose from: display-tokens"],
   [["--import", BART], 1, "explains another summary"],

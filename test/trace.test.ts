@@ -103,7 +103,7 @@ test("each field of records is counted apart, and a bad line is passed over", as
 
   const titles = await trace(folder, { corpus, corpusFields: ["title"], onWarning });
   expect(titles.phrases[0].found).toMatchObject([{ count: 2 }]);
-  await expect(trace(folder, { corpus, corpusFields: ["body"] })).rejects.toThrow("--corpus-field");
+  await expect(trace(folder, { corpus, corpusFields: ["body"] })).rejects.toThrow("`corpusFields`");
 });
 
 test("a person gets a table, examples and the overlap test, from a corpus on stdin", async () => {

@@ -44,7 +44,7 @@ export const GLOSSARY = {
   Interval: "The range in which the figure would probably fall on another sample of the same kind.",
   p: "How often chance alone would give so large a difference from the baseline; two-sided and not corrected.",
   ROUGE: "The overlap of a summary with its references: rouge1 counts words, rouge2 pairs, and rougeL words in order.",
-  bertscore: "How close in meaning the words of the summary and the best reference are, by an encoder's vectors.",
+  bertscore: "How close in meaning the words of the summary and the best reference are, by a model's token vectors.",
   bleu: "From 0 to 100: how many of the summary's runs of one to four words the references have, with a penalty for brevity.",
   chrf: "From 0 to 100: the overlap with the best reference in runs of one to six characters, with more weight on recall.",
   support: "From 0 to 1: one less the risk that the summary says something that its source does not.",
