@@ -48,6 +48,7 @@ test.each([
   ["four", "4"],
   ["three years", "36 months"],
   ["a day", "24 hours"],
+  ["47 Mio. Euro", "47 Millionen Euro"],
   ["2 pm", "14:00"],
   ["caf\u00e9s", "Cafe\u0301"],
   ["Nov", "November"],

@@ -31,8 +31,8 @@ const SCALES = byWord({
   dozen: 12,
   hundred: 100,
   "k thousand": 1e3,
-  "m mn mio million": 1e6,
-  "b bn mrd billion": 1e9,
+  "m mn mio million millions millionen millón millones milioni": 1e6,
+  "b bn mrd billion milliard milliards milliarde milliarden miliardi": 1e9,
   "tn trillion": 1e12,
 });
 const UNITS = byWord({
