@@ -67,8 +67,8 @@ function printSummaries(sets) {
       shown(fitted.balancedAccuracy),
       fails(false),
       fails(true),
-      alone.area.value.toFixed(3),
-      alone.balancedAccuracy.value.toFixed(3),
+      alone.area.value?.toFixed(3),
+      alone.balancedAccuracy.value?.toFixed(3),
     ];
   });
   printTable([
