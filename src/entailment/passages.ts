@@ -1,6 +1,6 @@
 // Which sentences of a source to show a checker, so that its work does not grow with the source.
 import { sum } from "../stats/describe.ts";
-import type { Term } from "../text/terms.ts";
+import { pairsOf, type Term } from "../text/terms.ts";
 import { hasPronoun, pointsBack } from "./pronouns.ts";
 import type { SourceIndex } from "./source-index.ts";
 
@@ -132,8 +132,4 @@ export class PassagePicker {
   private sharesContent(i: number): boolean {
     return [...(this.matches.get(i)?.keys() ?? [])].some(({ isContent }) => isContent);
   }
-}
-
-function pairsOf(terms: readonly Term[]): string[] {
-  return terms.slice(1).map(({ keys }, i) => `${terms[i].keys[0]} ${keys[0]}`);
 }

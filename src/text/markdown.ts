@@ -1,7 +1,7 @@
 // The layout of a text in Markdown, or in the plain text that resembles it. No character moves, so offsets stay true.
 import { findSentenceMarkers } from "./markers.ts";
-import { splitSentences } from "./sentences.ts";
-import { type Span, trimSpan } from "./span.ts";
+import { LINE, splitSentences } from "./sentences.ts";
+import { type Span, spansOf, trimSpan } from "./span.ts";
 
 export interface Block extends Span {
   kind: "heading" | "item" | "row" | "paragraph";
@@ -55,7 +55,6 @@ const INLINE_MARKUP = anyAt(
 );
 const BREAKING_TAG = /<\/?(?:p|br|li|ul|ol|div|h[1-6])(?: [^<>\n]{0,200})?\/?>/gi;
 
-const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
 /** A rule, a heading's underline, the line under a table's header, or a code fence. */
 const WORDLESS_LINE = /^[\s\-=_*|:+#>—–─━]+$|^\s*(?:```|~~~)\s*\w*\s*$/u;
 const OPENING =
@@ -67,9 +66,6 @@ const LOST_SPACE =
 
 /** The point of an ordinal or an abbreviation in other European languages, as in "am 5. April" or "Sra. Ruiz". */
 const FOREIGN_POINT = /(?<=\b(?:\d\d?|Mio|Mrd|Nr|bzw|ca|ggf|inkl|vgl|Sra?|Dra|Mme|Sig))\.(?= )/g;
-
-const spansOf = (text: string, pattern: RegExp): Span[] =>
-  Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ start: index, end: index + match.length }));
 
 /** The text with `filler` in place of each character of some spans, which may overlap. */
 export function blanked(text: string, spans: readonly Span[], filler = " "): string {

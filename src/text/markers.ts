@@ -1,5 +1,5 @@
 // What summarizers write besides the summary: marks between its sentences, and their reasoning.
-import type { Span } from "./span.ts";
+import { type Span, spansOf } from "./span.ts";
 
 /** `<t>` and `<s>` come from versions of CNN/DailyMail, `<n>` from PEGASUS, `<q>` from BertSum, `[X_SEP]` from ProphetNet. */
 const SENTENCE_MARKERS = /(?:<\/?[tnqs]>|\[X_SEP\])(?:\s*(?:<\/?[tnqs]>|\[X_SEP\]))*/g;
@@ -7,10 +7,7 @@ const REASONING_TAG = /<(\/?)(?:think|thinking|thought|reasoning)>|\[(\/?)THINK\
 
 /** Each run of markers that stands for a break between sentences, such as `</t> <t>`. */
 export function findSentenceMarkers(text: string): Span[] {
-  return Array.from(text.matchAll(SENTENCE_MARKERS), ({ 0: run, index }) => ({
-    start: index,
-    end: index + run.length,
-  }));
+  return spansOf(text, SENTENCE_MARKERS);
 }
 
 /**

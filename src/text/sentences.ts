@@ -21,7 +21,7 @@ const OPENERS =
 /** Closing punctuation with its quotes and brackets, which pre-tokenized text sets off with a space. */
 const ENDING = /(?<![.!?…])([.!?…।؟]+)["'”’»)\]]*(?: (?:''|['”’)])(?!\S))*(?=\s)|[。！？]+[”’」』）]*/gu;
 
-const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
+export const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
 const CLOSED_LINE = /[.!?…:。！？]["'”’»)\]]*$/;
 const WRAP_WIDTHS = { least: 30, most: 132 };
 

@@ -22,3 +22,8 @@ export function spanAt(spans: readonly Span[], position: number): number {
   }
   return high;
 }
+
+/** Each match of a global pattern. */
+export function spansOf(text: string, pattern: RegExp): Span[] {
+  return Array.from(text.matchAll(pattern), ({ 0: match, index }) => ({ start: index, end: index + match.length }));
+}

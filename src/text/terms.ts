@@ -54,3 +54,8 @@ function figureTerm(figure: Figure, text: string): Term {
   // These are mostly an article or a pronoun.
   return { start, end, keys, isContent: measure !== undefined || !/^(one|an?)$/i.test(text.slice(start, end)), figure };
 }
+
+/** Each two terms in a row, as one key. */
+export function pairsOf(terms: readonly Term[]): string[] {
+  return terms.slice(1).map(({ keys }, i) => `${terms[i].keys[0]} ${keys[0]}`);
+}

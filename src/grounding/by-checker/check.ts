@@ -9,7 +9,7 @@ import { type Span, spanAt } from "../../text/span.ts";
 import { splitWords } from "../../text/words.ts";
 import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, roundedRisk } from "../grounding.ts";
 import { type CheckerCoefficients, logOddsOf, summaryLogOdds } from "./heads.ts";
-import { type ClaimFacts, factsOf, measuresOf } from "./measures.ts";
+import { type ClaimFacts, factsOf, measuresOf, sharesContent } from "./measures.ts";
 import { evidenceOf, reasonOf } from "./reasons.ts";
 
 export interface ReadSummary {
@@ -124,8 +124,7 @@ function isContradicted({ narrow, last, words }: ClaimFacts): boolean {
 function evidenceSpans({ sentences, said }: SourceIndex, parts: readonly ClaimFacts[]): Span[] {
   const indices = parts.flatMap(({ narrow, last, clauses, words }) => {
     const best = last.doubt < Math.min(0, narrow.doubt) ? last : narrow;
-    const isUnrelated =
-      best.doubt > 0 && !words.some(({ terms }) => terms.some(({ isContent, inPassage }) => isContent && inPassage));
+    const isUnrelated = best.doubt > 0 && !sharesContent(words);
     return isUnrelated ? [] : [best, ...clauses.filter(({ doubt }) => doubt < 0)].flatMap(({ evidence }) => evidence);
   });
   // "I" is no evidence without the line that says who speaks.

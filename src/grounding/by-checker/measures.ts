@@ -24,6 +24,10 @@ export interface ClaimFacts extends Readings {
   words: ClaimWord[];
 }
 
+/** Whether its passage has any of a claim's content words. */
+export const sharesContent = (words: readonly ClaimWord[]): boolean =>
+  words.some(({ terms }) => terms.some(({ isContent, inPassage }) => isContent && inPassage));
+
 /** By name, a value for each word of a claim. */
 export type Measures = Record<string, number[]>;
 

@@ -3,7 +3,7 @@ import type { SourceIndex } from "../../entailment/source-index.ts";
 import { mean } from "../../stats/describe.ts";
 import type { Figure } from "../../text/figures.ts";
 import type { Span } from "../../text/span.ts";
-import type { Term } from "../../text/terms.ts";
+import { pairsOf, type Term } from "../../text/terms.ts";
 
 /** A term of the source, and the index of its sentence. The span indexes the whole source. */
 export interface Place extends Span {
@@ -45,7 +45,8 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
     return terms.map((term) => ({ ...term, start: start + term.start, end: start + term.end, sentence }));
   };
   const near = passage.flatMap(placesIn);
-  const pairs = new Set(near.slice(1).map(({ keys }, i) => `${near[i].keys[0]} ${keys[0]}`));
+  const pairs = new Set(pairsOf(near));
+  const ownPairs = pairsOf(terms);
   const isSame = (a: Term, b: Term): boolean => a.keys.some((key) => b.keys.includes(key));
   const has = (sentence: number, { keys }: Term): boolean =>
     keys.some((key) => source.sentences[sentence]?.keys.has(key));
@@ -101,7 +102,7 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
         matches.length > 0 &&
         matches.every((place) => conflict(figure, claim, place.figure, source.said(place.sentence))),
       context: contextIn([...passage.filter((sentence) => has(sentence, term)), ...elsewhere], term),
-      continues: i > 0 && pairs.has(`${terms[i - 1].keys[0]} ${term.keys[0]}`),
+      continues: i > 0 && pairs.has(ownPairs[i - 1]),
     };
   });
 }

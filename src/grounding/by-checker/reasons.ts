@@ -2,7 +2,7 @@
 import type { SourceIndex } from "../../entailment/source-index.ts";
 import type { Span } from "../../text/span.ts";
 import type { Evidence } from "../grounding.ts";
-import type { ClaimFacts, ClaimWord } from "./measures.ts";
+import { type ClaimFacts, type ClaimWord, sharesContent } from "./measures.ts";
 import { type ComparedTerm, isAbsent } from "./overlap.ts";
 
 /** The most telling first. */
@@ -42,6 +42,5 @@ export function evidenceOf(
   const other = term?.conflicts ? term.same : term?.rival;
   if (other) return placed("related", other.sentence, other);
   if (term?.same) return placed("same", term.same.sentence, term.same);
-  const isRelated = words.some(({ terms }) => terms.some(({ isContent, inPassage }) => isContent && inPassage));
-  return isRelated || narrow.doubt < 0 ? placed("sentence", narrow.passage[0]) : null;
+  return sharesContent(words) || narrow.doubt < 0 ? placed("sentence", narrow.passage[0]) : null;
 }
