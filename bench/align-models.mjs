@@ -1,4 +1,4 @@
-// The models behind docs/align.md. Each is trained once into bench/.cache, and an interrupted training resumes.
+// The models behind docs/uam.md. Each is trained once into bench/.cache, and an interrupted training resumes.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { trainAligner } from "../dist/jobs/align/train.js";
