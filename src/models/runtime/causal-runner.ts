@@ -9,6 +9,7 @@ import { keyOf, type ModelInput } from "../frame.ts";
 import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
 import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import type { Pass, Reading, Row } from "./decoder.ts";
+import { drafting } from "./drafting.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { RecentCache } from "./recent.ts";
 import { Runner } from "./runner.ts";
@@ -25,7 +26,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     using trunk = await this.recall(context);
     using cache = await this.decoder.newCache(trunk.values, context.length);
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
-    const stepper = { ...this.stepperOver(cache), context };
+    const stepper = drafting({ ...this.stepperOver(cache), context }, input.ids, maxLength);
     return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
   }
 

@@ -11,6 +11,7 @@ import {
 } from "../gradients/gated-networks.ts";
 import { MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { type Memory, type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
+import { drafting } from "./drafting.ts";
 import { Encoder } from "./encoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Runner } from "./runner.ts";
@@ -28,7 +29,8 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   ): Promise<number[]> {
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
-    return await search(this.stepperOver(cache, memory), start, settings, progress);
+    const stepper = drafting(this.stepperOver(cache, memory), input.ids, settings.maxLength);
+    return await search(stepper, start, settings, progress);
   }
 
   gated(layer: Layer, open: boolean): GatedNetwork {
