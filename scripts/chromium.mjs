@@ -1,13 +1,7 @@
 // Finds and starts the browser that the tests and benchmarks drive.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { findProgram } from "./programs.mjs";
 
-const folders = (process.env.PATH ?? "").split(delimiter);
-const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  folders.map((folder) => join(folder, name)),
-);
-
-export const CHROMIUM = process.env.SUMSCOPE_CHROMIUM || candidates.find(existsSync);
+export const CHROMIUM = findProgram("SUMSCOPE_CHROMIUM", "chromium", "chromium-browser", "google-chrome");
 
 export const NO_CHROMIUM = "No Chromium was found. Install it, or set SUMSCOPE_CHROMIUM to its path.";
 

@@ -1,24 +1,40 @@
-// Drives pages in Chromium. Every page fails its test if it logs an error or makes a request that it should not.
+// Drives pages in a browser. Every page fails its test if it logs an error or makes a request that it should not.
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { CHROMIUM, launchChromium } from "../scripts/chromium.mjs";
+import { FIREFOX, launchFirefox } from "./firefox.ts";
+
+/** How the running test gets its browser. Each is started once for a file. */
+let launch = launchChromium;
+const browsers = new Map();
+afterAll(() => Promise.all([...browsers.values()].map(async (browser) => (await browser).close())), 60_000);
 
 export const browserTest = test.skipIf(!CHROMIUM);
+
+/** A page's main path runs in Firefox too. */
+export function mainPathTest(name, body) {
+  browserTest(name, body);
+  test.skipIf(!FIREFOX)(`${name} (Firefox)`, () => {
+    launch = launchFirefox;
+    onTestFinished(() => {
+      launch = launchChromium;
+    });
+    return body();
+  });
+}
 
 export const MARKUP = `</script><img src=x onerror="console.error('ran')"><!--`;
 
 export const PHONE = { viewport: { width: 390, height: 844 }, colorScheme: "dark" };
 
-let browser: ReturnType<typeof launchChromium> | undefined;
-afterAll(async () => (await browser)?.close(), 60_000);
-
 export async function openPage(url, options = {}) {
-  browser ??= launchChromium();
-  const context = await (await browser).newContext({ viewport: { width: 1440, height: 900 }, ...options });
+  if (!browsers.has(launch)) browsers.set(launch, launch());
+  const browser = await browsers.get(launch);
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const problems = [];
@@ -36,6 +52,10 @@ export async function openPage(url, options = {}) {
 
 /** Waits for a value to come true, however busy the machine is. */
 export const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 25 });
+
+/** In Firefox, `page.goBack` waits for a load, which a change of the address alone never brings. */
+export const goBack = (page) =>
+  page.evaluate("new Promise((done) => { addEventListener('popstate', () => setTimeout(done)); history.back(); })");
 
 export const panel = (page, name) => page.getByRole("region", { name, exact: true });
 
@@ -56,6 +76,8 @@ export async function expectSound(page) {
 }
 
 export async function downloaded(page, button) {
+  const { takeDownload } = page.context().browser();
+  if (takeDownload) return button.click().then(() => vi.waitUntil(takeDownload, { timeout: 60_000 }));
   const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
   return readFileSync(await download.path(), "utf8");
 }

@@ -9,6 +9,7 @@ import {
   eventually,
   expectEveryViewSound,
   MARKUP,
+  mainPathTest,
   openReport,
   PHONE,
   panel,
@@ -29,7 +30,7 @@ const open = async (options) => openReport(join(await shared(), "out"), "", opti
 
 const listed = (page) => panel(page, "Words").locator("tbody b").allTextContents();
 
-browserTest("the keyboard goes from a cell to its words, and on to their summary under both models", async () => {
+mainPathTest("the keyboard goes from a cell to its words, and on to their summary under both models", async () => {
   const page = await open();
   await eventually(() => listed(page)).toEqual(["again", "Ferry", "Café", "stops", "today", "wins"]);
   expect((await rowsOf(page, "Words"))[0]).toEqual(["Café wins again", "FT", "mixed", "0.640", "0.010", "−4.16"]);

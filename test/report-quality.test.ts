@@ -7,6 +7,7 @@ import {
   eventually,
   expectEveryViewSound,
   MARKUP,
+  mainPathTest,
   openReport,
   openView,
   PHONE,
@@ -27,7 +28,7 @@ async function reportOf(args, records, options) {
 
 const column = async (page, title, index) => (await rowsOf(page, title)).map((row) => row[index]);
 
-browserTest("score: systems sort, lead to their summaries' matched words, and meet human scores", async () => {
+mainPathTest("score: systems sort, lead to their summaries' matched words, and meet human scores", async () => {
   // Of the reference's four words, the systems have four, two and one. People score them by twice that.
   const summaries = { [MARKUP]: "red foxes ran home", "=2+2": "red fox sat down", last: "a dog went home" };
   const records = [1, 2].flatMap((topic) =>
@@ -80,7 +81,7 @@ browserTest("score: BLEU is pooled in every view, and a verdict sums up the syst
   await expectEveryViewSound(page);
 });
 
-browserTest("correlate: metrics are ranked for the chosen human score", async () => {
+mainPathTest("correlate: metrics are ranked for the chosen human score", async () => {
   const records = [1, 2, 3, 4, 5].map((n) => ({
     system: n,
     rising: n,
@@ -96,7 +97,7 @@ browserTest("correlate: metrics are ranked for the chosen human score", async ()
   await expectEveryViewSound(page);
 });
 
-browserTest("fit: every summary's held-out prediction meets its human score", async () => {
+mainPathTest("fit: every summary's held-out prediction meets its human score", async () => {
   const records = inventTask();
   const page = await reportOf(["fit", "--target", "responsiveness", "--features", "R1,R2", "--repeats", "1"], records);
   await eventually(() => column(page, "Weights", 0)).toEqual(["R1", "R2", "(intercept)"]);
@@ -115,7 +116,7 @@ browserTest("fit: every summary's held-out prediction meets its human score", as
 
 const LSTM = ["--model", fixture("align", "lstm-v1"), "--threads", "1"];
 
-browserTest("align run: UAM and attention stand side by side, null steps included", async () => {
+mainPathTest("align run: UAM and attention stand side by side, null steps included", async () => {
   const records = [
     { source: "the dog ran today near river" },
     { id: MARKUP, source: `=dog ${MARKUP}`, summary: "<b> =hound" },
@@ -137,7 +138,7 @@ browserTest("align run: UAM and attention stand side by side, null steps include
   await expectEveryViewSound(page);
 });
 
-browserTest("align eval and a trained model's folder have reports too", async () => {
+mainPathTest("align eval and a trained model's folder have reports too", async () => {
   const evaluated = await reportOf(["align", "eval", ...LSTM], syntheticRecords(6, 7), PHONE);
   await eventually(
     async () => (await rowsOf(evaluated, "Alignment methods")).find(([name]) => name === "uam")?.[1],
