@@ -29,7 +29,7 @@ export function paddingOf(lengths: readonly number[]): number {
 export const ROWS_PER_CALL = 32;
 
 /** Beyond this many rows, products get no faster and the values between them fall out of the cache. */
-export const MOST_ROWS = 1024;
+export const MOST_ROWS = 512;
 
 /** Sequences laid end to end pay for attention to one another's rows, which grows with the square. */
 export const MOST_ROWS_END_TO_END = 320;
