@@ -7,6 +7,8 @@ import { concat, gather, input } from "./ops.ts";
 export interface RowStore extends Disposable {
   values(): Feeds;
   append(rows: Feeds): Promise<void>;
+  /** Closes up over all rows but these, which are in order and include those that it began with. */
+  keep(rows: readonly number[]): Promise<void>;
 }
 
 /** Makes a store, which begins with the first rows of some values and never changes those. */
@@ -25,6 +27,13 @@ export function rowStores(engine: Engine, names: readonly string[], width: numbe
         for (const name of names) buffers[name] = appended(buffers[name], rows * width, (added[name] as Floats).data);
         rows += added[names[0]].shape[1];
       },
+      async keep(kept) {
+        for (const [to, from] of kept.entries()) {
+          if (to === from) continue;
+          for (const name of names) buffers[name].copyWithin(to * width, from * width, (from + 1) * width);
+        }
+        rows = kept.length;
+      },
       [Symbol.dispose]() {},
     };
   }
@@ -41,24 +50,26 @@ export function rowStores(engine: Engine, names: readonly string[], width: numbe
     held: each((name) => concat([gather(inputs[`old_${name}`], kept, -2), inputs[`new_${name}`]], -2)),
   });
 
-  async function joined(old: Feeds, rows: number, added: Feeds): Promise<Held> {
+  async function joined(old: Feeds, rows: readonly number[], added: Feeds): Promise<Held> {
     const feeds = { ...each((name) => old[name], "old_"), ...each((name) => added[name], "new_") };
-    return (await joining.hold({ ...feeds, kept: integers([...Array(rows).keys()]) })).held;
+    return (await joining.hold({ ...feeds, kept: integers(rows) })).held;
   }
 
   function onDevice(held: Held): RowStore {
+    async function replace(rows: readonly number[], added: Feeds): Promise<void> {
+      using old = held;
+      held = await joined(old.values, rows, added);
+    }
     return {
       values: () => held.values,
-      async append(added) {
-        using old = held;
-        held = await joined(old.values, old.values[names[0]].shape[1], added);
-      },
+      append: (added) => replace(upTo(held.values[names[0]].shape[1]), added),
+      keep: (rows) => replace(rows, empty),
       [Symbol.dispose]: () => held[Symbol.dispose](),
     };
   }
 
   return async (values = empty, rows) => {
-    if (engine.holdsOnDevice) return onDevice(rows > 0 ? await joined(values, rows, empty) : new Held(empty));
+    if (engine.holdsOnDevice) return onDevice(rows > 0 ? await joined(values, upTo(rows), empty) : new Held(empty));
     // A view is full, so the first rows appended to it go into a new buffer.
     return inMemory(
       each((name) => (values[name] as Floats).data.subarray(0, rows * width)),
@@ -66,6 +77,8 @@ export function rowStores(engine: Engine, names: readonly string[], width: numbe
     );
   };
 }
+
+const upTo = (count: number): number[] => [...Array(count).keys()];
 
 /** The buffer with `values` written at `used`, or a copy of twice the size if they do not fit. */
 function appended(buffer: Float32Array, used: number, values: Float32Array): Float32Array {

@@ -157,6 +157,13 @@ export class Decoder {
   }
 }
 
+export async function keepRows(cache: Cache, wanted: (row: number) => boolean): Promise<void> {
+  const kept = [...cache.positions.keys()].filter(wanted);
+  if (kept.length === cache.positions.length) return;
+  await cache.store.keep(kept);
+  cache.positions = kept.map((row) => cache.positions[row]);
+}
+
 function readingsOf({ states, attention }: Record<string, Floats>): Reading[] {
   return rowsOf(states).map((state, row) => ({ state, attention: attention && rowOf(attention, row) }));
 }

@@ -20,6 +20,8 @@ function copier() {
   return {
     steps,
     async advance(rows) {
+      const alive = new Set(rows.flatMap(({ after }) => after));
+      for (const row of fed.keys()) if (!alive.has(row)) fed[row] = Number.NaN;
       const states = rows.map(({ token, after }) => {
         fed.push(token);
         return Float32Array.from([...after.map((row) => fed[row]), token]);

@@ -12,21 +12,21 @@ const ROWS_PER_STEP = 12;
 export function drafting(model: Stepper, source: Ids, maxLength: number): Stepper {
   /** The token of each row, as the search numbers them. */
   const asked: number[] = [];
-  /** By its tokens, each sequence's rows as the model numbers them, and its last state. */
+  /** By its tokens, each sequence's rows as the model numbers them. */
   const rows = new Map<string, Ids>();
-  const states = new Map<string, Float32Array>();
-  const stateOf = (tokens: Ids): Float32Array => states.get(`${tokens}`) as Float32Array;
-  const isNew = (tokens: Ids): boolean => !rows.has(`${tokens}`);
-  let drafted: Ids[] = [];
-  let scored = new Map<Float32Array, Float32Array>();
+  let rowCount = 0;
+  // Of the model's latest step.
+  let states = new Map<string, Float32Array>();
+  let scores: Map<Float32Array, Float32Array> | undefined;
 
-  async function feed(sequences: readonly Ids[]): Promise<void> {
+  async function step(sequences: readonly Ids[]): Promise<void> {
     const continuations = sequences.map((tokens) => {
       const after = rows.get(`${tokens.slice(0, -1)}`) ?? [];
-      rows.set(`${tokens}`, [...after, rows.size]);
+      rows.set(`${tokens}`, [...after, rowCount++]);
       return { token: tokens[tokens.length - 1], after };
     });
-    for (const [i, state] of (await model.advance(continuations)).entries()) states.set(`${sequences[i]}`, state);
+    states = new Map((await model.advance(continuations)).map((state, i) => [`${sequences[i]}`, state]));
+    scores = undefined;
   }
 
   return {
@@ -35,19 +35,15 @@ export function drafting(model: Stepper, source: Ids, maxLength: number): Steppe
     async advance(continuations) {
       asked.push(...continuations.map(({ token }) => token));
       const wanted = continuations.map(({ token, after }) => [...after.map((row) => asked[row]), token]);
-      if (wanted.some(isNew)) {
-        drafted = draftsAfter(wanted, source, maxLength);
-        await feed([...wanted, ...drafted].filter(isNew));
-      }
-      return wanted.map(stateOf);
+      const foreseen = wanted.every((tokens) => states.has(`${tokens}`));
+      if (!foreseen) await step([...wanted, ...draftsAfter(wanted, source, maxLength)]);
+      return wanted.map((tokens) => states.get(`${tokens}`) as Float32Array);
     },
 
     async scores(wanted, raw) {
-      if (!wanted.every((state) => scored.has(state))) {
-        const all = [...new Set([...wanted, ...drafted.map(stateOf)])];
-        scored = new Map((await model.scores(all, raw)).map((scores, i) => [all[i], scores]));
-      }
-      return wanted.map((state) => scored.get(state) as Float32Array);
+      const all = [...states.values()];
+      scores ??= new Map((await model.scores(all, raw)).map((row, i) => [all[i], row]));
+      return wanted.map((state) => scores?.get(state) as Float32Array);
     },
   };
 }

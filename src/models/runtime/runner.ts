@@ -5,7 +5,7 @@ import type { Network } from "../families/network.ts";
 import type { ModelInput } from "../frame.ts";
 import type { GatedNetwork } from "../gradients/gated-networks.ts";
 import type { ModelPool } from "../pool.ts";
-import { type Cache, Decoder, type Memory, type Pass, type Reading, rowAfter } from "./decoder.ts";
+import { type Cache, Decoder, keepRows, type Memory, type Pass, type Reading, rowAfter } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head } from "./head.ts";
 import { RecentAttention } from "./recent.ts";
@@ -89,9 +89,17 @@ export abstract class Runner<Kind extends Network = Network> {
   /** For a search that continues what a cache holds. */
   protected stepperOver(cache: Cache, memory?: Memory): Stepper {
     const before = cache.positions.length;
+    /** The search's number for each row of the cache after those. */
+    let cached: number[] = [];
+    let rowCount = 0;
     return {
       advance: async (continuations) => {
-        const rows = continuations.map(({ token, after }) => rowAfter(before, token, after));
+        // Every step copies the cache, and most of its rows would soon be those of beams that have died.
+        const alive = new Set(continuations.flatMap(({ after }) => after));
+        await keepRows(cache, (place) => place < before || alive.has(cached[place - before]));
+        cached = [...cached.filter((row) => alive.has(row)), ...continuations.map(() => rowCount++)];
+        const placesOf = (rows: readonly number[]): number[] => rows.map((row) => cached.indexOf(row));
+        const rows = continuations.map(({ token, after }) => rowAfter(before, token, placesOf(after)));
         return (await this.decoder.feed(cache, rows, { memory })).map(({ state }) => state);
       },
       scores: async (states, raw) => {

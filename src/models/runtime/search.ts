@@ -12,7 +12,10 @@ export interface Continuation {
 export interface Stepper {
   /** Tokens that the decoder has read before the start. Transformers counts them when it bans or penalises repeats. */
   context?: readonly number[];
-  /** Feeds rows to the decoder, which numbers them in order across calls, and returns their states. */
+  /**
+   * Feeds rows to the decoder, which numbers them in order across calls, and returns their states. It may forget the
+   * earlier rows that none of these continues.
+   */
   advance(rows: readonly Continuation[]): Promise<Float32Array[]>;
   /** The next token's scores after each state: log-probabilities, or logits if `raw`. They may be overwritten. */
   scores(states: Float32Array[], raw: boolean): Promise<Float32Array[]>;
