@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openEncoder, tinyEncoder } from "../../test/encoders.ts";
@@ -9,11 +9,9 @@ import { alteredCopy, loadTiny, tiny } from "../../test/tiny.ts";
 import { readChatTemplate } from "./chat-template.ts";
 import { openRepository } from "./repository.ts";
 
-const ADAPTER = { "adapter_config.json": { peft_type: "LORA", base_model_name_or_path: "tiny/base" } };
 const quantized = (quantization_config) => ({ "config.json": { quantization_config } });
 
 test.each([
-  [ADAPTER, /holds an adapter .* Merge it into tiny\/base/],
   [quantized({ quant_method: "gptq", bits: 4 }), /quantized with gptq/],
   [quantized({ load_in_8bit: true }), /quantized with bitsandbytes/],
 ])("%j is refused in any role, before the tokenizer or the weights are fetched", async (changes, message) => {
@@ -27,13 +25,6 @@ test.each([
   }
   for (const name of [encoder, "tiny/deberta"]) await expect(openEncoder(name)).rejects.toThrow(message);
   expect(requests.filter(({ url }) => !url.endsWith("config.json"))).toEqual([]);
-});
-
-test("an adapter on its own is called one, and not a model that is missing", async () => {
-  const folder = alteredCopy("t5-summarizer", ADAPTER);
-  rmSync(join(folder, "config.json"));
-  await startHub({ "tiny/lora": folder });
-  for (const name of [folder, "tiny/lora"]) await expect(loadTiny(name)).rejects.toThrow("holds an adapter");
 });
 
 test("a quantization_config of null is none", async () => {

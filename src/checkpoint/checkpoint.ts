@@ -4,6 +4,9 @@ import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { stored } from "../tensor/ops.ts";
 import { loadRuntime } from "../tensor/runtime.ts";
+import { loadAdapter } from "./adapter/adapter.ts";
+import { blameBase, locateBase, openBase, overBase } from "./adapter/base.ts";
+import { type AdapterConfig, readAdapterConfig } from "./adapter/config.ts";
 import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { UnavailableModel } from "./hub-failures.ts";
@@ -11,14 +14,13 @@ import { readJson } from "./json.ts";
 import { openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { readMaxLength, readTokenizerFiles } from "./tokenizer-files.ts";
-import { loadWeights, type Weights } from "./weights.ts";
+import { loadWeights, type Weights, weightsOf } from "./weights.ts";
 
 const Config = z.looseObject({ model_type: z.string("it must name the architecture") });
-const Adapter = z.object({ base_model_name_or_path: z.string().nullish() });
 
 export interface Checkpoint {
   name: string;
-  /** The commit on the Hub, or a fingerprint of a folder's weights. */
+  /** The commit on the Hub, or a fingerprint of a folder's weights. An adapter's goes on to name its base's. */
   revision: string;
   config: z.infer<typeof Config>;
   generationConfig: Record<string, unknown> | undefined;
@@ -29,7 +31,12 @@ export interface Checkpoint {
   chatTemplate(): Promise<ChatTemplate | undefined>;
   /** The most tokens to which its tokenizer cuts an input, if it says. */
   maxLength(): Promise<number | undefined>;
+  /** For an adapter, the model that it is applied to. `location` is the name by which to load that alone. */
+  adapted?: Described & { location: string };
 }
+
+/** What is known of a model without its tokenizer or its weights. */
+export type Described = Pick<Checkpoint, "name" | "config" | "baseModel">;
 
 /** Each may throw, to refuse a model before its weights are fetched. */
 export interface Checks {
@@ -42,38 +49,83 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   // A machine that cannot run a model should not download one.
   await loadRuntime();
   const repository = await openRepository(name, observer);
-  await refuseAdapter(repository);
+  const adapter = await readAdapterConfig(repository);
+  if (adapter) return loadAdapted(repository, adapter, observer, checks);
+  const described = await describe(repository, observer);
+  checks.config(described.config);
+  const outline = await outlineOf(repository, described, () => readChatTemplate(repository), checks);
+  const weights = await loadWeights(repository, observer);
+  await repository.keep?.();
+  return { ...outline, weights, revision: repository.commit ?? fingerprintOf(weights) };
+}
+
+async function loadAdapted(
+  repository: Repository,
+  settings: AdapterConfig,
+  observer: Observer,
+  checks: Checks,
+): Promise<Checkpoint> {
+  const { name } = repository;
+  const location = locateBase(repository, settings);
+  const blame = (error: unknown): never => blameBase(repository, location, error);
+  const base = await openBase(location, observer).catch(blame);
+  const described = await describe(base, observer).catch(blame);
+  checks.config(described.config);
+  observer.onNote?.(`${name} is an adapter on ${location}.`);
+
+  const adapter = await loadAdapter(repository, settings, observer);
+  const files = overBase(repository, base);
+  const outline = await outlineOf(
+    files,
+    { name, config: { ...described.config, ...adapter.config }, baseModel: async () => location },
+    async () => (await readChatTemplate(files)) ?? readChatTemplate(base),
+    checks,
+  );
+  const baseWeights = await loadWeights(base, observer).catch(blame);
+  const weights = await adapter.applyTo(baseWeights, base.name);
+  for (const each of [base, repository]) await each.keep?.();
+  // A folder's name is left out, since a run may go on after its model has moved.
+  const baseRevision = base.commit ? `${base.name}@${base.commit}` : fingerprintOf(baseWeights);
+  const revision = `${repository.commit ?? `lora-${adapter.digest.slice(0, 16)}`}+${baseRevision}`;
+  return { ...outline, weights, revision, adapted: { ...described, location } };
+}
+
+async function describe(repository: Repository, observer: Observer): Promise<Described> {
   const config = await readJson(repository, "config.json", Config);
   if (!config) throw repository.lacks("config.json");
   refuseQuantized(repository.name, config);
-  checks.config(config);
+  return { name: repository.name, config, baseModel: () => readBaseModel(repository, observer) };
+}
+
+/** The checkpoint without its weights, once it has passed its check. */
+async function outlineOf(
+  repository: Repository,
+  described: Described,
+  chatTemplate: Checkpoint["chatTemplate"],
+  checks: Checks,
+): Promise<Checkpoint> {
+  const { config } = described;
   const outline: Checkpoint = {
-    name: repository.name,
+    ...described,
     revision: "",
-    config,
     generationConfig: await readJson(repository, "generation_config.json", z.looseObject({})),
     tokenizer: new Tokenizer(await readTokenizerFiles(repository, config.model_type)),
-    weights: { has: () => true, get: (_, shape) => stored({ file: "", offset: 0, shape }), fingerprint: () => "" },
-    baseModel: () => readBaseModel(repository, observer),
-    chatTemplate: () => readChatTemplate(repository),
+    weights: {
+      ...weightsOf("", new Map(), []),
+      has: () => true,
+      get: (_, shape) => stored({ file: "", offset: 0, shape }),
+    },
+    chatTemplate,
     maxLength: () => readMaxLength(repository),
   };
   checks.outline(outline);
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.
-  if (/ForCausalLM/.test(String(config.architectures))) await outline.chatTemplate();
-  const weights = await loadWeights(repository, observer);
-  await repository.keep?.();
-  return { ...outline, weights, revision: repository.commit ?? `weights-${weights.fingerprint().slice(0, 16)}` };
+  if (/ForCausalLM/.test(String(config.architectures))) await chatTemplate();
+  return outline;
 }
 
-/** Transformers applies an adapter that lies beside the weights, so the weights alone are another model. */
-async function refuseAdapter(repository: Repository): Promise<void> {
-  const adapter = await readJson(repository, "adapter_config.json", Adapter);
-  if (!adapter) return;
-  throw new SumscopeError(
-    `${repository.name} holds an adapter (adapter_config.json), and adapters are not supported. Merge it into ` +
-      `${adapter.base_model_name_or_path || "its base model"} with PEFT's merge_and_unload(), and save that in a new folder.`,
-  );
+function fingerprintOf(weights: Weights): string {
+  return `weights-${weights.fingerprint().slice(0, 16)}`;
 }
 
 function refuseQuantized(name: string, { quantization_config: settings }: Checkpoint["config"]): void {

@@ -16,19 +16,44 @@ export interface WeightFile {
   index: TensorIndex;
 }
 
-/** The file itself if its tensors are plain 32-bit floats, and otherwise its converted copy. */
-export async function asFloat32({ path, index }: WeightFile, observer: Observer): Promise<WeightFile> {
-  if ([...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry))) return { path, index };
+/** A tensor whose values are read, or worked out, only when it is written. */
+export interface LazyTensor {
+  shape: readonly number[];
+  values(): Float32Array | Promise<Float32Array>;
+}
 
-  const copy = placeInCache(`${keyOf(path)}.safetensors`, isWhole);
-  if (!isWhole(copy)) {
-    await writeCopy({ path, index }, copy, startTask(observer, "converting weights")).catch((error: unknown) => {
+/** Each file itself if its tensors are plain 32-bit floats, and otherwise its converted copy. */
+export async function asFloat32(files: readonly WeightFile[], observer: Observer): Promise<WeightFile[]> {
+  const readable: WeightFile[] = [];
+  for (const { path, index } of files) {
+    const isPlain = [...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry));
+    const lazy = (entry: TensorEntry): LazyTensor => ({ shape: entry.shape, values: () => readFloats(path, entry) });
+    const work = { task: "converting weights", failure: `Cannot convert ${path} to 32-bit floats` };
+    readable.push(
+      isPlain ? { path, index } : await cachedFloats(`${keyOf(path)}.safetensors`, index, lazy, work, observer),
+    );
+  }
+  return readable;
+}
+
+/** A file in the cache, which is written unless it is there. Names that have the same source share one tensor. */
+export async function cachedFloats<Source>(
+  file: string,
+  sources: ReadonlyMap<string, Source>,
+  lazy: (source: Source) => LazyTensor,
+  { task, failure }: { task: string; failure: string },
+  observer: Observer,
+): Promise<WeightFile> {
+  const path = placeInCache(file, isWhole);
+  if (!isWhole(path)) {
+    await writeFloats(path, sources, lazy, startTask(observer, task)).catch((error: unknown) => {
+      observer.signal?.throwIfAborted();
       throw new SumscopeError(
-        `Cannot convert ${path} to 32-bit floats: ${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`,
+        `${failure}: ${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`,
       );
     });
   }
-  return { path: copy, index: indexSafetensors(copy) };
+  return { path, index: indexSafetensors(path) };
 }
 
 /** Where a whole conversion lies, or else where one can be written. */
@@ -58,26 +83,31 @@ function isWhole(copy: string): boolean {
   }
 }
 
-async function writeCopy({ path, index }: WeightFile, copy: string, progress: Progress): Promise<void> {
-  const firstNames = new Map<TensorEntry, string>();
+async function writeFloats<Source>(
+  path: string,
+  sources: ReadonlyMap<string, Source>,
+  lazy: (source: Source) => LazyTensor,
+  progress: Progress,
+): Promise<void> {
+  const firstNames = new Map<Source, string>();
   const aliases: Record<string, string> = {};
-  for (const [name, entry] of index) {
-    const first = firstNames.get(entry);
-    if (first === undefined) firstNames.set(entry, name);
+  for (const [name, source] of sources) {
+    const first = firstNames.get(source);
+    if (first === undefined) firstNames.set(source, name);
     else aliases[name] = first;
   }
-  const partial = claimPartialFile(copy);
+  const tensors = [...firstNames].map(([source, name]) => ({ name, ...lazy(source) }));
+  const partial = claimPartialFile(path);
   const output = await open(partial, "w");
   try {
-    const shapes = new Map([...firstNames].map(([{ shape }, name]) => [name, shape]));
-    await output.appendFile(safetensorsHeader(shapes, aliases));
-    for (const [i, entry] of [...firstNames.keys()].entries()) {
-      await output.appendFile(new Uint8Array(readFloats(path, entry).buffer));
-      progress((i + 1) / firstNames.size);
+    await output.appendFile(safetensorsHeader(new Map(tensors.map(({ name, shape }) => [name, shape])), aliases));
+    for (const [i, { values }] of tensors.entries()) {
+      await output.appendFile(new Uint8Array((await values()).buffer));
+      progress((i + 1) / tensors.length);
     }
     await output.sync();
     await output.close();
-    finishCachedFile(partial, copy);
+    finishCachedFile(partial, path);
   } finally {
     await output.close();
     rmSync(partial, { force: true });

@@ -41,7 +41,7 @@ export class ModelCache {
   commitOf(revision: string): string | undefined {
     const ref = join(this.root, "refs", revision);
     const commit = existsSync(ref) ? readFileSync(ref, "utf8").trim() : revision;
-    return this.find(commit, "config.json") && commit;
+    return this.configOf(commit) && commit;
   }
 
   setCommit(revision: string, commit: string): void {
@@ -53,7 +53,7 @@ export class ModelCache {
   }
 
   smallFiles(commit: string): string[] {
-    const folder = dirname(this.find(commit, "config.json") as string);
+    const folder = dirname(this.configOf(commit) as string);
     return readdirSync(folder).filter((file) => {
       const stats = statSync(join(folder, file), { throwIfNoEntry: false });
       return stats?.isFile() && stats.size < SMALL_FILE_BYTES;
@@ -88,6 +88,10 @@ export class ModelCache {
     else copyFileSync(blob, partial);
     finishCachedFile(partial, path);
     return path;
+  }
+
+  private configOf(commit: string): string | undefined {
+    return this.find(commit, "config.json") ?? this.find(commit, "adapter_config.json");
   }
 
   private writableRoot(): string {

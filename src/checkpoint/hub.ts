@@ -61,7 +61,7 @@ export async function openHubRepository(id: string, revision: string, observer: 
   return { ...repository, keep };
 }
 
-/** An adapter's repository has no config.json. It is opened all the same, so that it can be refused by name. */
+/** An adapter's repository has no config.json. */
 async function findCommit(id: string, revision: string, hub: HubConnection): Promise<string> {
   const commitOf = async (file: string): Promise<string> =>
     (await describeFile(urlOf(id, revision, file, hub), hub)).commit;

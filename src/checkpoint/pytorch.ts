@@ -5,7 +5,7 @@ import { z } from "zod";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { sizeOf } from "../tensor/array.ts";
 import { MalformedPickle, type PickleVocabulary, RefusedPickle, unpickle } from "./pickle.ts";
-import { damaged, extentOf, FLOAT_WIDTHS, isFloatType, readBytes, type TensorIndex } from "./weight-file.ts";
+import { damaged, extentOf, FLOAT_WIDTHS, isFloatType, readBytes, type Skip, type TensorIndex } from "./weight-file.ts";
 
 /** An index takes about 200 bytes a tensor, so this is far beyond any model's. */
 const LONGEST_INDEX = 16 << 20;
@@ -33,10 +33,10 @@ const View = z.object({ storage: Storage, start: count, shape: sizes, strides: s
 /** Where each storage's bytes lie, by key. */
 type Places = Map<string, { offset: number; length: number }>;
 
-export async function indexPytorch(path: string): Promise<TensorIndex> {
+export async function indexPytorch(path: string, skip?: Skip): Promise<TensorIndex> {
   try {
     const { state, places } = await (readBytes(path, 0, 2).toString() === "PK" ? readZip : readLegacy)(path);
-    return indexState(state, places, statSync(path).size);
+    return indexState(state, places, statSync(path).size, skip);
   } catch (error) {
     if (error instanceof MalformedPickle) throw damaged(path, error.message);
     if (error instanceof z.ZodError) throw damaged(path, "it describes a tensor wrongly");
@@ -138,13 +138,16 @@ function readLegacy(path: string): { state: unknown; places: Places } {
   return { state, places };
 }
 
-function indexState(state: unknown, places: Places, fileSize: number): TensorIndex {
+function indexState(state: unknown, places: Places, fileSize: number, skip?: Skip): TensorIndex {
   if (!(state instanceof Map)) throw new MalformedPickle("it does not hold a dictionary of tensors");
   const index: TensorIndex = new Map();
   const seen: TensorIndex = new Map();
   for (const [name, value] of state) {
     const view = View.safeParse(value).data;
-    if (typeof name !== "string" || !view || !isFloatType(view.storage.type)) continue;
+    if (typeof name !== "string" || !view || !isFloatType(view.storage.type)) {
+      skip?.(String(name));
+      continue;
+    }
     const { storage, start, shape, strides } = view;
     const place = places.get(storage.key);
     if (!place) throw new MalformedPickle(`the data of ${name} is missing`);

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SumscopeError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
@@ -23,6 +23,13 @@ function openFolder(folder: string): Repository {
   return {
     name: folder,
     find: async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined),
-    lacks: (what) => new SumscopeError(`The folder ${folder} has no ${what}.`),
+    lacks: (what) => new SumscopeError(`The folder ${folder} has no ${what}.${adviceOnSteps(folder)}`),
   };
+}
+
+/** A training that was not saved at its end leaves only the folders of its steps. */
+function adviceOnSteps(folder: string): string {
+  const steps = readdirSync(folder).flatMap((name) => /^checkpoint-(\d+)$/.exec(name)?.[1] ?? []);
+  if (steps.length === 0) return "";
+  return ` Name one of the checkpoints in it, such as ${join(folder, `checkpoint-${Math.max(...steps.map(Number))}`)}.`;
 }

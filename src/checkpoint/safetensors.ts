@@ -1,7 +1,15 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
 import { sizeOf } from "../tensor/array.ts";
-import { damaged, extentOf, isFloatType, readBytes, rowMajorStrides, type TensorIndex } from "./weight-file.ts";
+import {
+  damaged,
+  extentOf,
+  isFloatType,
+  readBytes,
+  rowMajorStrides,
+  type Skip,
+  type TensorIndex,
+} from "./weight-file.ts";
 
 /** The format's own limit. */
 const LONGEST_HEADER = 100_000_000;
@@ -11,7 +19,7 @@ const Header = z
   .object({ __metadata__: z.record(z.string(), z.unknown()).nullish() })
   .catchall(z.object({ dtype: z.string(), shape: z.array(count).max(16), data_offsets: z.tuple([count, count]) }));
 
-export function indexSafetensors(path: string): TensorIndex {
+export function indexSafetensors(path: string, skip?: Skip): TensorIndex {
   const { size } = statSync(path);
   const headerLength = size < 8 ? Infinity : Number(readBytes(path, 0, 8).readBigUInt64LE());
   if (headerLength > Math.min(size - 8, LONGEST_HEADER)) throw damaged(path, "its header is incomplete");
@@ -22,7 +30,10 @@ export function indexSafetensors(path: string): TensorIndex {
   for (const [name, { dtype, shape, data_offsets }] of Object.entries(tensors)) {
     const [start, end] = data_offsets;
     if (dataStart + end > size) throw damaged(path, `it ends at byte ${size}, before the end of ${name}`);
-    if (!isFloatType(dtype)) continue;
+    if (!isFloatType(dtype)) {
+      skip?.(name);
+      continue;
+    }
     const entry = { type: dtype, shape, strides: rowMajorStrides(shape), offset: dataStart + start };
     if (extentOf(entry) !== end - start) throw damaged(path, `the size of ${name} does not fit its shape`);
     index.set(name, entry);

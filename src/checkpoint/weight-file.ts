@@ -22,6 +22,9 @@ export interface TensorEntry {
 /** A file's floating-point tensors by name. Tied tensors share one entry. */
 export type TensorIndex = Map<string, TensorEntry>;
 
+/** Is told the name of each tensor that an index leaves out for its type. */
+export type Skip = (name: string) => void;
+
 export function isFloatType(type: string): type is FloatType {
   return Object.hasOwn(FLOAT_WIDTHS, type);
 }

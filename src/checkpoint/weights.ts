@@ -3,7 +3,7 @@ import { realpathSync, statSync } from "node:fs";
 import { z } from "zod";
 import { SumscopeError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
-import type { Tensor } from "../tensor/graph.ts";
+import type { Stored, Tensor } from "../tensor/graph.ts";
 import { stored } from "../tensor/ops.ts";
 import { sameShape, shapeName } from "../tensor/shape.ts";
 import { asFloat32, type WeightFile } from "./convert.ts";
@@ -11,13 +11,10 @@ import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
 import { indexPytorch } from "./pytorch.ts";
 import { indexSafetensors } from "./safetensors.ts";
-import { extentOf, readBytes, type TensorIndex } from "./weight-file.ts";
+import { extentOf, readBytes, type Skip } from "./weight-file.ts";
 
 /** In order of preference. Either may be split into shards, listed in `<file>.index.json`. */
-const FORMATS: Record<string, (path: string) => TensorIndex | Promise<TensorIndex>> = {
-  "model.safetensors": indexSafetensors,
-  "pytorch_model.bin": indexPytorch,
-};
+export const MODEL_FILES = ["model.safetensors", "pytorch_model.bin"];
 
 const ShardList = z.object({
   weight_map: z.record(z.string(), z.string().regex(/^\w[^/\\]*$/, "a shard must lie beside its index")),
@@ -27,6 +24,8 @@ const ShardList = z.object({
 const WRAPPER = /^(model|transformer|deberta|roberta|bert|distilbert(\.transformer)?)\./;
 
 export interface Weights {
+  places: Places;
+  files: readonly WeightFile[];
   has(name: string): boolean;
   /** The first of the named tensors that exists, which must have the given shape. Tied weights go by several names. */
   get(names: string | readonly string[], shape: readonly number[]): Tensor;
@@ -34,18 +33,32 @@ export interface Weights {
   fingerprint(): string;
 }
 
+/** Where each tensor lies, by its name. Tied ones share a place. */
+export type Places = ReadonlyMap<string, Stored>;
+
 export async function loadWeights(repository: Repository, observer: Observer): Promise<Weights> {
-  const files: WeightFile[] = [];
-  for (const file of await findFiles(repository)) files.push(await asFloat32(file, observer));
+  const files = await asFloat32(await findWeightFiles(repository, MODEL_FILES), observer);
+  const tensors = new Map(files.flatMap(storedIn).map(([name, at]) => [withoutWrapper(name), at]));
+  return weightsOf(repository.name, tensors, files);
+}
 
-  const tensors = new Map<string, Tensor>();
-  for (const { path, index } of files) {
-    const file = realpathSync(path);
-    const nodes = new Map([...index.values()].map((entry) => [entry, stored({ file, ...entry })]));
-    for (const [name, entry] of index) tensors.set(name.replace(WRAPPER, ""), nodes.get(entry) as Tensor);
-  }
+export function withoutWrapper(name: string): string {
+  return name.replace(WRAPPER, "");
+}
 
+/** Under the file's own names. */
+export function storedIn({ path, index }: WeightFile): [string, Stored][] {
+  const file = realpathSync(path);
+  const places = new Map([...index.values()].map((entry) => [entry, { file, ...entry }]));
+  return [...index].map(([name, entry]) => [name, places.get(entry) as Stored]);
+}
+
+export function weightsOf(model: string, places: Places, files: readonly WeightFile[]): Weights {
+  const nodes = new Map([...places.values()].map((at) => [at, stored(at)]));
+  const tensors = new Map([...places].map(([name, at]) => [name, nodes.get(at)]));
   return {
+    places,
+    files,
     has: (name) => tensors.has(name),
     get(names, shape) {
       const candidates = [names].flat();
@@ -53,7 +66,7 @@ export async function loadWeights(repository: Repository, observer: Observer): P
       const tensor = tensors.get(name);
       if (tensor && sameShape(tensor.shape, shape)) return tensor;
       const problem = tensor ? `is ${shapeName(tensor.shape)}, not ${shapeName(shape)}` : "is missing";
-      throw new SumscopeError(`The weights of ${repository.name} do not fit its config.json: ${name} ${problem}.`);
+      throw new SumscopeError(`The weights of ${model} do not fit its config.json: ${name} ${problem}.`);
     },
     fingerprint() {
       const hash = createHash("sha256");
@@ -65,8 +78,10 @@ export async function loadWeights(repository: Repository, observer: Observer): P
   };
 }
 
-async function findFiles(repository: Repository): Promise<WeightFile[]> {
-  for (const [name, indexOf] of Object.entries(FORMATS)) {
+/** The first of the named files that is there, or its shards. */
+export async function findWeightFiles(repository: Repository, names: string[], skip?: Skip): Promise<WeightFile[]> {
+  for (const name of names) {
+    const indexOf = name.endsWith(".safetensors") ? indexSafetensors : indexPytorch;
     const whole = await repository.find(name);
     const shards = whole ? undefined : await readJson(repository, `${name}.index.json`, ShardList);
     if (!whole && !shards) continue;
@@ -75,11 +90,11 @@ async function findFiles(repository: Repository): Promise<WeightFile[]> {
       const path = await repository.find(file);
       if (!path) throw repository.lacks(`${file}, which ${name}.index.json lists`);
       refusePointer(path);
-      files.push({ path, index: await indexOf(path) });
+      files.push({ path, index: await indexOf(path, skip) });
     }
     return files;
   }
-  throw repository.lacks(`weights (${Object.keys(FORMATS).join(" or ")})`);
+  throw repository.lacks(`weights (${names.join(" or ")})`);
 }
 
 function refusePointer(path: string): void {

@@ -47,7 +47,7 @@ async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): P
   });
   const runner = checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer");
   const companions: Companions = {
-    lineage: () => lineageOf(checkpoint),
+    lineage: () => lineageOf(checkpoint, runner instanceof CausalRunner),
     itself() {
       if (runner) return languageModelOf(runner);
       throw new UsageError(

@@ -85,8 +85,9 @@ export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions
   const { name, revision } = run.manifest.models?.summarizer ?? { name: "", revision: "" };
   const { prompt, maxSourceTokens } = run.settings;
   const load = (from: string): Promise<Summarizer> => loadSummarizer(from, { ...options, prompt, maxSourceTokens });
-  const isCommit = /^[0-9a-f]{40}$/.test(revision);
-  const model = await load(options.model ?? (isCommit ? `${name}@${revision}` : name)).catch((error: unknown) => {
+  // An adapter's revision starts with its own commit. A trained head lies in a folder, and starts with its base's.
+  const [commit] = /^[0-9a-f]{40}(?!.*\+head-)/.exec(revision) ?? [];
+  const model = await load(options.model ?? (commit ? `${name}@${commit}` : name)).catch((error: unknown) => {
     if (options.model !== undefined || !(error instanceof SumscopeError)) throw error;
     throw new SumscopeError(`${messageOf(error)} If the run's model has moved, name it with ${option("model")}.`);
   });

@@ -1,4 +1,4 @@
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import type { Checkpoint, Described } from "../../checkpoint/checkpoint.ts";
 import { LSTM_TYPE } from "../../checkpoint/trained-model.ts";
 
 const GPT2 = "openai-community/gpt2";
@@ -30,8 +30,19 @@ const KNOWN: [RegExp, (part: string) => Lineage][] = [
 /** Every released BART is one of two models, told apart by their width. */
 const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebook/bart-large" };
 
+/**
+ * A decoder-only adapter's parent is its base, which continues any text. An encoder-decoder has to fill in a mask,
+ * which fine-tuning makes it forget, so there the base's own parent comes first.
+ */
+export async function lineageOf(checkpoint: Checkpoint, isDecoderOnly: boolean): Promise<Lineage> {
+  const { adapted } = checkpoint;
+  if (!adapted) return lineageOfWhole(checkpoint);
+  const { parent = adapted.location, fallback } = isDecoderOnly ? {} : await lineageOfWhole(adapted);
+  return { parent, fallback };
+}
+
 /** By the model's name, else its model card, else its architecture. */
-export async function lineageOf(checkpoint: Checkpoint): Promise<Lineage> {
+async function lineageOfWhole(checkpoint: Described): Promise<Lineage> {
   const own = known(checkpoint.name);
   if (own) return own;
   const { model_type, d_model, vocab_size } = checkpoint.config;
