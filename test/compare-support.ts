@@ -37,6 +37,7 @@ export function writeRun(parent, name, results, { errors = [], settings = {}, mo
   const whole = {
     ...MANIFEST,
     notes: [],
+    finished: { records: results.length + errors.length, results: results.length, errors: errors.length },
     settings: { ...MANIFEST.settings, ...settings },
     models: { summarizer: { name: `${name}-model`, revision: name }, lm: { name: "lm", revision: "1" }, ...models },
     ...manifest,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { cover, coverAll } from "../src/index.ts";
-import { browserTest, expectEveryViewSound, MARKUP, openReport, rowsOf } from "./browser.ts";
+import { browserTest, expectEveryViewSound, MARKUP, openReport, saved } from "./browser.ts";
 import { CHECKER, openChecker } from "./ground-support.ts";
 import { toLines } from "./quality-support.ts";
 import { parseLines, readLines, scratchFolder, sumscope } from "./support.ts";
@@ -164,8 +164,8 @@ describe("sumscope cover", () => {
     const out = join(scratchFolder(), "run");
     await command(records, "--out", out);
     const page = await openReport(out);
-    const rows = await rowsOf(page, "Summaries by coverage");
-    expect(rows.map(([, words, , , omitted]) => [words, omitted])).toEqual([
+    const rows = parse(await saved(page, "Summaries by coverage", "CSV"), { columns: true, bom: true });
+    expect(rows.map((row) => [row.Words, row["Omitted facts"]])).toEqual([
       ["0", MARKUP],
       ["6", expect.stringContaining(REPAIRS)],
       ["10", LAMBS],

@@ -21,7 +21,6 @@ import {
   textsIn,
 } from "./browser.ts";
 import { writeRun } from "./compare-support.ts";
-import { CHECKER, RISK_V2 } from "./ground-support.ts";
 import { readLines, scratchFolder, sumscope } from "./support.ts";
 import { DOCUMENTS, tiny } from "./tiny.ts";
 
@@ -159,19 +158,4 @@ test.each([
   const error = await writeReport(groundRun(scratchFolder(), [sound, { ...sound, ...damage }])).catch(String);
   expect(error).toMatch(/2 is not a result of ground/);
   expect(error).toMatch(reason);
-});
-
-browserTest("a checked summary shows each claim with its verdict and evidence, as text", async () => {
-  const out = join(scratchFolder(), "run");
-  const input = JSON.stringify({ source: SOURCE, summary: "- The ferry stops.\n- Repairs take <img> years." });
-  await sumscope(["ground", ...CHECKER, "--coefficients", RISK_V2, "--out", out], { input });
-  const page = await openReport(out);
-  const claims = panel(page, "Claims");
-  await eventually(() => rowsOf(page, "Claims")).toEqual([
-    ["supported", "0.11", "The ferry stops.", "The ferry stops on Sunday."],
-    [expect.stringMatching(/unsupported|contradicted/), "▲ 0.88", "Repairs take <img> years.", "Repairs take weeks."],
-  ]);
-  await claims.getByRole("link", { name: "The ferry stops." }).click();
-  await eventually(() => panel(page, "Source").locator(".cited").textContent()).toBe("The ferry stops on Sunday.");
-  await expectSound(page);
 });

@@ -79,9 +79,10 @@ async function placedRun(summaries, fields = {}) {
     // No words and no alternatives: the page must do without what a run may lack.
     return { id: `d${id}`, source: "One. Two.", summary, sentences, sourceTokens: [], decisions };
   });
+  const finished = { records: results.length, results: results.length, errors: 0 };
   writeFileSync(
     join(folder, "manifest.json"),
-    JSON.stringify({ formatVersion: 1, command: "explain", signature: "", settings: {} }),
+    JSON.stringify({ formatVersion: 1, command: "explain", signature: "", settings: {}, finished }),
   );
   writeFileSync(join(folder, "results.jsonl"), `${toLines(results)}\n`);
   expect((await sumscope(["report", folder])).status).toBe(0);
@@ -214,7 +215,7 @@ browserTest("the map leads to its words, and thresholds move the modes everywher
   await eventually(words).toEqual(["Mull"]);
   await panel(page, "Words").getByRole("link").click();
   await eventually(() => page.locator(".verdict").textContent()).toMatch(/^LM .*Sentences 1 and 2 are a fused pair/);
-  expect(await page.locator(".probe b").count()).toBe(2);
+  expect(await page.locator(".probe b", { hasText: "fused" }).count()).toBe(2);
 });
 
 browserTest("a large run is sampled, and the page says so", async () => {

@@ -9,8 +9,12 @@ import { clipped, displayWidth, oneLine, paint, type Style } from "./styled-text
 import { formatTable } from "./table.ts";
 
 const LOOKS: Record<Mode, { style: Style; label: string; meaning: string }> = {
-  LM: { style: "cyan", label: "LM", meaning: "any language model would write it" },
-  CT: { style: "yellow", label: "CT", meaning: "it needs the source (CT*: no one sentence is enough)" },
+  LM: { style: "cyan", label: "LM", meaning: "any language model predicts much the same" },
+  CT: {
+    style: "yellow",
+    label: "CT",
+    meaning: "the source changes the prediction, for the word or against it (CT*: no one sentence makes it likely)",
+  },
   PT: { style: "magenta", label: "PT", meaning: "learned in pre-training" },
   FT: { style: "green", label: "FT", meaning: "learned in fine-tuning" },
   mixed: { style: "dim", label: "~", meaning: "mixed: none of these is clear" },

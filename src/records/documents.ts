@@ -21,3 +21,9 @@ export function documentsOf({ source = "", documents }: { source?: string; docum
     span?.start === (i === 0 ? 0 : spans[i - 1].end + BETWEEN.length) && span.end >= span.start;
   return spans.every(follows) && spans.at(-1)?.end === source.length ? spans : [{ start: 0, end: source.length }];
 }
+
+/** The same, but only for a source of several documents. */
+export function listedDocuments(record: Parameters<typeof documentsOf>[0]): Span[] | undefined {
+  const documents = documentsOf(record);
+  return documents.length > 1 ? documents : undefined;
+}

@@ -6,7 +6,7 @@ import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import type { DocumentOutline } from "./documents.ts";
-import type { GroundedRun } from "./risks.ts";
+import type { ReviewedRun } from "./reviews.ts";
 import type { SummaryList } from "./summaries.ts";
 import type { WorkbenchStatus } from "./workbench-api.ts";
 
@@ -17,8 +17,7 @@ export interface PageData {
   faithfulness?: Faithfulness;
   traced?: TracedExcerpt;
   comparison?: ComparisonExcerpt;
-  grounded?: GroundedRun;
-  covered?: CoveredOutline[];
+  reviewed?: ReviewedRun;
   /** The alignment of each is in the page's part of the same index. */
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
@@ -38,6 +37,8 @@ export interface RunFacts {
   settings: object;
   models?: Record<string, { name: string; revision: string }>;
   notes?: string[];
+  /** What every view must say, such as that the run is unfinished. */
+  cautions?: string[];
   /** Present if the page holds only some of the results: a random sample, unless `chosenAs` says otherwise. */
   sample?: { shown: number; total: number; chosenAs?: string };
   failures?: { first: { where: string; id?: string | number; error: string }[]; total: number };
@@ -55,17 +56,6 @@ export interface ComparisonExcerpt {
 export interface ComparedOutline extends Pick<ComparedSummary, "source" | "summary" | "sourceRead" | "words"> {
   label: string;
   system?: string;
-}
-
-export interface CoveredOutline {
-  label: string;
-  system?: string;
-  summary: string;
-  words: number;
-  coverage: number;
-  factsFrom: string;
-  facts: number;
-  omitted: string[];
 }
 
 export interface PairOutline {

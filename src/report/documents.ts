@@ -2,8 +2,10 @@
 import { type Citation, citationsOf } from "../explain/citation/citations.ts";
 import type { Alternative, Attributed, Decision, Explanation, Focus, Word } from "../explain/explanation.ts";
 import { probesOf } from "../explain/modes.ts";
+import { listedDocuments } from "../records/documents.ts";
 import { sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { type Origin, originOf } from "./origin.ts";
 
 /** Finer than any shade that the eye can tell apart, and a tenth of the size of the scores themselves. */
 const SHADES = 250;
@@ -25,9 +27,13 @@ export interface WordOutline extends Span, Place {
 export interface DocumentOutline {
   label: string;
   system?: string;
+  origin?: Origin;
   source: string;
+  /** Present if the source was a list of several. */
+  documents?: Span[];
   summary: string;
   truncated: boolean;
+  hasThirdModel?: boolean;
   words: WordOutline[];
 }
 
@@ -78,7 +84,9 @@ export function outlineOf(explanation: Explanation, label: string, system?: stri
   const outlines = words.map(({ start, end, pos, decision }): WordOutline => {
     return { start, end, pos, decision, ...placeOf(decisions[decision]), fused: decisions[decision].fusion && true };
   });
-  return { label, system, source, summary, truncated, words: outlines };
+  const [origin, documents] = [originOf(explanation), listedDocuments(explanation)];
+  const hasThirdModel = decisions[0]?.distance.other !== undefined || undefined;
+  return { label, system, origin, source, documents, summary, truncated, hasThirdModel, words: outlines };
 }
 
 export function detailsOf(explanation: Explanation, references: readonly string[] = []): DocumentDetails {

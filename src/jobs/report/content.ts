@@ -5,6 +5,7 @@ import { plainLabel } from "../../records/fields.ts";
 import type { PageData } from "../../report/data.ts";
 import { createSample, type SampleLimits } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";
+import type { Span } from "../../text/span.ts";
 
 export interface Content {
   views: Omit<PageData, "run">;
@@ -14,6 +15,7 @@ export interface Content {
   total: number;
   /** What sets apart those that it holds, such as "riskiest", if they are not a random sample. */
   chosenAs?: string;
+  cautions?: string[];
 }
 
 interface Sampling<Result, Item> {
@@ -68,6 +70,14 @@ export function wholeResults<Result extends object>(
 export function requireFields(result: object, fields: readonly string[]): void {
   const missing = fields.find((field) => !(field in result));
   if (missing !== undefined) throw new SumscopeError(`It has no "${missing}".`);
+}
+
+/** A page must not mark the wrong characters. A span that carries its text is held to it. */
+export function requireFit(name: string, text: string, spans: readonly (Span & { text?: string })[]): void {
+  const fits = ({ start, end, text: own }: (typeof spans)[number]): boolean =>
+    end <= text.length && (own === undefined || own === text.slice(start, end));
+  if (spans.every(fits)) return;
+  throw new SumscopeError(`Its offsets do not fit its ${name}. That text was changed, or "offsetUnit" was removed.`);
 }
 
 export function systemOf({ system }: { system?: string | number | null }): string | undefined {

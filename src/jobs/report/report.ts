@@ -25,10 +25,20 @@ export async function writeReport(folder: string): Promise<string> {
 async function runPage(run: Run): Promise<{ data: PageData; parts?: string[] }> {
   const { command, signature, settings, models, notes, input } = run.manifest;
   const gather = (await COMMANDS[command]?.report?.())?.gather ?? gatherSummaries;
-  const { views, parts, shown, total, chosenAs } = await gather(run);
+  const { views, parts, shown, total, chosenAs, cautions } = await gather(run);
   const title = basename(typeof input === "string" && input !== "-" ? input : resolve(run.folder));
   const sample = shown < total ? { shown, total, chosenAs } : undefined;
-  const facts = { title, command, signature, settings, models, notes, sample, failures: await failuresOf(run) };
+  const facts = {
+    title,
+    command,
+    signature,
+    settings,
+    models,
+    notes,
+    cautions,
+    sample,
+    failures: await failuresOf(run),
+  };
   return { data: { run: facts, ...views }, parts };
 }
 

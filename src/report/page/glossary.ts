@@ -1,11 +1,12 @@
 /** A sentence of plain help for each term. */
 export const GLOSSARY = {
-  Mode: "Why the model wrote a word, judged by how its prediction moves when the source or the fine-tuning is taken away.",
-  LM: "Language model: the summarizer would write this word without the source, and so would the pre-trained model.",
-  CT: "Context: the summarizer needed the source to write this word.",
-  "CT-Hard": "The word needed the source, and no single sentence of it is enough.",
-  PT: "Pre-training bias: the pre-trained model predicts this word, though the summarizer without the source does not.",
-  FT: "Fine-tuning bias: the summarizer writes this word without the source, though the pre-trained model would not.",
+  Mode: "What the model's prediction of a word rests on, judged by how it moves when the source or the fine-tuning is taken away.",
+  LM: "Language model: the summarizer predicts much the same here without the source, and so does the pre-trained model.",
+  CT: "Context: the source changes what the summarizer predicts here.",
+  "CT-Hard":
+    "The source changes what the summarizer predicts here, and no single sentence of it makes this word likely.",
+  PT: "Pre-training bias: the pre-trained model predicts much the same here, though the summarizer without the source does not.",
+  FT: "Fine-tuning bias: the summarizer predicts much the same here without the source, though the pre-trained model does not.",
   mixed: "The word lies between the regions of the map, so no one reason is clear.",
   "With the source": "The summarizer, reading the source and the summary so far.",
   "Without the source": "The same summarizer, reading only its prompt, if it has one, and the summary so far.",
@@ -21,7 +22,8 @@ export const GLOSSARY = {
     "The logarithm of a word's probability under the second model over that under the first: each 0.7 doubles it.",
   Probe:
     "The probability of the chosen token when the model reads only this sentence; by default its summary restarts at the token's own sentence.",
-  Citation: "How many nats likelier this sentence made the summary sentence that holds the chosen word.",
+  Citation:
+    "How many nats likelier a source sentence made a summary sentence: the chosen one, or that of the chosen word.",
   "Fused pair": "Two sentences that together make a word much likelier than any one sentence does.",
   Attribution: "A score for each source token, saying how much it raised or lowered the chosen token's probability.",
   attention: "Where the decoder's last layer looked, averaged over heads; it is never negative.",
@@ -35,7 +37,10 @@ export const GLOSSARY = {
   "Cut off": "The source was longer than the model could read, so this part had no effect.",
   Risk: "From 0 to 1: the higher, the likelier a reader is to find the text unsupported by the source. It is a guide to what to check.",
   "Summary risk":
-    "Near the risk of the summary's riskiest claim. Without a checker, the mean risk of the words in its riskiest sentence.",
+    "Near the risk of the summary's riskiest claim, with an allowance for length. Without a checker, the mean risk of the words in its riskiest sentence.",
+  Verdict:
+    "A claim is supported up to a risk of 0.5. Above that it is contradicted if the source seems to say otherwise, and else unsupported, which need not mean false.",
+  Presence: "From 0 to 1: how surely the summary holds a fact. Below 0.5 the fact counts as left out.",
   Evidence:
     "The place in the source that bears most on a word: the same word, a related one, or else the closest sentence.",
   Faithfulness:

@@ -54,10 +54,15 @@ export function Shell({ run, views: own, children }: ShellProps): VNode {
         </button>
       </header>
       <main>
+        {run.cautions?.map((caution) => (
+          <p key={caution} class="notice">
+            <b>{caution}</b>
+          </p>
+        ))}
         {run.sample && (
           <p class="notice">
             This page holds {run.sample.chosenAs ? `the ${run.sample.chosenAs}` : "a random sample of"}{" "}
-            {count(run.sample.shown)} of the run's {count(run.sample.total)} results. The run folder has them all.
+            {count(run.sample.shown)} of the run's {count(run.sample.total)} results.
           </p>
         )}
         {run.failures && (

@@ -1,4 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
+import { Caveats } from "../ground/caveats.tsx";
+import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
 import { Term } from "../parts/term.tsx";
@@ -14,7 +16,7 @@ interface DocumentProps {
   index: number;
   total: number;
   live?: Live;
-  /** Goes under the source. */
+  /** Goes under the summary. */
   children?: ComponentChildren;
 }
 
@@ -22,22 +24,24 @@ export function DocumentView({ document, index, total, live, children }: Documen
   const selection = selectionIn(document);
   return (
     <>
+      <Caveats notes={document.origin?.notes} />
       <Stepper noun="document" index={index} total={total} at={documentAddress}>
         <b>{document.label}</b>
         {document.system !== undefined && <span>by {document.system}</span>}
         {document.truncated && <Term name="Cut off">✂ The source was cut</Term>}
         {areMoved(chosenThresholds()) && <ResetThresholds />}
+        <MadeBy origin={document.origin} />
       </Stepper>
       <div class="columns document">
         <div class="stack">
           <Summary document={document} selection={selection} edited={live?.edited} />
+          {children}
           {selection?.word !== undefined && selection.decision !== undefined && (
             <Inspector document={document} word={selection.word} decision={selection.decision} live={live} />
           )}
         </div>
         <div class="stack">
           <Source key={index} document={document} selection={selection} live={live} />
-          {children}
           {document.details.otherTexts.length > 0 && (
             <Panel title="Other summaries">
               {document.details.otherTexts.map(([name, text], i) => (

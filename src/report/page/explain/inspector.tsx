@@ -8,10 +8,11 @@ import { GLOSSARY, type TermName } from "../glossary.ts";
 import type { Cell } from "../parts/csv.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
+import { documentName, ToSentence } from "../parts/quotes.tsx";
 import { Term } from "../parts/term.tsx";
 import type { Live } from "./live.ts";
 import { Badge, chosenThresholds, kindOf } from "./modes.tsx";
-import { decisionsOf, type OpenDocument } from "./selection.ts";
+import { bestSentence, decisionsOf, type OpenDocument } from "./selection.ts";
 
 type Configuration = keyof ByConfiguration<unknown>;
 
@@ -31,11 +32,11 @@ interface InspectorProps {
 
 export function Inspector({ document, word, decision: index, live }: InspectorProps): VNode {
   const { start, end, pos } = document.words[word];
-  const { decisions } = document.details;
+  const { decisions, sentences } = document.details;
   const decision = decisions[index];
   const { distance, fusion, shadings } = decision;
   const tokens = decisionsOf(document, word);
-  const place = placeOf(decision);
+  const [place, best] = [placeOf(decision), bestSentence(decision)];
   // The outline has the unrounded figures, so the mode here is always the one in the summary.
   const kind = kindOf(index === tokens[0] ? document.words[word] : place, chosenThresholds());
   const configurations = (Object.keys(CONFIGURATIONS) as Configuration[]).filter((name) => name in decision.p);
@@ -71,7 +72,16 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
         </p>
       )}
       <p class="verdict" aria-live="polite">
-        <Badge kind={kind} /> {GLOSSARY[kind]}{" "}
+        <Badge kind={kind} /> {GLOSSARY[kind]} {(kind === "CT" || kind === "CT-Hard") && <Effect p={decision.p} />}{" "}
+        {best !== undefined && (
+          <>
+            Its best single sentence is{" "}
+            <ToSentence sentence={sentences[best]}>
+              {[`number ${best + 1}`, documentName(document, sentences[best])].filter(Boolean).join(", in ")}
+            </ToSentence>
+            , which gives it {fixed(place.best)}.{" "}
+          </>
+        )}
         {fusion && (
           <>
             Sentences {fusion.sentences[0] + 1} and {fusion.sentences[1] + 1} are a{" "}
@@ -104,6 +114,23 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
         </p>
       )}
     </Panel>
+  );
+}
+
+/** A mode compares whole predictions, so the source may change one and still speak against the word. */
+function Effect({ p: { full, empty } }: Pick<DecisionDetails, "p">): VNode {
+  const [from, to] = [empty, full].map(probability);
+  if (from === to) return <b>It leaves this token's probability at {to}.</b>;
+  if (full < empty)
+    return (
+      <b>
+        It lowers this token's probability, from {from} to {to}.
+      </b>
+    );
+  return (
+    <>
+      It raises this token's probability from {from} to {to}.
+    </>
   );
 }
 

@@ -1,8 +1,14 @@
-// What is chosen in a document: a word and one of its tokens, or a part that the run was asked about.
-import type { DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
-import { type Changes, indexAt } from "../address.ts";
+// What is chosen in a document: a word and one of its tokens, a sentence, or a part that the run was asked about.
+import { probesOf } from "../../../explain/modes.ts";
+import { topIndices } from "../../../scoring/distribution.ts";
+import { spanAt } from "../../../text/span.ts";
+import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
+import { type Changes, choiceAt, indexAt } from "../address.ts";
 
 const TELLING_TAGS = ["NOUN", "PROPN", "VERB", "NUM"];
+const LEAST_PROBE = 0.01;
+
+export const READINGS = ["modes", "citations"] as const;
 
 export interface OpenDocument extends DocumentOutline {
   details: DocumentDetails;
@@ -11,18 +17,19 @@ export interface OpenDocument extends DocumentOutline {
 export interface Selection {
   text: string;
   shadings: Shadings;
-  /** Indices into the words and the decisions, or else into the focus. */
+  /** Indices into the words and the decisions, or else into the focus or the citations. */
   word?: number;
   decision?: number;
   focus?: number;
+  citation?: number;
 }
 
 export function wordAddress(word?: number): Changes {
-  return { word: word === undefined ? undefined : word + 1, token: undefined, focus: undefined };
+  return { word: word === undefined ? undefined : word + 1, token: undefined, focus: undefined, sentence: undefined };
 }
 
 export function documentAddress(document: number, word?: number): Changes {
-  return { view: "document", doc: document + 1, ...wordAddress(word) };
+  return { view: "document", doc: document + 1, ...wordAddress(word), ...(word !== undefined && { read: undefined }) };
 }
 
 /** A word's tokens, as indices into the decisions. */
@@ -34,21 +41,36 @@ export function decisionsOf({ words, details }: OpenDocument, word: number): num
 
 export function selectionIn(document: OpenDocument): Selection | undefined {
   const { words, summary, details } = document;
+  const { citations = [], decisions } = details;
+  const chosenWord = indexAt("word", words.length);
+  // Where only citations were asked for, a word would show nothing in the source.
+  const opensCited = chosenWord === undefined && !decisions.some(marksSource) && details.focus.length === 0;
+  if (citations.length > 0 && choiceAt("read", READINGS, opensCited ? "citations" : "modes") === "citations") {
+    const citation = indexAt("sentence", citations.length) ?? spanAt(citations, words[chosenWord ?? 0]?.start ?? 0);
+    return { citation, text: summary.slice(citations[citation].start, citations[citation].end), shadings: {} };
+  }
   const focus = indexAt("focus", details.focus.length);
   if (focus !== undefined) return { focus, text: details.focus[focus].text, shadings: details.focus[focus].shadings };
   if (words.length === 0) return undefined;
-  const word = indexAt("word", words.length) ?? firstTellingWord(document);
+  const word = chosenWord ?? firstTellingWord(document);
   const own = decisionsOf(document, word);
   const decision = own[indexAt("token", own.length) ?? 0];
-  const text =
-    decision === own[0] ? summary.slice(words[word].start, words[word].end) : details.decisions[decision].text;
-  return { word, decision, text, shadings: details.decisions[decision].shadings };
+  const text = decision === own[0] ? summary.slice(words[word].start, words[word].end) : decisions[decision].text;
+  return { word, decision, text, shadings: decisions[decision].shadings };
+}
+
+const marksSource = ({ shadings, sentenceP }: DecisionDetails): boolean =>
+  sentenceP !== undefined || Object.keys(shadings).length > 0;
+
+/** The sentence that by itself makes a token likeliest, unless even that one gives it next to nothing. */
+export function bestSentence(decision: Partial<DecisionDetails>): number | undefined {
+  const probes = probesOf(decision) ?? [];
+  const [best] = topIndices(probes, 1);
+  return probes[best] >= LEAST_PROBE ? best : undefined;
 }
 
 /** So that a document opens with its source already shaded. */
 function firstTellingWord({ words, details }: OpenDocument): number {
-  const telling = words.findIndex(
-    ({ pos, decision }) => details.decisions[decision].mode === "CT" && TELLING_TAGS.includes(pos),
-  );
-  return Math.max(0, telling);
+  const fromSource = words.filter(({ decision }) => details.decisions[decision].mode === "CT");
+  return Math.max(0, words.indexOf(fromSource.find(({ pos }) => TELLING_TAGS.includes(pos)) ?? fromSource[0]));
 }

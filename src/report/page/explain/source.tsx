@@ -1,6 +1,6 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { probesOf } from "../../../explain/modes.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails } from "../../documents.ts";
@@ -11,10 +11,12 @@ import { Switch } from "../parts/controls.tsx";
 import type { Cell } from "../parts/csv.ts";
 import { Panel, Scroller } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
+import { documentName, scrollToSentence } from "../parts/quotes.tsx";
 import { Term } from "../parts/term.tsx";
+import { CITING_RULE, reliedOn } from "./citations.tsx";
 import type { Live } from "./live.ts";
 import { linesOf } from "./pieces.ts";
-import type { OpenDocument, Selection } from "./selection.ts";
+import { bestSentence, type OpenDocument, type Selection } from "./selection.ts";
 import { EditedSentence, SentenceTools, useSentenceEditor } from "./sentence-edits.tsx";
 import { Scale, shadedLines, type Unit } from "./shading.tsx";
 
@@ -40,7 +42,17 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const decision: Partial<DecisionDetails> = details.decisions[selection?.decision ?? -1] ?? {};
   const [probes, { fusion }] = [probesOf(decision), decision];
   const { citations = [] } = details;
-  const cited = decision.start === undefined ? undefined : citations[spanAt(citations, decision.start)]?.scores;
+  const citation =
+    citations[selection?.citation ?? (decision.start === undefined ? -1 : spanAt(citations, decision.start))];
+  const cited: number[] | undefined = citation?.scores;
+  const relied = selection?.citation === undefined ? [] : reliedOn(citation);
+  const best = bestSentence(decision);
+  // Only while the summary stays in view beside the source.
+  useLayoutEffect(() => {
+    if (relied.length > 0 && matchMedia("(width >= 960px)").matches) scrollToSentence(details.sentences[relied[0]]);
+  }, [selection?.citation]);
+  const nameAt = (i: number): string | undefined =>
+    details.sentences[i] && documentName(document, details.sentences[i]);
   const textOf = ({ start, end }: { start: number; end: number }): string => source.slice(start, end);
 
   const csv = (): Cell[][] =>
@@ -67,6 +79,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
         ];
 
   const span = Math.max(1, columns.length);
+  const width = span + [probes, cited, editor].filter(Boolean).length;
   function cells(i: number): ComponentChildren {
     const original = textOf(details.sentences[i]);
     if (editor?.touches(i)) {
@@ -139,17 +152,35 @@ export function Source({ document, selection, live }: SourceProps): VNode {
           <tbody>
             {lines.map(({ unread }, i) => (
               <Fragment key={i}>
-                <tr>
+                {nameAt(i) !== nameAt(i - 1) && (
+                  <tr>
+                    <th scope="rowgroup" colSpan={1 + width} class="document-name">
+                      {nameAt(i)}
+                    </th>
+                  </tr>
+                )}
+                <tr
+                  data-start={details.sentences[i].start}
+                  class={i === best ? "best" : relied.includes(i) ? "relied" : undefined}
+                >
                   <th scope="row">{i + 1}</th>
                   {cells(i)}
-                  {probes && <Level value={probes[i]} most={1} fused={fusion?.sentences.includes(i)} />}
-                  {cited && <Level value={cited[i]} most={Math.max(1, ...cited)} />}
+                  {probes && (
+                    <Level
+                      value={probes[i]}
+                      most={1}
+                      tags={[i === best && "best", fusion?.sentences.includes(i) && "fused"]}
+                    />
+                  )}
+                  {cited && (
+                    <Level value={cited[i]} most={Math.max(1, ...cited)} tags={[relied.includes(i) && "cited"]} />
+                  )}
                   {editor && <SentenceTools editor={editor} index={i} />}
                 </tr>
                 {unread && (
                   <tr class="unread">
                     <th scope="row">✂</th>
-                    <td colSpan={span + [probes, cited, editor].filter(Boolean).length} dir="auto">
+                    <td colSpan={width} dir="auto">
                       <b>
                         <Term name="Cut off" />: the model did not read this.
                       </b>{" "}
@@ -168,6 +199,13 @@ export function Source({ document, selection, live }: SourceProps): VNode {
 
 function Guide({ selection, shaded, live }: { selection: Selection; shaded: boolean; live: boolean }): VNode {
   const subject = `“${clipped(visible(selection.text), 40)}”`;
+  if (selection.citation !== undefined)
+    return (
+      <>
+        Marked as cited are the sentences that “{clipped(selection.text, 40)}” relied on: those with at least{" "}
+        {CITING_RULE}.
+      </>
+    );
   if (shaded) {
     return (
       <>
@@ -185,14 +223,14 @@ function Guide({ selection, shaded, live }: { selection: Selection; shaded: bool
   );
 }
 
-function Level({ value, most, fused }: { value: number; most: number; fused?: boolean }): VNode {
+function Level({ value, most, tags }: { value: number; most: number; tags: (string | false | undefined)[] }): VNode {
   return (
     <td class="probe">
       {fixed(value)}
       <span class="track">
         <span class="level" style={{ width: `${Math.max(0, (100 * value) / most)}%` }} />
       </span>
-      {fused && <b>fused</b>}
+      {tags.map((tag) => tag && <b key={tag}>{tag}</b>)}
     </td>
   );
 }

@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { go } from "../address.ts";
 import { fixed } from "../format.ts";
+import { Switch } from "../parts/controls.tsx";
 import { latexWords } from "../parts/latex.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
 import { Term } from "../parts/term.tsx";
+import { Citations } from "./citations.tsx";
 import { ModeLegend, ModeWords } from "./mode-words.tsx";
 import { chosenThresholds, KINDS, kindOf, TINTS } from "./modes.tsx";
-import { decisionsOf, type OpenDocument, type Selection, wordAddress } from "./selection.ts";
+import { decisionsOf, type OpenDocument, READINGS, type Selection, wordAddress } from "./selection.ts";
 
 /** A smaller change in probability is not marked. */
 const NOTABLE = 0.05;
@@ -25,6 +27,12 @@ export function wordProbability(document: OpenDocument, word: number, byDecision
 
 export function Summary({ document, selection, edited }: SummaryProps): VNode {
   const { words, summary, details } = document;
+  const citation = selection?.citation;
+  const controls = Boolean(details.citations?.length) && (
+    <Switch name="read" label="Show" choices={READINGS} value={citation === undefined ? "modes" : "citations"} />
+  );
+  if (citation !== undefined) return <Citations document={document} chosen={citation} controls={controls} />;
+
   const thresholds = chosenThresholds();
   const focused = selection?.focus === undefined ? undefined : details.focus[selection.focus];
   const tex = (): string =>
@@ -44,6 +52,7 @@ export function Summary({ document, selection, edited }: SummaryProps): VNode {
           Each word shows its <Term name="Mode">mode</Term>. Choose one, or move with the arrow keys.
         </>
       }
+      controls={controls}
       svg={pictureOf}
       tex={tex}
     >

@@ -3,6 +3,7 @@ import { useLayoutEffect } from "preact/hooks";
 import type { PageData, RunFacts } from "../../data.ts";
 import type { DocumentDetails, DocumentOutline } from "../../documents.ts";
 import { indexAt } from "../address.ts";
+import { withCaveats } from "../ground/caveats.tsx";
 import { chartSvg } from "../parts/chart.tsx";
 import { usePart } from "../parts/packed.ts";
 import type { View } from "../shell.tsx";
@@ -21,19 +22,37 @@ export function explainViews({ run, documents = [], faithfulness, traced }: Page
   const views = documentViews(run, documents, () => <PackedDocument documents={documents} />);
   if (faithfulness)
     views.push({ name: "faithfulness", label: "Faithfulness", show: () => <FaithfulnessView result={faithfulness} /> });
-  if (traced) views.push({ name: "phrases", label: "Traced phrases", show: () => <Phrases traced={traced} /> });
+  if (traced)
+    views.push(
+      withCaveats(run.notes, { name: "phrases", label: "Traced phrases", show: () => <Phrases traced={traced} /> }),
+    );
   return views;
 }
 
 /** The views that the report and the workbench share. They differ in where a document's details come from. */
 export function documentViews(run: RunFacts, documents: DocumentOutline[], showDocument: View["show"]): View[] {
   if (documents.length === 0) return [];
-  const hasThirdModel = run.models?.other !== undefined;
-  const list = { name: "documents", label: "All documents", show: () => <DocumentList documents={documents} /> };
+  const hasThirdModel = documents.some((each) => each.hasThirdModel);
+  // Results that carry notes of their own may be of several models. Their document shows only its own.
+  const own = documents.flatMap(({ origin }) => origin?.notes ?? []);
+  const shared = documents.some(({ origin }) => origin) ? [] : (run.notes ?? []);
+  const all = [...new Set([...shared, ...own])];
   return [
-    { name: "document", label: "Document", show: showDocument },
-    { name: "map", label: "Map", show: () => <Corpus documents={documents} hasThirdModel={hasThirdModel} /> },
-    ...(documents.length > 1 ? [list] : []),
+    withCaveats(shared, { name: "document", label: "Document", show: showDocument }),
+    withCaveats(all, {
+      name: "map",
+      label: "Map",
+      show: () => <Corpus documents={documents} hasThirdModel={hasThirdModel} />,
+    }),
+    ...(documents.length > 1
+      ? [
+          withCaveats(all, {
+            name: "documents",
+            label: "All documents",
+            show: () => <DocumentList documents={documents} />,
+          }),
+        ]
+      : []),
   ];
 }
 

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import type { View } from "../shell.tsx";
 
-/** What a reader must know before trusting the risks, above every view of them. */
-export function Caveats({ notes = [], truncated }: { notes?: readonly string[]; truncated?: boolean }): VNode {
+/** What a reader must know before trusting the results, above every view of them. */
+export function Caveats({ notes = [] }: { notes?: readonly string[] }): VNode {
   return (
     <>
       {notes.map((note) => (
@@ -9,12 +10,16 @@ export function Caveats({ notes = [], truncated }: { notes?: readonly string[]; 
           {note}
         </p>
       ))}
-      {truncated && (
-        <p class="notice">
-          ✂ The model read only the start of this source, so a word that rests on the rest may seem riskier than it is.
-          The search for evidence covers all of it.
-        </p>
-      )}
     </>
   );
 }
+
+export const withCaveats = (notes: readonly string[] | undefined, view: View): View => ({
+  ...view,
+  show: () => (
+    <>
+      <Caveats notes={notes} />
+      {view.show()}
+    </>
+  ),
+});

@@ -1,6 +1,7 @@
 // A summary as words to choose from. The figure under each, and the flag, say what its shade says.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { type GroundedWord, isNewNumber } from "../../../grounding/grounding.ts";
+import type { Span } from "../../../text/span.ts";
 import { clipped, fixed } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
@@ -10,13 +11,16 @@ import { chosenThreshold, flaggedIn, riskText, ThresholdSlider } from "./thresho
 
 interface RiskWordsProps {
   words: readonly GroundedWord[];
+  skipped?: readonly Span[];
   chosen: number;
   choose(word: number): void;
+  controls?: ComponentChildren;
 }
 
-export function RiskWords({ words, chosen, choose }: RiskWordsProps): VNode {
+export function RiskWords({ words, skipped = [], chosen, choose, controls }: RiskWordsProps): VNode {
   const threshold = chosenThreshold();
-  const newNumbers = [...words.keys()].filter((i) => isNewNumber(words[i]));
+  const isSkipped = words.map((word) => skipped.some(({ start, end }) => start <= word.start && word.end <= end));
+  const newNumbers = [...words.keys()].filter((i) => !isSkipped[i] && isNewNumber(words[i]));
   return (
     <Panel
       title="Summary"
@@ -26,7 +30,12 @@ export function RiskWords({ words, chosen, choose }: RiskWordsProps): VNode {
           keys.
         </>
       }
-      controls={<ThresholdSlider />}
+      controls={
+        <>
+          {controls}
+          <ThresholdSlider />
+        </>
+      }
       svg={pictureOf}
     >
       <p class="summary" dir="auto">
@@ -39,16 +48,17 @@ export function RiskWords({ words, chosen, choose }: RiskWordsProps): VNode {
             aria-pressed={i === chosen}
             {...wordChoice(i, chosen, choose)}
           >
-            <span class="text">{text}</span>
+            <span class={isSkipped[i] ? "text skipped" : "text"}>{text}</span>
             <span class="label" dir="ltr">
               {risk >= threshold && "▲"}
-              {riskText(risk).replace(/^0/, "")}
+              {isSkipped[i] ? "–" : riskText(risk).replace(/^0/, "")}
             </span>
           </button>
         ))}
       </p>
       <p class="legend">
         ▲ flags a risk of {fixed(threshold)} or more: {flaggedIn(words, threshold).length} of {words.length}.
+        {isSkipped.includes(true) && " Grey italics were not checked."}
       </p>
       {newNumbers.length > 0 && (
         <p class="chips unsaved">

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import type { GroundedWord } from "../../../grounding/grounding.ts";
 import { DOUBTFUL } from "../../../grounding/grounding.ts";
-import { RISK_STEPS, stepOf } from "../../risks.ts";
+import { RISK_STEPS, stepOf } from "../../tally.ts";
 import { go, numberAt } from "../address.ts";
 import { fixed } from "../format.ts";
 

@@ -1,59 +1,92 @@
 import type { VNode } from "preact";
-import { isChecked } from "../../../grounding/grounding.ts";
 import type { PageData } from "../../data.ts";
-import type { GroundedSummary } from "../../risks.ts";
-import { indexAt } from "../address.ts";
-import { count } from "../format.ts";
+import type { ListedReview } from "../../reviews.ts";
+import { type Changes, indexAt, link } from "../address.ts";
+import { clipped, count, shortId } from "../format.ts";
+import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
+import { Table } from "../parts/table.tsx";
 import type { View } from "../shell.tsx";
-import { Caveats } from "./caveats.tsx";
-import { Claims } from "./claims.tsx";
-import { RiskDocument, SummaryRisk } from "./document.tsx";
+import { Caveats, withCaveats } from "./caveats.tsx";
 import { Overview } from "./overview.tsx";
-import { Ranking, summaryAddress, useListed } from "./ranking.tsx";
+import { figureColumns, Ranking, useListed } from "./ranking.tsx";
+import { noChoice, ReviewFigures, ReviewView } from "./review.tsx";
 
-export function groundViews({ run, grounded }: PageData): View[] {
-  if (!grounded?.summaries.length) return [];
-  const { summaries } = grounded;
-  const view = (name: string, label: string, content: View["show"]): View => ({
-    name,
-    label,
-    show: () => (
-      <>
-        <Caveats notes={run.notes} />
-        {content()}
-      </>
-    ),
-  });
-  const document = view("document", "Document", () => <RankedDocument summaries={summaries} />);
+interface ListProps {
+  summaries: ListedReview[];
+  /** The address of the summary at an index. */
+  at(index: number): Changes;
+}
+
+export function groundViews({ run, reviewed, documents }: PageData): View[] {
+  if (!reviewed?.summaries.length) return [];
+  const { summaries } = reviewed;
+  const view = (name: string, label: string, show: View["show"]): View => withCaveats(run.notes, { name, label, show });
+  // A file may hold explanations too, whose view is the Document.
+  const [name, label] = documents?.length ? ["check", "Check"] : ["document", "Document"];
+  const at = (index: number): Changes => ({ view: name, doc: index + 1, ...noChoice() });
+  const document = view(name, label, () => <RankedDocument summaries={summaries} at={at} />);
   if (summaries.length === 1 && !run.sample) return [document];
   return [
-    view("ranking", "Ranking", () => <Ranking summaries={summaries} />),
+    view("ranking", "Ranking", () => <Ranking summaries={summaries} at={at} />),
     document,
-    view("overview", "Overview", () => <Overview grounded={grounded} />),
+    view("overview", "Overview", () => <Overview reviewed={reviewed} />),
   ];
 }
 
 /** The arrows keep to the summaries that the ranking's filters let through. */
-function RankedDocument({ summaries }: { summaries: GroundedSummary[] }): VNode {
+function RankedDocument({ summaries, at }: ListProps): VNode {
   const listed = useListed(summaries).map(({ index }) => index);
   const index = indexAt("doc", summaries.length) ?? listed[0] ?? 0;
   const steps = listed.includes(index) ? listed : [...summaries.keys()];
-  const grounding = summaries[index];
-  const { label, system, risk, truncated } = grounding;
+  const review = summaries[index];
+  const { label, system, origin } = review;
   return (
     <>
-      <Stepper noun="summary" index={steps.indexOf(index)} total={steps.length} at={(to) => summaryAddress(steps[to])}>
+      <Caveats notes={origin?.notes} />
+      <Stepper noun="summary" index={steps.indexOf(index)} total={steps.length} at={(to) => at(steps[to])}>
         {steps.length < summaries.length && <small>filtered from {count(summaries.length)}</small>}
         <b>{label}</b>
         {system !== undefined && <span>by {system}</span>}
-        <SummaryRisk risk={risk} />
+        <ReviewFigures review={review} />
+        <MadeBy origin={origin} />
       </Stepper>
-      <Caveats truncated={truncated} />
-      <div key={index} class="stack">
-        {isChecked(grounding) && <Claims checked={grounding} name="word" />}
-        <RiskDocument grounding={grounding} name="word" />
-      </div>
+      <ReviewView key={index} review={review} />
+      <SameSource summaries={summaries} at={at} shown={review} />
     </>
+  );
+}
+
+function SameSource({ summaries, at, shown }: ListProps & { shown: ListedReview }): VNode | null {
+  const rows = summaries.flatMap((each, index) =>
+    each.source && each.source === shown.source ? { ...each, index } : [],
+  );
+  if (rows.length < 2) return null;
+  return (
+    <div class="same-source">
+      <Table
+        name="same-source"
+        title="Summaries of this source"
+        rows={rows}
+        columns={[
+          {
+            name: rows.some(({ system }) => system !== undefined) ? "System" : "Id",
+            value: ({ system, label }) => system ?? label,
+            show: ({ system, label, index }) => (
+              <a href={link(at(index))} aria-current={summaries[index] === shown}>
+                {shortId(system ?? label)}
+              </a>
+            ),
+          },
+          ...figureColumns(rows),
+          {
+            name: "Summary",
+            value: ({ summary }) => summary,
+            show: ({ summary }) => <span dir="auto">{clipped(summary, 160)}</span>,
+            kind: "prose",
+          },
+        ]}
+      />
+    </div>
   );
 }

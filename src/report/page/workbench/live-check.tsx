@@ -1,21 +1,19 @@
 // The report's view of a grounded summary, with its texts open to editing and checking again.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { GroundedWord } from "../../../grounding/grounding.ts";
 import type { Span } from "../../../text/span.ts";
 import type { Check, Texts } from "../../workbench-api.ts";
 import { type Changes, indexAt } from "../address.ts";
 import { Caveats } from "../ground/caveats.tsx";
-import { RiskDocument, SummaryRisk } from "../ground/document.tsx";
-import { EvidenceSource } from "../ground/evidence.tsx";
+import { noChoice, ReviewFigures, ReviewView } from "../ground/review.tsx";
 import { riskText } from "../ground/threshold.tsx";
 import { Stepper } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
 
 /** An explanation's words are not a check's, so the address holds the two choices apart. */
-const WORD = "checked-word";
+const PREFIX = "checked-";
 
-export const checkAddress = (index: number): Changes => ({ view: "support", check: index + 1, [WORD]: undefined });
+export const checkAddress = (index: number): Changes => ({ view: "support", check: index + 1, ...noChoice(PREFIX) });
 
 interface LiveCheckProps {
   checks: readonly Check[];
@@ -27,7 +25,7 @@ interface LiveCheckProps {
 
 export function LiveCheck({ checks, draft, change, check }: LiveCheckProps): VNode {
   const index = indexAt("check", checks.length) ?? checks.length - 1;
-  const { source, summary, summaryTokens, risk, notes, truncated } = checks[index];
+  const { source, summary, summaryTokens, notes } = checks[index];
   // The source stays open for editing until another check is shown.
   const [editedAt, setEditedAt] = useState<number>();
   const changed = [draft.summary !== summary && "summary", draft.source !== source && "source"].filter(Boolean);
@@ -37,49 +35,48 @@ export function LiveCheck({ checks, draft, change, check }: LiveCheckProps): VNo
       Check again
     </button>
   );
-  const showSource = (word: GroundedWord): VNode =>
-    editedAt === index ? (
-      <Panel
-        title="Source"
-        help="Ctrl+Enter checks again."
-        controls={
-          <>
-            {checkAgain}
-            <button type="button" onClick={() => setEditedAt(undefined)}>
-              Show the evidence
-            </button>
-          </>
-        }
-      >
-        <TextBox
-          label="Article"
-          rows={16}
-          text={draft.source}
-          opensAt={(draft.source === source && word.evidence) || { start: 0, end: 0 }}
-          onInput={(text) => change({ source: text })}
-          submit={check}
-        />
-      </Panel>
-    ) : (
-      <EvidenceSource
-        source={source}
-        word={word}
-        controls={
-          <button type="button" onClick={() => setEditedAt(index)}>
-            Edit the source
+  const sourceEditor = (evidence?: Span): VNode => (
+    <Panel
+      title="Source"
+      help="Ctrl+Enter checks again."
+      controls={
+        <>
+          {checkAgain}
+          <button type="button" onClick={() => setEditedAt(undefined)}>
+            Show the evidence
           </button>
-        }
+        </>
+      }
+    >
+      <TextBox
+        label="Article"
+        rows={16}
+        text={draft.source}
+        opensAt={(draft.source === source && evidence) || { start: 0, end: 0 }}
+        onInput={(text) => change({ source: text })}
+        submit={check}
       />
-    );
+    </Panel>
+  );
+  const editSource = (
+    <button type="button" onClick={() => setEditedAt(index)}>
+      Edit the source
+    </button>
+  );
 
   return (
     <>
-      <Caveats notes={notes} truncated={truncated} />
+      <Caveats notes={notes} />
       <Stepper noun="check" index={index} total={checks.length} at={checkAddress}>
-        <SummaryRisk risk={risk} />
+        <ReviewFigures review={checks[index]} />
         {index > 0 && <span>The check before had {riskText(checks[index - 1].risk)}.</span>}
       </Stepper>
-      <RiskDocument grounding={checks[index]} name={WORD} showSource={showSource}>
+      <ReviewView
+        review={checks[index]}
+        prefix={PREFIX}
+        sourceControls={editSource}
+        sourceEditor={editedAt === index ? sourceEditor : undefined}
+      >
         <Panel title="Edit the summary" help="Ctrl+Enter checks again. Leave it empty for the model's own.">
           <TextBox
             label="Summary"
@@ -100,7 +97,7 @@ export function LiveCheck({ checks, draft, change, check }: LiveCheckProps): VNo
             {changed.length > 0 && <p class="notice">The risks shown are for another {changed.join(" and ")}.</p>}
           </div>
         </Panel>
-      </RiskDocument>
+      </ReviewView>
     </>
   );
 }

@@ -1,0 +1,26 @@
+// Which models made a result. A run folder says so once, in its manifest. The workbench says so in each result.
+
+export interface Origin {
+  /** One for each command that had a part in the result. */
+  signatures: string[];
+  /** Why the result needs care, such as a language model that is not the summarizer's parent. */
+  notes: string[];
+}
+
+const SIGNATURE_FIELDS = ["signature", "coverSignature", "citeSignature"];
+
+/** A user's own `signature` does not match. */
+const isSignature = (value: unknown): value is string =>
+  typeof value === "string" && /^(?:explain|ground|cover)\|.+\|sumscope:/s.test(value);
+
+export function originOf(result: object): Origin | undefined {
+  const fields = result as Record<string, unknown>;
+  const signatures = [...new Set(SIGNATURE_FIELDS.map((field) => fields[field]).filter(isSignature))];
+  if (signatures.length === 0) return undefined;
+  return { signatures, notes: Array.isArray(fields.notes) ? fields.notes.map(String) : [] };
+}
+
+/** The checkers or summarizers, which a signature names first. */
+export const modelsIn = ({ signatures }: Origin): string[] => [
+  ...new Set(signatures.map((signature) => signature.split("|")[1].replace(/^\w+:|@[^@]*$/g, ""))),
+];

@@ -1,0 +1,81 @@
+// The source, with the evidence for a claim or a word marked in it.
+import { type ComponentChildren, Fragment, type VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Evidence } from "../../../grounding/grounding.ts";
+import type { Span } from "../../../text/span.ts";
+import { type Mark, marked } from "../parts/marked.tsx";
+import { Panel, Scroller } from "../parts/panel.tsx";
+import { pictureOf } from "../parts/picture.ts";
+import { documentName, type Sourced } from "../parts/quotes.tsx";
+
+/** What to mark in the source, and the words that say so. */
+export interface Pointer {
+  help: string;
+  sentences: readonly Span[];
+  words: readonly Evidence[];
+}
+
+export const wordMarks = (words: readonly Evidence[]): Mark[] =>
+  words
+    .filter(({ kind }) => kind !== "sentence")
+    .map(({ start, end, kind }) => ({ start, end, wrap: (text) => <mark class={kind}>{text}</mark> }));
+
+interface SourceProps {
+  of: Sourced;
+  pointer?: Pointer;
+  controls?: ComponentChildren;
+}
+
+/** The source scrolls within its panel, so that the summary stays in view beside the evidence. */
+export function MarkedSource({ of, pointer, controls }: SourceProps): VNode {
+  const { source, documents } = of;
+  const { help, sentences = [], words = [] } = pointer ?? {};
+  const text = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => reveal(text.current as HTMLElement), [source, JSON.stringify(pointer)]);
+  const cited = sentences.map(
+    ({ start, end }): Mark => ({
+      start,
+      end,
+      wrap: (sentence) => (
+        <span class="cited" data-start={start}>
+          {sentence}
+        </span>
+      ),
+    }),
+  );
+  const places = [...new Set(sentences.flatMap((sentence) => documentName(of, sentence) ?? []))];
+  return (
+    <Panel
+      title="Source"
+      help={help && `${help}${places.length > 0 ? ` ${places.join(", ")}.` : ""}`}
+      controls={controls}
+      svg={() => pictureOf(text.current as HTMLElement)}
+    >
+      <div class="bounded">
+        <Scroller label="Source">
+          <div ref={text}>
+            {(documents ?? [{ start: 0, end: source.length }]).map((document, i) => (
+              <Fragment key={i}>
+                {documents && <h3>Document {i + 1}</h3>}
+                <p class="passage" dir="auto">
+                  {marked(source, document, [cited, wordMarks(words)])}
+                </p>
+              </Fragment>
+            ))}
+          </div>
+        </Scroller>
+      </div>
+    </Panel>
+  );
+}
+
+/** Moves the source's own box, and never the page. */
+function reveal(text: HTMLElement): void {
+  const box = text.parentElement as HTMLElement;
+  const target = (text.querySelector("mark") ?? text.querySelector(".cited"))?.getBoundingClientRect();
+  if (!target) return;
+  const { top, bottom } = box.getBoundingClientRect();
+  const margin = box.clientHeight / 6;
+  if (target.top < top + margin || target.bottom > Math.min(bottom, innerHeight) - margin)
+    box.scrollTop += target.top - top - 2 * margin;
+}

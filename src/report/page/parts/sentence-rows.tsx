@@ -1,0 +1,52 @@
+// Sentences to choose from, one to a row, each with its figure or verdict at its side.
+import type { ComponentChildren, VNode } from "preact";
+import { wordChoice } from "./word-choice.ts";
+
+export interface SentenceRow {
+  side: ComponentChildren;
+  text: ComponentChildren;
+  /** Its place among the rows that can be chosen, if it is one. */
+  choice?: number;
+}
+
+interface SentenceRowsProps {
+  rows: readonly SentenceRow[];
+  chosen?: number;
+  choose?(choice: number): void;
+  /** Goes under the chosen row. */
+  children?: ComponentChildren;
+}
+
+export function SentenceRows({ rows, chosen, choose, children }: SentenceRowsProps): VNode {
+  function row({ side, text, choice }: SentenceRow, i: number): VNode {
+    const cells = (
+      <>
+        <span class="side">{side}</span>{" "}
+        <span class="text" dir="auto">
+          {text}
+        </span>
+      </>
+    );
+    if (choice === undefined || !choose) {
+      return (
+        <li key={i}>
+          <div class="row">{cells}</div>
+        </li>
+      );
+    }
+    return (
+      <li key={i} class={choice === chosen ? "chosen" : undefined}>
+        <button
+          type="button"
+          class="row"
+          aria-pressed={choice === chosen}
+          {...wordChoice(choice, chosen, choose, "rows")}
+        >
+          {cells}
+        </button>
+        {choice === chosen && <div class="detail">{children}</div>}
+      </li>
+    );
+  }
+  return <ol class="rows">{rows.map(row)}</ol>;
+}
