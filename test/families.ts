@@ -1,9 +1,23 @@
-// The tiny chat models and PEGASUS, and what Transformers computed on them (bench/fixtures/tiny_families.py).
+// A tiny checkpoint of each family, and what Transformers computed on them (bench/fixtures/tiny_families.py).
 import { expect } from "vitest";
 import { fixture, readJson } from "./support.ts";
 import { expectScores } from "./tiny.ts";
 
 export const family = (name) => fixture("families", name);
+
+export const DECODERS = [
+  "llama3",
+  "llama2",
+  "smollm",
+  "mistral",
+  "qwen2",
+  "qwen3",
+  "gemma3",
+  "gemma3-images",
+  "phi3",
+  "phi4",
+];
+export const ENCODER_DECODERS = ["pegasus", "mt5", "mbart25", "mbart50", "led"];
 
 export const expectedOf = (name) => readJson(family(`${name}.json`));
 
@@ -40,8 +54,12 @@ export function expectExplanation({ sourceTokens, decisions }, expected, methods
       each(({ sentenceP }) => sentenceP[i]),
       values,
     );
+  expectAttribution(decisions, expected.attribution, methods);
+}
+
+export function expectAttribution(decisions, expected, methods) {
   for (const method of methods) {
-    for (const [step, scores] of Object.entries(expected.attribution[method])) {
+    for (const [step, scores] of Object.entries(expected[method])) {
       expectScores(decisions[step].attribution[method], scores);
     }
   }

@@ -25,7 +25,7 @@ const command = (flags, record = RECORD) =>
   sumscope(["explain", ...FLAGS, "--method", "none", ...flags], { input: JSON.stringify(record) });
 
 describe.each(Object.entries(models))("%s agrees with Transformers", (name, expected) => {
-  const lm = name.includes("bart") ? tiny("bart-pretrained") : fixture(name);
+  const lm = name.includes("bart-") ? tiny("bart-pretrained") : fixture(name);
 
   test("on the citations of each method", async () => {
     const model = await loadTiny(fixture(name));

@@ -120,7 +120,7 @@ async function outlineOf(
   };
   checks.outline(outline);
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.
-  if (/ForCausalLM/.test(String(config.architectures))) await chatTemplate();
+  if (/ForCausalLM|^Gemma3/.test(String(config.architectures))) await chatTemplate();
   return outline;
 }
 

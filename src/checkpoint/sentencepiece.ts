@@ -13,25 +13,41 @@ const reserved = (texts: string[]): Piece[] => texts.map((text) => ({ text, scor
 const numbered = (count: number, name: (i: number) => string): string[] =>
   Array.from({ length: count }, (_, i) => name(i));
 
-/** Each family puts tokens of its own among the file's. */
-const LAYOUTS: Record<string, (pieces: Piece[]) => Piece[]> = {
-  t5: (pieces) => [...pieces, ...reserved(numbered(100, (i) => `<extra_id_${99 - i}>`))],
-  pegasus: (pieces) =>
-    pieces.toSpliced(2, 0, ...reserved(["<mask_1>", "<mask_2>", ...numbered(101, (i) => `<unk_${i + 2}>`)])),
-  "deberta-v2": (pieces) => [...pieces, ...reserved(pieces.some(({ text }) => text === "[MASK]") ? [] : ["[MASK]"])],
-  "xlm-roberta": ([unknown, start, end, ...rest]) => [
+/** In the order of their ids. mBART-cc25 has the first 25. */
+const LANGUAGES = `
+  ar_AR cs_CZ de_DE en_XX es_XX et_EE fi_FI fr_XX gu_IN hi_IN it_IT ja_XX kk_KZ ko_KR lt_LT lv_LV my_MM ne_NP
+  nl_XX ro_RO ru_RU si_LK tr_TR vi_VN zh_CN af_ZA az_AZ bn_IN fa_IR he_IL hr_HR id_ID ka_GE km_KH mk_MK ml_IN
+  mn_MN mr_IN pl_PL ps_AF pt_XX sv_SE sw_KE ta_IN te_IN th_TH tl_XX uk_UA ur_PK xh_ZA gl_ES sl_SI`
+  .trim()
+  .split(/\s+/);
+
+const asInFairseq =
+  (languages: string[]) =>
+  ([unknown, start, end, ...rest]: Piece[]): Piece[] => [
     start,
     ...reserved(["<pad>"]),
     end,
     unknown,
     ...rest,
-    ...reserved(["<mask>"]),
-  ],
+    ...reserved([...languages, "<mask>"]),
+  ];
+
+/** Each family puts tokens of its own among the file's. */
+const LAYOUTS: Record<string, (pieces: Piece[]) => Piece[]> = {
+  t5: (pieces) => [...pieces, ...reserved(numbered(100, (i) => `<extra_id_${99 - i}>`))],
+  mt5: (pieces) => pieces,
+  pegasus: (pieces) =>
+    pieces.toSpliced(2, 0, ...reserved(["<mask_1>", "<mask_2>", ...numbered(101, (i) => `<unk_${i + 2}>`)])),
+  "deberta-v2": (pieces) => [...pieces, ...reserved(pieces.some(({ text }) => text === "[MASK]") ? [] : ["[MASK]"])],
+  "xlm-roberta": asInFairseq([]),
+  mbart: asInFairseq(LANGUAGES.slice(0, 25)),
+  mbart50: asInFairseq(LANGUAGES),
 };
 
-const FILES: Record<string, string> = { "deberta-v2": "spm.model", "xlm-roberta": "sentencepiece.bpe.model" };
-
-export const sentencePieceFileOf = (family: string): string => FILES[family] ?? "spiece.model";
+export function sentencePieceFileOf(family: string): string {
+  if (family === "deberta-v2") return "spm.model";
+  return /^(xlm-roberta|mbart)/.test(family) ? "sentencepiece.bpe.model" : "spiece.model";
+}
 
 export function readSentencePiece(path: string, family: string): TokenizerDefinition {
   try {
@@ -39,7 +55,7 @@ export function readSentencePiece(path: string, family: string): TokenizerDefini
     const nested = (number: number): Fields[] =>
       (model.get(number) ?? []).map((bytes) => fieldsOf(bytes as Uint8Array));
     if ((nested(2)[0]?.get(3)?.[0] ?? UNIGRAM) !== UNIGRAM || !Object.hasOwn(LAYOUTS, family)) {
-      throw new Error("only the Unigram models of T5, PEGASUS, DeBERTa and XLM-R are read from this file");
+      throw new Error("only the Unigram models of T5, mT5, mBART, PEGASUS, DeBERTa and XLM-R are read from this file");
     }
     const pieces = LAYOUTS[family](
       nested(1).map((fields) => ({

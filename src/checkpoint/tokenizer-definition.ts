@@ -44,9 +44,18 @@ const Step: z.ZodType<Step> = z.lazy(() =>
   }),
 );
 
+const AddedToken = z.looseObject({
+  id,
+  content: z.string(),
+  special: z.boolean().default(false),
+  /** Whether it takes up the white space before it, and after it. */
+  lstrip: z.boolean().optional(),
+  rstrip: z.boolean().optional(),
+});
+
 export const TokenizerFile = z
   .object({
-    added_tokens: z.array(z.looseObject({ id, content: z.string(), special: z.boolean().default(false) })).default([]),
+    added_tokens: z.array(AddedToken).default([]),
     normalizer: z.custom<NormalizerConfig>((value) => typeof value === "object").nullish(),
     pre_tokenizer: Step.nullish(),
     post_processor: Step.nullish(),
@@ -65,6 +74,17 @@ export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
   lineBreak?: string;
   /** When BPE with byte fallback puts a space in front of a text. */
   prepend?: Step["prepend_scheme"] | "even before a space";
+  languages?: LanguageCodes;
+}
+
+/** mBART's tokens that name a language, such as `de_DE`. */
+export interface LanguageCodes {
+  codes: string[];
+  /** Whether a text begins with its code, as in mBART-50, or ends with it, as in mBART-cc25. */
+  first: boolean;
+  /** Those that the tokenizer was saved with. */
+  source?: string;
+  target?: string;
 }
 
 /** The steps of a pipeline, out of any sequences. */

@@ -15,6 +15,8 @@ const Settings = z.object({
   do_lower_case: z.boolean().nullish(),
   strip_accents: z.boolean().nullish(),
   tokenize_chinese_chars: z.boolean().nullish(),
+  src_lang: z.string().nullish(),
+  tgt_lang: z.string().nullish(),
 });
 
 /** The special tokens of BERT, and of BART and GPT-2, which vocab.txt and vocab.json do not mark. */
@@ -22,12 +24,36 @@ const BERT_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];
 
 export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
+  if (family === "mbart") return readMbart(repository);
   return { ...(await readDefinition(repository, family)), lineBreak: family === "pegasus" ? "<n>" : undefined };
 }
 
+/** Only the tokenizer's class tells the two kinds of mBART apart. */
+async function readMbart(repository: Repository): Promise<TokenizerDefinition> {
+  const { tokenizer_class, src_lang, tgt_lang } = await readSettings(repository);
+  const inConfig = await readJson(repository, "config.json", Settings.pick({ tokenizer_class: true }));
+  const name = tokenizer_class ?? inConfig?.tokenizer_class ?? "MBartTokenizer";
+  if (!/^MBart(50)?Tokenizer/.test(name)) {
+    throw new SumscopeError(
+      `${repository.name} is an mBART with the tokenizer_class "${name}", which is not supported. ` +
+        "Only MBartTokenizer and MBart50Tokenizer are.",
+    );
+  }
+  const first = name.includes("50");
+  const definition = await readDefinition(repository, first ? "mbart50" : "mbart");
+  const isCode = ({ content }: { content: string }): boolean => /^[a-z]{2}_[A-Z]{2}$/.test(content);
+  const codes = definition.added_tokens.filter(isCode).map(({ content }) => content);
+  return {
+    ...definition,
+    added_tokens: definition.added_tokens.map((token) => ({ ...token, special: token.special || isCode(token) })),
+    languages: { codes, first, source: src_lang ?? undefined, target: tgt_lang ?? undefined },
+  };
+}
+
 async function readDefinition(repository: Repository, family: string): Promise<TokenizerDefinition> {
-  const definition = await readJson(repository, "tokenizer.json", TokenizerFile);
-  if (!definition) return fromOlderFiles(repository, family);
+  const file = await readJson(repository, "tokenizer.json", TokenizerFile);
+  if (!file) return fromOlderFiles(repository, family);
+  const definition = withoutMarkedSpaces(file);
   const { model, added_tokens, pre_tokenizer, post_processor } = definition;
   if (model.type === "Unigram") return definition;
   if (model.type === "WordPiece") return { ...definition, normalizer: await bertNormalizer(repository, definition) };
@@ -36,6 +62,20 @@ async function readDefinition(repository: Repository, family: string): Promise<T
   const opening = added_tokens.filter(({ content }) => content === first).map(({ id }) => id);
   if (pre_tokenizer?.type === "ByteLevel") return { ...definition, opening };
   return { ...definition, opening, ...asTransformersReadsIt(definition, await readSettings(repository), family) };
+}
+
+/**
+ * Gemma's runs of spaces and mT5's sentinels are pieces that begin with a marked space, and are listed as added tokens
+ * too. As those they would stand for the mark itself, so they are only pieces here.
+ */
+function withoutMarkedSpaces(definition: TokenizerDefinition): TokenizerDefinition {
+  const { model, added_tokens } = definition;
+  const isPiece = (content: string, id: number): boolean =>
+    model.type === "Unigram" ? model.vocab[id]?.[0] === content : model.vocab[content] === id;
+  const kept = added_tokens.filter(
+    ({ id, content, special }) => special || content[0] !== "▁" || !isPiece(content, id),
+  );
+  return { ...definition, added_tokens: kept };
 }
 
 /** For some classes of tokenizer, Transformers takes the vocabulary from the file and sets the pipeline itself. */
@@ -79,9 +119,9 @@ async function readSettings(repository: Repository): Promise<z.infer<typeof Sett
 }
 
 async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
-  // Only tokenizer.json holds the rule by which Qwen splits its text, or by which a DeBERTa drops case.
+  // Only tokenizer.json holds the rule by which Qwen, Gemma or Phi splits its text, or by which a DeBERTa drops case.
   const uncased = family === "deberta-v2" && (await readSettings(repository)).do_lower_case;
-  if (family.startsWith("qwen") || uncased) throw repository.lacks("tokenizer.json");
+  if (/^(qwen|gemma|phi)/.test(family) || uncased) throw repository.lacks("tokenizer.json");
   const vocab = await readJson(repository, "vocab.json", Vocabulary);
   const merges = vocab && (await repository.find("merges.txt"));
   if (vocab && merges) return fromMerges(repository, vocab, merges);

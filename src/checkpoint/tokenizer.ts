@@ -1,7 +1,7 @@
 import { type Span, trimSpan } from "../text/span.ts";
 import { createNormalizer, type Normalized } from "./normalize.ts";
 import { createSegmenter, type Segmenter } from "./segmenter.ts";
-import type { TokenizerDefinition } from "./tokenizer-definition.ts";
+import type { LanguageCodes, TokenizerDefinition } from "./tokenizer-definition.ts";
 
 /**
  * A token and its place in a text. The space before a word is left out, unless the token is only white space.
@@ -31,6 +31,7 @@ export class Tokenizer {
   readonly pieces: readonly string[];
   /** The special tokens that Transformers puts before a text. */
   readonly opening: readonly number[];
+  readonly languages: LanguageCodes | undefined;
   readonly kind: "byte-level" | "byte-fallback" | "unigram" | "word-piece";
   private readonly ids: Map<string, number>;
   private readonly added: Set<string>;
@@ -45,6 +46,7 @@ export class Tokenizer {
     this.definition = definition;
     this.kind = model.type !== "BPE" ? KINDS[model.type] : model.byte_fallback ? "byte-fallback" : "byte-level";
     this.opening = definition.opening ?? [];
+    this.languages = definition.languages;
     this.unknown = model.type === "Unigram" ? model.unk_id : undefined;
     this.ids = new Map(
       model.type === "Unigram" ? model.vocab.map(([piece], id) => [piece, id]) : Object.entries(model.vocab),
@@ -88,10 +90,18 @@ export class Tokenizer {
 
   /** A template's text and the ids of the special tokens spelt in it, in turn. Text comes first and last. */
   splitAtSpecials(template: string): (string | number)[] {
-    const spellings = [...this.special].map((id) => this.pieces[id]).sort((a, b) => b.length - a.length);
-    if (spellings.length === 0) return [template];
-    const pattern = spellings.map((spelling) => spelling.replace(/[^\w]/g, "\\$&")).join("|");
-    return template.split(new RegExp(`(${pattern})`)).map((part, i) => (i % 2 ? (this.idOf(part) as number) : part));
+    const specials = this.definition.added_tokens
+      .filter(({ special }) => special)
+      .sort((a, b) => b.content.length - a.content.length);
+    if (specials.length === 0) return [template];
+    const pattern = specials.map(({ content }) => content.replace(/[^\w]/g, "\\$&")).join("|");
+    const parts = template.split(new RegExp(`(${pattern})`));
+    const specialAt = (i: number) => specials.find(({ content }) => content === parts[i]);
+    return parts.map((part, i) => {
+      if (i % 2) return this.idOf(part) as number;
+      const text = specialAt(i - 1)?.rstrip ? part.trimStart() : part;
+      return specialAt(i + 1)?.lstrip ? text.trimEnd() : text;
+    });
   }
 
   /** The text of generated tokens, without white space at its ends. Special tokens leave no text. */

@@ -21,7 +21,8 @@ const ShardList = z.object({
 });
 
 /** Whether a model was saved with its head decides if its names start with one of these. */
-const WRAPPER = /^(model|transformer|deberta|roberta|bert|distilbert(\.transformer)?)\./;
+const WRAPPER =
+  /^(model(\.language_model)?|language_model(\.model)?|transformer|led|deberta|roberta|bert|distilbert(\.transformer)?)\./;
 
 export interface Weights {
   places: Places;

@@ -29,6 +29,8 @@ export function define(command: Command): void {
         "model",
         "prompt",
         "maxSourceTokens",
+        "sourceLanguage",
+        "summaryLanguage",
       ]),
     )
     .option("--overwrite", "let --save replace a file")

@@ -25,12 +25,17 @@ export function addModelFlags(command: Command): Command {
 
 /** The flags of a model that only reads summaries, and so needs no generation settings. */
 export function addReadingModelFlags(command: Command, about: string, byDefault?: string): Command {
-  command
-    .optionsGroup("Model:")
-    .option("--model <name>", about, byDefault)
+  command.optionsGroup("Model:").option("--model <name>", about, byDefault);
+  return addMachineFlags(addFramingFlags(command));
+}
+
+/** The flags that say how a summarizer is given a source. */
+export function addFramingFlags(command: Command): Command {
+  return command
     .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
-    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
-  return addMachineFlags(command);
+    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1))
+    .option("--source-language <code>", "for mBART, such as de or de_DE (default: the checkpoint's)")
+    .option("--summary-language <code>", "for mBART (default: the checkpoint's, or else the source's)");
 }
 
 export function addMachineFlags(command: Command): Command {

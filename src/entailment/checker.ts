@@ -13,7 +13,7 @@ import { lowerCase } from "../text/words.ts";
 export const DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
 
-export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens">;
+export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens" | "sourceLanguage" | "summaryLanguage">;
 
 export interface Checker extends Pick<Model, "name" | "revision" | "precision"> {
   /** Frees the model. */

@@ -4,6 +4,7 @@ import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import type { Progress } from "../observer.ts";
 import type { Floats } from "../tensor/array.ts";
 import type { Precision } from "../tensor/devices.ts";
+import type { Languages } from "./families/network.ts";
 import type { Frame, ModelInput } from "./frame.ts";
 import type { GenerationSettings } from "./runtime/generation-settings.ts";
 
@@ -23,6 +24,8 @@ export interface CanFrame {
   readonly prompt: string;
   /** @internal */
   readonly maxSourceTokens: number;
+  /** @internal Those that it is told in place of its checkpoint's own. */
+  readonly languages?: Languages;
   /** @internal Stands in for source tokens in baselines and perturbations. */
   readonly fillerToken: number;
   /** @internal */

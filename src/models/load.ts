@@ -7,7 +7,7 @@ import { option, SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { LanguageModel } from "./capabilities.ts";
 import { architectureFor, type Role } from "./families/architectures.ts";
-import type { Network } from "./families/network.ts";
+import type { Languages, Network } from "./families/network.ts";
 import { lineageOf } from "./families/parents.ts";
 import { checkPrompt } from "./frame.ts";
 import { checkCounts, ModelPool, type PoolOptions } from "./pool.ts";
@@ -15,13 +15,14 @@ import { CausalRunner } from "./runtime/causal-runner.ts";
 import { bytesOf } from "./runtime/cost.ts";
 import { EncoderDecoderRunner } from "./runtime/encoder-decoder-runner.ts";
 import { languageModelOf } from "./runtime/language-model.ts";
+import { languagesOf, refuseIdleLanguages } from "./runtime/languages.ts";
 import type { Runner } from "./runtime/runner.ts";
 import { transformerSummarizer } from "./runtime/transformer.ts";
 import type { Companions, Summarizer } from "./summarizer.ts";
 import { withHead } from "./uam/head.ts";
 import { lstmSummarizer } from "./uam/summarizer.ts";
 
-export interface LoadOptions extends Observer, PoolOptions {
+export interface LoadOptions extends Observer, PoolOptions, Languages {
   /** A template that holds `{source}`. By default, the checkpoint's own task prefix, or a request for a summary. */
   prompt?: string;
   /** The longest input, prompt and special tokens included. By default the model's limit, or 512 if it has none. */
@@ -43,9 +44,15 @@ async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Prom
 async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
   const checkpoint = await pool.load(name, options, {
     config: ({ model_type }) => model_type === LSTM_TYPE || architectureFor(name, model_type, "summarizer"),
-    bytes: (outline) => (outline.config.model_type === LSTM_TYPE ? 0 : bytesOf(networkOf(outline, "summarizer"))),
+    bytes(outline) {
+      const network = outline.config.model_type === LSTM_TYPE ? undefined : networkOf(outline, "summarizer", options);
+      refuseIdleLanguages(name, network, options);
+      return network ? bytesOf(network) : 0;
+    },
   });
-  const runner = checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer");
+  const runner =
+    checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer", options);
+  const { summaryLanguage } = languagesOf(runner?.network).chosen;
   const companions: Companions = {
     lineage: () => lineageOf(checkpoint, runner instanceof CausalRunner),
     itself() {
@@ -56,7 +63,7 @@ async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): P
     },
     languageModel: (other, observer) =>
       pool.share(`language model ${other}`, async () =>
-        other === name ? companions.itself() : loadLanguageModel(pool, other, observer),
+        other === name ? companions.itself() : loadLanguageModel(pool, other, observer, summaryLanguage),
       ),
     summarizer: (other, observer) => pool.share(`summarizer ${other}`, () => loadOn(pool, other, observer)),
   };
@@ -65,20 +72,27 @@ async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): P
     : lstmSummarizer(checkpoint, pool, companions, options);
 }
 
-async function loadLanguageModel(pool: ModelPool, name: string, observer: Observer): Promise<LanguageModel> {
+/** It reads only the summary, so it is told only that one's language. */
+async function loadLanguageModel(
+  pool: ModelPool,
+  name: string,
+  observer: Observer,
+  language?: string,
+): Promise<LanguageModel> {
+  const languages = { sourceLanguage: language, summaryLanguage: language };
   const checkpoint = await pool.load(name, observer, {
     config: ({ model_type }) => architectureFor(name, model_type, "language model"),
-    bytes: (outline) => bytesOf(networkOf(outline, "language model")),
+    bytes: (outline) => bytesOf(networkOf(outline, "language model", languages)),
   });
-  return languageModelOf(runnerOf(pool, checkpoint, "language model"));
+  return languageModelOf(runnerOf(pool, checkpoint, "language model", languages));
 }
 
-function networkOf(checkpoint: Checkpoint, role: Role): Network {
-  return architectureFor(checkpoint.name, checkpoint.config.model_type, role).build(checkpoint);
+function networkOf(checkpoint: Checkpoint, role: Role, languages: Languages): Network {
+  return architectureFor(checkpoint.name, checkpoint.config.model_type, role).build(checkpoint, languages);
 }
 
-function runnerOf(pool: ModelPool, checkpoint: Checkpoint, role: Role): Runner {
-  const network = networkOf(checkpoint, role);
+function runnerOf(pool: ModelPool, checkpoint: Checkpoint, role: Role, languages: Languages): Runner {
+  const network = networkOf(checkpoint, role, languages);
   return network.kind === "decoder-only"
     ? new CausalRunner(checkpoint, network, pool)
     : new EncoderDecoderRunner(checkpoint, network, pool);

@@ -1,10 +1,12 @@
 /** An axis's size: fixed, named and taken from the inputs at run time, or worked out from other sizes. */
-export type Dim = number | string | { readonly op: "Add" | "Mul"; readonly of: readonly Dim[] };
+export type Dim = number | string | { readonly op: keyof typeof SIGNS; readonly of: readonly Dim[] };
+
+const SIGNS = { Add: "+", Mul: "*", Div: "/", Min: " min " };
 
 export type Shape = readonly Dim[];
 
 export function dimName(dim: Dim): string {
-  return typeof dim === "object" ? `(${dim.of.map(dimName).join(dim.op === "Add" ? "+" : "*")})` : String(dim);
+  return typeof dim === "object" ? `(${dim.of.map(dimName).join(SIGNS[dim.op])})` : String(dim);
 }
 
 export function shapeName(shape: Shape): string {
@@ -27,8 +29,22 @@ export function productOf(dims: Shape): Dim {
   return combine("Mul", dims, 1, (a, b) => a * b);
 }
 
+export function leastOf(dims: Shape): Dim {
+  return combine("Min", dims, Infinity, Math.min);
+}
+
+/** Rounded up. */
+export function quotientOf(a: Dim, b: Dim): Dim {
+  return typeof a === "number" && typeof b === "number" ? Math.ceil(a / b) : { op: "Div", of: [sumOf([a, b, -1]), b] };
+}
+
 /** Sorted and flattened, so that equal sizes get equal names. */
-function combine(op: "Add" | "Mul", dims: Shape, neutral: number, apply: (a: number, b: number) => number): Dim {
+function combine(
+  op: "Add" | "Mul" | "Min",
+  dims: Shape,
+  neutral: number,
+  apply: (a: number, b: number) => number,
+): Dim {
   const terms = dims.flatMap((dim) => (typeof dim === "object" && dim.op === op ? dim.of : [dim]));
   const fixed = terms.filter((dim) => typeof dim === "number").reduce(apply, neutral);
   const open = terms.filter((dim) => typeof dim !== "number").sort((a, b) => dimName(a).localeCompare(dimName(b)));

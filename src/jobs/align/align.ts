@@ -10,7 +10,7 @@ import { inOffsets, type OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, type Joined, sourceOf, type Texts, toRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, nonEmptySummary, tokenizeSummary } from "../../scoring/tokens.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
+import { identityOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
 import { summarize, warnIfCut } from "../summarize/summarize.ts";
 
 const LABELS = { end: "<eos>", null: "<null>" };
@@ -97,7 +97,7 @@ function matrixOf({ sourceWords, summaryWords, columns }: Task, rows: Rows): Mat
 const rounded = (weight: number): number => Number(weight.toFixed(4));
 
 export function describeWith(model: Summarizer, command: string, own: object): RunDescription {
-  const settings = { prompt: model.prompt, maxSourceTokens: model.maxSourceTokens, ...own };
+  const settings = { ...inputSettingsOf(model), ...own };
   const models = { summarizer: identityOf(model) };
   return { command, signature: signatureOf(command, models, settings), settings, models };
 }

@@ -14,6 +14,8 @@ const Settings = z.object({
   preset: z.enum(["plain", "released"]),
   prompt: z.string(),
   maxSourceTokens: count,
+  sourceLanguage: z.string().optional(),
+  summaryLanguage: z.string().optional(),
   methods: z.array(z.keyof(z.object(METHODS))),
   layer: z.enum(["encoder", "embeddings"]),
   steps: count,
@@ -80,11 +82,12 @@ export interface ReloadOptions extends Pick<LoadOptions, "precision" | "threads"
   model?: string;
 }
 
-/** The run's summarizer, at the revision and with the prompt that the run had. */
+/** The run's summarizer, at the revision and with the prompt and languages that the run had. */
 export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions): Promise<Summarizer> {
   const { name, revision } = run.manifest.models?.summarizer ?? { name: "", revision: "" };
-  const { prompt, maxSourceTokens } = run.settings;
-  const load = (from: string): Promise<Summarizer> => loadSummarizer(from, { ...options, prompt, maxSourceTokens });
+  const { prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = run.settings;
+  const load = (from: string): Promise<Summarizer> =>
+    loadSummarizer(from, { ...options, prompt, maxSourceTokens, sourceLanguage, summaryLanguage });
   // An adapter's revision starts with its own commit. A trained head lies in a folder, and starts with its base's.
   const [commit] = /^[0-9a-f]{40}(?!.*\+head-)/.exec(revision) ?? [];
   const model = await load(options.model ?? (commit ? `${name}@${commit}` : name)).catch((error: unknown) => {

@@ -17,6 +17,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { checkOptions } from "../run/check-options.ts";
+import { type InputSettings, inputSettingsOf } from "../run/signature.ts";
 
 export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observer {
   /** The pre-trained language model, as a Hub id or a folder. By default, the summarizer's parent. */
@@ -56,10 +57,8 @@ export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observ
 }
 
 /** Every option's value, as the manifest records it. */
-export interface ExplainSettings extends AttributionSettings {
+export interface ExplainSettings extends AttributionSettings, InputSettings {
   preset: "plain" | "released";
-  prompt: string;
-  maxSourceTokens: number;
   generate: boolean;
   generation: GenerationSettings;
   allDecisions: boolean;
@@ -140,12 +139,11 @@ export function resolveSettings(
   const preset = PRESETS[checked.preset](model);
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
-  const { prompt, maxSourceTokens } = model;
   const probing = checked.probe && preset.restartsProbes && rules > 1 && { probePrefix: "sentence" as const };
   const unit = options.offsets === "code-points" && { offsets: options.offsets };
   return {
     preset,
-    settings: { ...checked, ...probing, pairs, steps, layer, prompt, maxSourceTokens, generation, ...unit },
+    settings: { ...checked, ...probing, pairs, steps, layer, ...inputSettingsOf(model), generation, ...unit },
   };
 }
 

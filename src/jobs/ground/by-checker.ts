@@ -5,11 +5,10 @@ import { option, UsageError } from "../../errors.ts";
 import { judgeSummary, readSummary } from "../../grounding/by-checker/check.ts";
 import { type CheckerCoefficients, isForChecker } from "../../grounding/by-checker/heads.ts";
 import type { CheckedSummary } from "../../grounding/grounding.ts";
-import type { LoadOptions } from "../../models/load.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
+import { type InputSettings, identityOf, signatureOf } from "../run/signature.ts";
 import { DEFAULT_SUMMARIZER } from "../summarize/default-model.ts";
 import { summarize } from "../summarize/summarize.ts";
 import {
@@ -22,7 +21,7 @@ import {
 } from "./coefficients.ts";
 import type { Grounder, GroundOptions } from "./grounder.ts";
 
-export interface CheckOptions extends GroundOptions, CheckerOptions, Pick<LoadOptions, "prompt" | "maxSourceTokens"> {
+export interface CheckOptions extends GroundOptions, CheckerOptions, Partial<InputSettings> {
   /** The summarizer that writes a summary where a record has none: a Hub id or a folder. By default bart-large-cnn. */
   model?: string;
 }
@@ -44,13 +43,21 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
     return loading;
   }
   // Someone who only checks summaries should not wait for a summarizer, so one that was not asked for loads at need.
-  const { model, generate, prompt, maxSourceTokens } = options;
+  const { model, generate, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
   const asked = model !== undefined || generate ? await summarizer() : undefined;
   const models = { checker: identityOf(checker), ...(asked && { summarizer: identityOf(asked) }) };
   const { intercept, weights, claims, summaries, probe } = coefficients;
   const digest = digestOf([intercept, weights, claims, summaries, probe]);
   const generation = generationOptionsIn(options);
-  const settings = { coefficients: digest, generate: generate || undefined, prompt, maxSourceTokens, generation };
+  const settings = {
+    coefficients: digest,
+    generate: generate || undefined,
+    prompt,
+    maxSourceTokens,
+    sourceLanguage,
+    summaryLanguage,
+    generation,
+  };
 
   let reader: SourceReader | undefined;
   return {

@@ -10,7 +10,7 @@ import { givenWords, summaryRisk, wordRisks } from "../../grounding/risk.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { warn } from "../../observer.ts";
-import { signatureOf } from "../run/signature.ts";
+import { inputSettingsOf, signatureOf } from "../run/signature.ts";
 import { summarize } from "../summarize/summarize.ts";
 import { checkCoefficients, coefficientsFor, digestOf, mismatchNote, mismatchOf } from "./coefficients.ts";
 import type { Grounder, GroundOptions } from "./grounder.ts";
@@ -29,9 +29,8 @@ export async function summarizerGrounder(model: Summarizer, options: GroundOptio
     warn(options, `These coefficients use no language model, so ${option("lm")} has no effect.`);
   const scorer = await prepareModelScorer(model, { lm, ...ALL_ANALYSES }, options);
 
-  const { prompt, maxSourceTokens } = model;
   const [generate, generation] = [options.generate ?? false, overridden(model.generation, options)];
-  const settings = { prompt, maxSourceTokens, coefficients: digestOf([intercept, weights]), generate, generation };
+  const settings = { ...inputSettingsOf(model), coefficients: digestOf([intercept, weights]), generate, generation };
   const { models } = scorer;
   return {
     description: { command: "ground", signature: signatureOf("ground", models, settings), settings, models, notes },

@@ -1,3 +1,5 @@
+import type { CanFrame } from "../../models/capabilities.ts";
+import type { Languages } from "../../models/families/network.ts";
 import type { ModelIdentity } from "../../runs/manifest.ts";
 import { VERSION } from "../../version.ts";
 
@@ -24,6 +26,16 @@ export function flatten(settings: object): string[] {
     if (typeof value === "object" && !Array.isArray(value)) return flatten(value);
     return `${key}:${JSON.stringify(value).replace(/"([\w-]+)"/g, "$1")}`;
   });
+}
+
+export interface InputSettings extends Languages {
+  prompt: string;
+  maxSourceTokens: number;
+}
+
+/** The options by which a summarizer was told how to read a source. */
+export function inputSettingsOf({ prompt, maxSourceTokens, languages }: CanFrame): InputSettings {
+  return { prompt, maxSourceTokens, ...languages };
 }
 
 export function identityOf({ name, revision, precision = "float32" }: ModelIdentity): ModelIdentity {

@@ -9,7 +9,7 @@ import type { RunDescription } from "../../runs/manifest.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
 import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { Measured, ScoreOptions } from "../measure/scorer.ts";
-import { namesOf } from "../run/signature.ts";
+import { flatten, namesOf } from "../run/signature.ts";
 import { labelled } from "../run/task.ts";
 
 export async function sourceFeatures(
@@ -36,7 +36,7 @@ export async function sourceFeatures(
     requests.push(await requestFeatures(names, model, options));
   }
   const { extract, models } = await prepareExtractor(requests, model, options);
-  const { prompt, maxSourceTokens } = model ?? {};
+  const { prompt, maxSourceTokens, languages = {} } = model ?? {};
   return {
     description: models
       ? {
@@ -45,9 +45,10 @@ export async function sourceFeatures(
             ...namesOf(models),
             `prompt:${JSON.stringify(prompt)}`,
             `maxSourceTokens:${maxSourceTokens}`,
+            ...flatten(languages),
             description.signature,
           ].join("|"),
-          settings: { ...description.settings, prompt, maxSourceTokens },
+          settings: { ...description.settings, prompt, maxSourceTokens, ...languages },
           models,
           notes,
         }

@@ -12,7 +12,7 @@ import {
 } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
+import { identityOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
 
 export interface SummarizeOptions extends GenerationOptions, Observer {}
 
@@ -67,8 +67,7 @@ export function warnIfCut(frame: Frame, source: string, observer: Observer): voi
 }
 
 export function describeSummarizing(model: Summarizer, options: GenerationOptions): RunDescription {
-  const { prompt, maxSourceTokens } = model;
-  const settings = { prompt, maxSourceTokens, generation: overridden(model.generation, options) };
+  const settings = { ...inputSettingsOf(model), generation: overridden(model.generation, options) };
   const models = { summarizer: identityOf(model) };
   return { command: "summarize", signature: signatureOf("summarize", models, settings), settings, models };
 }

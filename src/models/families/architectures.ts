@@ -4,16 +4,21 @@ import { bart } from "./bart.ts";
 import { bert, distilbert, roberta } from "./bert.ts";
 import { deberta } from "./deberta.ts";
 import type { EncoderOnly } from "./encoder-layers.ts";
+import { gemma3 } from "./gemma3.ts";
 import { gpt2 } from "./gpt2.ts";
+import { led } from "./led.ts";
 import { llama, mistral, qwen2, qwen3 } from "./llama.ts";
-import type { Network } from "./network.ts";
+import { mbart } from "./mbart.ts";
+import { mt5 } from "./mt5.ts";
+import type { Languages, Network } from "./network.ts";
 import { pegasus } from "./pegasus.ts";
+import { phi3 } from "./phi3.ts";
 import { t5 } from "./t5.ts";
 
 export type Role = "summarizer" | "language model";
 
 interface Architecture {
-  build(checkpoint: Checkpoint): Network;
+  build(checkpoint: Checkpoint, languages: Languages): Network;
   roles: Role[];
 }
 
@@ -23,11 +28,17 @@ const BOTH: Role[] = ["summarizer", "language model"];
 const ARCHITECTURES: Record<string, Architecture> = {
   bart: { build: bart, roles: BOTH },
   t5: { build: t5, roles: BOTH },
+  mt5: { build: mt5, roles: BOTH },
   pegasus: { build: pegasus, roles: BOTH },
+  mbart: { build: mbart, roles: BOTH },
+  led: { build: led, roles: BOTH },
   llama: { build: llama, roles: BOTH },
   mistral: { build: mistral, roles: BOTH },
   qwen2: { build: qwen2, roles: BOTH },
   qwen3: { build: qwen3, roles: BOTH },
+  gemma3_text: { build: gemma3, roles: BOTH },
+  gemma3: { build: gemma3, roles: BOTH },
+  phi3: { build: phi3, roles: BOTH },
   gpt2: { build: gpt2, roles: ["language model"] },
 };
 

@@ -1,4 +1,4 @@
-// The config, the names of weights and the layers that BART and PEGASUS have in common.
+// The config, the names of weights and the layers that BART, mBART, LED and PEGASUS have in common.
 import { z } from "zod";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
@@ -35,17 +35,24 @@ const Config = z
 
 type Stack = "encoder" | "decoder";
 
-/** What differs between the two. */
+/** What differs between them. */
 interface Arrangement {
   /** Whether a norm comes before each sublayer, or after its residual sum. */
   normsFirst: boolean;
   enter(embeddings: Tensor, positions: Tensor, stack: Stack): Tensor;
   leave(states: Tensor, stack: Stack): Tensor;
+  /** The encoder's attention sublayer, if a token does not simply attend to all others. `at` names its weights. */
+  attendWithin?(x: Tensor, at: string, layer: number, padding: Tensor | undefined): Tensor;
 }
 
+export type BartConfig = z.infer<typeof Config>;
+
 interface Layers {
-  config: z.infer<typeof Config>;
+  config: BartConfig;
+  dense(x: Tensor, at: string): Tensor;
   norm(x: Tensor, at: string): Tensor;
+  /** Adds the rows of a table of `count` learned positions, which begin at `offset`, and takes the norm. */
+  learnedPositions(count: (stack: Stack) => number, offset: number): Arrangement["enter"];
   assemble(arrangement: Arrangement): Omit<EncoderDecoder, "tokens" | "infill">;
 }
 
@@ -71,15 +78,30 @@ export function bartLayers({ name, config: raw, weights }: Checkpoint): Layers {
     return config.scale_embedding ? multiply(rows, Math.sqrt(width)) : rows;
   }
 
-  const scaledQueries = (x: Tensor, at: string, heads: number): Tensor =>
-    multiply(dense(x, `${at}.q_proj`), (width / heads) ** -0.5);
+  const learnedPositions: Layers["learnedPositions"] = (count, offset) => (embeddings, positions, stack) => {
+    const learned = weights.get(`${stack}.embed_positions.weight`, [count(stack) + offset, width]);
+    return norm(add(embeddings, gather(learned, add(positions, offset), -2)), `${stack}.layernorm_embedding`);
+  };
 
-  function assemble({ normsFirst, enter, leave }: Arrangement): ReturnType<Layers["assemble"]> {
+  const attention = (x: Tensor, at: string, heads: number, read: (queries: Tensor) => Tensor): Tensor =>
+    dense(read(multiply(dense(x, `${at}.q_proj`), (width / heads) ** -0.5)), `${at}.out_proj`);
+
+  const attendToAll: NonNullable<Arrangement["attendWithin"]> = (x, at, _, padding) => {
+    const heads = config.encoder_attention_heads;
+    return attention(x, at, heads, (queries) => attend(queries, keysAndValues(x, at), heads, padding));
+  };
+
+  function assemble({
+    normsFirst,
+    enter,
+    leave,
+    attendWithin = attendToAll,
+  }: Arrangement): ReturnType<Layers["assemble"]> {
     const residual = (x: Tensor, at: string, sublayer: (x: Tensor) => Tensor): Tensor =>
       normsFirst ? add(x, sublayer(norm(x, at))) : norm(add(x, sublayer(x)), at);
 
     const attentionBlock = (x: Tensor, at: string, heads: number, read: (queries: Tensor, x: Tensor) => Tensor) =>
-      residual(x, `${at}_layer_norm`, (own) => dense(read(scaledQueries(own, at, heads), own), `${at}.out_proj`));
+      residual(x, `${at}_layer_norm`, (own) => attention(own, at, heads, (queries) => read(queries, own)));
 
     const feedForwardBlock = (x: Tensor, at: string, size: number): Tensor =>
       residual(x, `${at}.final_layer_norm`, (own) =>
@@ -94,13 +116,10 @@ export function bartLayers({ name, config: raw, weights }: Checkpoint): Layers {
       embed: (ids) => embed(ids, "encoder"),
 
       encode(embeddings, padding) {
-        const heads = config.encoder_attention_heads;
         let x = enter(embeddings, range(0, embeddings.shape[1]), "encoder");
         for (const layer of layerNumbers(config.encoder_layers)) {
           const at = `encoder.layers.${layer}`;
-          x = attentionBlock(x, `${at}.self_attn`, heads, (queries, own) =>
-            attend(queries, keysAndValues(own, `${at}.self_attn`), heads, padding),
-          );
+          x = residual(x, `${at}.self_attn_layer_norm`, (own) => attendWithin(own, `${at}.self_attn`, layer, padding));
           x = feedForwardBlock(x, at, config.encoder_ffn_dim);
         }
         return leave(x, "encoder");
@@ -129,5 +148,5 @@ export function bartLayers({ name, config: raw, weights }: Checkpoint): Layers {
     };
   }
 
-  return { config, norm, assemble };
+  return { config, dense, norm, learnedPositions, assemble };
 }

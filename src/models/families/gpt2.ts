@@ -54,6 +54,8 @@ export function gpt2({ name, config: raw, weights }: Checkpoint): DecoderOnly {
     kind: "decoder-only",
     sizes: { width, vocabulary, heads, headSize, layers, positions },
     startToken: config.bos_token_id,
+    endTokens: [],
+    rotaries: [],
 
     embed: (ids) => gather(weights.get(["wte.weight", "lm_head.weight"], [vocabulary, width]), ids, -2),
 

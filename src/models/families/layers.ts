@@ -33,6 +33,12 @@ export const ACTIVATIONS = {
 
 export const ActivationName = z.keyof(z.object(ACTIVATIONS));
 
+/** For a key in config.json that would change the results, and is not followed. */
+export const unsupported = z
+  .custom<false>((value) => !value, "it is not supported")
+  .default(false)
+  .transform(Boolean);
+
 /** `weight` is [out, in], as PyTorch stores it. */
 export function linear(x: Tensor, weight: Tensor, bias?: Tensor): Tensor {
   return bias ? affine(x, weight, bias, { transposeB: true }) : matmul(x, weight, { transposeB: true });

@@ -1,6 +1,6 @@
 // What an architecture provides: functions from tensors to tensors, and a few facts about its tokens.
-import type { Floats } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
+import type { Rotary } from "./rotary.ts";
 
 export interface Sizes {
   width: number;
@@ -14,6 +14,17 @@ export interface Sizes {
   vocabulary: number;
   /** The longest sequence that the model can take, if it has a limit. */
   positions?: number;
+  /** The decoder's own limit, if it has another. */
+  summaryPositions?: number;
+  /** The most keys that a row of the encoder is scored against, if not the whole source's. */
+  encoderKeys?: number;
+}
+
+export interface Languages {
+  /** For mBART: a code such as `de_DE`, or `de`. By default the checkpoint's, or else the summary's if that is given. */
+  sourceLanguage?: string;
+  /** The same for the summary. By default the checkpoint's, or else the source's if that is given. */
+  summaryLanguage?: string;
 }
 
 export interface KeysAndValues {
@@ -34,7 +45,7 @@ export interface DecoderContext {
 }
 
 export interface CausalContext extends DecoderContext {
-  /** [time, 2, headSize]: what the network's `rotation` gives for `positions`. */
+  /** What `rotationOf` gives for `positions`. */
   rotation: Tensor;
   /** Is shown each layer's attention weights in turn, [batch, heads, time, keys]. */
   observe?(weights: Tensor): void;
@@ -53,12 +64,16 @@ export interface DecoderOnly extends Decoder {
   kind: "decoder-only";
   /** What a text begins with, for a language model. */
   startToken: number;
+  /** Where its generation settings name none. */
+  endTokens: number[];
+  padToken?: number;
   /** From ids [batch, time] to [batch, time, width], without positions. */
   embed(ids: Tensor): Tensor;
   /** From embeddings to final states of the same shape. */
   decode(embeddings: Tensor, context: CausalContext): Tensor;
-  /** The cosines and sines of rotary positions. They are worked out here, as a GPU's are far less exact. */
-  rotation?: (positions: readonly number[]) => Floats;
+  rotaries: Rotary[];
+  /** Under LongRoPE, the most tokens that a sequence has before it counts as long. */
+  longAfter?: number;
 }
 
 export interface EncoderDecoder extends Decoder {
@@ -69,7 +84,11 @@ export interface EncoderDecoder extends Decoder {
     after: number[];
     pad: number;
     decoderStart: number;
+    /** The decoder's tokens before a summary, if the family settles them and not the generation settings. */
+    start?: number[];
   };
+  /** Of a model that is told them: the codes that it is told, and those that its own files name. */
+  languages?: { chosen: Required<Languages>; own: Languages };
   /** From ids [batch, source] to [batch, source, width], without positions. */
   embed(ids: Tensor): Tensor;
   /** From embeddings to states of the same shape. `mask` [batch, 1, 1, source] is added to the attention scores. */

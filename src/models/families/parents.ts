@@ -24,11 +24,24 @@ const KNOWN: [RegExp, (part: string) => Lineage][] = [
   [/^(?:google-t5\/)?t5-(?:small|base|large|3b|11b)$/, () => ({ own: true })],
   [/^google\/pegasus-/, () => ({ parent: PEGASUS })],
   [/^((?:meta-llama|Qwen|HuggingFaceTB)\/[^@]+)-Instruct$/, (base) => ({ parent: base })],
+  [/^((?:google|unsloth)\/gemma-3-270m)-it$/, (base) => ({ parent: base })],
+  [/^((?:google|unsloth)\/gemma-3-\d+b)-it$/, (base) => ({ parent: `${base}-pt` })],
   [/^(meta-llama\/Llama-2-\d+b)-chat-hf$/, (base) => ({ parent: `${base}-hf` })],
 ];
 
 /** Every released BART is one of two models, told apart by their width. */
 const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebook/bart-large" };
+/** By their vocabularies. */
+const MBARTS: Record<number, string> = { 250027: "facebook/mbart-large-cc25", 250054: "facebook/mbart-large-50" };
+const MT5_VOCABULARY = 250_112;
+/** By their widths. */
+const MT5S: Record<number, string> = {
+  512: "google/mt5-small",
+  768: "google/mt5-base",
+  1024: "google/mt5-large",
+  2048: "google/mt5-xl",
+  4096: "google/mt5-xxl",
+};
 
 /**
  * A decoder-only adapter's parent is its base, which continues any text. An encoder-decoder has to fill in a mask,
@@ -49,7 +62,12 @@ async function lineageOfWhole(checkpoint: Described): Promise<Lineage> {
   const base = await checkpoint.baseModel();
   // A card may name a base that was itself fine-tuned.
   const parent = base && (known(base)?.parent ?? base);
-  if (model_type === "bart") return { parent: parent ?? BARTS[Number(d_model)], fallback: GPT2 };
+  // LED was made from BART's weights, and not pre-trained again.
+  if (model_type === "bart" || model_type === "led")
+    return { parent: parent ?? BARTS[Number(d_model)], fallback: GPT2 };
+  if (model_type === "mbart") return { parent: parent ?? MBARTS[Number(vocab_size)] };
+  if (model_type === "mt5")
+    return { parent: parent ?? (vocab_size === MT5_VOCABULARY ? MT5S[Number(d_model)] : undefined) };
   if (model_type === "pegasus") return { parent: parent ?? (vocab_size === PEGASUS_VOCABULARY ? PEGASUS : undefined) };
   if (model_type === "t5") return parent ? { parent, fallback: T5_SMALL } : { own: true };
   return model_type === LSTM_TYPE ? { own: true } : { parent };

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Floats, rowOf, zeros } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, constant, matmul, multiply, reshape, slice } from "../../tensor/ops.ts";
+import type { Dim } from "../../tensor/shape.ts";
 
 const positive = z.number().positive();
 
@@ -28,9 +29,22 @@ export const RotaryConfig = z
 
 type Config = z.infer<typeof RotaryConfig>;
 
-interface Geometry {
+/** How a layer turns its heads. The first half of the axes that turn is paired with the second. */
+export interface Rotary {
+  /** Each pair's angle for one position. Axes beyond the pairs stay as they are. */
+  frequencies: Float32Array;
+  /** The same in a sequence that LongRoPE counts as long. */
+  longFrequencies?: Float32Array;
+  /** What the axes that turn are multiplied by. */
+  length: number;
+}
+
+interface Base {
   headSize: number;
   theta: number;
+}
+
+interface Geometry extends Base {
   /** The length that the model was first trained on, and how many times longer it now reads. */
   trained: number;
   factor: number;
@@ -42,8 +56,8 @@ const SLOWED: Record<NonNullable<Config["type"]>, (pair: number, geometry: Geome
   // This changes only beyond the model's positions, where no text is let in.
   dynamic: () => 0,
   linear: () => 1,
-  llama3(pair, { headSize, theta, trained }, { low_freq_factor: low = 1, high_freq_factor: high = 4 }) {
-    const turns = (trained * theta ** ((-2 * pair) / headSize)) / (2 * Math.PI);
+  llama3(pair, geometry, { low_freq_factor: low = 1, high_freq_factor: high = 4 }) {
+    const turns = (geometry.trained * frequencyOf(pair, geometry)) / (2 * Math.PI);
     return 1 - ramp(turns, low, high);
   },
   yarn(pair, { headSize, theta, trained }, { beta_fast, beta_slow, truncate = true }) {
@@ -56,39 +70,63 @@ const SLOWED: Record<NonNullable<Config["type"]>, (pair: number, geometry: Geome
   },
 };
 
-/** From positions to their cosines and sines, [positions, 2, headSize]. Angles have 32 bits, as PyTorch's do. */
-export function rotationFor(
+export function frequencyOf(pair: number, { headSize, theta }: Base): number {
+  return theta ** ((-2 * pair) / headSize);
+}
+
+export function rotaryFor(
   config: Config,
-  { headSize, theta: usualTheta, positions }: { headSize: number; theta: number; positions: number },
-): (positions: readonly number[]) => Floats {
+  { headSize, theta: usualTheta, positions }: Base & { positions: number },
+): Rotary {
   const { rope_theta: theta = usualTheta, original_max_position_embeddings: trained = positions } = config;
   const type = config.rope_type ?? config.type ?? "default";
   const geometry = { headSize, theta, trained, factor: config.factor ?? positions / trained };
   const frequencies = Float32Array.from({ length: headSize / 2 }, (_, pair) => {
     const slowed = SLOWED[type](pair, geometry, config);
-    return theta ** ((-2 * pair) / headSize) * (1 - slowed + slowed / geometry.factor);
+    return frequencyOf(pair, geometry) * (1 - slowed + slowed / geometry.factor);
   });
-  const length = type === "yarn" ? yarnLength(geometry.factor, config) : 1;
+  return { frequencies, length: type === "yarn" ? yarnLength(geometry.factor, config) : 1 };
+}
 
-  return (wanted) => {
-    const rotation = zeros([wanted.length, 2, headSize]);
-    for (const [i, position] of wanted.entries()) {
-      const [cosines, sines] = [rowOf(rotation, 2 * i), rowOf(rotation, 2 * i + 1)];
-      for (let axis = 0; axis < headSize; axis++) {
-        const angle = Math.fround(position * frequencies[axis % frequencies.length]);
+interface Rotating {
+  rotaries: readonly Rotary[];
+  sizes: { headSize: number };
+}
+
+/** At each position, a row of cosines and a row of sines for each rotary. */
+export function rotationShape<Time extends Dim>({ rotaries, sizes }: Rotating, time: Time): [Time, number, number] {
+  return [time, 2 * rotaries.length, sizes.headSize];
+}
+
+/** It is worked out here, as a GPU's sines are far less exact. Angles have 32 bits, as PyTorch's do. */
+export function rotationOf(network: Rotating, positions: readonly number[], long: boolean): Floats {
+  const rotation = zeros(rotationShape(network, positions.length));
+  let row = 0;
+  for (const position of positions) {
+    for (const { frequencies, longFrequencies = frequencies, length } of network.rotaries) {
+      const [cosines, sines] = [rowOf(rotation, row++).fill(1), rowOf(rotation, row++)];
+      for (let axis = 0; axis < 2 * frequencies.length; axis++) {
+        const angle = Math.fround(position * (long ? longFrequencies : frequencies)[axis % frequencies.length]);
         cosines[axis] = length * Math.cos(angle);
         sines[axis] = length * Math.sin(angle);
       }
     }
-    return rotation;
-  };
+  }
+  return rotation;
 }
 
-/** Turns each head of [batch, time, heads, headSize], whose halves hold the pairs, and multiplies by `scale`. */
-export function rotator(rotation: Tensor, scale: number): (x: Tensor) => Tensor {
+/** Turns each head of [batch, time, heads, headSize] by one of the rotaries, and multiplies by `scale`. */
+export function rotator(
+  rotation: Tensor,
+  rotaries: readonly Rotary[],
+  which: number,
+  scale: number,
+): (x: Tensor) => Tensor {
   const [time, , size] = rotation.shape;
-  const [headSize, half] = [Number(size), Number(size) / 2];
-  const [cosines, sines] = [0, 1].map((row) => reshape(multiply(slice(rotation, -2, row, 1), scale), [time, 1, size]));
+  const [headSize, half] = [Number(size), rotaries[which].frequencies.length];
+  const [cosines, sines] = [2 * which, 2 * which + 1].map((row) =>
+    reshape(multiply(slice(rotation, -2, row, 1), scale), [time, 1, size]),
+  );
   // As a product, a quarter turn is faster than cutting and joining, above all in the backward pass.
   const quarterTurn = zeros([headSize, headSize]);
   for (let axis = 0; axis < half; axis++) {

@@ -88,7 +88,8 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
     return add(x, dense(gated ? multiply(activated, widen("wi_1")) : activated, `${at}.DenseReluDense.wo`, width));
   }
 
-  const sentinel = tokenizer.idOf("<extra_id_0>") ?? Infinity;
+  // In mT5's vocabulary the masks are ordinary pieces, with a space in front.
+  const sentinel = tokenizer.idOf("▁<extra_id_0>") ?? tokenizer.idOf("<extra_id_0>") ?? Infinity;
   return {
     kind: "encoder-decoder",
     sizes: { width, vocabulary, heads, headSize, layers: decoderLayers },

@@ -5,6 +5,7 @@ import { addScaled, type Floats, rowOf, zeros } from "../../tensor/array.ts";
 import type { GateRequest, Layer, PathPoint } from "../capabilities.ts";
 import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "../runtime/batches.ts";
 import type { Head } from "../runtime/head.ts";
+import { isLong } from "../runtime/long-rope.ts";
 import type { Runner } from "../runtime/runner.ts";
 
 /** The share of one point that fits in the memory budget, below which a pass is so slow that reloading matters little. */
@@ -30,17 +31,25 @@ interface Target {
   total: Float32Array;
 }
 
-export async function gateGradients(
+/** Rows that LongRoPE counts as long cannot share a pass with the others, and an objective may have both kinds. */
+export async function gateGradients(runner: Runner, request: RowRequest, progress?: Progress): Promise<Float32Array[]> {
+  const totals = request.objectives.map(() => new Float32Array(request.ids.length));
+  for (const long of [false, true]) {
+    const targets = request.objectives.flatMap((all, i) => {
+      const terms = all.filter(({ row }) => isLong(runner.network, row + 1) === long);
+      return terms.length > 0 ? { terms, rows: Math.max(...terms.map(({ row }) => row)) + 1, total: totals[i] } : [];
+    });
+    if (targets.length > 0) await addGradients(runner, request, targets, progress);
+  }
+  return totals;
+}
+
+async function addGradients(
   runner: Runner,
-  { ids, baseline, decoderIds, objectives, layer, path }: RowRequest,
+  { ids, baseline, decoderIds, layer, path }: RowRequest,
+  targets: readonly Target[],
   progress?: Progress,
-): Promise<Float32Array[]> {
-  const targets = objectives.map((terms) => ({
-    terms,
-    rows: Math.max(...terms.map(({ row }) => row)) + 1,
-    total: new Float32Array(ids.length),
-  }));
-  if (targets.length === 0) return [];
+): Promise<void> {
   const longestFirst = targets.toSorted((a, b) => b.rows - a.rows);
   const time = longestFirst[0].rows;
   const limits = batchLimits(runner, layer, ids.length, time);
@@ -69,7 +78,6 @@ export async function gateGradients(
       progress?.(done / (path.length * costOf(targets)));
     }
   }
-  return targets.map(({ total }) => total);
 }
 
 /** [points, gates] */
@@ -121,11 +129,14 @@ interface BatchLimits {
 
 /** Half of the memory holds what the forward pass saves, and half the backward pass's values. */
 function batchLimits({ network, pool }: Runner, layer: Layer, source: number, time: number): BatchLimits {
-  const { layers, heads, width } = network.sizes;
+  const { layers, heads, width, encoderKeys = source } = network.sizes;
   const sourceKeys = network.kind === "decoder-only" ? 0 : source;
   const encoderRows = layer === "embeddings" ? sourceKeys : 0;
-  const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * sourceKeys + heads * time);
-  const workPerRow = 4 * (24 * width + 6 * heads * Math.max(source, time));
+  // The keys of a mean row. Where the encoder has a window, only the decoder's rows meet the whole source.
+  const meanOf = (keys: number): number =>
+    (encoderRows * Math.min(keys, encoderKeys) + time * keys) / (encoderRows + time);
+  const savedPerRow = 2 * 4 * layers * (16 * width + 2 * heads * meanOf(sourceKeys) + heads * time);
+  const workPerRow = 4 * (24 * width + 6 * heads * Math.max(meanOf(source), time));
   const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, pool.memory / 2 / bytesPerRow);
   return {
     points: rowsWithin(savedPerRow) / (encoderRows + time),

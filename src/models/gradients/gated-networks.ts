@@ -24,8 +24,10 @@ import { type Differentiable, differentiate, type ForwardPass } from "../../tens
 import type { Dim } from "../../tensor/shape.ts";
 import { attend, layerNumbers, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
-import { causalFeeds, memoryNames, rotationOf } from "../runtime/decoder.ts";
+import { rotationOf, rotationShape } from "../families/rotary.ts";
+import { causalFeeds, memoryNames } from "../runtime/decoder.ts";
 import type { Encoder } from "../runtime/encoder.ts";
+import { isLong } from "../runtime/long-rope.ts";
 
 type Ids = readonly number[];
 
@@ -152,7 +154,7 @@ export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNe
 /** The decoder's rows are the input's and then the summary's. The latter are their own baseline, so gates leave them. */
 export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwork {
   const { gates, inputs, embeddings } = gatedEmbeddings(network, "time");
-  const context = { ...uncached(), rotation: input(["time", 2, network.sizes.headSize]) };
+  const context = { ...uncached(), rotation: input(rotationShape(network, "time")) };
   const { positions, mask, rotation } = context;
   return {
     forward: differentiate(engine, {
@@ -165,7 +167,7 @@ export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwo
       new Held({
         ...embeddingFeeds(ids, baseline, decoderIds.slice(ids.length)),
         ...causalFeeds(decoderIds.length),
-        rotation: rotationOf(network, [...decoderIds.keys()]),
+        rotation: rotationOf(network, [...decoderIds.keys()], isLong(network, decoderIds.length)),
       }),
   };
 }

@@ -11,11 +11,15 @@ import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batc
 import type { Pass, Reading, Row } from "./decoder.ts";
 import { drafting } from "./drafting.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
+import { advanceByLength, readByLength } from "./long-rope.ts";
 import { RecentCache } from "./recent.ts";
 import { Runner } from "./runner.ts";
 import { search } from "./search.ts";
 
 type Ids = readonly number[];
+
+/** Whether the rows' attention is read too, and whether LongRoPE counts them as long. */
+type Manner = Record<"attention" | "long", boolean>;
 
 export class CausalRunner extends Runner<DecoderOnly> {
   private readonly recent = new RecentCache();
@@ -23,10 +27,21 @@ export class CausalRunner extends Runner<DecoderOnly> {
 
   async generate(input: ModelInput, _: Ids, settings: GenerationSettings, progress?: Progress): Promise<number[]> {
     const context = input.ids.slice(0, -1);
-    using trunk = await this.recall(context);
-    using cache = await this.decoder.newCache(trunk.values, context.length);
+    const opened: Disposable[] = [];
+    using _all = {
+      [Symbol.dispose]() {
+        for (const each of opened) each[Symbol.dispose]();
+      },
+    };
+    const advance = advanceByLength(this.network, context.length, async (long) => {
+      const trunk = await this.recall(context, long);
+      opened.push(trunk);
+      const cache = await this.decoder.newCache(trunk.values, context.length, long);
+      opened.push(cache);
+      return this.stepperOver(cache).advance;
+    });
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
-    const stepper = drafting({ ...this.stepperOver(cache), context }, input.ids, maxLength);
+    const stepper = drafting({ advance, scores: this.scores, context }, input.ids, maxLength);
     return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
   }
 
@@ -35,15 +50,16 @@ export class CausalRunner extends Runner<DecoderOnly> {
     return this.gatedNetwork;
   }
 
-  protected async *decoded<P extends Pass>(
-    passes: readonly P[],
-    attention: boolean,
-  ): AsyncGenerator<[P[], Reading[][]]> {
+  protected decoded<P extends Pass>(passes: readonly P[], attention: boolean): AsyncGenerator<[P[], Reading[][]]> {
+    return readByLength(this.network, passes, (parts, long) => this.grown(parts, { attention, long }));
+  }
+
+  private async *grown<P extends Pass>(passes: readonly P[], manner: Manner): AsyncGenerator<[P[], Reading[][]]> {
     const inputs = new Set(passes.map(({ input }) => keyOf(input)));
     if (inputs.size === 0) return;
     const ids = inputs.size === 1 ? reusable(passes[0].input) : commonTrunk(passes);
-    using trunk = await (inputs.size === 1 ? this.recall(ids) : this.compute(ids));
-    yield* this.grownFrom(trunk, ids, passes, attention);
+    using trunk = await (inputs.size === 1 ? this.recall(ids, manner.long) : this.compute(ids, manner.long));
+    yield* this.grownFrom(trunk, ids, passes, manner);
   }
 
   /** Passes that leave a trunk together, and go on together for long enough, get a trunk of their own. */
@@ -51,7 +67,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     trunk: Held,
     ids: Ids,
     passes: readonly P[],
-    attention: boolean,
+    manner: Manner,
   ): AsyncGenerator<[P[], Reading[][]]> {
     const starts = new Map(passes.map((pass) => [pass, sharedLength(ids, pass.input)]));
     const startOf = (pass: P): number => starts.get(pass) as number;
@@ -60,30 +76,35 @@ export class CausalRunner extends Runner<DecoderOnly> {
       const [from, longer] = [startOf(fork[0]), commonTrunk(fork)];
       const saved = sum(fork.map(({ input }) => sharedLength(longer, input) - from)) - (longer.length - from);
       if (longer.length > from && saved > ROWS_PER_CALL) {
-        using own = await this.compute(longer, trunk, from);
-        yield* this.grownFrom(own, longer, fork, attention);
+        using own = await this.compute(longer, manner.long, trunk, from);
+        yield* this.grownFrom(own, longer, fork, manner);
       } else direct.push(...fork);
     }
     const rowsOf = (pass: P): number => pass.input.ids.length + pass.decoderIds.length - startOf(pass);
     for (const batch of runsThatFit(direct, (run) => sum(run.map(rowsOf)) <= MOST_ROWS_END_TO_END)) {
-      yield [batch, await this.branches(trunk, ids, batch, attention)];
+      yield [batch, await this.branches(trunk, ids, batch, manner)];
     }
   }
 
-  private recall(ids: Ids): Promise<Held> {
-    return this.recent.recall(`${ids}`, () => this.compute(ids));
+  private recall(ids: Ids, long: boolean): Promise<Held> {
+    return this.recent.recall(`${ids} ${long}`, () => this.compute(ids, long));
   }
 
   /** The keys and values of a trunk, of which the first `known` are another's. */
-  private async compute(ids: Ids, other?: Held, known = 0): Promise<Held> {
-    const cache = await this.decoder.newCache(other?.values, known);
+  private async compute(ids: Ids, long: boolean, other?: Held, known = 0): Promise<Held> {
+    const cache = await this.decoder.newCache(other?.values, known, long);
     const rows = ids.map((token, position) => ({ token, position, sees: [{ start: 0, end: position }] }));
     for (const chunk of chunks(rows.slice(known), MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
     return new Held(cache.store.values(), () => cache[Symbol.dispose]());
   }
 
   /** Reads passes, whose own rows go end to end after as much of the trunk as they need. */
-  private async branches(trunk: Held, ids: Ids, passes: readonly Pass[], attention: boolean): Promise<Reading[][]> {
+  private async branches(
+    trunk: Held,
+    ids: Ids,
+    passes: readonly Pass[],
+    { attention, long }: Manner,
+  ): Promise<Reading[][]> {
     const starts = passes.map(({ input }) => sharedLength(ids, input));
     const kept = Math.max(...starts);
     const rows: Row[] = [];
@@ -103,7 +124,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
       return rowAt(input.ids.length - 1) - kept;
     });
 
-    using cache = await this.decoder.newCache(trunk.values, kept);
+    using cache = await this.decoder.newCache(trunk.values, kept, long);
     const read: Reading[] = [];
     for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) {
       read.push(...(await this.decoder.feed(cache, chunk, { attention, last: chunk.at(-1) === rows.at(-1) })));

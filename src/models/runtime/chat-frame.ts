@@ -41,14 +41,16 @@ export function chatFraming({
   const before = framed.length + after.length === 0 && inner === PLACEHOLDER ? [startToken] : framed;
   const framing = { tokenizer, prompt: inner, before, after, maxTokens, continues: lead.length > 0 };
 
-  // Some templates trim the message, and so whichever end of the source lies at its edge.
+  // Some templates trim the message, as some special tokens do, and so whichever end of the source lies at its edge.
+  const sectionsOf = (source: string): string => JSON.stringify(tokenizer.splitAtSpecials(render(source)));
   const [trimsStart, trimsEnd] = [` ${PLACEHOLDER}`, `${PLACEHOLDER} `].map(
-    (spaced) => render(spaced) === render(PLACEHOLDER),
+    (spaced) => sectionsOf(spaced) === sectionsOf(PLACEHOLDER),
   );
 
   return (source) => {
     if (!source) {
-      const ids = parts.join("") === render("") ? undefined : idsOf(tokenizer.splitAtSpecials(render("")), false);
+      const isSame = sectionsOf(PLACEHOLDER).replace(PLACEHOLDER, "") === sectionsOf("");
+      const ids = isSame ? undefined : idsOf(tokenizer.splitAtSpecials(render("")), false);
       const content = { start: before.length, end: before.length };
       if (ids) return { ids, offsets: ids.map(() => null), content, truncated: false };
     }

@@ -52,24 +52,24 @@ export async function conventionsOf(
 
 function ofEncoderDecoder(
   { tokenizer }: Checkpoint,
-  { tokens: { before, after, pad, decoderStart }, sizes }: EncoderDecoder,
-  { prompt, generation, decoderStart: start = decoderStart }: CheckpointDefaults,
+  { tokens: { before, after, pad, decoderStart, start }, sizes }: EncoderDecoder,
+  { prompt, generation, decoderStart: first = decoderStart }: CheckpointDefaults,
   { maxSourceTokens: maxTokens = sizes.positions ?? USUAL_SOURCE_TOKENS }: InputOptions,
 ): Conventions {
   return {
     prompt,
-    start: [start, generation.forcedFirstToken ?? []].flat(),
+    start: start ?? [first, generation.forcedFirstToken ?? []].flat(),
     layers: ["encoder", "embeddings"],
     fillerToken: pad,
     maxSourceTokens: maxTokens,
-    longestSummary: sizes.positions ?? MOST_SUMMARY_TOKENS,
+    longestSummary: sizes.summaryPositions ?? sizes.positions ?? MOST_SUMMARY_TOKENS,
     frame: (source) => frameSource({ tokenizer, prompt, before, after, maxTokens }, source),
   };
 }
 
 async function ofDecoderOnly(
   checkpoint: Checkpoint,
-  { sizes, startToken }: DecoderOnly,
+  { sizes, startToken, padToken }: DecoderOnly,
   { generation }: CheckpointDefaults,
   options: InputOptions,
 ): Promise<Conventions> {
@@ -83,7 +83,7 @@ async function ofDecoderOnly(
     prompt,
     start: [],
     layers: ["embeddings"],
-    fillerToken: fillerOf(checkpoint, [startToken, ...generation.endTokens]),
+    fillerToken: fillerOf(checkpoint, padToken, [startToken, ...generation.endTokens]),
     maxSourceTokens: maxTokens,
     longestSummary: Math.min(positions, MOST_SUMMARY_TOKENS),
     frame: chatFraming({ tokenizer: checkpoint.tokenizer, template, prompt, maxTokens, startToken }),
@@ -91,7 +91,7 @@ async function ofDecoderOnly(
 }
 
 /** The padding token. Many chat models pad with a token that ends a turn or a text, and a space then stands in. */
-function fillerOf({ config: { pad_token_id: pad }, tokenizer }: Checkpoint, delimiters: readonly number[]): number {
-  const pads = typeof pad === "number" && tokenizer.pieces[pad] !== undefined && !delimiters.includes(pad);
+function fillerOf({ tokenizer }: Checkpoint, pad: number | undefined, delimiters: readonly number[]): number {
+  const pads = pad !== undefined && tokenizer.pieces[pad] !== undefined && !delimiters.includes(pad);
   return pads ? pad : tokenizer.encode(" ", true)[0].id;
 }

@@ -5,6 +5,7 @@ import { productOf, type Shape } from "../../tensor/shape.ts";
 import type { CanEstimate, Layer, Query, Work } from "../capabilities.ts";
 import { attend } from "../families/layers.ts";
 import type { Network } from "../families/network.ts";
+import { rotationShape } from "../families/rotary.ts";
 
 /** Counts the operations in a network's matrix products. */
 export function operationsOf(network: Network, work: Work): number {
@@ -41,7 +42,7 @@ function productsOf(network: Network, sourceLength: number): Record<"encoding" |
       positions,
       keyPositions: input([1, sourceLength], "int32"),
       mask: input([1, 1, 1, sourceLength]),
-      rotation: input([1, 2, headSize]),
+      rotation: input(rotationShape(network, 1)),
       extend: (_, own) => ({ keys: add(rows, own.keys), values: add(rows, own.values) }),
     });
     return { encoding: [], decoding: productsIn(state), scoring };

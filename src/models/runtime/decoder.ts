@@ -7,7 +7,8 @@ import { type NewRowStore, type RowStore, rowStores } from "../../tensor/row-sto
 import { sumOf } from "../../tensor/shape.ts";
 import type { Span } from "../../text/span.ts";
 import { attendByHead, HIDDEN, mergeHeads, splitHeads } from "../families/layers.ts";
-import type { AttendToSource, DecoderContext, DecoderOnly, Network } from "../families/network.ts";
+import type { AttendToSource, DecoderContext, Network } from "../families/network.ts";
+import { rotationOf, rotationShape } from "../families/rotary.ts";
 import type { ModelInput } from "../frame.ts";
 
 /** An encoded batch of sources, as the decoder reads it: `sourceMask`, and each layer's keys and values. */
@@ -30,6 +31,8 @@ export interface Row {
 export interface Cache extends Disposable {
   store: RowStore;
   positions: number[];
+  /** Whether LongRoPE counts its sequences as long. */
+  long: boolean;
 }
 
 /** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
@@ -99,7 +102,7 @@ export class Decoder {
     };
 
     if (network.kind === "decoder-only") {
-      inputs.rotation = input(["time", 2, headSize]);
+      inputs.rotation = input(rotationShape(network, "time"));
       outputs.states = network.decode(network.embed(inputs.ids), { ...context, rotation: inputs.rotation, observe });
     } else outputs.states = network.decode(inputs.ids, context, attendToSource);
     this.program = engine.program({ inputs, outputs, held });
@@ -117,9 +120,9 @@ export class Decoder {
   }
 
   /** A cache that is empty, or that begins with the first rows of a sequence, whose values it leaves as they are. */
-  async newCache(sequence?: Feeds, rows = 0): Promise<Cache> {
+  async newCache(sequence?: Feeds, rows = 0, long = false): Promise<Cache> {
     const store = await this.newStore(sequence, rows);
-    return { store, positions: [...Array(rows).keys()], [Symbol.dispose]: () => store[Symbol.dispose]() };
+    return { store, positions: [...Array(rows).keys()], long, [Symbol.dispose]: () => store[Symbol.dispose]() };
   }
 
   /**
@@ -136,7 +139,7 @@ export class Decoder {
     const feeds = {
       ...memory?.values,
       ...this.pastFeeds((name) => stored[name]),
-      ...(this.network.kind === "decoder-only" && { rotation: rotationOf(this.network, positions) }),
+      ...(this.network.kind === "decoder-only" && { rotation: rotationOf(this.network, positions, cache.long) }),
       ...rowFeeds([rows], cache.positions),
     };
     // Nothing will follow the last rows, so they need not be kept.
@@ -189,10 +192,6 @@ export function causalFeeds(time: number): { positions: NDArray; mask: Floats } 
   const mask = zeros([1, 1, time, time]);
   for (let row = 0; row < time; row++) rowOf(mask, row).fill(HIDDEN, row + 1);
   return { positions: integers([...Array(time).keys()], [1, time]), mask };
-}
-
-export function rotationOf({ rotation, sizes }: DecoderOnly, positions: readonly number[]): Floats {
-  return rotation?.(positions) ?? zeros([positions.length, 2, sizes.headSize]);
 }
 
 export function padded(sequences: readonly (readonly number[])[], filler: number): NDArray {

@@ -75,12 +75,12 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 
   private fits(batch: readonly EndToEnd<Pass>[]): boolean {
-    const { layers, heads, headSize, width } = this.network.sizes;
+    const { layers, heads, headSize, width, encoderKeys = Infinity } = this.network.sizes;
     const sources = batch.map(({ input }) => input.ids.length);
     const summaries = batch.map(({ rows }) => rows.length);
     const longest = Math.max(...sources, ...summaries);
     // Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top.
-    const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * longest + 16 * width);
+    const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * Math.min(longest, encoderKeys) + 16 * width);
     return (
       batch.length * longest <= Math.min(MOST_ROWS, this.pool.memory / bytesPerRow) &&
       paddingOf(sources) + paddingOf(summaries) <= 2 * ROWS_PER_CALL

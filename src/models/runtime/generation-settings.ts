@@ -134,7 +134,8 @@ function settingsOf(keys: z.infer<typeof Keys>, network: Network): GenerationSet
     noRepeatNgramSize: keys.no_repeat_ngram_size ?? 0,
     repetitionPenalty: keys.repetition_penalty ?? 1,
     earlyStopping: keys.early_stopping ?? false,
-    endTokens: keys.eos_token_id ?? (network.kind === "decoder-only" ? [] : network.tokens.after.slice(0, 1)),
+    endTokens:
+      keys.eos_token_id ?? (network.kind === "decoder-only" ? network.endTokens : network.tokens.after.slice(0, 1)),
     forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
     forcedLastToken: keys.forced_eos_token_id?.[0],
   };

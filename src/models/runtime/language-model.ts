@@ -30,7 +30,7 @@ function infilling(runner: Runner, { infill, sizes }: EncoderDecoder): LanguageM
   return ({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) => {
     const passes = lengths.map((length) => {
       const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, afterMask);
-      checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.positions);
+      checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.summaryPositions ?? sizes.positions);
       return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
     });
     return runner.distributions(passes, use, progress);

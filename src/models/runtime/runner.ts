@@ -102,13 +102,15 @@ export abstract class Runner<Kind extends Network = Network> {
         const rows = continuations.map(({ token, after }) => rowAfter(before, token, placesOf(after)));
         return (await this.decoder.feed(cache, rows, { memory })).map(({ state }) => state);
       },
-      scores: async (states, raw) => {
-        const rows: Float32Array[] = [];
-        for await (const row of this.head.distributions(states, raw)) rows.push(row);
-        return rows;
-      },
+      scores: this.scores,
     };
   }
+
+  protected readonly scores: Stepper["scores"] = async (states, raw) => {
+    const rows: Float32Array[] = [];
+    for await (const row of this.head.distributions(states, raw)) rows.push(row);
+    return rows;
+  };
 
   /** The wanted states, a batch at a time. `places` holds each one's indices of pass and row. */
   private async *batches(

@@ -5,18 +5,20 @@ import { integers } from "../../tensor/array.ts";
 import { input as placeholder } from "../../tensor/ops.ts";
 import { matmulRate } from "../../tensor/rate.ts";
 import type { Layer, Query } from "../capabilities.ts";
+import type { Languages } from "../families/network.ts";
 import { gateGradients } from "../gradients/gate-gradients.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
 import { conventionsOf, type InputOptions } from "./conventions.ts";
 import { bytesOf, operationsOf } from "./cost.ts";
 import type { Pass } from "./decoder.ts";
 import { checkpointDefaults } from "./generation-settings.ts";
+import { announceLanguages } from "./languages.ts";
 import type { Runner } from "./runner.ts";
 
 export async function transformerSummarizer(
   runner: Runner,
   companions: Companions,
-  settings: InputOptions & Observer,
+  settings: InputOptions & Languages & Observer,
 ): Promise<Summarizer> {
   const { checkpoint, network, pool } = runner;
   const { name, revision, tokenizer } = checkpoint;
@@ -29,6 +31,8 @@ export async function transformerSummarizer(
     longestSummary,
     ...conventions
   } = await conventionsOf(checkpoint, network, defaults, settings);
+
+  const languages = announceLanguages(name, network, settings);
 
   const lookedUp = placeholder([1, "tokens"], "int32");
   const lookUp = pool.engine.program({ inputs: { lookedUp }, outputs: { rows: network.embed(lookedUp) } });
@@ -60,6 +64,7 @@ export async function transformerSummarizer(
       revision,
       precision: pool.engine.precision,
       tokenizer,
+      languages,
       generation,
       formerGeneration,
       companions,
