@@ -3,17 +3,24 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { trainAligner } from "../dist/jobs/align/train.js";
 import { readAllRecords } from "../dist/jobs/run/all-records.js";
+import { splitWords } from "../dist/text/words.js";
 import { inProject, THREADS } from "./support.mjs";
 
 export const BASE = "google-t5/t5-small";
 
-/** `every` thins the training and validation records, and `steps` pauses the run for good. */
+/** Short sources make a Transformer's steps cheap. */
+const SHORT = { set: "compression", words: 25, every: 22, epochs: 1, base: BASE };
+
+/** `words` and then `every` thin the training and validation records, and `steps` pauses the run for good. */
 const RECIPES = {
-  "compression-uam": { set: "compression", every: 2, epochs: 1, steps: 1000 },
-  "compression-baseline": { set: "compression", every: 2, epochs: 1, steps: 1000, uam: false },
+  "compression-uam": { set: "compression", epochs: 1 },
+  "compression-baseline": { set: "compression", epochs: 1, uam: false },
+  "compression-paper": { set: "compression", epochs: 1, size: "paper", batchSize: 64, steps: 1000 },
   "headlines-uam": { set: "headlines", epochs: 2 },
   "headlines-baseline": { set: "headlines", epochs: 2, uam: false },
   "t5-small-head": { set: "headlines", every: 16, epochs: 15, base: BASE },
+  "t5-small-joint": { ...SHORT, joint: true },
+  "t5-small-frozen": SHORT,
   // So low a rate leaves the head as it starts, which shows what fitting adds.
   "t5-small-unfitted-head": { set: "headlines", every: 1000, epochs: 1, base: BASE, learningRate: 1e-30 },
 };
@@ -29,14 +36,17 @@ export async function readHumanLinks(data, half) {
 /** The model's folder. */
 export async function trained(data, name) {
   const out = inProject("bench", ".cache", "align", name);
-  const { set, every = 1, steps = Infinity, ...options } = RECIPES[name];
+  const { set, words = Infinity, every = 1, steps = Infinity, ...options } = RECIPES[name];
   const history = join(out, "history.json");
   const { status = "paused", savedStep = 0 } = existsSync(history) ? JSON.parse(readFileSync(history, "utf8")) : {};
   if (status !== "paused" || savedStep >= steps) return out;
 
   const pause = new AbortController();
   let step = savedStep;
-  const read = async (part) => (await readSet(data, set, part)).filter((_, row) => row % every === 0);
+  const read = async (part) =>
+    (await readSet(data, set, part))
+      .filter(({ source }) => splitWords(source).length <= words)
+      .filter((_, row) => row % every === 0);
   const say = (message) => console.error(`${name}: ${message}`);
   const before = process.cpuUsage();
   const { points } = await trainAligner(await read("train"), {

@@ -9,7 +9,7 @@ import { syntheticRecords } from "./synthetic.ts";
 import { tiny } from "./tiny.ts";
 
 /** Written by `align train` in format version 1, from `syntheticRecords`. They must keep opening. */
-const [LSTM, HEAD] = ["lstm-v1", "head-v1"].map((name) => fixture("align", name));
+const [LSTM, HEAD, JOINT] = ["lstm-v1", "head-v1", "joint-v2"].map((name) => fixture("align", name));
 
 const RECORDS = syntheticRecords(6, 7);
 const input = RECORDS.map((record) => JSON.stringify(record)).join("\n");
@@ -64,9 +64,9 @@ test("align eval prints one line of JSON, or a table", async () => {
   expect(stdout).toMatch(/^uam +100\.0 \[100\.0, 100\.0\] +100\.0 +100\.0 +0\.0 +0\.0 /m);
 });
 
-test("a version 1 head finds its base, and links the words that a summary copies", async () => {
+test.each([HEAD, JOINT])("saved head %# finds its base, and links the words that a summary copies", async (head) => {
   const record = { input: '{"source": "the dog ran near the river", "summary": "river dog"}' };
-  const { stdout, stderr } = await run(["align", "run", "--model", HEAD, "--method", "uam", "--pharaoh"], record);
+  const { stdout, stderr } = await run(["align", "run", "--model", head, "--method", "uam", "--pharaoh"], record);
   expect([stdout, stderr]).toEqual(["5-0 1-1\n", ""]);
 });
 
@@ -97,6 +97,8 @@ function copyWith(model, config) {
 test.each([
   [() => ["run", "--model", tiny("t5-summarizer"), "--method", "uam"], input, 2, /has no UAM head\. Fit one with/],
   [() => ["run", "--model", copyWith(LSTM, { formatVersion: 2 })], input, 1, /newer than this Sumscope/],
+  [() => ["run", "--model", copyWith(JOINT, { formatVersion: 3 })], input, 1, /newer than this Sumscope/],
+  [() => ["train", "--out", scratchFolder(), "--joint"], input, 2, /--joint is for the model that --base names/],
   [() => ["run", "--model", copyWith(HEAD, {})], input, 1, /is a head on .*t5-summarizer.* was not found/],
   [() => ["eval", "--model", LSTM], '{"source": "a b", "reference": "a", "alignment": "2-0"}', 1, /line 1: .*\[2, 0\]/],
   [() => ["train", "--out", scratchFolder()], '{"source": "a b"}', 1, /line 1: The record has no "reference"/],

@@ -1,36 +1,34 @@
+import { measured } from "../../dist/align/measures.js";
 import { createScorer, loadSummarizer, summarize } from "../../dist/index.js";
-import { evaluateAlignment } from "../../dist/jobs/align/evaluate.js";
 import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
-import { splitWords } from "../../dist/text/words.js";
+import { countsOf, difference, NULL_HEADER, nullRow, nullWeightsOf } from "../align-counts.mjs";
 import { METHOD_HEADER, methodRows, percent, readSet, trained } from "../align-models.mjs";
-import { cached, printTable, THREADS } from "../support.mjs";
+import { cached, chosenModels, printTable, THREADS } from "../support.mjs";
 
-export const about = "the two tables of UAM's poster, on compressions and on headlines (trains four models once)";
+export const about = "the two tables of UAM's poster, on compressions and on headlines (trains five models once)";
 export const needsData = true;
 
 const METRICS = ["rouge1", "rouge2", "rougeL"];
-const SHORT = 30;
 /** Beam search is the slow part, so ROUGE is taken on this many pairs, spread evenly over the test set. */
-const WRITTEN = 300;
+const SAMPLE = 300;
+
+/** Each model with UAM, and the baseline of its size if one is trained. */
+const BASELINES = {
+  "compression-uam": "compression-baseline",
+  "compression-paper": undefined,
+  "headlines-uam": "headlines-baseline",
+};
 
 export async function run({ data }) {
-  for (const set of (process.env.BENCH_SET ?? "compression,headlines").split(",")) {
-    const test = await readSet(data, set, "test");
-    const models = {};
-    for (const kind of ["uam", "baseline"]) {
-      models[kind] = await loadSummarizer(await trained(data, `${set}-${kind}`), { threads: THREADS });
-    }
-    console.log(`\n${set}, ${test.length} test pairs. Intervals are 95%, from resampling pairs.\n`);
-    await printRouge(
-      models,
-      Array.from({ length: WRITTEN }, (_, i) => test[Math.floor((i * test.length) / WRITTEN)]),
-    );
+  const load = async (name) => loadSummarizer(await trained(data, name), { threads: THREADS });
+  for (const name of chosenModels(Object.keys(BASELINES))) {
+    const test = await readSet(data, name.split("-")[0], "test");
+    const models = { ...(BASELINES[name] && { baseline: await load(BASELINES[name]) }), uam: await load(name) };
+    console.log(`\n${name}, ${test.length} test pairs. Intervals are 95%, from resampling pairs.\n`);
+    const sample = Array.from({ length: SAMPLE }, (_, i) => test[Math.floor((i * test.length) / SAMPLE)]);
+    await printRouge(models, sample);
     await printAccuracy(models, test);
-    const short = test.filter(({ source }) => splitWords(source).length <= SHORT);
-    if (set === "compression") {
-      const { methods } = await evaluateAlignment(models.uam, short, { methods: ["uam"] });
-      console.log(`UAM on the ${short.length} sources of up to ${SHORT} words: ${percent(methods.uam.byPosition)}`);
-    }
+    if (test[0].alignment) await printNullWeight(models.uam, sample);
     for (const model of Object.values(models)) await model.dispose();
   }
 }
@@ -38,7 +36,7 @@ export async function run({ data }) {
 async function printRouge(models, test) {
   const { score } = createScorer({ profile: "rouge155", metrics: METRICS, onWarning() {} });
   const f1 = {};
-  for (const kind of ["baseline", "uam"]) {
+  for (const kind of Object.keys(models)) {
     const written = await cached([models[kind].revision, test], async () => {
       const records = [];
       for (const record of test) records.push(await summarize(models[kind], record, { onWarning() {} }));
@@ -46,7 +44,7 @@ async function printRouge(models, test) {
     });
     f1[kind] = written.map((record) => score(record).scores).map((scores) => METRICS.map((name) => scores[name].f1));
   }
-  f1.difference = f1.uam.map((row, i) => row.map((value, k) => value - f1.baseline[i][k]));
+  if (f1.baseline) f1.difference = f1.uam.map((row, i) => row.map((value, k) => value - f1.baseline[i][k]));
   const cell = (rows, k) => {
     const mean = (some) => some.reduce((sum, row) => sum + row[k], 0) / some.length;
     return percent({ value: mean(rows), ...bootstrapInterval(rows, mean) });
@@ -56,11 +54,22 @@ async function printRouge(models, test) {
 }
 
 async function printAccuracy({ uam, baseline }, test) {
-  const evaluate = (model, methods) => evaluateAlignment(model, test, { methods, onWarning: console.log });
-  const joint = await evaluate(uam, ["uam", "attention", "shifted-attention", "string-match", "combined"]);
-  const plain = await evaluate(baseline, ["attention", "shifted-attention"]);
-  console.log(`\n${joint.words} words with a gold link.`);
-  printTable([METHOD_HEADER, ...methodRows(plain, ", baseline"), ...methodRows(joint)]);
-  for (const [name, figure] of Object.entries(joint.nullSteps ?? {}))
-    console.log(`Null steps, ${name}: ${percent(figure)}`);
+  const attentions = ["attention", "shifted-attention"];
+  const counts = await countsOf(uam, test, ["uam", ...attentions, "string-match", "combined"]);
+  for (const [method, each] of Object.entries(baseline ? await countsOf(baseline, test, attentions) : {}))
+    counts[`${method}, baseline`] = each;
+  const methods = Object.fromEntries(Object.entries(counts).map(([method, each]) => [method, measured(each)]));
+  printTable([METHOD_HEADER, ...methodRows({ methods })]);
+
+  const lead = (rival) => ["byPosition", "byType"].map((name) => difference([counts.uam, name], [counts[rival]]));
+  const rivals = Object.keys(counts).filter((method) => method.startsWith("attention"));
+  printTable([["uam less", "by position", "by type"], ...rivals.map((rival) => [rival, ...lead(rival)])]);
+  if (counts.uam[0].onDeleted) printTable([NULL_HEADER, nullRow("uam", counts.uam)]);
+}
+
+async function printNullWeight(model, sample) {
+  const weights = await nullWeightsOf(model, sample);
+  const { onDeleted, chance } = measured(weights);
+  const gain = difference([weights, "onDeleted"], [weights, "chance"]);
+  console.log(`Null steps' weight on deleted words: ${percent(onDeleted)}, by chance ${percent(chance)}: ${gain}.`);
 }

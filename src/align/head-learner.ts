@@ -2,10 +2,10 @@
 // summary, and the null steps are not learned: together they predict whatever the written steps leave over.
 import type { CanEmbed } from "../models/capabilities.ts";
 import { chunks } from "../models/runtime/batches.ts";
-import { predictSource } from "../models/uam/head.ts";
-import { rowOf, stack, zeros } from "../tensor/array.ts";
-import { add, divide, input, multiply, relu, subtract, sum } from "../tensor/ops.ts";
-import { bagLoss, inOrderOf, type Learner, type Pair } from "./learner.ts";
+import { sourceLogits } from "../models/uam/head.ts";
+import { stack, zeros } from "../tensor/array.ts";
+import { add, divide, input, multiply, relu, softmax, subtract, sum } from "../tensor/ops.ts";
+import { bagLoss, bagsOf, inOrderOf, type Learner, type Pair } from "./learner.ts";
 
 /** The frozen model's states are the slow part, so up to this many bytes of them are kept for later epochs. */
 const KEPT_BYTES = 1e9;
@@ -45,7 +45,7 @@ export function headLearner(base: CanEmbed, batchSize: number): Learner {
         candidates: input(["tokens", width]),
         bag: input(["batch", 1, "tokens"]),
       };
-      const used = sum(multiply(predictSource(parameter, inputs), inputs.real), -2);
+      const used = sum(multiply(softmax(sourceLogits(parameter, inputs)), inputs.real), -2);
       const left = relu(subtract(inputs.bag, used));
       const nullSteps = subtract(sum(inputs.bag, -1), sum(inputs.real, -2));
       const byNulls = multiply(left, divide(nullSteps, sum(left, -1)));
@@ -56,19 +56,15 @@ export function headLearner(base: CanEmbed, batchSize: number): Learner {
 
     batches: (pairs, random) => chunks(inOrderOf(pairs, random), batchSize),
 
-    /** The tokens of the batch's sources stand in for the whole vocabulary, which would cost far more. */
     async feeds(batch) {
-      const tokens = [...new Set(batch.flatMap(({ source }) => source))];
-      const places = new Map(tokens.map((id, place) => [id, place]));
+      const { tokens, bag } = bagsOf(batch);
       const steps = Math.max(...batch.map(({ target }) => target.length));
       const [states, written, real] = [width, width, 1].map((size) => zeros([batch.length, steps, size]));
-      const bag = zeros([batch.length, 1, tokens.length]);
       const computed = await statesOf(batch);
-      for (const [i, { source, target }] of batch.entries()) {
+      for (const [i, { target }] of batch.entries()) {
         states.data.set(computed[i], i * steps * width);
         written.data.set((await base.embeddings(target)).data, i * steps * width);
         real.data.fill(1, i * steps, i * steps + target.length);
-        for (const id of source) rowOf(bag, i)[places.get(id) as number]++;
       }
       return { states, written, real, bag, candidates: await base.embeddings(tokens) };
     },

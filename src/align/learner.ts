@@ -1,7 +1,7 @@
 import type { ModelInput } from "../models/frame.ts";
 import type { Parameters } from "../models/uam/network.ts";
 import { type Random, shuffled } from "../stats/random.ts";
-import type { Floats, NDArray } from "../tensor/array.ts";
+import { type Floats, type NDArray, rowOf, zeros } from "../tensor/array.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { multiply, reshape, subtract, sum } from "../tensor/ops.ts";
 import { productOf } from "../tensor/shape.ts";
@@ -30,7 +30,7 @@ export interface LossGraph {
 export interface Learner {
   graph(parameter: Parameters): LossGraph;
   /** Draws one entry of a parameter. */
-  initial(name: string, random: Random): number;
+  initial(name: string, random: Random, shape: readonly number[]): number;
   /** The same for the same `random`. Without it, the order does not matter. */
   batches(pairs: readonly Pair[], random?: Random): Pair[][];
   /** The graph's inputs. Without `random`, there is no dropout. */
@@ -41,6 +41,18 @@ export interface Learner {
 export function bagLoss(predicted: Tensor, bag: Tensor): Tensor {
   const difference = subtract(predicted, bag);
   return multiply(total(multiply(difference, difference)), 1 / C);
+}
+
+/**
+ * The tokens of a batch's sources, which stand in for a pre-trained vocabulary, as that would cost far more. `bag`
+ * [batch, 1, tokens] counts them in each source.
+ */
+export function bagsOf(batch: readonly Pair[]): { tokens: number[]; bag: Floats } {
+  const tokens = [...new Set(batch.flatMap(({ source }) => source))];
+  const places = new Map(tokens.map((id, place) => [id, place]));
+  const bag = zeros([batch.length, 1, tokens.length]);
+  for (const [i, { source }] of batch.entries()) for (const id of source) rowOf(bag, i)[places.get(id) as number]++;
+  return { tokens, bag };
 }
 
 /** The sum of all entries, as a scalar. */

@@ -1,6 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fixture, readJson } from "../../test/support.ts";
-import { expectScores } from "../../test/tiny.ts";
+import { fixture, readJson, scratchFolder } from "../../test/support.ts";
+import { expectScores, loadTiny, tiny } from "../../test/tiny.ts";
+import { writeFloatFile } from "../checkpoint/float-file.ts";
+import { headSetup } from "../jobs/align/train-setups.ts";
 import { lstmSummarizer } from "../models/uam/summarizer.ts";
 import { seededRandom } from "../stats/random.ts";
 import { floats, stack } from "../tensor/array.ts";
@@ -14,22 +18,25 @@ import { scheduledRate } from "./training.ts";
 // Made by bench/fixtures/uam.py.
 const { batch, updates, cases, head } = readJson(fixture("align", "pytorch.json"));
 
+// Made by bench/fixtures/uam_joint.py.
+const joint = readJson(fixture("align", "joint.json"));
+
 function newEngine() {
   const engine = new Engine({ threads: 1 });
   onTestFinished(() => engine.dispose());
   return engine;
 }
 
-async function prepare(learner, weights) {
+async function prepare(learner, weights, pairs = batch) {
   const optimizer = new Optimizer(newEngine(), learner);
   const state = optimizer.start(seededRandom(0));
   expect(Object.keys(state.weights).sort()).toEqual(Object.keys(weights).sort());
   for (const [name, { data }] of Object.entries(state.weights)) data.set(weights[name]);
-  return { optimizer, state, feeds: await learner.feeds(batch) };
+  return { optimizer, state, feeds: await learner.feeds(pairs) };
 }
 
 async function expectLossesAndGradients(learner, expected) {
-  const { optimizer, state, feeds } = await prepare(learner, expected.weights);
+  const { optimizer, state, feeds } = await prepare(learner, expected.weights, expected.batch);
   // So large a divisor leaves the gradient unclipped, and Adam's first mean is a tenth of it.
   const { losses, state: next } = await optimizer.update(state, feeds, { step: 1, learningRate: 0, batchSize: 1000 });
   expect(Object.keys(losses)).toEqual(Object.keys(expected.losses));
@@ -83,6 +90,35 @@ test("the head on a frozen model agrees with PyTorch", () => {
     embeddings: async (ids) => stack(ids.map((id) => Float32Array.from(head.embeddings[id]))),
   };
   return expectLossesAndGradients(headLearner(base, 3), head);
+});
+
+describe.each(Object.entries(joint.cases))("joint training of %s agrees with Transformers", (name, expected) => {
+  async function setUp(out = scratchFolder()) {
+    const setup = await headSetup(tiny(name), {
+      out,
+      base: tiny(name),
+      joint: true,
+      ...expected.joint,
+      onWarning() {},
+    });
+    onTestFinished(setup.dispose);
+    return setup;
+  }
+
+  test("on the losses and every gradient", async () => expectLossesAndGradients((await setUp()).learner, expected));
+
+  test("on log-probabilities and UAM's predictions, once loaded from a folder", async () => {
+    const out = scratchFolder();
+    const { learner, files } = await setUp(out);
+    const { state } = await prepare(learner, expected.weights, expected.batch);
+    writeFloatFile(join(out, "model.safetensors"), { arrays: state.weights, metadata: {} });
+    writeFileSync(join(out, "config.json"), JSON.stringify(files["config.json"]));
+    const model = await loadTiny(out, { onWarning() {} });
+    for (const { input, target: summary, logProbs, predicted } of expected.batch) {
+      expectScores((await model.logProbs([{ input, summary, steps: [...summary.keys()] }]))[0], logProbs, 1e-4);
+      expectScores(stack(await model.uam.predict(input, summary)).data, predicted, 1e-4);
+    }
+  });
 });
 
 test("dropout drops its share of units, and keeps their mean", async () => {

@@ -38,18 +38,19 @@ export class Optimizer {
     });
     this.lossNames = Object.keys(losses);
     const withWeights = { ...inputs, ...prefixed("weights", Object.fromEntries(this.parameters)) };
-    this.scoring = engine.program<string, string>({ inputs: withWeights, outputs: losses });
+    this.scoring = engine.program<string, string>({ inputs: withWeights, outputs: losses, sharesWeights: true });
     const update = adam(Object.values(losses).reduce(add), this.parameters);
     this.updating = engine.program<string, string>({
       inputs: { ...withWeights, ...update.inputs },
       outputs: { ...losses, ...update.outputs },
+      sharesWeights: true,
     });
   }
 
   start(random: Random): OptimizerState {
-    const filled = (draw: (name: string) => number): Weights =>
-      this.eachParameter((name, shape) => ({ shape, data: zeros(shape).data.map(() => draw(name)) }));
-    const weights = filled((name) => this.learner.initial(name, random));
+    const filled = (draw: (name: string, shape: number[]) => number): Weights =>
+      this.eachParameter((name, shape) => ({ shape, data: zeros(shape).data.map(() => draw(name, shape)) }));
+    const weights = filled((name, shape) => this.learner.initial(name, random, shape));
     return { weights, mean: filled(() => 0), square: filled(() => 0) };
   }
 

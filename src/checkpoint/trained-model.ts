@@ -6,6 +6,8 @@ import { checked, readJson } from "./json.ts";
 import { openRepository } from "./repository.ts";
 
 export const MODEL_FORMAT = 1;
+/** Of a head that was trained with its decoder. A reader of version 1 would leave out the decoder's part. */
+export const JOINT_FORMAT = 2;
 export const LSTM_TYPE = "sumscope-lstm";
 export const HEAD_TYPE = "sumscope-uam-head";
 
@@ -31,29 +33,47 @@ const Lstm = z.object({
   maxSourceTokens: size,
 });
 
-const Head = z.object({
-  model_type: z.literal(HEAD_TYPE),
-  formatVersion: size,
-  /** A Hub id, or a folder's path from the head's own folder, starting with a dot. */
-  base: z.object({ name: z.string().min(1), revision: z.string(), prompt: z.string() }),
-});
+const Head = z
+  .object({
+    model_type: z.literal(HEAD_TYPE),
+    formatVersion: size,
+    /** A Hub id, or a folder's path from the head's own folder, starting with a dot. */
+    base: z.object({
+      name: z.string().min(1),
+      revision: z.string(),
+      prompt: z.string(),
+      sourceLanguage: z.string().optional(),
+      summaryLanguage: z.string().optional(),
+    }),
+    /** How much of the decoder was trained with the head. */
+    joint: z.object({ topLayers: size, rank: size }).optional(),
+  })
+  .refine(
+    ({ formatVersion, joint }) => (formatVersion === JOINT_FORMAT) === (joint !== undefined),
+    `version ${JOINT_FORMAT}, and no other, has "joint"`,
+  );
 
 export type LstmSizes = z.infer<typeof Sizes>;
 export type LstmConfig = z.infer<typeof Lstm>;
 export type HeadConfig = z.infer<typeof Head>;
 
 export function lstmConfigOf(config: Record<string, unknown>, name: string): LstmConfig {
-  return versioned(Lstm, config, name);
+  return versioned(Lstm, MODEL_FORMAT, config, name);
 }
 
-/** The config of a head on a frozen summarizer, if `name` is the folder of one. */
+/** The config of a head on another summarizer, if `name` is the folder of one. */
 export async function findHeadConfig(name: string): Promise<HeadConfig | undefined> {
   const config = existsSync(name) && (await readJson(await openRepository(name, {}), "config.json", z.looseObject({})));
-  return config && config.model_type === HEAD_TYPE ? versioned(Head, config, name) : undefined;
+  return config && config.model_type === HEAD_TYPE ? versioned(Head, JOINT_FORMAT, config, name) : undefined;
 }
 
-function versioned<Config>(schema: z.ZodType<Config>, config: Record<string, unknown>, name: string): Config {
-  if (Number(config.formatVersion) > MODEL_FORMAT) {
+function versioned<Config>(
+  schema: z.ZodType<Config>,
+  newest: number,
+  config: Record<string, unknown>,
+  name: string,
+): Config {
+  if (Number(config.formatVersion) > newest) {
     throw new SumscopeError(
       `${name} has format version ${config.formatVersion}, which is newer than this Sumscope. Update it.`,
     );

@@ -3,9 +3,9 @@ import type { TrainingHistory } from "../align/alignment.ts";
 import { checkModelFolder } from "../align/model-folder.ts";
 import { UsageError } from "../errors.ts";
 import { trainAligner } from "../jobs/align/train.ts";
-import { checkTrainOptions, SIZES, type TrainAlignerOptions } from "../jobs/align/train-options.ts";
+import { checkTrainOptions, JOINT, SIZES, type TrainAlignerOptions } from "../jobs/align/train-options.ts";
 import { addInputFlags, choice, finiteNumber, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
-import { precisionFlag } from "./model-flags.ts";
+import { addLanguageFlags, precisionFlag } from "./model-flags.ts";
 import { refreshReport } from "./report.ts";
 import { note, observer, print } from "./terminal.ts";
 import { readWholeInput } from "./whole-input.ts";
@@ -32,15 +32,23 @@ export function define(command: Command): void {
     .option("--width <n>", `of the LSTM ${bySize("width")}`, wholeNumber(1))
     .option("--vocabulary <n>", `BPE pieces ${bySize("vocabulary")}`, wholeNumber(1))
     .option("--dropout <x>", bySize("dropout"), finiteNumber)
-    .optionsGroup("A head on a frozen summarizer:")
-    .option("--base <name>", "a Hub id or a folder")
-    .option("--prompt <template>", "text around {source} (default: the checkpoint's task prefix)")
+    .optionsGroup("A head on a pre-trained summarizer:")
+    .option("--base <name>", "a Hub id or a folder; it stays frozen, unless --joint is given")
+    .option("--joint", "train the top of its decoder with the head, and with real null steps")
+    .option("--top-layers <n>", `decoder layers that --joint trains (default: ${JOINT.topLayers})`, wholeNumber(1))
+    .option("--rank <n>", `of the update to each of their matrices (default: ${JOINT.rank})`, wholeNumber(1))
+    .option("--prompt <template>", "text around {source} (default: the checkpoint's task prefix)");
+  addLanguageFlags(command)
     .optionsGroup("Training:")
-    .option("--epochs <n>", `${bySize("epochs")}; 5 with --base`, wholeNumber(1))
+    .option("--epochs <n>", `${bySize("epochs")}; 5 with --base, ${JOINT.epochs} with --joint`, wholeNumber(1))
     .option("--minutes <x>", "save and pause after this long", finiteNumber)
     .option("--patience <n>", "stop after n validations without a new best (default: 3)", wholeNumber(1))
-    .option("--batch-size <n>", bySize("batchSize"), wholeNumber(1))
-    .option("--learning-rate <x>", `${bySize("learningRate")}; 0.01 with --base`, finiteNumber)
+    .option("--batch-size <n>", `${bySize("batchSize")}; ${JOINT.batchSize} with --joint`, wholeNumber(1))
+    .option(
+      "--learning-rate <x>",
+      `${bySize("learningRate")}; 0.01 with --base, ${JOINT.learningRate} with --joint`,
+      finiteNumber,
+    )
     .option("--seed <n>", "(default: 0)", wholeNumber(0))
     .addOption(precisionFlag())
     .option("--threads <n>", "(default: one for each core)", wholeNumber(1))

@@ -31,9 +31,14 @@ export function addReadingModelFlags(command: Command, about: string, byDefault?
 
 /** The flags that say how a summarizer is given a source. */
 export function addFramingFlags(command: Command): Command {
-  return command
+  command
     .option("--prompt <template>", "text around {source} (default: the task prefix, or a request for a summary)")
-    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1))
+    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
+  return addLanguageFlags(command);
+}
+
+export function addLanguageFlags(command: Command): Command {
+  return command
     .option("--source-language <code>", "for mBART, such as de or de_DE (default: the checkpoint's)")
     .option("--summary-language <code>", "for mBART (default: the checkpoint's, or else the source's)");
 }

@@ -20,6 +20,7 @@ import type { Runner } from "./runtime/runner.ts";
 import { transformerSummarizer } from "./runtime/transformer.ts";
 import type { Companions, Summarizer } from "./summarizer.ts";
 import { withHead } from "./uam/head.ts";
+import { mergeLowRank } from "./uam/low-rank.ts";
 import { lstmSummarizer } from "./uam/summarizer.ts";
 
 export interface LoadOptions extends Observer, PoolOptions, Languages {
@@ -38,11 +39,12 @@ export async function loadSummarizer(name: string, options: LoadOptions = {}): P
 
 async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
   const head = await findHeadConfig(name);
-  return head ? loadWithHead(pool, name, head, options) : loadWhole(pool, name, options);
+  if (head) return loadWithHead(pool, name, head, options);
+  return summarizerOf(pool, name, await checkpointOf(pool, name, options), options);
 }
 
-async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
-  const checkpoint = await pool.load(name, options, {
+function checkpointOf(pool: ModelPool, name: string, options: LoadOptions): Promise<Checkpoint> {
+  return pool.load(name, options, {
     config: ({ model_type }) => model_type === LSTM_TYPE || architectureFor(name, model_type, "summarizer"),
     bytes(outline) {
       const network = outline.config.model_type === LSTM_TYPE ? undefined : networkOf(outline, "summarizer", options);
@@ -50,6 +52,14 @@ async function loadWhole(pool: ModelPool, name: string, options: LoadOptions): P
       return network ? bytesOf(network) : 0;
     },
   });
+}
+
+async function summarizerOf(
+  pool: ModelPool,
+  name: string,
+  checkpoint: Checkpoint,
+  options: LoadOptions,
+): Promise<Summarizer> {
   const runner =
     checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer", options);
   const { summaryLanguage } = languagesOf(runner?.network).chosen;
@@ -107,15 +117,26 @@ async function loadWithHead(
 ): Promise<Summarizer> {
   const weights = await loadWeights(await openRepository(name, options), options);
   const baseName = head.base.name.startsWith(".") ? join(name, head.base.name) : head.base.name;
-  const base = await loadWhole(pool, baseName, { ...options, prompt: options.prompt ?? head.base.prompt }).catch(
-    (error: unknown) => {
-      if (!(error instanceof SumscopeError) || error instanceof UsageError) throw error;
-      throw new SumscopeError(`${name} is a head on ${baseName}, as its config.json says. ${error.message}`);
-    },
-  );
+  const settings = {
+    ...options,
+    prompt: options.prompt ?? head.base.prompt,
+    sourceLanguage: options.sourceLanguage ?? head.base.sourceLanguage,
+    summaryLanguage: options.summaryLanguage ?? head.base.summaryLanguage,
+  };
+  const base = await checkpointOf(pool, baseName, settings).catch((error: unknown) => {
+    if (!(error instanceof SumscopeError) || error instanceof UsageError) throw error;
+    throw new SumscopeError(`${name} is a head on ${baseName}, as its config.json says. ${error.message}`);
+  });
   if (base.revision !== head.base.revision) {
     warn(options, `${name} was fitted on revision ${head.base.revision} of ${baseName}, not on ${base.revision}.`);
   }
+  // A decoder that was trained with the head is an adapter on the base, and another model than it.
+  const tuned = head.joint && {
+    ...base,
+    weights: await mergeLowRank(base.weights, weights, head.joint.rank, name, options),
+    adapted: base.adapted ?? { ...base, location: baseName },
+  };
+  const model = await summarizerOf(pool, tuned ? name : baseName, tuned ?? base, settings);
   const revision = `${base.revision}+head-${weights.fingerprint().slice(0, 16)}`;
-  return { ...withHead(base, weights, pool.engine), name, revision };
+  return { ...withHead(model, weights, pool.engine, tuned !== undefined), name, revision };
 }

@@ -1,4 +1,6 @@
+import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import type { Observer } from "../observer.ts";
+import type { Engine } from "../tensor/engine.ts";
 import type {
   CanAttend,
   CanDifferentiate,
@@ -10,6 +12,7 @@ import type {
   LanguageModel,
   MayPredictSource,
 } from "./capabilities.ts";
+import type { Network } from "./families/network.ts";
 import type { Lineage } from "./families/parents.ts";
 
 /** A loaded summarizer, to pass to `summarize` and `explain`. */
@@ -26,6 +29,8 @@ export interface Summarizer
   dispose(): Promise<void>;
   /** @internal */
   readonly companions: Companions;
+  /** @internal What a Transformer is made of, for training it further. `start` is the decoder's first tokens. */
+  readonly parts?: { checkpoint: Checkpoint; network: Network; engine: Engine; start: readonly number[] };
   /** @internal The same model, scoring summaries after other start tokens. It generates as before. */
   startingWith(tokens: readonly number[]): Summarizer;
 }

@@ -1,18 +1,25 @@
 import { z } from "zod";
 import type { Plan } from "../../align/training.ts";
 import { option, UsageError } from "../../errors.ts";
+import type { Languages } from "../../models/families/network.ts";
 import type { Observer } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { Precision } from "../../tensor/devices.ts";
 import { checkOptions } from "../run/check-options.ts";
 
-export interface TrainAlignerOptions extends Observer {
+export interface TrainAlignerOptions extends Observer, Languages {
   /** The model's folder. If it holds an earlier run on the same data, that run goes on. */
   out: string;
   /** Records to pick the best weights by, and to stop early on. */
   valid?: readonly InputRecord[];
-  /** A Hub id or folder: fit only UAM's head, on this frozen summarizer. */
+  /** A Hub id or folder: fit UAM's head on this summarizer, which stays frozen unless `joint` is set. */
   base?: string;
+  /** Trains the top of the base's decoder with the head, and with real null steps. For encoder-decoders. */
+  joint?: boolean;
+  /** With `joint`: how many of the decoder's layers are trained. By default 2. */
+  topLayers?: number;
+  /** With `joint`: the rank of the update to each of their matrices. By default 16. */
+  rank?: number;
   /** The base's prompt, if not its own. */
   prompt?: string;
   /** False trains the baseline, without the second head or null steps. */
@@ -46,6 +53,7 @@ export const SIZES = {
 };
 
 const HEAD = { batchSize: 32, learningRate: 0.01, epochs: 5 };
+export const JOINT = { topLayers: 2, rank: 16, batchSize: 8, learningRate: 0.003, epochs: 1 };
 
 const whole = (least: number, most: number) => z.int().min(least).max(most).optional();
 const Options = z.object({
@@ -55,6 +63,9 @@ const Options = z.object({
   // The 256 bytes and three special tokens come first.
   vocabulary: whole(259, 100_000),
   dropout: z.number().min(0).lt(1).optional(),
+  joint: z.boolean().optional(),
+  topLayers: whole(1, 1024),
+  rank: whole(1, 1024),
   maxSourceTokens: whole(2, 4096),
   batchSize: whole(1, 4096),
   learningRate: z.number().positive().optional(),
@@ -67,19 +78,23 @@ const Options = z.object({
 
 export function checkTrainOptions(options: TrainAlignerOptions): void {
   checkOptions(Options, options);
+  const given = (...keys: (keyof TrainAlignerOptions)[]) =>
+    keys.find((key) => options[key] !== undefined && options[key] !== false);
+  const unused = options.joint ? undefined : given("topLayers", "rank");
+  if (unused) throw new UsageError(`${option(unused)} is for training with ${option("joint", true)}.`);
   if (options.base === undefined) {
-    const stray = (["prompt", "precision"] as const).find((key) => options[key] !== undefined);
+    const stray = given("joint", "prompt", "precision", "sourceLanguage", "summaryLanguage");
     if (stray) throw new UsageError(`${option(stray)} is for the model that ${option("base")} names.`);
     return;
   }
   if (options.uam === false)
     throw new UsageError(`With ${option("base")} and ${option("uam", false)} there is nothing to train. Drop one.`);
-  const idle = (["size", "width", "vocabulary", "dropout"] as const).find((key) => options[key] !== undefined);
+  const idle = given("size", "width", "vocabulary", "dropout");
   if (idle) throw new UsageError(`${option(idle)} shapes a new LSTM, so it cannot go with ${option("base")}.`);
 }
 
 export function planOf(options: TrainAlignerOptions): Plan {
-  const defaults = options.base === undefined ? SIZES[options.size ?? "small"] : HEAD;
+  const defaults = options.base === undefined ? SIZES[options.size ?? "small"] : options.joint ? JOINT : HEAD;
   const { batchSize = defaults.batchSize, learningRate = defaults.learningRate, epochs = defaults.epochs } = options;
   return { batchSize, learningRate, epochs, patience: options.patience ?? 3, seed: options.seed ?? 0 };
 }

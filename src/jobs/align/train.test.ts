@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ENCODER_DECODERS, family } from "../../../test/families.ts";
 import { fixture, readJson, scratchFolder } from "../../../test/support.ts";
 import { syntheticRecords } from "../../../test/synthetic.ts";
 import { DOCUMENTS, loadTiny, tiny } from "../../../test/tiny.ts";
@@ -54,13 +55,16 @@ test("a run that was paused and resumed writes the same bytes as one that was no
   expect(readJson(join(other, "history.json"))).not.toEqual(readJson(join(whole, "history.json")));
 });
 
-test("a run saved in format version 1 resumes", async () => {
+test.each([
+  ["head-v1", {}],
+  ["joint-v2", { joint: true, topLayers: 1, rank: 2 }],
+])("a run saved as %s resumes", async (name, settings) => {
   const out = scratchFolder();
-  cpSync(fixture("align", "head-v1"), out, { recursive: true });
-  const options = { out, base: tiny("t5-summarizer"), epochs: 2, threads: 1, onWarning() {} };
+  cpSync(fixture("align", name), out, { recursive: true });
+  const options = { ...settings, out, base: tiny("t5-summarizer"), epochs: 2, threads: 1, onWarning() {} };
   const { points } = await trainAligner(syntheticRecords(100, 1), options);
   expect(points).toEqual([
-    ...readJson(fixture("align", "head-v1", "history.json")).points,
+    ...readJson(fixture("align", name, "history.json")).points,
     expect.objectContaining({ epoch: 2 }),
   ]);
 });
@@ -146,3 +150,68 @@ test.each(["t5-summarizer", "bart-summarizer"])(
     expect(matrices.uam.rows.map(({ kind }) => kind)).toEqual(["word", "word", "word", "null"]);
   },
 );
+
+const QUIET = { onWarning() {} };
+const JOINT = { base: tiny("t5-summarizer"), joint: true, rank: 4, threads: 1, ...QUIET };
+
+test.each([tiny("t5-summarizer"), tiny("bart-summarizer"), ...ENCODER_DECODERS.map(family)])(
+  "joint training of base %# lowers both losses on other pairs, and changes what it writes",
+  async (base) => {
+    const [out, unseen] = [scratchFolder(), syntheticRecords(8, 2)];
+    const { points } = await trainAligner(FEW, { ...JOINT, base, out, valid: unseen, epochs: 3, learningRate: 0.02 });
+    for (const loss of ["target", "source"]) expect(points.at(-1).valid[loss]).toBeLessThan(points[0].valid[loss]);
+    const [before, after] = [await loadTiny(base, QUIET), await loadTiny(out, QUIET)];
+    expect((await summarize(after, unseen[0])).summary).not.toBe((await summarize(before, unseen[0])).summary);
+
+    const { content } = after.frame(unseen[0].source);
+    const nulls = content.end - content.start - after.tokenizer.encode(unseen[0].reference).length - 1;
+    const { matrices } = await align(after, unseen[0], { matrices: true });
+    const kinds = matrices.uam.rows.map(({ kind }) => kind);
+    expect(kinds).toEqual(["word", "word", "word", "end", ...Array(nulls).fill("null")]);
+  },
+);
+
+test("a joint run that was paused and resumed writes the same bytes, and refuses another part of the decoder", async () => {
+  const [whole, pieced] = [scratchFolder(), scratchFolder()];
+  await trainAligner(FEW, { ...JOINT, out: whole });
+  expect((await trainAligner(FEW, { ...JOINT, out: pieced, ...pausingAfter(3) })).status).toBe("paused");
+  await expect(trainAligner(FEW, { ...JOINT, out: pieced, topLayers: 1 })).rejects.toThrow(/top layers \(2, now 1\)/);
+  await expect(trainAligner(FEW, { ...JOINT, out: pieced, joint: false, rank: undefined })).rejects.toThrow(
+    /kind \(joint, now head\)/,
+  );
+  await trainAligner(FEW, { ...JOINT, out: pieced });
+  expect(contents(pieced)).toEqual(contents(whole));
+});
+
+test("a head keeps the languages that its base was told", async () => {
+  const [out, languages] = [scratchFolder(), { sourceLanguage: "de_DE", summaryLanguage: "es_XX" }];
+  const options = { ...QUIET, out, base: family("mbart50"), epochs: 1, threads: 1 };
+  await trainAligner(FEW.slice(0, 8), { ...options, ...languages });
+  expect((await loadTiny(out)).languages).toEqual(languages);
+  await expect(trainAligner(FEW.slice(0, 8), options)).rejects.toThrow(/holds a run that differs/);
+});
+
+test("a joint model's base, as its language model, has the weights from before the training", async () => {
+  const firstLogProbs = async (name) => {
+    const languageModel = await (await loadTiny(name)).companions.languageModel(JOINT.base, {});
+    let found = [];
+    await languageModel.continuations({ tokens: [13, 14], lengths: [2] }, (logProbs) => {
+      found = [...logProbs];
+    });
+    return found;
+  };
+  expect(await firstLogProbs(fixture("align", "joint-v2"))).toEqual(await firstLogProbs(JOINT.base));
+});
+
+test.each([
+  [{ base: undefined }, /`joint` is for the model that `base` names/],
+  [{ joint: false }, /`rank` is for training with `joint: true`/],
+  [{ topLayers: 3 }, /has 2 layers\. Lower `topLayers`/],
+  [{ base: family("smollm") }, /needs a Transformer with an encoder and a decoder/],
+  [{ base: fixture("align", "joint-v2") }, /already has UAM's head/],
+  [{ maxSourceTokens: 2000 }, /takes at most 1023\. Use `maxSourceTokens: 1023`/],
+])("joint training with wrong options %# is refused before anything is written", async (options, message) => {
+  const [out, long] = [scratchFolder(), { source: "the dog ran ".repeat(400), reference: "dog" }];
+  await expect(trainAligner([long], { ...JOINT, out, ...options })).rejects.toThrow(message);
+  expect(readdirSync(out)).toEqual([]);
+});

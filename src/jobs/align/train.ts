@@ -28,7 +28,7 @@ export async function trainAligner(
   const [texts, validTexts] = [records, options.valid ?? []].map((each) => mapRecords(each, textPairOf));
   const plan = planOf(options);
   const setup = options.base === undefined ? lstmSetup(texts, options) : await headSetup(options.base, options);
-  const engine = new Engine({ threads: options.threads });
+  const engine = setup.engine ?? new Engine({ threads: options.threads });
   try {
     const train = usablePairs(setup, texts, "training", options);
     const valid = options.valid ? usablePairs(setup, validTexts, "validation", options) : [];
@@ -60,7 +60,8 @@ export async function trainAligner(
     };
     return await runTraining(session, state);
   } finally {
-    await Promise.all([engine.dispose(), setup.dispose?.()]);
+    await engine.dispose();
+    await setup.dispose?.();
   }
 }
 

@@ -213,7 +213,7 @@ function decoderFeeds(ids: Ids): Feeds {
   return { ...causalFeeds(ids.length), ids: integers(ids) };
 }
 
-function uncached(): DecoderContext {
+export function uncached(): DecoderContext {
   const positions = input([1, "time"], "int32");
   return { positions, keyPositions: positions, mask: input([1, 1, "time", "time"]), extend: (_, rows) => rows };
 }

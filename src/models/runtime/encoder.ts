@@ -1,4 +1,4 @@
-import { rowOf, zeros } from "../../tensor/array.ts";
+import { type NDArray, rowOf, zeros } from "../../tensor/array.ts";
 import type { Engine, Program } from "../../tensor/engine.ts";
 import type { Held, Value } from "../../tensor/held.ts";
 import { input } from "../../tensor/ops.ts";
@@ -35,15 +35,7 @@ export class Encoder {
   }
 
   async encode(inputs: readonly ModelInput[]): Promise<Memory> {
-    const ids = padded(
-      inputs.map((each) => each.ids),
-      this.network.tokens.pad,
-    );
-    const sourceMask = zeros([inputs.length, 1, 1, ids.shape[1]]);
-    inputs.forEach(({ ids, hidden = [] }, i) => {
-      const row = rowOf(sourceMask, i).fill(HIDDEN, ids.length);
-      for (const position of hidden) row[position] = HIDDEN;
-    });
+    const { ids, sourceMask } = sourceFeeds(inputs, this.network.tokens.pad);
     using encoded = (await this.encoding.hold({ ids, mask: sourceMask })).held;
     using projected = await this.project(encoded.values.states);
     return projected.share({ sourceMask });
@@ -58,4 +50,18 @@ export class Encoder {
   async project(states: Value): Promise<Held> {
     return (await this.projection.hold({ states })).held;
   }
+}
+
+/** A batch's padded ids, and the mask [batch, 1, 1, source] over the padding and the hidden tokens. */
+export function sourceFeeds(inputs: readonly ModelInput[], pad: number): Record<"ids" | "sourceMask", NDArray> {
+  const ids = padded(
+    inputs.map((each) => each.ids),
+    pad,
+  );
+  const sourceMask = zeros([inputs.length, 1, 1, ids.shape[1]]);
+  inputs.forEach(({ ids, hidden = [] }, i) => {
+    const row = rowOf(sourceMask, i).fill(HIDDEN, ids.length);
+    for (const position of hidden) row[position] = HIDDEN;
+  });
+  return { ids, sourceMask };
 }

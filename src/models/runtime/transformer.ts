@@ -68,6 +68,7 @@ export async function transformerSummarizer(
       generation,
       formerGeneration,
       companions,
+      parts: { checkpoint, network, engine: pool.engine, start },
       startingWith,
       expectGradients,
       width: sizes.width,

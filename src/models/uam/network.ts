@@ -139,7 +139,14 @@ export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dr
   };
 }
 
+/** The ids of `<eos>` and `<null>`. */
+export type Padding = Record<"end" | "null", number>;
+
 /** The summary's tokens, `<eos>`, and then `<null>` until there is a step for each token of the source. */
-export function paddedWithNulls(summary: readonly number[], sourceLength: number): number[] {
-  return [...summary, EOS, ...Array<number>(Math.max(0, sourceLength - summary.length - 1)).fill(NULL)];
+export function paddedWithNulls(
+  summary: readonly number[],
+  sourceLength: number,
+  ids: Padding = { end: EOS, null: NULL },
+): number[] {
+  return [...summary, ids.end, ...Array<number>(Math.max(0, sourceLength - summary.length - 1)).fill(ids.null)];
 }
