@@ -1,8 +1,10 @@
 import type { Command } from "commander";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { ROW_KINDS, type RowKind } from "../jobs/export/flat-rows.ts";
+import { warn } from "../observer.ts";
 import { inUnit, type OffsetOptions, unitOf } from "../records/offsets.ts";
 import { readRecords } from "../records/read.ts";
+import { isJudgementInDoubt, JUDGEMENT_IN_DOUBT } from "../records/replaced-summary.ts";
 import { addOffsetsFlag, choice } from "./flags.ts";
 import { printCsv } from "./record-loop.ts";
 import { observer } from "./terminal.ts";
@@ -29,12 +31,15 @@ export function define(command: Command): void {
 
 async function run(input: string, { rows, bom, offsets }: Flags): Promise<void> {
   if (input === "-" && process.stdin.isTTY) throw new UsageError("Name a run folder, or pipe results in.");
+  let isInDoubt = false;
   async function* results(): AsyncGenerator<object> {
     for await (const { where, record, error } of readRecords(input, { asIs: true, ...observer() })) {
       if (error) throw new SumscopeError(`${where}: ${error.message}`);
+      isInDoubt ||= isJudgementInDoubt(record);
       yield inUnit(record, offsets ?? unitOf(record));
     }
     if (bom) process.stdout.write("\uFEFF");
   }
   await printCsv(results(), rows);
+  if (isInDoubt) warn(observer(), JUDGEMENT_IN_DOUBT);
 }

@@ -4,9 +4,10 @@ import { listedTexts, plainCell } from "./cells.ts";
 import { FIELDS, keyFactColumns } from "./column-names.ts";
 import { isAmbiguous, type Notation, notationsOf, numberAdvice, parseNumber } from "./numbers.ts";
 import { type InputRecord, isTextList } from "./record.ts";
+import { SET_ASIDE } from "./replaced-summary.ts";
 
-/** A number in these labels a record, is its text or belongs to the judges, and so is no measurement of the summary. */
-const NOT_MEASUREMENTS = [...FIELDS, "human"];
+/** A number in these labels a record, is its text, or belongs to the judges or to a replaced summary. It is no measurement. */
+const NOT_MEASUREMENTS = [...FIELDS, "human", ...SET_ASIDE.map(([, given]) => given)];
 
 /** What spreadsheets, pandas and R fill a short list up with. */
 const PADDING = /^(|NA|#?N\/A|<NA>|nan|NaN|null|NULL|None)$/;

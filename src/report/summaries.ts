@@ -6,6 +6,8 @@ export interface SummaryRow {
   label: string;
   system?: string;
   summary: number;
+  /** It was generated in place of the record's own. */
+  replaces?: true;
   references: number[];
   source?: number;
   /** In the order of `SummaryList.columns`. */
@@ -27,6 +29,8 @@ export interface SummaryList {
   rows: SummaryRow[];
   texts: string[];
   reading: Reading;
+  /** Why some summaries' human scores are not shown. */
+  humanScoresLeftOut?: string;
 }
 
 export interface Term extends Span {

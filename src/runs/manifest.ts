@@ -4,7 +4,10 @@ import type { Counts } from "./outcome.ts";
 
 export const FORMAT_VERSION = 1;
 
-/** Rises when records come to be treated otherwise. A run goes on under its own. Under 1, a null summary is none. */
+/**
+ * Rises when records come to be treated otherwise. A run goes on under its own. Under 1, a null summary is none, and a
+ * generated summary keeps the scores of the one that it replaced.
+ */
 export const RULES = 2;
 
 export interface ModelIdentity {

@@ -3,6 +3,7 @@ import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts
 import { checkChoice } from "../../quality/choices.ts";
 import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
 import { checkResamples } from "../../stats/bootstrap.ts";
 import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
 import { type Estimate, estimate, orNull } from "../../stats/estimate.ts";
@@ -85,6 +86,7 @@ export function correlate(records: readonly InputRecord[], options: CorrelateOpt
   const [warn, progress] = [warnerOf(options), startTask(options, "resampling")];
   const settings = correlateSettings(options);
   const humans = chooseHumanScores(records, options.human);
+  warnOfJudgementsInDoubt(records, warn);
   const { metrics, baseline } = chooseMetrics(records, options);
   const cells = locate(records, settings);
   const numberAt = numberReader(records);

@@ -21,6 +21,7 @@ import {
   toRecord,
   withJoinedTexts,
 } from "../../records/record.ts";
+import { keptSummary } from "../../records/replaced-summary.ts";
 import { RULES, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
@@ -28,7 +29,7 @@ import { toUtf16 } from "../../text/code-points.ts";
 import { tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
-import { keptSummary, warnIfCut } from "../summarize/summarize.ts";
+import { warnIfCut } from "../summarize/summarize.ts";
 import { citeIfAsked, displacedCitations } from "./citing.ts";
 import { chooseLanguageModel } from "./language-model.ts";
 import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } from "./options.ts";
@@ -137,7 +138,7 @@ export async function explainRecord(
 
   const { ids: sourceIds, offsets, truncated } = document.frame;
   return {
-    ...(generated && keptSummary(record)),
+    ...(generated && keptSummary(record, summary.text)),
     source,
     summary: summary.text,
     truncated,

@@ -45,7 +45,11 @@ export function flatRows(result: object, place: number, kind = usualRows(result)
     ...(isChecked(result) ? ["claims", "skipped"] : []),
   ];
   const without = (fields: string[]): FlatRow =>
-    flattened(Object.fromEntries(Object.entries(result).filter(([field]) => !fields.includes(field))));
+    flattened(
+      Object.fromEntries(
+        Object.entries(result).filter(([field, value]) => value !== undefined && !fields.includes(field)),
+      ),
+    );
   if (kind === "summary")
     return [
       {

@@ -6,6 +6,7 @@ import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor, type Range } from 
 import { train } from "../../quality/predictors/train.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
 import { standardDeviation } from "../../stats/describe.ts";
 import type { Cell } from "../../stats/grid.ts";
 import { seededRandom } from "../../stats/random.ts";
@@ -74,6 +75,7 @@ export function prepareFit(records: readonly InputRecord[], options: FitOptions,
 export function fitMeasured(records: readonly InputRecord[], options: FitOptions, measurements?: Measurements): Fit {
   const { plan, settings, data, trainedOn, repeats, seed } = prepareFit(records, options, measurements);
   const [{ recipe }, { summaries }, warn] = [plan, data, warnerOf(options)];
+  warnOfJudgementsInDoubt([...records, ...(options.selection ?? [])], warn);
   checkVariation(summaries, plan, warn);
 
   const hasRouge2 = summaries.every(({ rouge2 }) => rouge2 !== undefined);

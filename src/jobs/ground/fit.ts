@@ -1,4 +1,5 @@
 // Fitting risk coefficients to people's labels.
+
 import { type Checker, isChecker } from "../../entailment/checker.ts";
 import { option, UsageError } from "../../errors.ts";
 import { ALL_ANALYSES } from "../../grounding/findings.ts";
@@ -17,6 +18,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
 import { areaUnderCurve } from "../../stats/roc.ts";
 import { mapRecords } from "../run/all-records.ts";
 import { type FittedChecker, fitChecker, type Labelled } from "./fit-checker.ts";
@@ -51,6 +53,7 @@ export async function fitRisk(
   records: readonly InputRecord[],
   options: FitRiskOptions = {},
 ): Promise<FittedChecker | FittedRisk> {
+  warnOfJudgementsInDoubt(records, (message) => warn(options, message));
   if (isChecker(model))
     return fitChecker(model, records, warnIfFew(readSummaryLabels(records, options), options), options);
   const labelled = warnIfFew(readLabels(records, options), options);

@@ -3,6 +3,7 @@ import { cleanRecord } from "../../quality/cleaning.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
 import { findReferences, valueAt } from "../../records/fields.ts";
 import { type InputRecord, toRecord } from "../../records/record.ts";
+import { isJudgementInDoubt, isReplacement, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
 import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
 import { readingOf } from "../../report/reading.ts";
 import type { SummaryList } from "../../report/summaries.ts";
@@ -20,6 +21,7 @@ type Numbers = Map<string, number>;
 interface Kept extends Pick<InputRecord, "summary" | "source"> {
   label: string;
   system?: string;
+  replaces?: true;
   references: string[];
   numbers: Numbers;
 }
@@ -32,18 +34,28 @@ export async function gatherSummaries(run: Run): Promise<Content> {
     run.manifest.command === "score" ? (run.manifest.settings as Partial<RougeSettings>) : { profile: "unicode" },
   );
   const totalsBySystem = new Map<string, Totals>();
+  let leftOut = false;
+  /** Those of the summary that is shown. `summarize` works out none, so any beside its summary are another's. */
+  function ownNumbers(record: InputRecord): Numbers {
+    if (run.manifest.command === "summarize" && isReplacement(record)) return new Map();
+    if (!isJudgementInDoubt(record)) return numbersOf(record);
+    leftOut = true;
+    return numbersOf({ ...record, human: undefined });
+  }
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: InputRecord, label): { item: Kept; bytes: number } {
       const record = cleanRecord(toRecord(result), settings);
       const { summary, source } = record;
       const references = findReferences(record) ?? [];
-      const item = { label, system: systemOf(record), summary, source, references, numbers: numbersOf(record) };
+      const [replaces, numbers] = [isReplacement(result) || undefined, ownNumbers(result)];
+      const item = { label, system: systemOf(record), replaces, summary, source, references, numbers };
       return { item, bytes: [summary, source, ...references].reduce((bytes, text) => bytes + (text?.length ?? 0), 0) };
     },
-    visit: (result) => addTo(totalsBySystem, result),
+    visit: (result) => result.human && addTo(totalsBySystem, result, ownNumbers(result)),
   });
-  const summaries = listOf(items, settings);
+  const humanScoresLeftOut = leftOut ? `Human scores are left out. ${JUDGEMENT_IN_DOUBT}` : undefined;
+  const summaries = { ...listOf(items, settings), humanScoresLeftOut };
   const corpus = run.analysis("corpus") as SystemTable | undefined;
   const systems = corpus?.systems?.length ? corpus : undefined;
   const judged = judgedOf(items, totalsBySystem, summaries.columns);
@@ -63,12 +75,13 @@ function numbersOf(record: InputRecord): Numbers {
 }
 
 /** Only summaries that people judged count, so that both axes of a system's point describe the same ones. */
-function addTo(totalsBySystem: Map<string, Totals>, record: InputRecord): void {
+function addTo(totalsBySystem: Map<string, Totals>, record: InputRecord, numbers: Numbers): void {
   const system = systemOf(record);
-  if (system === undefined || !record.human || totalsBySystem.size > MOST_SYSTEMS) return;
+  const isJudged = [...numbers.keys()].some((path) => path.startsWith(HUMAN));
+  if (system === undefined || !isJudged || totalsBySystem.size > MOST_SYSTEMS) return;
   const totals: Totals = totalsBySystem.get(system) ?? new Map();
   totalsBySystem.set(system, totals);
-  for (const [path, value] of numbersOf(record)) {
+  for (const [path, value] of numbers) {
     const total = totals.get(path) ?? { sum: 0, count: 0 };
     totals.set(path, total);
     total.sum += value;
@@ -83,9 +96,10 @@ function listOf(kept: readonly Kept[], settings: RougeSettings): SummaryList {
   const columns = [...new Set(kept.flatMap(({ numbers }) => [...numbers.keys()]))];
   const indices = new Map<string, number>();
   const indexOf = (text: string): number => indices.get(text) ?? indices.set(text, indices.size).size - 1;
-  const rows = kept.map(({ label, system, summary = "", source, references, numbers }) => ({
+  const rows = kept.map(({ label, system, replaces, summary = "", source, references, numbers }) => ({
     label,
     system,
+    replaces,
     summary: indexOf(summary),
     references: references.map(indexOf),
     source: source === undefined ? undefined : indexOf(source),

@@ -9,6 +9,7 @@ import type { Outcome } from "../../runs/outcome.ts";
 import { type Dispatcher, type RunTerms, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
+import { withFormerResults } from "./former-results.ts";
 import { withOffsets } from "./offsets.ts";
 import { weightsOf } from "./signature.ts";
 import type { BatchTask } from "./task.ts";
@@ -32,7 +33,7 @@ export async function* runBatch<Result extends object>(
   given: BatchTask<Result>,
   options: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
-  const task = withOffsets(given, options);
+  const task = withOffsets(withFormerResults(given), options);
   const { out, limit, queue, onProgress } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
     throw new UsageError("The limit must be a whole number, 1 or more.");

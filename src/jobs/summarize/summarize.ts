@@ -2,14 +2,8 @@ import type { Frame } from "../../models/frame.ts";
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import {
-  type InputRecord,
-  type Joined,
-  sourceOf,
-  type Texts,
-  toRecord,
-  withJoinedTexts,
-} from "../../records/record.ts";
+import { type Joined, sourceOf, type Texts, toRecord, withJoinedTexts } from "../../records/record.ts";
+import { keptSummary } from "../../records/replaced-summary.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { identityOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
@@ -21,7 +15,7 @@ export interface Summarized {
   summary: string;
   /** The ids that the model wrote. `explain` uses them, since the text alone may be tokenized differently. */
   summaryTokens: number[];
-  /** The summary that the record had, if any. */
+  /** The summary that the record had, if any. Its `human` and `scores` become `givenHuman` and `givenScores`. */
   givenSummary?: string;
   /** Whether the model saw less than the whole source. */
   truncated: boolean;
@@ -45,16 +39,11 @@ export async function summarize<Fields extends { source: Texts }>(
   const { text } = model.tokenizer.decode(summaryTokens);
   return {
     ...withJoinedTexts(record),
-    ...keptSummary(input),
+    ...keptSummary(input, text),
     summary: text,
     summaryTokens,
     truncated: frame.truncated,
   };
-}
-
-/** A record's own summary is not lost when a generated one takes its place. */
-export function keptSummary({ summary, givenSummary }: InputRecord): { givenSummary?: string } {
-  return summary === undefined || givenSummary !== undefined ? {} : { givenSummary: summary };
 }
 
 export function warnIfCut(frame: Frame, source: string, observer: Observer): void {

@@ -7,6 +7,7 @@ import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connectio
 import type { RecordJob } from "../../runs/run-records.ts";
 import { COMMANDS } from "../commands.ts";
 import { workDigestOf } from "../run/batch.ts";
+import { withFormerResults } from "../run/former-results.ts";
 import { withOffsets } from "../run/offsets.ts";
 
 let current: { digest: string; job: RecordJob<object> } | undefined;
@@ -41,7 +42,8 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
     model = await loadSummarizer(options.model, options);
     return model;
   }
-  const job = await withOffsets(command.createTask(load, options), options).start({ rules: recipe.rules });
+  const task = withOffsets(withFormerResults(command.createTask(load, options)), options);
+  const job = await task.start({ rules: recipe.rules });
   if (workDigestOf(job.description) !== workDigest) {
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }
