@@ -1,6 +1,7 @@
 import type { CorpusMean, CorpusReport, SystemMeans } from "../jobs/score/corpus.ts";
 import { type Score, STATISTICS } from "../quality/rouge/profiles.ts";
 import { verdictOn } from "../quality/verdict.ts";
+import { toSignedDecimals } from "../stats/decimals.ts";
 import { formatEstimate, formatNumber, formatP, formatPercent } from "./figures.ts";
 import { formatTable } from "./table.ts";
 import { printable } from "./terminal.ts";
@@ -51,7 +52,7 @@ function formatRanking({ systems, baseline }: CorpusReport, path: string): strin
     .map(({ system, summaries, means }) => {
       const test = means[path].versusBaseline;
       const versus = test
-        ? [`${test.difference < 0 ? "" : "+"}${test.difference.toFixed(4)}`, formatP(test.p)]
+        ? [toSignedDecimals(test.difference, 4), formatP(test.p)]
         : [system === baseline ? "baseline" : "no shared topic"];
       return [nameOf(system), String(summaries), formatEstimate(means[path], 4), ...versus];
     });

@@ -5,6 +5,7 @@ import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../ex
 import { topIndices } from "../scoring/distribution.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { findWords } from "../text/words.ts";
+import { formatNumber } from "./figures.ts";
 import { clipped, displayWidth, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 
@@ -111,7 +112,10 @@ function citationList(explanation: Explanation): string {
   const quote = (text: string, { start, end }: Span): string => oneLine(text.slice(start, end));
   const lines = (citationsOf(explanation) ?? []).flatMap((citation) => {
     const rows = mostCited(citation, CITATIONS_SHOWN).map((i) =>
-      clipped(`${citation.scores[i].toFixed(2).padStart(8)}  [${i + 1}] ${quote(source, sentences[i])}`, 2 * columns()),
+      clipped(
+        `${formatNumber(citation.scores[i], 2).padStart(8)}  [${i + 1}] ${quote(source, sentences[i])}`,
+        2 * columns(),
+      ),
     );
     return [
       quote(summary, citation),

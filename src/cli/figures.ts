@@ -1,7 +1,8 @@
+import { toDecimals } from "../stats/decimals.ts";
 import type { Estimate } from "../stats/estimate.ts";
 
 export function formatNumber(value: number | null, decimals: number): string {
-  return value === null ? "n/a" : value.toFixed(decimals);
+  return value === null ? "n/a" : toDecimals(value, decimals);
 }
 
 export function formatEstimate({ value, low, high }: Estimate, decimals: number): string {

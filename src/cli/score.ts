@@ -11,6 +11,7 @@ import { isRouge } from "../quality/rouge/metrics.ts";
 import { type Score, STATISTICS } from "../quality/rouge/profiles.ts";
 import { findLabel, labelOf } from "../records/fields.ts";
 import type { InputRecord } from "../records/record.ts";
+import { formatNumber } from "./figures.ts";
 import {
   addClusterFlags,
   addRecordFlags,
@@ -158,7 +159,7 @@ async function printWinners(winners: Map<string, Winner>, { json, csv }: Flags):
     for (const { record } of winners.values()) await print(JSON.stringify(record));
   } else if (winners.size > 0) {
     const rows = [...winners].map(([topic, { record, label, prediction }]) =>
-      [topic, findLabel(record, "system") ?? "", label, prediction.toFixed(4)].map(printable),
+      [topic, findLabel(record, "system") ?? "", label, formatNumber(prediction, 4)].map(printable),
     );
     await print(formatTable([["topic", "system", "record", "prediction"], ...rows], 3));
   }

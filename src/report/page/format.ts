@@ -1,3 +1,4 @@
+import { toDecimals, toSignedDecimals } from "../../stats/decimals.ts";
 import type { Estimate } from "../../stats/estimate.ts";
 
 export const count = (value: number): string => value.toLocaleString("en");
@@ -5,19 +6,22 @@ export const count = (value: number): string => value.toLocaleString("en");
 export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : plural}`;
 
+const isNumber = (value: number | null | undefined): value is number => !Number.isNaN(value ?? Number.NaN);
+
 export function fixed(value: number | null | undefined, decimals = 2): string {
-  return value === null || value === undefined || Number.isNaN(value) ? "–" : value.toFixed(decimals).replace("-", "−");
+  return isNumber(value) ? toDecimals(value, decimals).replace("-", "−") : "–";
 }
 
 export const probability = (p: number): string => (p < 0.005 ? "<0.01" : fixed(p));
 
-export const signed = (value: number, decimals = 2): string => (value > 0 ? "+" : "") + fixed(value, decimals);
+export const signed = (value: number, decimals = 2): string =>
+  isNumber(value) ? toSignedDecimals(value, decimals).replace("-", "−") : "–";
 
 /** For scores of any size. */
 export const significant = (value: number): string => String(Number(value.toPrecision(3))).replace("-", "−");
 
 export const percent = (share: number, decimals = 0): string =>
-  Number.isFinite(share) ? `${(100 * share).toFixed(decimals)}%` : "–";
+  Number.isFinite(share) ? `${fixed(100 * share, decimals)}%` : "–";
 
 export const pValue = (p: number | null | undefined): string => ((p ?? 1) < 0.001 ? "<0.001" : fixed(p, 3));
 
@@ -28,11 +32,13 @@ export function interval({ low, high }: Estimate, decimals: number): string {
 export const clipped = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 
-/** Long ids tend to differ at their ends, so it is the middle that goes. */
-export function shortId(id: string): string {
-  const letters = [...id];
-  return letters.length > 26 ? [...letters.slice(0, 13), "…", ...letters.slice(-12)].join("") : id || "(no id)";
+/** Long names tend to differ at their ends, so it is the middle that goes. */
+export function elided(name: string, most: number): string {
+  const [letters, head] = [[...name], Math.floor(most / 2)];
+  return letters.length > most ? [...letters.slice(0, head), "…", ...letters.slice(head + 1 - most)].join("") : name;
 }
+
+export const shortId = (id: string): string => elided(id, 26) || "(no id)";
 
 /** "scores.rouge2.f1" reads as "rouge2 f1", and "scores.bleu.value" as "bleu". */
 export function figureName(path: string): string {
