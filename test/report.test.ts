@@ -253,7 +253,7 @@ browserTest("markup stays text in the page and in SVG, and formulas stay text in
     [`=1+1 ${MARKUP}`, `=A1 ${MARKUP}`],
   ]);
   expect(await saved(page, "Documents", "LaTeX")).toMatch(
-    /\\midrule\n[^\n]* & =1\+1 \\textless[^\n]*\\\\\n\\bottomrule/,
+    /\\midrule\n[^\n]* & \\raggedright =1\+1 \\textless[^\n]*\n\\bottomrule/,
   );
   expect(await saved(page, "Documents", "CSV")).toMatch(/,"'=1\+1 <\/script>.*,"'=A1 /);
   await expectSound(page);

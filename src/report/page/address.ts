@@ -1,37 +1,78 @@
 // The page's state lives in the address bar, after the "#", so that any selection can be bookmarked or sent on.
+// Each entry of the history also keeps how far down the page was, for Back and reload.
 import { useLayoutEffect, useReducer } from "preact/hooks";
+import { scrollPlace, scrollToPlace, takeOverScrolling } from "./parts/scroll-place.ts";
 
 /** An undefined or empty value removes its key. */
 export type Changes = Record<string, string | number | undefined>;
 
-/** Browsers limit how often the address may change, so a slider or a search box writes it once it rests. */
+/** Browsers limit how often the history may change, so a slider, a search box or scrolling writes it once it rests. */
 const REST_MS = 200;
 
 let current = new URLSearchParams(location.hash.slice(1));
 let pendingWrite = 0;
 let onChange = (): void => {};
+/** Where to scroll once the page is drawn, after a move to another entry. */
+let arrival: number | undefined = savedPlace();
 
 /** Redraws the calling component, which is the root, whenever the address changes. */
 export function useAddress(): void {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => {
     onChange = redraw;
-    addEventListener("hashchange", () => {
-      clearTimeout(pendingWrite);
-      current = new URLSearchParams(location.hash.slice(1));
-      redraw();
-    });
+    takeOverScrolling();
+    addEventListener("scroll", writeAtRest);
+    addEventListener("beforeunload", write);
+    addEventListener("click", followLink);
+    addEventListener("popstate", () => arrive(location.hash, savedPlace()));
   }, []);
+  useLayoutEffect(() => {
+    if (arrival !== undefined) scrollToPlace(arrival);
+    arrival = undefined;
+  });
 }
 
+/** "push" starts a new entry of the history at the top of the page, as a link does. */
 export function go(changes: Changes, how: "replace" | "push" | "gradual" = "replace"): void {
-  const address = link(changes);
-  current = new URLSearchParams(address.slice(1));
-  clearTimeout(pendingWrite);
-  if (how === "push") history.pushState(null, "", address);
-  else if (how === "replace") history.replaceState(null, "", address);
-  else pendingWrite = window.setTimeout(() => history.replaceState(null, "", address), REST_MS);
+  if (how === "push") return void push(link(changes));
+  current = new URLSearchParams(link(changes).slice(1));
+  if (how === "replace") write();
+  else writeAtRest();
   onChange();
+}
+
+function followLink(event: MouseEvent): void {
+  const address = (event.target as Element).closest?.('a[href^="#"]')?.getAttribute("href");
+  if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  push(address);
+}
+
+function push(address: string): void {
+  write();
+  if (address !== link({})) history.pushState(null, "", address);
+  arrive(address, 0);
+}
+
+function arrive(address: string, place: number): void {
+  clearTimeout(pendingWrite);
+  current = new URLSearchParams(address.slice(1));
+  arrival = place;
+  onChange();
+}
+
+function write(): void {
+  clearTimeout(pendingWrite);
+  history.replaceState({ place: arrival ?? scrollPlace() }, "", link({}));
+}
+
+function writeAtRest(): void {
+  clearTimeout(pendingWrite);
+  pendingWrite = window.setTimeout(write, REST_MS);
+}
+
+function savedPlace(): number {
+  return history.state?.place ?? 0;
 }
 
 export function link(changes: Changes): string {

@@ -34,7 +34,6 @@ export function Shell({ run, views: own, children }: ShellProps): VNode {
     document.documentElement.style.colorScheme = theme;
     document.title = `${view.label} · ${run.title} · Sumscope`;
   }, [theme, name]);
-  useLayoutEffect(() => scrollTo(0, 0), [name]);
 
   return (
     <>

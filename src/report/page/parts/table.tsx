@@ -1,14 +1,16 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import { go, textAt } from "../address.ts";
+import { useMemo } from "preact/hooks";
+import { type Changes, go, indexAt, textAt } from "../address.ts";
 import { count, fixed } from "../format.ts";
 import { NATURAL } from "./controls.tsx";
 import type { Cell } from "./csv.ts";
-import { latexTable } from "./latex.ts";
+import { latexTable } from "./latex-table.ts";
 import { Panel, type PanelProps, Scroller } from "./panel.tsx";
 
 export interface Column<Row> {
   name: string;
+  /** What is shown above it, if not the name. */
+  heading?: string;
   /** What is sorted and saved. */
   value(row: Row): Cell;
   /** What is shown, if not the value. */
@@ -20,13 +22,18 @@ export interface Column<Row> {
 }
 
 interface TableProps<Row> extends Pick<PanelProps, "title" | "help" | "controls"> {
-  /** The key under which the address holds the order. */
+  /** The key under which the address holds the order and the page. */
   name: string;
   rows: readonly Row[];
   columns: Column<NoInfer<Row>>[];
   pageSize?: number;
   empty?: string;
 }
+
+/** A name of more characters than this, such as a system's, wraps so as to leave room for the figures. */
+const LONG = 26;
+
+const wrapping = (text: Cell): string | undefined => (String(text).length > LONG ? "long" : undefined);
 
 export function numberColumn<Row>(
   name: string,
@@ -44,29 +51,29 @@ export function numberColumn<Row>(
 export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel }: TableProps<Row>): VNode {
   const key = `${name}-order`;
   const descending = textAt(key).startsWith("-");
-  const sortedBy = columns.find((column) => column.name === textAt(key).replace(/^-/, ""));
+  const shown = columns.filter(({ hidden }) => !hidden);
+  const sortedBy = shown.find((column) => column.name === textAt(key).replace(/^-/, ""));
   const sorted = useMemo(
     () => (sortedBy ? sort(rows, sortedBy, descending) : rows),
     [rows, sortedBy?.name, descending],
   );
-  const [turned, turn] = useState({ of: sorted, first: 0 });
-  const first = turned.of === sorted ? turned.first : 0;
+  const page = pageAt(name, rows.length, pageSize);
+  const first = page.index * pageSize;
   const last = Math.min(first + pageSize, rows.length);
-  const shown = columns.filter(({ hidden }) => !hidden);
 
   const heading = (column: Column<Row>): VNode => {
     const order = column === sortedBy ? (descending ? "descending" : "ascending") : undefined;
     const downNext = order ? !descending : column.kind === "number";
     return (
-      <th key={column.name} scope="col" class={column.kind} aria-sort={order}>
-        <button type="button" onClick={() => go({ [key]: `${downNext ? "-" : ""}${column.name}` })}>
-          {column.name}
+      <th key={column.name} scope="col" class={[column.kind, wrapping(column.name)].join(" ")} aria-sort={order}>
+        <button type="button" onClick={() => go({ [key]: `${downNext ? "-" : ""}${column.name}`, ...page.at(0) })}>
+          {column.heading ?? column.name}
         </button>
       </th>
     );
   };
   const pager = (label: string, to: number): VNode => (
-    <button type="button" disabled={to < 0 || to >= rows.length} onClick={() => turn({ of: sorted, first: to })}>
+    <button type="button" disabled={to < 0 || to * pageSize >= rows.length} onClick={() => go(page.at(to))}>
       {label}
     </button>
   );
@@ -86,7 +93,7 @@ export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel
             {sorted.slice(first, last).map((row, i) => (
               <tr key={i}>
                 {shown.map(({ name, kind, value, show = value }) => (
-                  <td key={name} class={kind}>
+                  <td key={name} class={kind ?? wrapping(value(row))}>
                     {show(row)}
                   </td>
                 ))}
@@ -99,12 +106,21 @@ export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel
       {rows.length > pageSize && (
         <p class="pager">
           {count(first + 1)} to {count(last)} of {count(rows.length)}
-          {pager("Back", first - pageSize)}
-          {pager("More", first + pageSize)}
+          {pager("Back", page.index - 1)}
+          {pager("More", page.index + 1)}
         </p>
       )}
     </Panel>
   );
+}
+
+/** The address counts the rows beside the page, as in `words-page=3_of_120_rows`, so a filter starts at the first again. */
+function pageAt(name: string, rows: number, pageSize: number): { index: number; at(index: number): Changes } {
+  const [key, suffix] = [`${name}-page`, `_of_${rows}_rows`];
+  return {
+    index: (textAt(key).endsWith(suffix) && indexAt(key, Math.ceil(rows / pageSize))) || 0,
+    at: (index) => ({ [key]: index > 0 ? `${index + 1}${suffix}` : undefined }),
+  };
 }
 
 /** Missing values go last either way. Only distinct values are compared, since a long table has few of most. */
