@@ -22,8 +22,9 @@ import { syntheticRecords } from "./synthetic.ts";
 
 async function reportOf(args, records, options) {
   const folder = scratchFolder();
-  expect(await sumscope([...args, "--out", folder], { input: toLines(records) })).toMatchObject({ status: 0 });
-  return Object.assign(await openReport(folder, "", options), { folder });
+  const { status, stdout: printed } = await sumscope([...args, "--out", folder], { input: toLines(records) });
+  expect(status).toBe(0);
+  return Object.assign(await openReport(folder, "", options), { folder, printed });
 }
 
 const column = async (page, title, index) => (await rowsOf(page, title)).map((row) => row[index]);
@@ -62,6 +63,42 @@ mainPathTest("score: systems sort, lead to their summaries' matched words, and m
   await expectEveryViewSound(page);
 });
 
+browserTest(
+  "score: the run's statistic leads, a metric outlasts it, and each test names what it compares",
+  async () => {
+    // By recall, "wordy" has all of the reference and "terse" half. The judge puts them a hair apart.
+    const records = [1, 2].flatMap((topic) => [
+      { system: "terse", topic, summary: "red fox", reference: "red fox ran home", judge: 0.5 },
+      {
+        system: "wordy",
+        topic,
+        summary: "a red fox ran home all day long",
+        reference: "red fox ran home",
+        judge: 0.49999,
+      },
+    ]);
+    const page = await reportOf(
+      ["score", "--statistic", "recall", "--metric-column", "judge", "--metrics", "rouge1,rouge2"],
+      records,
+    );
+    const headings = () => panel(page, "Systems").locator("th").allTextContents();
+    await eventually(headings).toContain("Difference in rouge2 recall from terse");
+
+    await page.getByRole("combobox", { name: "Rank by" }).selectOption({ label: "rouge1 recall" });
+    await eventually(async () => (await rowsOf(page, "Systems"))[0].at(-2)).toBe("+0.500");
+    await page.getByRole("button", { name: "precision", exact: true }).click();
+    const tests = ["Difference in rouge1 precision from terse", "p for rouge1 precision against terse"];
+    await eventually(async () => (await headings()).slice(-2)).toEqual(tests);
+    expect(await saved(page, "Systems", "CSV")).toContain(tests.join());
+    const tex = await saved(page, "Systems", "LaTeX");
+    for (const heading of tests) expect(tex).toContain(heading);
+
+    await page.getByRole("combobox", { name: "Rank by" }).selectOption({ label: "judge" });
+    await eventually(async () => (await rowsOf(page, "Systems"))[1].at(-2)).toBe("0.000");
+    expect(page.printed).toMatch(/^wordy .*0\.5000\] +0\.0000 /m);
+  },
+);
+
 browserTest("score: BLEU is pooled in every view, and a verdict sums up the systems", async () => {
   const { records, pooled } = expected("sacrebleu");
   const judged = records.map((record) => ({
@@ -97,15 +134,18 @@ mainPathTest("correlate: metrics are ranked for the chosen human score", async (
   await expectEveryViewSound(page);
 });
 
-mainPathTest("fit: every summary's held-out prediction meets its human score", async () => {
+mainPathTest("fit: both tabs give the same held-out correlations, and the plot says what it shows", async () => {
   const records = inventTask();
-  const page = await reportOf(["fit", "--target", "responsiveness", "--features", "R1,R2", "--repeats", "1"], records);
+  const page = await reportOf(["fit", "--target", "responsiveness", "--features", "R1,R2", "--repeats", "2"], records);
   await eventually(() => column(page, "Weights", 0)).toEqual(["R1", "R2", "(intercept)"]);
   expect(await saved(page, "Predicting responsiveness", "CSV")).toMatch(/^summary: best feature \(R[12]\),0\.\d/m);
   await openView(page, "Against human scores");
   const { heldOut } = readJson(join(page.folder, "predictor.json"));
-  expect(await panel(page, "System means against human scores").locator("b").textContent()).toBe(
-    heldOut.system.predictor.value.toFixed(2),
+  expect(await page.locator(".help b").allTextContents()).toEqual(
+    [heldOut.system, heldOut.summary].map(({ predictor }) => predictor.value.toFixed(3)),
+  );
+  expect(await panel(page, "Summaries against human scores").textContent()).toMatch(
+    /within each topic.*first split alone, with all topics pooled, where it is 0\.\d+ over 96 summaries/,
   );
   const rows = (await saved(page, "Summaries against human scores", "CSV")).trim().split("\r\n").slice(1);
   expect(rows.map((row) => Number(row.split(",").at(-1))).sort()).toEqual(

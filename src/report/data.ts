@@ -79,6 +79,8 @@ export interface SystemTable {
   confidence: number;
   baseline: string | null;
   systems: SystemRow[];
+  /** What the run ranked its systems by, if not F1. */
+  statistic?: string;
   /** The signature of each metric that scores a system by pooled counts, not by a mean. */
   pooled?: Record<string, string>;
 }

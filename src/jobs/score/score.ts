@@ -3,8 +3,8 @@ import type { Run } from "../../runs/open-run.ts";
 import { chooseMetrics, METRICS } from "../measure/metrics/table.ts";
 import { type ScoredRecord, type ScoreOptions, type Scorer, scorerOf } from "../measure/scorer.ts";
 import type { BatchTask, Load } from "../run/task.ts";
-import { type Corpus, type CorpusOptions, type CorpusReport, corpusOf } from "./corpus.ts";
-import { figuresIn, saveCorpus, scoreTask } from "./task.ts";
+import { type Corpus, type CorpusOptions, corpusOf } from "./corpus.ts";
+import { figuresIn, type SignedCorpus, saveCorpus, scoreTask } from "./task.ts";
 
 /** Makes a scorer. Keep it for many records, since it remembers the stem of every word that it has met. */
 export function createScorer(options: ScoreOptions = {}): Scorer {
@@ -22,10 +22,11 @@ export function createTask(load: Load, options: ScoreOptions): BatchTask<ScoredR
 
 /** Works out the means of a run that was merged, as its first shard's were. */
 export async function saveMergedCorpus(run: Run, shard: Run): Promise<void> {
-  const { resamples, confidence, seed, baseline } = (shard.analysis("corpus") ?? {}) as Partial<CorpusReport>;
+  const { resamples, confidence, seed, baseline, statistic } = (shard.analysis("corpus") ??
+    {}) as Partial<SignedCorpus>;
   const corpus = createCorpus({ resamples, confidence, seed, baseline: baseline ?? undefined });
   for await (const { value } of run.results()) {
     corpus.add(value as ScoredRecord, figuresIn(value as ScoredRecord, run.manifest.settings));
   }
-  saveCorpus(run.folder, { signature: run.manifest.signature, ...corpus.report() });
+  saveCorpus(run.folder, { signature: run.manifest.signature, ...corpus.report(), statistic });
 }

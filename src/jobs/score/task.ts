@@ -12,16 +12,20 @@ import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "..
 import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
 import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
 
-export type SignedCorpus = CorpusReport & { signature: string };
+export type SignedCorpus = CorpusReport & {
+  signature: string;
+  /** What the report ranks systems by, if not F1. It changes no result, so it is no setting of the run. */
+  statistic?: string;
+};
 
 /** `others` are the metrics besides ROUGE. `corpus` gives the means so far, if `withCorpus` asks for them to be kept. */
 export function scoreTask(
-  options: ScoreOptions & CorpusOptions & Observer & { lm?: string },
+  options: ScoreOptions & CorpusOptions & Observer & { lm?: string; statistic?: string },
   others: Metrics,
   withCorpus: boolean,
   load?: Load,
 ): BatchTask<ScoredRecord> & { corpus(): SignedCorpus } {
-  const { features = false, nouveau = false, predictors = {}, metricColumns } = options;
+  const { features = false, nouveau = false, predictors = {}, metricColumns, statistic = "f1" } = options;
   const usesModel = features || Object.values(predictors).some(({ model }) => model);
   if (load && !usesModel) {
     throw new UsageError(`Nothing here uses a summarizer. Add ${option("features")}, or leave out ${option("model")}.`);
@@ -68,7 +72,7 @@ export function scoreTask(
       return {
         ...job,
         gather: (record) => corpus?.add(record, figuresIn(record, settings)),
-        save: (folder) => saveCorpus(folder, signed()),
+        save: (folder) => saveCorpus(folder, { ...signed(), ...(statistic !== "f1" && { statistic }) }),
       };
     },
   };

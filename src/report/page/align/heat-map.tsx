@@ -28,6 +28,7 @@ export function HeatMap({ matrix, ...panel }: HeatMapProps): VNode {
       {...panel}
       description={`A heat map that links ${picks.slice(0, 40).join(", ")}.`}
       inputs={[matrix]}
+      pinsAxes
       legend={rows.some(({ kind }) => kind !== "word") ? [WORD_STEP, LATER_STEP, PICK] : [WORD_STEP, PICK]}
       csv={() => [["step", ...columns], ...rows.map(({ label, weights }) => [label, ...weights])]}
       draw={(width) => drawHeatMap(matrix, width)}

@@ -45,7 +45,7 @@ export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
                 name: "Id",
                 value: ({ label }) => label,
                 show: ({ label, index }) => (
-                  <a href={link({ doc: index + 1 })} aria-current={index === open} onClick={() => scrollTo(0, 0)}>
+                  <a href={link({ doc: index + 1 })} aria-current={index === open}>
                     {shortId(label)}
                   </a>
                 ),
@@ -110,12 +110,12 @@ function Links({ alignment }: { alignment: Alignment }): VNode {
             {sourceWords.slice(0, read).map(({ text }, i) => numbered(text, linksOf("source", i)))}
           </p>
           {unreadWords > 0 && (
-            <>
-              <h3>Not read, since the source was cut: {counted(unreadWords, "word")}</h3>
-              <p class="passage omitted" dir="auto">
+            <details>
+              <summary>Not read, since the source was cut: {counted(unreadWords, "word")}</summary>
+              <p class="passage omitted unsaved" dir="auto">
                 {sourceWords.slice(read).map(({ text }) => `${text} `)}
               </p>
-            </>
+            </details>
           )}
         </div>
       </div>

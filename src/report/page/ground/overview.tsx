@@ -6,7 +6,7 @@ import { sum } from "../../../stats/describe.ts";
 import type { ReviewedRun } from "../../reviews.ts";
 import { countFrom, RISK_STEPS, type Tally } from "../../tally.ts";
 import { choiceAt, link } from "../address.ts";
-import { clipped, count, counted, fixed, percent } from "../format.ts";
+import { count, counted, fixed, percent } from "../format.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Switch } from "../parts/controls.tsx";
 import type { Cell } from "../parts/csv.ts";
@@ -139,7 +139,7 @@ function Systems({ systems, summaries }: ReviewedRun): VNode {
           name: "System",
           value: ({ system }) => system,
           show: ({ system, isListed }) =>
-            isListed ? <a href={link({ view: "ranking", system })}>{clipped(system, 40)}</a> : clipped(system, 40),
+            isListed ? <a href={link({ view: "ranking", system })}>{system}</a> : system,
         },
         ...filledColumns<Tally>(rows, [
           numberColumn("Summaries", ({ results }) => results, count),

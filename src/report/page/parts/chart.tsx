@@ -1,9 +1,10 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { clipped } from "../format.ts";
 import { type Look, markerPath } from "./markers.ts";
+import { shortNames } from "./names.ts";
 import { Panel, type PanelProps, Scroller } from "./panel.tsx";
+import { pinnedAxes } from "./pinned-axes.ts";
 import { svgElement } from "./svg.ts";
 
 const FONT = { size: 12, family: "system-ui, sans-serif" };
@@ -19,11 +20,14 @@ interface ChartProps extends Omit<PanelProps, "svg" | "children"> {
   /** It is redrawn when one of these changes. */
   inputs: unknown[];
   legend?: readonly Look[];
+  /** Keeps the legend, and the labels at its left and top, in view as it scrolls. */
+  pinsAxes?: boolean;
   /** Lies over the chart, and is not saved with it. */
   overlay?(width: number): ComponentChildren;
 }
 
-export function Chart({ description, draw, inputs, legend = [], overlay, ...panel }: ChartProps): VNode {
+export function Chart({ description, draw, inputs, legend = [], pinsAxes, overlay, ...panel }: ChartProps): VNode {
+  const frame = useRef<HTMLDivElement>(null);
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
 
@@ -31,17 +35,21 @@ export function Chart({ description, draw, inputs, legend = [], overlay, ...pane
 
   /** The chart as it should be now. It is drawn only if it is out of date. */
   function current(): SVGSVGElement {
-    const { clientWidth } = holder.current as HTMLElement;
+    const { clientWidth } = frame.current as HTMLElement;
     const wanted = [clientWidth, ...inputs];
     if (!drawn.current || drawn.current.inputs.some((input, i) => input !== wanted[i])) {
-      drawn.current = { inputs: wanted, svg: chartSvg({ width: clientWidth, ...draw(clientWidth) }, legend) };
-      holder.current?.replaceChildren(drawn.current.svg);
+      const options = { width: clientWidth, ...draw(clientWidth) };
+      const svg = chartSvg(options);
+      addLegend(svg, legend, clientWidth);
+      drawn.current = { inputs: wanted, svg };
+      const pinned = pinsAxes ? pinnedAxes(svg, options, clientWidth) : [];
+      holder.current?.replaceChildren(svg, ...pinned);
     }
     return drawn.current.svg;
   }
 
   useLayoutEffect(() => {
-    const element = holder.current as HTMLElement;
+    const element = frame.current as HTMLElement;
     const observer = new ResizeObserver(() => setWidth(element.clientWidth));
     observer.observe(element);
     setWidth(element.clientWidth);
@@ -50,7 +58,7 @@ export function Chart({ description, draw, inputs, legend = [], overlay, ...pane
 
   useLayoutEffect(() => {
     // A chart that is out of sight waits until those in sight are on screen.
-    if ((holder.current as HTMLElement).getBoundingClientRect().top < innerHeight) return void current();
+    if ((frame.current as HTMLElement).getBoundingClientRect().top < innerHeight) return void current();
     const timer = setTimeout(current, OUT_OF_SIGHT_MS);
     return () => clearTimeout(timer);
   }, [width, ...inputs]);
@@ -58,7 +66,7 @@ export function Chart({ description, draw, inputs, legend = [], overlay, ...pane
   return (
     <Panel {...panel} svg={() => current().cloneNode(true) as SVGSVGElement}>
       <Scroller label={panel.title}>
-        <div class="chart">
+        <div ref={frame} class={pinsAxes ? "chart pinning" : "chart"}>
           <div ref={holder} role="img" aria-label={description} />
           {width > 0 && overlay?.(width)}
         </div>
@@ -67,13 +75,12 @@ export function Chart({ description, draw, inputs, legend = [], overlay, ...pane
   );
 }
 
-export function chartSvg(options: PlotOptions, legend: readonly Look[] = []): SVGSVGElement {
+export function chartSvg(options: PlotOptions): SVGSVGElement {
   const svg = plot(options) as SVGSVGElement;
   // Attributes, unlike Plot's own style sheet, are understood by every program that opens the saved file.
   svg.querySelector("style")?.remove();
   const attributes = { "font-size": FONT.size, "font-family": FONT.family, overflow: "visible", "aria-hidden": true };
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, String(value));
-  addLegend(svg, legend);
   return svg;
 }
 
@@ -86,19 +93,27 @@ export function widthOf(labels: readonly string[]): number {
   return labels.reduce((widest, label) => Math.max(widest, Math.ceil(ruler?.measureText(label).width ?? 0)), 0);
 }
 
-/** Below the plot and inside its SVG, so that a saved chart has it too. */
-function addLegend(svg: SVGSVGElement, legend: readonly Look[]): void {
+/** Below the plot and inside its SVG, so that a saved chart has it too. It keeps to the width that is in view. */
+function addLegend(svg: SVGSVGElement, legend: readonly Look[], inView: number): void {
   if (legend.length === 0) return;
   const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
   let [x, y] = [0, height + LEGEND.row - 4];
-  for (const look of legend) {
-    const label = clipped(look.label, 44);
+  const labels = shortNames(
+    legend.map(({ label }) => label),
+    40,
+  );
+  const items = svg.appendChild(svgElement("g", { "aria-label": "legend" }));
+  let right = width;
+  for (const [i, look] of legend.entries()) {
+    const label = labels[i];
     const room = LEGEND.marker + widthOf([label]);
-    if (x > 0 && x + room > width) [x, y] = [0, y + LEGEND.row];
+    if (x > 0 && x + room > inView) [x, y] = [0, y + LEGEND.row];
     const text = svgElement("text", { x: x + LEGEND.marker + 2, y: y + 4, "text-anchor": "start" }, label);
-    svg.append(markerPath([{ x: x + 6, y, radius: 4.5 }], look), text);
+    items.append(markerPath([{ x: x + 6, y, radius: 4.5 }], look), text);
+    right = Math.max(right, x + room + 2);
     x += room + LEGEND.gap;
   }
+  svg.setAttribute("width", String(right));
   svg.setAttribute("height", String(y + LEGEND.row / 2));
-  svg.setAttribute("viewBox", `0 0 ${width} ${y + LEGEND.row / 2}`);
+  svg.setAttribute("viewBox", `0 0 ${right} ${y + LEGEND.row / 2}`);
 }

@@ -1,7 +1,8 @@
 // Controls whose values live in the address, under the key `name`.
 import type { ComponentChildren, VNode } from "preact";
 import { type Changes, go, textAt } from "../address.ts";
-import { clipped, count } from "../format.ts";
+import { count } from "../format.ts";
+import { shortNames } from "./names.ts";
 
 interface ChoiceProps {
   name: string;
@@ -12,13 +13,17 @@ interface ChoiceProps {
 }
 
 export function Select({ name, label, choices, value, show = (choice) => choice || "all" }: ChoiceProps): VNode {
+  const labels = shortNames(
+    choices.map((choice) => show(choice)),
+    44,
+  );
   return (
     <label class="field">
       {label}
       <select value={value} onChange={({ currentTarget }) => go({ [name]: currentTarget.value })}>
-        {choices.map((choice) => (
+        {choices.map((choice, i) => (
           <option key={choice} value={choice}>
-            {clipped(show(choice), 60)}
+            {labels[i]}
           </option>
         ))}
       </select>

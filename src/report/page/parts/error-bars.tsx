@@ -1,12 +1,17 @@
 import { dot, gridX, ruleX, ruleY } from "@observablehq/plot";
 import type { VNode } from "preact";
 import type { Estimate } from "../../../stats/estimate.ts";
-import { clipped, fixed, interval } from "../format.ts";
+import { elided, fixed, interval } from "../format.ts";
 import { Chart, widthOf } from "./chart.tsx";
+import { shortNames, wrapped } from "./names.ts";
 import type { PanelProps } from "./panel.tsx";
 import { type Column, numberColumn } from "./table.tsx";
 
-const ROW = 22;
+const LINE = 13;
+const BETWEEN_ROWS = 9;
+/** A label takes at most this share of the chart's width or this many pixels, and about this many lines. */
+const LABEL = { share: 0.42, width: 360, lines: 3 };
+const LETTER_WIDTH = 7.5;
 
 export interface Bar extends Estimate {
   label: string;
@@ -33,18 +38,30 @@ export function ErrorBars({ axis, bars, fromZero, ...panel }: ErrorBarsProps): V
         .join(", ")}`}
       inputs={[JSON.stringify(bars), axis]}
       draw={(width) => {
-        const labels = bars.map(({ label }) => clipped(label, Math.floor(width / 14)));
-        const tickSpacing = width < 480 ? 40 : 70;
+        const room = Math.min(LABEL.share * width, LABEL.width);
+        const labels = shortNames(
+          bars.map(({ label }) => label),
+          Math.max(24, Math.floor((LABEL.lines * room) / LETTER_WIDTH)),
+        ).map((label) => wrapped(label.replace(/\s+/g, " "), (line) => widthOf([line]) <= room));
+        const marginLeft = widthOf(labels.flat()) + 14;
+        const tickSpacing = width < 480 ? 50 : 70;
         return {
-          height: ROW * bars.length + 48,
-          marginLeft: widthOf(labels) + 14,
+          height: (LINE * Math.max(1, ...labels.map(({ length }) => length)) + BETWEEN_ROWS) * bars.length + 48,
+          marginLeft,
           marginTop: 4,
           marginBottom: 44,
-          x: { label: axis, labelAnchor: "center", labelArrow: "none", nice: true, inset: 6, tickSpacing },
+          x: {
+            label: elided(axis, Math.floor((width - marginLeft) / LETTER_WIDTH) + 4),
+            labelAnchor: "center",
+            labelArrow: "none",
+            nice: true,
+            inset: 6,
+            tickSpacing,
+          },
           y: {
             type: "point",
             domain: bars.keys(),
-            tickFormat: (row: number) => labels[row],
+            tickFormat: (row: number) => labels[row].join("\n"),
             label: null,
             tickSize: 0,
             grid: true,

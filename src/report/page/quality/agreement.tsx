@@ -1,17 +1,31 @@
 // A figure, such as a prediction, against a human score.
 import { dot, line, type PlotOptions, text } from "@observablehq/plot";
 import type { VNode } from "preact";
+import type { HeldOut } from "../../../quality/predictors/held-out.ts";
 import { COEFFICIENTS } from "../../../stats/coefficients.ts";
 import { mean, standardDeviation } from "../../../stats/describe.ts";
+import type { Estimate } from "../../../stats/estimate.ts";
 import type { Judged, JudgedPoint } from "../../data.ts";
 import { choiceAt } from "../address.ts";
-import { clipped, count, figureName, fixed } from "../format.ts";
-import { Chart } from "../parts/chart.tsx";
+import { count, elided, figureName, fixed, interval } from "../format.ts";
+import { Chart, widthOf } from "../parts/chart.tsx";
 import { Select } from "../parts/controls.tsx";
+import { shortNames } from "../parts/names.ts";
 import { Term } from "../parts/term.tsx";
-import { leadingFigure } from "./figures.ts";
+import { leadingFigure, shownFigures } from "./figures.ts";
 
 const MOST_LABELS = 40;
+const LABEL_LETTERS = 20;
+
+/** What a level's points are, and how `fit` takes its held-out correlation at that level. */
+const LEVELS = {
+  system: { unit: "system means", pooling: "", averaged: "over systems, and averaged over the random splits" },
+  summary: {
+    unit: "summaries",
+    pooling: ", with all topics pooled",
+    averaged: "within each topic, and averaged over topics and the random splits",
+  },
+};
 
 interface Point {
   label: string;
@@ -19,8 +33,19 @@ interface Point {
   y: number;
 }
 
-export function Agreement({ judged }: { judged: Judged }): VNode {
-  const figure = choiceAt("figure", judged.figures, leadingFigure(judged.figures));
+interface AgreementProps {
+  judged: Judged;
+  statistic: string;
+  /** In a `fit` run, whose points are the predictions of one split. */
+  heldOut?: HeldOut;
+}
+
+export function Agreement({ judged, statistic, heldOut }: AgreementProps): VNode {
+  const figure = choiceAt(
+    "figure",
+    judged.figures,
+    leadingFigure(shownFigures(judged.figures, statistic)) ?? judged.figures[0],
+  );
   const human = choiceAt("human", judged.human, judged.human.find((name) => figure.includes(name)) ?? judged.human[0]);
   const [across, up] = [judged.figures.indexOf(figure), judged.human.indexOf(human)];
   const pointsOf = (all: JudgedPoint[]): Point[] =>
@@ -28,6 +53,9 @@ export function Agreement({ judged }: { judged: Judged }): VNode {
       x === null || y === null ? [] : { label, x, y },
     );
   const axes = { x: figureName(figure), y: `human ${human}` };
+  const scatter = (level: keyof HeldOut, points: JudgedPoint[]): VNode => (
+    <Scatter level={level} points={pointsOf(points)} axes={axes} heldOut={heldOut?.[level].predictor} />
+  );
   return (
     <div class="stack">
       {judged.figures.length + judged.human.length > 2 && (
@@ -37,18 +65,27 @@ export function Agreement({ judged }: { judged: Judged }): VNode {
         </div>
       )}
       <div class="columns">
-        {judged.systems.length > 1 && <Scatter unit="system means" points={pointsOf(judged.systems)} axes={axes} />}
-        <Scatter unit="summaries" points={pointsOf(judged.summaries)} axes={axes} />
+        {judged.systems.length > 1 && scatter("system", judged.systems)}
+        {scatter("summary", judged.summaries)}
       </div>
     </div>
   );
 }
 
-function Scatter({ unit, points, axes }: { unit: string; points: Point[]; axes: { x: string; y: string } }): VNode {
+interface ScatterProps {
+  level: keyof HeldOut;
+  points: Point[];
+  axes: { x: string; y: string };
+  heldOut?: Estimate;
+}
+
+function Scatter({ level, points, axes, heldOut }: ScatterProps): VNode {
+  const { unit, pooling, averaged } = LEVELS[level];
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const r = COEFFICIENTS.pearson(xs, ys);
   const slope = (r * standardDeviation(ys)) / standardDeviation(xs);
   const trend = [Math.min(...xs), Math.max(...xs)].map((x) => [x, mean(ys) + slope * (x - mean(xs))]);
+  const over = `over ${count(points.length)} ${unit}`;
   const few = points.length <= MOST_LABELS;
   const axis = { labelAnchor: "center", labelArrow: "none", grid: true, inset: 14 } as const;
 
@@ -56,8 +93,8 @@ function Scatter({ unit, points, axes }: { unit: string; points: Point[]; axes: 
     height: Math.min(width, 480),
     marginLeft: 56,
     marginBottom: 44,
-    x: { ...axis, label: clipped(axes.x, 44) },
-    y: { ...axis, label: clipped(axes.y, 44) },
+    x: { ...axis, label: elided(axes.x, 40) },
+    y: { ...axis, label: elided(axes.y, 40) },
     marks: [
       Number.isFinite(slope) ? line(trend, { strokeOpacity: 0.5, strokeDasharray: "5 4", clip: true }) : null,
       dot(points, {
@@ -68,15 +105,7 @@ function Scatter({ unit, points, axes }: { unit: string; points: Point[]; axes: 
         fillOpacity: few ? 0.9 : 0.3,
         title: "label",
       }),
-      few
-        ? text(uncrowded(points, width), {
-            x: "x",
-            y: "y",
-            text: ({ label }) => clipped(label, 18),
-            dy: -12,
-            fontSize: 11,
-          })
-        : null,
+      few ? text(placedLabels(points, width), { x: "x", y: "y", text: "label", dy: -12, fontSize: 11 }) : null,
     ],
   });
   return (
@@ -84,8 +113,19 @@ function Scatter({ unit, points, axes }: { unit: string; points: Point[]; axes: 
       title={`${unit[0].toUpperCase()}${unit.slice(1)} against human scores`}
       help={
         <>
-          Pearson <Term name="Correlation">correlation</Term> <b>{fixed(r)}</b> over {count(points.length)} {unit}. The
-          dashed line is the least-squares fit.
+          {heldOut ? (
+            <>
+              The <Term name="Held out">held-out</Term> correlation is <b>{fixed(heldOut.value, 3)}</b>{" "}
+              {interval(heldOut, 3)}, as under Predictor. It is taken {averaged}. These points are the first split alone
+              {pooling}, where it is {fixed(r, 3)} {over}.
+            </>
+          ) : (
+            <>
+              Pearson <Term name="Correlation">correlation</Term> <b>{fixed(r)}</b> {over}
+              {pooling}.
+            </>
+          )}{" "}
+          The dashed line is the least-squares fit.
         </>
       }
       description={`A scatter plot of ${axes.y} against ${axes.x}.`}
@@ -96,14 +136,21 @@ function Scatter({ unit, points, axes }: { unit: string; points: Point[]; axes: 
   );
 }
 
-/** The points whose labels have room. The others are named when pointed at. */
-function uncrowded(points: readonly Point[], width: number): Point[] {
-  const extent = (side: "x" | "y"): number =>
-    Math.max(...points.map((point) => point[side])) - Math.min(...points.map((point) => point[side]));
-  const [perX, perY] = [(width - 100) / extent("x"), (Math.min(width, 480) - 90) / extent("y")];
-  const halfWidth = ({ label }: Point): number => 3.5 * Math.min(label.length, 18);
+/** The labels that have room, each moved in from an edge that it would cross. The other points are named when pointed at. */
+function placedLabels(points: readonly Point[], width: number): Point[] {
+  const rangeOf = (side: "x" | "y"): number[] =>
+    [Math.min, Math.max].map((end) => end(...points.map((at) => at[side])));
+  const [[left, right], [bottom, top]] = [rangeOf("x"), rangeOf("y")];
+  const [perX, perY] = [(width - 100) / (right - left), (Math.min(width, 480) - 90) / (top - bottom)];
+  const halfWidth = ({ label }: Pick<Point, "label">): number => widthOf([label]) / 2;
+  const labels = shortNames(
+    points.map(({ label }) => label),
+    LABEL_LETTERS,
+  );
   const kept: Point[] = [];
-  for (const point of points) {
+  for (const [i, { x, y }] of points.entries()) {
+    const overhang = Math.max(0, halfWidth({ label: labels[i] }) - 14) / perX;
+    const point = { label: labels[i], x: Math.min(Math.max(x, left + overhang), right - overhang), y };
     const covers = (other: Point, room: number, from: number, to: number): boolean => {
       const above = (other.y - point.y) * perY;
       return Math.abs(other.x - point.x) * perX < halfWidth(point) + room && above > from && above < to;

@@ -7,14 +7,13 @@ import { figureName, fixed } from "../format.ts";
 import { Select } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { shownFigures } from "./figures.ts";
 
 const MATCH_CLASSES = [undefined, "match single", "match pair"];
 
 const AS_ROUGE =
   " They are read as this run's ROUGE reads them, though it counts a repeated word only as often as both texts have it.";
 
-export function Matches({ list, row }: { list: SummaryList; row: SummaryRow }): VNode {
+export function Matches({ list, row, shown }: { list: SummaryList; row: SummaryRow; shown: string[] }): VNode {
   const termsOf = useMemo(() => termFinder(list), [list]);
   const { texts, columns } = list;
   const hasReferences = row.references.length > 0;
@@ -25,7 +24,7 @@ export function Matches({ list, row }: { list: SummaryList; row: SummaryRow }): 
     .map((text, i) => ({ text, number: i + 1, terms: termsOf(text) }))
     .filter(({ number }) => !only || number === Number(only));
   const own = termsOf(row.summary);
-  const figures = shownFigures(columns).map((path) => ({ path, value: row.values[columns.indexOf(path)] }));
+  const figures = shown.map((path) => ({ path, value: row.values[columns.indexOf(path)] }));
 
   return (
     <Panel

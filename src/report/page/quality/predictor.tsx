@@ -34,8 +34,9 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
           help={
             <>
               <Term name="Held out">Held-out</Term> <Term name="Correlation">correlations</Term> at each{" "}
-              <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. A gain is the
-              predictor's less that of the baseline above it. {shortfallsOf(predictor).join(" ")}
+              <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. Each is a mean over the
+              random splits, and at the summary level over topics too. A gain is the predictor's less that of the
+              baseline above it. {shortfallsOf(predictor).join(" ")}
             </>
           }
           axis="Pearson correlation"

@@ -18,6 +18,7 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
     return <Select key={name} name={name} label={QUESTIONS[name]} choices={choices} value={value} />;
   });
   const [{ human, level, coefficient, size, baseline }] = rows;
+  const correlation = `${coefficient[0].toUpperCase()}${coefficient.slice(1)} correlation`;
   return (
     <div class="stack">
       <div class="panel controls">{selects}</div>
@@ -31,7 +32,7 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
               <Term name="Interval">interval</Term>. The baseline is hollow.
             </>
           }
-          axis={`${coefficient[0].toUpperCase()}${coefficient.slice(1)} correlation`}
+          axis={correlation}
           bars={rows.map((row) => ({ ...row, label: figureName(row.metric), baseline: row.metric === baseline }))}
           fromZero
         />
@@ -46,8 +47,8 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
           rows={rows}
           columns={[
             { name: "Metric", value: ({ metric }) => metric, show: ({ metric }) => figureName(metric), kind: "prose" },
-            ...estimateColumns<RankingRow>("Correlation", (row) => row),
-            numberColumn("p", ({ p }) => p, pValue),
+            ...estimateColumns<RankingRow>(`${correlation} with ${human}, ${level} level`, (row) => row),
+            numberColumn(`p against ${figureName(baseline)}`, ({ p }) => p, pValue),
           ]}
         />
       </div>

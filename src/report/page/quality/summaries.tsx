@@ -10,7 +10,7 @@ import { Matches } from "./matches.tsx";
 
 type Listed = SummaryRow & { index: number };
 
-export function Summaries({ list }: { list: SummaryList }): VNode {
+export function Summaries({ list, statistic }: { list: SummaryList; statistic: string }): VNode {
   const { columns, texts } = list;
   const all = useMemo(() => list.rows.map((row, index): Listed => ({ ...row, index })), [list]);
   const systems = useMemo(() => filterChoices(all.map(({ system }) => system)), [all]);
@@ -21,7 +21,7 @@ export function Summaries({ list }: { list: SummaryList }): VNode {
   }, [all, query, system]);
   const open = all[indexAt("doc", all.length) ?? rows[0]?.index ?? 0];
   const walked = rows.includes(open) ? rows : all;
-  const shown = shownFigures(columns);
+  const shown = shownFigures(columns, statistic);
 
   return (
     <>
@@ -32,10 +32,17 @@ export function Summaries({ list }: { list: SummaryList }): VNode {
         at={(i) => ({ doc: walked[i].index + 1 })}
       >
         <b>{open.label}</b>
-        {open.system !== undefined && <span>by {open.system}</span>}
+        {open.replaces ? (
+          <span>
+            generated, in place of {open.system === undefined ? "the record's own" : `that by ${open.system}`}
+          </span>
+        ) : (
+          open.system !== undefined && <span>by {open.system}</span>
+        )}
       </Stepper>
       <div class="stack">
-        <Matches list={list} row={open} />
+        {list.humanScoresLeftOut && <p class="notice">{list.humanScoresLeftOut}</p>}
+        <Matches list={list} row={open} shown={shown} />
         <Table
           name="summaries"
           title="Summaries"
@@ -45,12 +52,7 @@ export function Summaries({ list }: { list: SummaryList }): VNode {
               <Search name="search" label="Search" hint="Id or summary" />
               {systems.length > 2 && <Select name="system" label="System" choices={systems} value={system} />}
               {columns.some(isStatistic) && (
-                <Switch
-                  name="statistic"
-                  label="Statistic"
-                  choices={STATISTICS}
-                  value={choiceAt("statistic", STATISTICS)}
-                />
+                <Switch name="statistic" label="Statistic" choices={STATISTICS} value={statistic} />
               )}
             </>
           }
@@ -61,7 +63,7 @@ export function Summaries({ list }: { list: SummaryList }): VNode {
               name: "Id",
               value: ({ label }) => label,
               show: (row) => (
-                <a href={link({ doc: row.index + 1 })} aria-current={row === open} onClick={() => scrollTo(0, 0)}>
+                <a href={link({ doc: row.index + 1 })} aria-current={row === open}>
                   {shortId(row.label)}
                 </a>
               ),

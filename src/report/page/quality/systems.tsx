@@ -1,23 +1,32 @@
 import { Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SystemRow, SystemTable } from "../../data.ts";
-import { choiceAt, link } from "../address.ts";
-import { clipped, count, figureName, percent, pValue, signed } from "../format.ts";
+import { link, textAt } from "../address.ts";
+import { count, figureName, percent, pValue, signed } from "../format.ts";
 import { isTerm } from "../glossary.ts";
 import { Select, Switch } from "../parts/controls.tsx";
 import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
 import { type Column, numberColumn, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
-import { isStatistic, leadingFigure, STATISTICS, shownFigures, systemName } from "./figures.ts";
+import {
+  againstBaseline,
+  isStatistic,
+  leadingFigure,
+  STATISTICS,
+  shownFigures,
+  systemName,
+  withStatistic,
+} from "./figures.ts";
 import { Verdicts } from "./verdicts.tsx";
 
 const MOST_BARS = 60;
 
-export function Systems({ table }: { table: SystemTable }): VNode {
+export function Systems({ table, statistic }: { table: SystemTable; statistic: string }): VNode {
   const { systems, baseline, confidence, pooled = {} } = table;
   const paths = useMemo(() => [...new Set(systems.flatMap(({ means }) => Object.keys(means)))], [systems]);
-  const shown = shownFigures(paths);
-  const figure = choiceAt("figure", shown, leadingFigure(shown));
+  const shown = shownFigures(paths, statistic);
+  const asked = withStatistic(textAt("figure"), statistic);
+  const figure = shown.includes(asked) ? asked : leadingFigure(shown);
   const ranked = useMemo(() => {
     const meanOf = ({ means }: SystemRow): number => means[figure]?.value ?? -Number.MAX_VALUE;
     return systems.toSorted((a, b) => meanOf(b) - meanOf(a));
@@ -25,13 +34,21 @@ export function Systems({ table }: { table: SystemTable }): VNode {
   const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
   const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
+  const tested = figureName(figure);
+  const testOf = ({ means }: SystemRow) => means[figure]?.versusBaseline;
   const tests: Column<SystemRow>[] = [
-    numberColumn(
-      "Difference",
-      ({ means }) => means[figure]?.versusBaseline?.difference,
-      (value) => signed(value, 3),
-    ),
-    numberColumn("p", ({ means }) => means[figure]?.versusBaseline?.p, pValue),
+    {
+      ...numberColumn(
+        "",
+        (row: SystemRow) => testOf(row)?.difference,
+        (value) => signed(value, 3),
+      ),
+      ...againstBaseline(table, `Difference in ${tested} from`),
+    },
+    {
+      ...numberColumn("", (row: SystemRow) => testOf(row)?.p, pValue),
+      ...againstBaseline(table, `p for ${tested} against`),
+    },
   ];
   const bars = compared
     ? ranked
@@ -44,7 +61,7 @@ export function Systems({ table }: { table: SystemTable }): VNode {
       <div class="panel controls">
         {compared && <Select name="figure" label="Rank by" choices={shown} value={figure} show={figureName} />}
         {paths.some(isStatistic) && (
-          <Switch name="statistic" label="Statistic" choices={STATISTICS} value={choiceAt("statistic", STATISTICS)} />
+          <Switch name="statistic" label="Statistic" choices={STATISTICS} value={statistic} />
         )}
         <p class="help">
           Higher scores are better.
@@ -67,7 +84,7 @@ export function Systems({ table }: { table: SystemTable }): VNode {
             )}
             {compared && (
               <>
-                The difference and <Term name="p" /> compare a system's {figureName(figure)} with that of{" "}
+                The difference and its <Term name="p" /> are over the topics that a system shares with{" "}
                 {systemName({ system: baseline })}.
               </>
             )}
@@ -80,7 +97,7 @@ export function Systems({ table }: { table: SystemTable }): VNode {
             value: systemName,
             show: (row) => (
               <a href={link({ view: "summaries", system: row.system ?? undefined, doc: undefined })}>
-                {clipped(systemName(row), 40) || "(unnamed)"}
+                {systemName(row) || "(unnamed)"}
               </a>
             ),
           },
@@ -97,11 +114,11 @@ export function Systems({ table }: { table: SystemTable }): VNode {
       <Verdicts table={table} figures={shown} />
       {bars.length > 0 && (
         <ErrorBars
-          title={compared ? `Systems by ${figureName(figure)}` : "Mean scores"}
+          title={compared ? `Systems by ${tested}` : "Mean scores"}
           help={
             compared && `The baseline is hollow.${bars.length > MOST_BARS ? ` The best ${MOST_BARS} are drawn.` : ""}`
           }
-          axis={`Mean${compared ? ` ${figureName(figure)}` : ""}`}
+          axis={`Mean${compared ? ` ${tested}` : ""}`}
           bars={bars.slice(0, MOST_BARS)}
           fromZero={!compared}
         />

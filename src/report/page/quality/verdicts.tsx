@@ -3,7 +3,7 @@ import { type Verdict, verdictOn } from "../../../quality/verdict.ts";
 import type { SystemTable } from "../../data.ts";
 import { figureName, percent } from "../format.ts";
 import { Table } from "../parts/table.tsx";
-import { systemName } from "./figures.ts";
+import { againstBaseline, systemName } from "./figures.ts";
 
 const FINDINGS = { better: "Better at", worse: "Worse at", unclear: "Not significantly different at" };
 
@@ -20,7 +20,7 @@ export function Verdicts({ table, figures }: { table: SystemTable; figures: stri
       help={`Compared with ${systemName({ system: baseline })} at the ${percent(1 - confidence)} level, with Holm's correction over each system's metrics.`}
       rows={rows}
       columns={[
-        { name: "System", value: ({ name }) => name },
+        { ...againstBaseline(table, "System, against"), value: ({ name }) => name },
         ...Object.entries(FINDINGS).map(([finding, name]) => ({
           name,
           value: ({ verdict }: (typeof rows)[number]) => verdict[finding as keyof Verdict].map(figureName).join(", "),
