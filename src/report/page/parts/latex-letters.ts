@@ -1,5 +1,5 @@
 // Users' text as LaTeX that pdflatex sets with no package. None of it can be a command, and none is left out.
-import { runsOf } from "./runs.ts";
+import { fittingGroups } from "./fitting-groups.ts";
 
 /** One character, with a width in ems that Computer Modern does not exceed. */
 export interface Letter {
@@ -81,5 +81,5 @@ export function wordsOf<Each extends Letter>(letters: readonly Each[]): Each[][]
 export function linesOf<Each extends Letter>(letters: readonly Each[], room: number): Each[][] {
   const fits = (line: Each[]): boolean => widthOf(line.at(-1)?.tex === " " ? line.slice(0, -1) : line) <= room;
   const parts = wordsOf(letters).flatMap((word) => (fits(word) ? [word] : word.map((letter) => [letter])));
-  return runsOf(parts, (run) => fits(run.flat())).map((run) => run.flat());
+  return fittingGroups(parts, (group) => fits(group.flat())).map((group) => group.flat());
 }

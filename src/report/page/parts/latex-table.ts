@@ -1,8 +1,8 @@
 // Tables that fit the page of a plain article with booktabs alone. Text wraps. What is still too wide or too long goes
 // on in a further tabular, which repeats the first column or the heading.
 import { sum } from "../../../stats/describe.ts";
+import { fittingGroups } from "./fitting-groups.ts";
 import { fragment, type Letter, lettersOf, linesOf, texOf, widthOf, wordsOf } from "./latex-letters.ts";
-import { runsOf } from "./runs.ts";
 
 /** In ems of \small type, and in its lines: what an article of 10, 11 or 12 points has room for. */
 const PAGE = { width: 35.5, lines: 34 };
@@ -49,7 +49,7 @@ function tidied(text: Text): Text {
 
 export function latexColumns(columns: readonly LatexColumn[]): string {
   const [first, ...others] = columns.map(sized);
-  const groups = runsOf(
+  const groups = fittingGroups(
     others,
     (group) => sum(group.map(({ least }) => least + BETWEEN_COLUMNS)) <= PAGE.width - first.least,
   );
@@ -106,13 +106,13 @@ function tabularsOf(columns: readonly Sized[]): string[] {
     // A ragged cell takes \\ for its own line break.
     return `${cells.join(" & ")} ${wraps.at(-1) ? "\\tabularnewline" : "\\\\"}`;
   }
-  return runsOf(parts, (run) => sum(run.map(heightOf)) <= room).map((run) =>
+  return fittingGroups(parts, (group) => sum(group.map(heightOf)) <= room).map((group) =>
     [
       `\\noindent\\begin{tabular}{@{}${format.join("")}@{}}`,
       "\\toprule",
       written(head),
       "\\midrule",
-      ...run.map(written),
+      ...group.map(written),
       "\\bottomrule",
       "\\end{tabular}",
     ].join("\n"),
@@ -122,8 +122,8 @@ function tabularsOf(columns: readonly Sized[]): string[] {
 /** TeX breaks the lines itself, and is told where it may break inside a word. */
 function cellOf(lines: readonly Text[]): string {
   const written = lines.map((line, i) => {
-    const runs = runsOf(line, (run) => run[0].bold === run.at(-1)?.bold);
-    const tex = runs.map((run) => (run[0]?.bold ? `\\textbf{${texOf(run)}}` : texOf(run))).join("");
+    const groups = fittingGroups(line, (group) => group[0].bold === group.at(-1)?.bold);
+    const tex = groups.map((group) => (group[0]?.bold ? `\\textbf{${texOf(group)}}` : texOf(group))).join("");
     return i > 0 && lines[i - 1].at(-1)?.tex !== " " ? `\\allowbreak{}${tex}` : tex;
   });
   return written.join("");

@@ -1,7 +1,7 @@
 // Long names where room is short. Those of systems often differ in a few letters, which must stay in sight.
 import { groupBy } from "../../../stats/describe.ts";
 import { elided } from "../format.ts";
-import { runsOf } from "./runs.ts";
+import { fittingGroups } from "./fitting-groups.ts";
 
 /** Of a beginning that names share, this many letters stay before their first difference. */
 const LEAD_IN = 3;
@@ -23,5 +23,5 @@ export function shortNames(names: readonly string[], most: number): string[] {
 /** A text in lines that each fit, broken after a space or a mark where there is one. */
 export function wrapped(text: string, fits: (line: string) => boolean): string[] {
   const parts = text.split(/(?<=[\s/_-])/).flatMap((part) => (fits(part) ? part : [...part]));
-  return runsOf(parts, (run) => fits(run.join(""))).map((run) => run.join(""));
+  return fittingGroups(parts, (group) => fits(group.join(""))).map((group) => group.join(""));
 }
