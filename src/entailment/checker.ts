@@ -11,7 +11,7 @@ import type { Span } from "../text/span.ts";
 import { lowerCase } from "../text/words.ts";
 
 export const DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
-const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
+export const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
 
 export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens" | "sourceLanguage" | "summaryLanguage">;
 
@@ -142,7 +142,7 @@ function judgmentOf(
 
 /** A warning, if a text is not in English and the checker knows nothing else. */
 export function languageCaveat(checker: Checker, ...texts: string[]): string | undefined {
-  if (texts.every(isEnglish) || isMultilingual(checker)) return undefined;
+  if (texts.every(isEnglish) || isMultilingual(checker.encoder)) return undefined;
   return (
     `The text does not seem to be English, the only language that ${checker.name} knows, so the result means little. ` +
     `Use a multilingual checker: ${option("checker", MULTILINGUAL_CHECKER)}.`
@@ -150,7 +150,7 @@ export function languageCaveat(checker: Checker, ...texts: string[]): string | u
 }
 
 /** An English vocabulary has few tokens with other letters. One of bytes has none, though they are spelt so. */
-function isMultilingual({ encoder: { tokenizer } }: Checker): boolean {
+export function isMultilingual({ tokenizer }: Model): boolean {
   const foreign = tokenizer.pieces.filter((piece) => /(?![a-zA-Z])\p{L}/u.test(piece));
   return tokenizer.kind !== "byte-level" && foreign.length > 0.2 * tokenizer.pieces.length;
 }

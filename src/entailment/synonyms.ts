@@ -1,5 +1,6 @@
 // A paraphrase shares few words with its evidence. A model's word embeddings say which words of the source are close.
 import type { CanEncode } from "../models/capabilities.ts";
+import { centred, meanOf } from "../scoring/vectors.ts";
 import { dot } from "../stats/describe.ts";
 import type { Term } from "../text/terms.ts";
 import type { Synonym } from "./passages.ts";
@@ -45,8 +46,7 @@ async function embedVocabulary(
     encoder,
     Array.from(spellings.values(), ({ word }) => word),
   );
-  const centre = new Float32Array(encoder.width);
-  for (const vector of raw) for (let d = 0; d < centre.length; d++) centre[d] += vector[d] / raw.length;
+  const centre = meanOf(raw, encoder.width);
   return {
     terms: Array.from(spellings.values(), ({ term }) => term),
     vectors: raw.map((vector) => centred(vector, centre)),
@@ -69,18 +69,6 @@ async function embed(encoder: CanEncode, words: readonly string[]): Promise<Floa
     const [{ states }] = await encoder.run([{ ids, types: ids.map(() => 0) }], { layers: [0] });
     for (const [row, id] of ids.entries()) rows.set(id, states[0].data.subarray(row * width, (row + 1) * width));
   }
-  return pieces.map((ids) => {
-    const mean = new Float32Array(width);
-    for (const row of ids.map((id) => rows.get(id) as Float32Array))
-      for (let d = 0; d < width; d++) mean[d] += row[d] / ids.length;
-    return mean;
-  });
-}
-
-/** In place, and of unit length. */
-function centred(vector: Float32Array, centre: Float32Array): Float32Array {
-  for (let d = 0; d < vector.length; d++) vector[d] -= centre[d];
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  for (let d = 0; d < vector.length; d++) vector[d] /= length;
-  return vector;
+  const vectorsOf = (ids: number[]): Float32Array[] => ids.map((id) => rows.get(id) as Float32Array);
+  return pieces.map((ids) => meanOf(vectorsOf(ids), width));
 }

@@ -6,19 +6,11 @@ import { judgeSummary, readSummary } from "../../grounding/by-checker/check.ts";
 import { type CheckerCoefficients, isForChecker } from "../../grounding/by-checker/heads.ts";
 import type { CheckedSummary } from "../../grounding/grounding.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
-import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { type InputSettings, identityOf, signatureOf } from "../run/signature.ts";
-import { DEFAULT_SUMMARIZER } from "../summarize/default-model.ts";
+import { digestOf, type InputSettings, identityOf, signatureOf } from "../run/signature.ts";
+import { summarizerAtNeed } from "../summarize/at-need.ts";
 import { summarize } from "../summarize/summarize.ts";
-import {
-  checkCoefficients,
-  checkerCoefficientsFor,
-  digestOf,
-  isSameModel,
-  mismatchNote,
-  mismatchOf,
-} from "./coefficients.ts";
+import { checkCoefficients, checkerCoefficientsFor, isSameModel, mismatchNote, mismatchOf } from "./coefficients.ts";
 import type { Grounder, GroundOptions } from "./grounder.ts";
 
 export interface CheckOptions extends GroundOptions, CheckerOptions, Partial<InputSettings> {
@@ -36,15 +28,9 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined) warn(options, `A checker uses no language model, so ${option("lm")} has no effect.`);
 
-  let loading: Promise<Summarizer> | undefined;
-  async function summarizer(): Promise<Summarizer> {
-    const { loadSummarizer } = await import("../../models/load.ts");
-    loading ??= loadSummarizer(options.model ?? DEFAULT_SUMMARIZER, options);
-    return loading;
-  }
-  // Someone who only checks summaries should not wait for a summarizer, so one that was not asked for loads at need.
+  const summarizer = summarizerAtNeed(options);
   const { model, generate, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
-  const asked = model !== undefined || generate ? await summarizer() : undefined;
+  const asked = model !== undefined || generate ? await summarizer.load() : undefined;
   const models = { checker: identityOf(checker), ...(asked && { summarizer: identityOf(asked) }) };
   const { intercept, weights, claims, summaries, probe } = coefficients;
   const digest = digestOf([intercept, weights, claims, summaries, probe]);
@@ -63,7 +49,7 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
   return {
     description: { command: "ground", signature: signatureOf("ground", models, settings), settings, models, notes },
     generate,
-    summarize: async (record, observer) => summarize(await summarizer(), record, { ...observer, ...generation }),
+    summarize: async (record, observer) => summarize(await summarizer.load(), record, { ...observer, ...generation }),
     async groundSummary(source, summary, observer) {
       // A source is indexed once for all its summaries that come in a row.
       if (reader?.source.text !== source) reader = sourceReader(checker, source);
@@ -76,7 +62,7 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
         coefficients,
       );
     },
-    dispose: async () => (await loading?.catch(() => undefined))?.dispose(),
+    dispose: summarizer.dispose,
   };
 }
 

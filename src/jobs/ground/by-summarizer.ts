@@ -10,9 +10,9 @@ import { givenWords, summaryRisk, wordRisks } from "../../grounding/risk.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { warn } from "../../observer.ts";
-import { inputSettingsOf, signatureOf } from "../run/signature.ts";
+import { digestOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
 import { summarize } from "../summarize/summarize.ts";
-import { checkCoefficients, coefficientsFor, digestOf, mismatchNote, mismatchOf } from "./coefficients.ts";
+import { checkCoefficients, coefficientsFor, mismatchNote, mismatchOf } from "./coefficients.ts";
 import type { Grounder, GroundOptions } from "./grounder.ts";
 import { prepareModelScorer } from "./model-scorer.ts";
 

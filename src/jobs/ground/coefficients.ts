@@ -1,5 +1,4 @@
 // The files of risk coefficients, and the choice among them.
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -136,11 +135,6 @@ const readyCoefficients = (): Promise<RiskCoefficients[]> => Promise.all(readyNa
 export function isSameModel(fitted: FittedFor, { name, revision }: Pick<Model, "name" | "revision">): boolean {
   const shortName = (text: string): string => basename(text).replace(/@.*/, "");
   return fitted.revision === revision || shortName(fitted.name) === shortName(name);
-}
-
-/** Stands for the numbers of some coefficients in a run's signature. */
-export function digestOf(numbers: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(numbers)).digest("hex").slice(0, 8);
 }
 
 export function mismatchNote(mismatch: string | undefined): string[] {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { CanFrame } from "../../models/capabilities.ts";
 import type { Languages } from "../../models/families/network.ts";
 import type { ModelIdentity } from "../../runs/manifest.ts";
@@ -18,6 +19,11 @@ export function namesOf(models: Record<string, ModelIdentity>): string[] {
 /** What a model's results depend on, wherever it lies. */
 export function weightsOf({ revision, precision }: ModelIdentity): string[] {
   return precision ? [revision, precision] : [revision];
+}
+
+/** Stands for the numbers of some coefficients in a run's signature. */
+export function digestOf(numbers: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(numbers)).digest("hex").slice(0, 8);
 }
 
 export function flatten(settings: object): string[] {

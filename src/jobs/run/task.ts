@@ -44,9 +44,12 @@ export function labelled(observer: Observer, label: string): Observer {
 /** A worker may start in another folder, so it gets the whole path of a model on disk. */
 export function recipeOf(command: string, options: object): Recipe {
   const whole = Object.entries(options).map(([key, value]) =>
-    ["model", "lm", "otherModel", "checker", "encoder"].includes(key) && typeof value === "string" && existsSync(value)
-      ? [key, resolve(value)]
+    ["model", "lm", "otherModel", "checker", "encoder"].includes(key) && typeof value === "string"
+      ? [key, wholePath(value)]
       : [key, value],
   );
   return { command, options: Object.fromEntries(whole) };
 }
+
+/** A name on the Hub stays as it is. */
+export const wholePath = (model: string): string => (existsSync(model) ? resolve(model) : model);
