@@ -28,8 +28,8 @@ const RECIPES = {
 export const readSet = (data, set, name) => readAllRecords(join(data, set, `${name}.jsonl.gz`));
 
 /** The human links. Rows are counted from 0: the even ones are for tuning, and the odd ones for reporting. */
-export async function readHumanLinks(data, half) {
-  const records = await readSet(data, "alignments", "msr-rte");
+export async function readHumanLinks(data, half, set = "msr-rte") {
+  const records = await readSet(data, "alignments", set);
   return records.filter((_, row) => row % 2 === (half === "even" ? 0 : 1));
 }
 

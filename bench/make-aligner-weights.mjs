@@ -7,7 +7,7 @@ import { countLinks } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
 import { sumOver } from "../dist/align/task.js";
 import { loadSummarizer } from "../dist/index.js";
-import { taskFor } from "../dist/jobs/align/align.js";
+import { taskFor } from "../dist/jobs/align/by-summarizer.js";
 import { caseOf } from "../dist/jobs/align/evaluate.js";
 import { readHumanLinks, trained } from "./align-models.mjs";
 import { inProject, THREADS } from "./support.mjs";

@@ -1,5 +1,6 @@
 /// <reference types="node" preserve="true" />
 export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
+export { type Encoder, loadEncoder } from "./align/contextual/encoder.ts";
 export type { Coverage, Fact, FactsFrom } from "./coverage/coverage.ts";
 export { type Checker, type CheckerOptions, loadChecker } from "./entailment/checker.ts";
 export { SumscopeError, UsageError } from "./errors.ts";
@@ -11,8 +12,10 @@ export type { Faithfulness } from "./explain/faithfulness/table.ts";
 export type { Traced } from "./explain/tracing/traced.ts";
 export type { CheckedSummary, Claim, GroundedWord, Grounding } from "./grounding/grounding.ts";
 export type { RiskCoefficients } from "./grounding/risk.ts";
-export { type AlignOptions, align } from "./jobs/align/align.ts";
+export { align } from "./jobs/align/align.ts";
+export type { AlignOptions } from "./jobs/align/aligner.ts";
 export { alignAll } from "./jobs/align/all.ts";
+export type { ContextualOptions } from "./jobs/align/by-encoder.ts";
 export { type EvaluateAlignmentOptions, evaluateAlignment } from "./jobs/align/evaluate.ts";
 export { trainAligner } from "./jobs/align/train.ts";
 export type { TrainAlignerOptions } from "./jobs/align/train-options.ts";

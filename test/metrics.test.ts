@@ -248,7 +248,7 @@ test("correlate tells the metric coverage from the feature", async () => {
   expect((await run(rows)).stderr).toContain("only the feature source.coverage");
 });
 
-test("a program that was typed against ROUGE's scores compiles", async () => {
+test("programs that were typed against ROUGE's scores, and against a summarizer's alignments, compile", async () => {
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
   const flags = [
     "--ignoreConfig",
@@ -260,5 +260,6 @@ test("a program that was typed against ROUGE's scores compiles", async () => {
     "--target",
     "es2022",
   ];
-  expect(await node([tsc, ...flags, fixture("types", "scores.ts")])).toMatchObject({ status: 0, stdout: "" });
+  const programs = ["scores.ts", "alignments.ts"].map((name) => fixture("types", name));
+  expect(await node([tsc, ...flags, ...programs])).toMatchObject({ status: 0, stdout: "" });
 });

@@ -156,15 +156,18 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     ).toEqual(scores.map(([, , f1]) => expect.closeTo(f1, 4)));
   });
 
-  test("checks claims as a local run does", async () => {
+  test.each([
+    [["ground", "--checker"], { claims: [{ start: 2 }, { start: 18 }] }],
+    [["align", "run", "--method", "contextual", "--encoder"], { method: "contextual" }],
+  ])("does %j as a local run does", async (command, expected) => {
     const { queue, startWorker } = await startQueue();
     const input = toLines([{ source: "The ferry stops. A boat runs.", summary: "- A boat stops.\n- Zebras run." }]);
-    const flags = ["ground", "--checker", "deberta", "--threads", "1", "--json"];
+    const flags = [...command, "deberta", "--threads", "1", "--json"];
     startWorker();
     const [queued, local] = await Promise.all(
       [["--queue", queue], []].map((own) => sumscope([...flags, ...own], { input, cwd: fixture("encoders") })),
     );
-    expect(parseLines(queued.stdout), queued.stderr).toMatchObject([{ claims: [{ start: 2 }, { start: 18 }] }]);
+    expect(parseLines(queued.stdout), queued.stderr).toMatchObject([expected]);
     expect(queued.stdout).toBe(local.stdout);
   });
 

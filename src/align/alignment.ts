@@ -2,7 +2,11 @@
 import type { Estimate } from "../stats/estimate.ts";
 import type { Span } from "../text/span.ts";
 
+/** The methods that read a summarizer. */
 export type AlignMethod = "combined" | "uam" | "attention" | "shifted-attention" | "input-gradient" | "string-match";
+
+/** With the one that reads an encoder. It is kept apart, so that a summarizer's results name only its own methods. */
+export type AnyAlignMethod = AlignMethod | "contextual";
 
 /** A run of characters between white space, as the Pharaoh format counts words. */
 export interface Word extends Span {
@@ -27,6 +31,8 @@ export interface MatrixRow {
   weights: number[];
   /** The column that the row links to, if any. */
   pick: number | null;
+  /** Any further columns that it links to. Only `contextual` has them. */
+  otherPicks?: number[];
 }
 
 export interface Matrix {
@@ -37,14 +43,14 @@ export interface Matrix {
 }
 
 /** What `align run` adds to a record. */
-export interface Alignment {
+export interface Alignment<Method extends AnyAlignMethod = AlignMethod> {
   /** The record's field that was aligned. A generated summary is put in `summary`. */
   aligned: "summary" | "reference";
   /** The method behind `links` and `omitted`. */
-  method: AlignMethod;
+  method: Method;
   sourceWords: Word[];
   summaryWords: Word[];
-  /** At most one for each summary word, in their order. */
+  /** In the order of the summary's words. Only `contextual` may give a word more than one. */
   links: Link[];
   /** The indices of the source words that the model read, and that no summary word links to. */
   omitted: number[];
@@ -53,8 +59,10 @@ export interface Alignment {
   /** Whether the model saw less than the whole source. */
   truncated: boolean;
   /** On request, for every method that the model allows. */
-  matrices?: Partial<Record<AlignMethod, Matrix>>;
+  matrices?: Partial<Record<Method, Matrix>>;
 }
+
+export type AnyAlignment = Alignment<AnyAlignMethod>;
 
 /** Intervals are 95%, from resampling records. */
 export interface MethodMeasures {
@@ -73,7 +81,7 @@ export interface MethodMeasures {
 }
 
 /** The one result of `align eval`. */
-export interface AlignmentEvaluation {
+export interface AlignmentEvaluation<Method extends AnyAlignMethod = AlignMethod> {
   records: number;
   /** How many records brought their own `alignment`. The others' gold is the words that occur once in the source. */
   recordsWithGold: number;
@@ -81,8 +89,8 @@ export interface AlignmentEvaluation {
   words: number;
   differentWords: number;
   /** Each method's `byPosition.value`. */
-  accuracy: Partial<Record<AlignMethod, number | null>>;
-  methods: Partial<Record<AlignMethod, MethodMeasures>>;
+  accuracy: Partial<Record<Method, number | null>>;
+  methods: Partial<Record<Method, MethodMeasures>>;
   /** For a model that learned its null steps, over the records with their own gold. */
   nullSteps?: {
     /** The share of null steps that pick a source word with no gold link. */

@@ -17,7 +17,7 @@ export interface Combination {
   threshold: number;
 }
 
-type Feature = (summaryWord: number, sourceWord: number) => number;
+export type Feature = (summaryWord: number, sourceWord: number) => number;
 
 export interface Evidence {
   size: [summaryWords: number, sourceWords: number];
@@ -108,11 +108,11 @@ export function withNoLink(scores: readonly number[]): number[] {
   return odds.map((each) => each / total);
 }
 
-function trigramsOf(word: string): Set<string> {
+export function trigramsOf(word: string): Set<string> {
   const marked = `  ${word} `;
   return new Set(Array.from({ length: word.length + 1 }, (_, i) => marked.slice(i, i + 3)));
 }
 
-function dice(a: Set<string>, b: Set<string>): number {
+export function dice(a: Set<string>, b: Set<string>): number {
   return (2 * sumOver([...a], (gram) => Number(b.has(gram)))) / (a.size + b.size);
 }

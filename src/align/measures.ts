@@ -3,6 +3,7 @@ import { bootstrapInterval } from "../stats/bootstrap.ts";
 import { type Estimate, estimate } from "../stats/estimate.ts";
 import type { AlignmentEvaluation, MethodMeasures } from "./alignment.ts";
 import type { Gold } from "./gold.ts";
+import { picksOf } from "./picks.ts";
 import { type Rows, sumOver, type Task, typeOf } from "./task.ts";
 
 /** One record's part of a ratio that is taken over all records. */
@@ -13,16 +14,20 @@ export type NullCounts = Record<keyof NonNullable<AlignmentEvaluation["nullSteps
 
 type Words = Pick<Task, "sourceWords" | "summaryWords">;
 
-/** A word that a method leaves without a link counts as wrong if it has a gold one. */
+/**
+ * A word that a method leaves without a link counts as wrong if it has a gold one. Of a word's several links, the
+ * accuracies judge the pick alone, and the error rate all.
+ */
 export function countLinks({ sourceWords, summaryWords }: Words, rows: Rows, gold: Gold): MethodCounts {
   const types = sourceWords.map(typeOf);
   const words = summaryWords.map((word, j) => {
     const [{ pick, weights }, sure, possible] = [rows[j], gold.sure[j], gold.possible[j]];
+    const links = picksOf(rows[j]);
     return {
-      pick,
+      links,
       weights,
       sure,
-      isSure: pick !== null && sure.includes(pick),
+      hits: sumOver(links, (i) => Number(sure.includes(i)) + Number(possible.includes(i))),
       isRight: pick !== null && possible.includes(pick),
       hasRightType: pick !== null && possible.some((i) => types[i] === types[pick]),
       differs: possible.every((i) => types[i] !== typeOf(word)),
@@ -32,10 +37,11 @@ export function countLinks({ sourceWords, summaryWords }: Words, rows: Rows, gol
   const share = (some: Scored[], holds: (word: Scored) => boolean): Ratio => [some.filter(holds).length, some.length];
 
   const scored = words.filter(({ sure }) => sure.length > 0);
-  const linked = words.filter(({ pick }) => pick !== null);
+  const linked = words.filter(({ links }) => links.length > 0);
+  const targets = linked.flatMap(({ links }) => links);
   // Gold that covers only some words cannot fault the links of the others.
   const judged = gold.given ? linked : linked.filter(({ sure }) => sure.length > 0);
-  const allLinks = judged.length + sumOver(scored, ({ sure }) => sure.length);
+  const allLinks = sumOver(judged, ({ links }) => links.length) + sumOver(scored, ({ sure }) => sure.length);
   return {
     byPosition: share(scored, ({ isRight }) => isRight),
     byType: share(scored, ({ hasRightType }) => hasRightType),
@@ -43,8 +49,8 @@ export function countLinks({ sourceWords, summaryWords }: Words, rows: Rows, gol
       scored.filter(({ differs }) => differs),
       ({ isRight }) => isRight,
     ),
-    errorRate: [allLinks - sumOver(judged, ({ isSure, isRight }) => Number(isSure) + Number(isRight)), allLinks],
-    repeatedLinks: [linked.length - new Set(linked.map(({ pick }) => pick)).size, linked.length],
+    errorRate: [allLinks - sumOver(judged, ({ hits }) => hits), allLinks],
+    repeatedLinks: [targets.length - new Set(targets).size, targets.length],
     spread: [sumOver(linked, ({ weights }) => perplexity(weights)), linked.length],
   };
 }

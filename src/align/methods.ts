@@ -1,9 +1,10 @@
 import { forCaller, option, UsageError } from "../errors.ts";
-import type { AlignMethod } from "./alignment.ts";
+import type { Model } from "../models/capabilities.ts";
+import type { AlignMethod, AnyAlignMethod } from "./alignment.ts";
 import { combined } from "./combined.ts";
 import { type Method, type Rows, type RowsOf, rowWith, sharesByWord, sumOver, type Task, typeOf } from "./task.ts";
 
-export const METHODS: Record<AlignMethod, Method> = {
+const METHODS: Record<AlignMethod, Method> = {
   combined,
   uam,
   attention: async (task) => sharesByWord(task, await attentionFrom(task, 0)),
@@ -13,23 +14,36 @@ export const METHODS: Record<AlignMethod, Method> = {
   "string-match": stringMatch,
 };
 
-export function checkMethodNames(names: readonly string[]): asserts names is AlignMethod[] {
-  const unknown = names.find((name) => !Object.hasOwn(METHODS, name));
+export const METHOD_NAMES = [...Object.keys(METHODS), "contextual"];
+
+export function checkMethodNames(names: readonly string[]): asserts names is AnyAlignMethod[] {
+  const unknown = names.find((name) => !METHOD_NAMES.includes(name));
   if (unknown !== undefined) {
-    throw new UsageError(`There is no method "${unknown}". Choose from: ${Object.keys(METHODS).join(", ")}.`);
+    throw new UsageError(`There is no method "${unknown}". Choose from: ${METHOD_NAMES.join(", ")}.`);
   }
 }
 
 /** The methods asked for, once it is known that the model allows them, or else all that it allows. */
 export function methodsFor(model: Task["model"], asked: readonly string[] = []): AlignMethod[] {
   checkMethodNames(asked);
+  if (asked.includes("contextual")) {
+    throw new UsageError(
+      "The method contextual reads an encoder. Pass one from loadEncoder in the summarizer's place.",
+    );
+  }
   if (asked.includes("uam") && !model.uam) {
     const base = option("base", model.name);
     const training = forCaller({ library: `trainAligner and ${base}`, cli: `"align train ${base}"` });
     throw new UsageError(`${model.name} has no UAM head. Fit one with ${training}, or use another method.`);
   }
   const allowed = (Object.keys(METHODS) as AlignMethod[]).filter((method) => method !== "uam" || model.uam);
-  return asked.length > 0 ? [...new Set(asked)] : allowed;
+  return asked.length > 0 ? [...new Set(asked as AlignMethod[])] : allowed;
+}
+
+export function checkEncoderMethods({ name }: Model, asked: readonly string[] = []): void {
+  checkMethodNames(asked);
+  const other = asked.find((method) => method !== "contextual");
+  if (other) throw new UsageError(`The method ${other} reads a summarizer, and ${name} is an encoder.`);
 }
 
 export function rowsFor(task: Task): RowsOf {

@@ -46,16 +46,25 @@ export function createTask(
 }
 
 /** A token that is only white space belongs to the word after it. */
-function tokensByWord(words: readonly Word[], tokens: readonly Span[]): number[][] {
+export function tokensByWord(words: readonly Word[], tokens: readonly Span[]): number[][] {
   const groups = words.map((): number[] => []);
   for (const [i, { start }] of tokens.entries()) groups[spanAt(words, start)]?.push(i);
   return groups;
 }
 
 /** A word's type: in lower case, and without punctuation at its ends unless that is all it has. */
-export function typeOf({ text }: Word): string {
-  const folded = text.normalize("NFKC").toLowerCase();
-  return /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/u.exec(folded)?.[0] ?? folded;
+export function typeOf({ text }: Pick<Word, "text">): string {
+  const word = folded(text);
+  const core = coreOf(word);
+  return word.slice(core?.start, core?.end);
+}
+
+export const folded = (text: string): string => text.normalize("NFKC").toLowerCase();
+
+/** From a word's first letter or digit to its last. Punctuation has none. */
+export function coreOf(word: string): Span | undefined {
+  const found = /[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?/u.exec(word);
+  return found ? { start: found.index, end: found.index + found[0].length } : undefined;
 }
 
 /** A row that links to its heaviest column: the first of them if several tie, and none if all are 0. */

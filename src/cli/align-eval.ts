@@ -1,21 +1,25 @@
 import type { Command } from "commander";
-import type { AlignMethod, AlignmentEvaluation } from "../align/alignment.ts";
-import { checkMethodNames, METHODS } from "../align/methods.ts";
-import { describeWith } from "../jobs/align/align.ts";
-import { caseOf, evaluateAlignment } from "../jobs/align/evaluate.ts";
+import type { AlignmentEvaluation, AnyAlignMethod } from "../align/alignment.ts";
+import { loadEncoder } from "../align/contextual/encoder.ts";
+import { checkMethodNames, METHOD_NAMES } from "../align/methods.ts";
+import { UsageError } from "../errors.ts";
+import { describeWith } from "../jobs/align/aligner.ts";
+import { caseOf, evaluateWith } from "../jobs/align/evaluate.ts";
 import { mapRecords } from "../jobs/run/all-records.ts";
 import { type LoadOptions, loadSummarizer } from "../models/load.ts";
 import type { Estimate } from "../stats/estimate.ts";
+import { encoderFlag, encoderFor } from "./align-flags.ts";
 import { formatNumber } from "./figures.ts";
-import { addRecordFlags, commaList, type RecordFlags, wholeNumber } from "./flags.ts";
-import { addMachineFlags } from "./model-flags.ts";
+import { addRecordFlags, commaList, type RecordFlags } from "./flags.ts";
+import { addFramingFlags, addMachineFlags } from "./model-flags.ts";
 import { formatTable } from "./table.ts";
 import { observer } from "./terminal.ts";
 import { deliver, readWholeInput } from "./whole-input.ts";
 
 interface Flags extends RecordFlags, LoadOptions {
-  model: string;
-  method?: AlignMethod[];
+  model?: string;
+  encoder?: string;
+  method?: string[];
 }
 
 export function define(command: Command): void {
@@ -23,25 +27,33 @@ export function define(command: Command): void {
     'measure each method against gold links: "alignment", or else words that occur once in the source',
   );
   addRecordFlags(command)
-    .option("--method <a,b>", `any of ${Object.keys(METHODS).join(", ")} (default: all)`, commaList)
+    .option("--method <a,b>", `any of ${METHOD_NAMES.join(", ")} (default: all but contextual)`, commaList)
     .optionsGroup("Model:")
-    .requiredOption("--model <name>", "a Hub id or a folder")
-    .option("--prompt <template>", "text around {source} (default: the checkpoint's task prefix)")
-    .option("--max-source-tokens <n>", "cut the input here (default: the model's limit, or 512)", wholeNumber(1));
-  addMachineFlags(command).action(run);
+    .addOption(encoderFlag())
+    .option("--model <name>", "the summarizer that the other methods read: a Hub id or a folder");
+  addMachineFlags(addFramingFlags(command)).action(run);
 }
 
 async function run(input: string, flags: Flags): Promise<void> {
-  checkMethodNames(flags.method ?? []);
+  const asked = flags.method ?? [];
+  checkMethodNames(asked);
+  const encoderName = encoderFor(asked, flags.encoder);
+  const methods = asked.filter((method) => method !== "contextual");
+  const readsSummarizer = methods.length > 0 || !encoderName;
+  if (readsSummarizer && flags.model === undefined) {
+    throw new UsageError("Name a summarizer with --model. Only --method contextual needs none.");
+  }
   const records = await readWholeInput(input, flags);
   mapRecords(records, caseOf);
-  const model = await loadSummarizer(flags.model, { ...flags, ...observer() });
-  const result = await evaluateAlignment(model, records, { methods: flags.method, ...observer() });
-  const description = describeWith(model, "align eval", { methods: Object.keys(result.methods) });
+  const options = { ...flags, ...observer(), methods };
+  const summarizer = readsSummarizer ? await loadSummarizer(flags.model as string, options) : undefined;
+  const encoder = encoderName === undefined ? undefined : await loadEncoder(encoderName, options);
+  const result = await evaluateWith({ summarizer, encoder }, records, options);
+  const description = describeWith({ summarizer, encoder }, "align eval", { methods: Object.keys(result.methods) });
   await deliver(flags, { input, records, description, results: [result] }, formatEvaluation(result));
 }
 
-function formatEvaluation(result: AlignmentEvaluation): string {
+function formatEvaluation(result: AlignmentEvaluation<AnyAlignMethod>): string {
   const { records, recordsWithGold, words, differentWords, methods, nullSteps } = result;
   const rows = Object.entries(methods).map(([method, measures]) => [
     method,

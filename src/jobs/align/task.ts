@@ -1,24 +1,33 @@
-import type { Alignment } from "../../align/alignment.ts";
-import { methodsFor } from "../../align/methods.ts";
-import { overridden } from "../../models/runtime/generation-settings.ts";
+import type { AnyAlignment } from "../../align/alignment.ts";
+import { type Encoder, loadEncoder } from "../../align/contextual/encoder.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
-import { type AlignOptions, alignRecord, describeWith } from "./align.ts";
+import { alignerOf } from "./align.ts";
+import { type AlignOptions, alignRecord } from "./aligner.ts";
+import type { ContextualOptions } from "./by-encoder.ts";
 
-export function createTask(load: Load, options: AlignOptions): BatchTask<InputRecord & Alignment> {
-  const { method = "combined", matrices = false, generate = false } = options;
+export type AlignTaskOptions = (AlignOptions | ContextualOptions) & {
+  /** A name is loaded and freed by the task. Without an encoder, the links come from the summarizer. */
+  encoder?: string | Encoder;
+};
+
+export function createTask(load: Load, options: AlignTaskOptions): BatchTask<InputRecord & AnyAlignment> {
   return {
     check: sourceOf,
     recipe: recipeOf("align run", options),
     async start(terms) {
-      const model = underRules(await load(), terms);
-      methodsFor(model, [method]);
-      const generation = overridden(model.generation, options);
+      const encoder =
+        typeof options.encoder === "string" ? await loadEncoder(options.encoder, options) : options.encoder;
+      const aligner = await alignerOf(encoder ?? underRules(await load(), terms), options);
       return {
-        description: describeWith(model, "align run", { method, matrices, generate, generation }),
+        description: aligner.description,
         async work(record, label) {
-          const result = await alignRecord(model, record, { ...options, ...labelled(options, label) });
+          const result = await alignRecord(aligner, record, labelled(options, label));
           return terms?.rules === 1 ? withUnreadOmitted(result) : result;
+        },
+        async dispose() {
+          await aligner.dispose?.();
+          if (encoder !== options.encoder) await encoder?.dispose();
         },
       };
     },
@@ -26,7 +35,7 @@ export function createTask(load: Load, options: AlignOptions): BatchTask<InputRe
 }
 
 /** A run that the first release began lists unread words in `omitted` throughout. */
-function withUnreadOmitted({ unreadWords = 0, ...result }: InputRecord & Alignment): InputRecord & Alignment {
+function withUnreadOmitted({ unreadWords = 0, ...result }: InputRecord & AnyAlignment): InputRecord & AnyAlignment {
   const unread = [...result.sourceWords.keys()].slice(result.sourceWords.length - unreadWords);
   return { ...result, omitted: [...result.omitted, ...unread] };
 }

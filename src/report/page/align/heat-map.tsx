@@ -1,6 +1,7 @@
 import { axisX, axisY, frame, type PlotOptions, type RenderFunction } from "@observablehq/plot";
 import type { ComponentChildren, VNode } from "preact";
 import type { Matrix } from "../../../align/alignment.ts";
+import { picksOf } from "../../../align/picks.ts";
 import { clipped } from "../format.ts";
 import { Chart, widthOf } from "../parts/chart.tsx";
 import { type Look, markers } from "../parts/markers.ts";
@@ -48,7 +49,7 @@ function drawHeatMap(matrix: Matrix, available: number): PlotOptions {
   };
   const fitting = Math.floor((available - margins.marginLeft - margins.marginRight) / across.length);
   const cell = Math.max(CELL.least, Math.min(CELL.most, fitting));
-  const picks = matrix.rows.flatMap(({ pick }, y) => (pick === null ? [] : { x: pick, y, radius: cell / 7 }));
+  const picks = matrix.rows.flatMap((row, y) => picksOf(row).map((x) => ({ x, y, radius: cell / 7 })));
   const axis = { tickSize: 0, label: null, fontSize: cell < 15 ? 11 : 12 };
   return {
     ...margins,

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { AlignMethod, Alignment, Matrix } from "../../../align/alignment.ts";
+import type { AnyAlignMethod, AnyAlignment, Matrix } from "../../../align/alignment.ts";
 import type { PairOutline } from "../../data.ts";
 import { choiceAt, indexAt, link, textAt } from "../address.ts";
 import { clipped, counted, shortId } from "../format.ts";
@@ -14,7 +14,7 @@ import { HeatMap } from "./heat-map.tsx";
 import { ALIGN_METHODS } from "./methods.ts";
 
 export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
-  const unpacked = usePart<Alignment>(indexAt("doc", pairs.length) ?? 0);
+  const unpacked = usePart<AnyAlignment>(indexAt("doc", pairs.length) ?? 0);
   const query = textAt("search");
   const rows = useMemo(() => {
     const matches = searchFor(query);
@@ -70,7 +70,7 @@ export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
   );
 }
 
-function Links({ alignment }: { alignment: Alignment }): VNode {
+function Links({ alignment }: { alignment: AnyAlignment }): VNode {
   const { sourceWords, summaryWords, links, method, unreadWords = 0 } = alignment;
   const read = sourceWords.length - unreadWords;
   const numbered = (text: string, numbers: number[]): VNode => (
@@ -123,8 +123,8 @@ function Links({ alignment }: { alignment: Alignment }): VNode {
   );
 }
 
-function HeatMaps({ alignment: { matrices = {} } }: { alignment: Alignment }): VNode {
-  const methods = (Object.keys(ALIGN_METHODS) as AlignMethod[]).filter((method) => method in matrices);
+function HeatMaps({ alignment: { matrices = {} } }: { alignment: AnyAlignment }): VNode {
+  const methods = (Object.keys(ALIGN_METHODS) as AnyAlignMethod[]).filter((method) => method in matrices);
   if (methods.length === 0) {
     return (
       <p class="notice">

@@ -1,0 +1,39 @@
+import {
+  type CheckerOptions,
+  DEFAULT_CHECKER,
+  isMultilingual,
+  MULTILINGUAL_CHECKER,
+} from "../../entailment/checker.ts";
+import { forCaller, option } from "../../errors.ts";
+import { loadEncoder as loadNamed } from "../../models/load-encoder.ts";
+import type { TextEncoder } from "../../models/text-encoder.ts";
+import { isEnglish } from "../../text/language.ts";
+
+/** An entailment model has learned to match a statement's words to a passage's. `ground` has the same download. */
+export const DEFAULT_ENCODER = DEFAULT_CHECKER;
+
+/** A loaded encoder, to pass to `align` in place of a summarizer. */
+export interface Encoder extends TextEncoder {
+  /** The most that it reads in one pass. Longer texts take several. */
+  readonly maxTokens: number;
+}
+
+export const isEncoder = (model: object): model is Encoder => "maxTokens" in model;
+
+/** Loads an encoder-only model from a Hub id or a folder. */
+export function loadEncoder(name = DEFAULT_ENCODER, options: CheckerOptions = {}): Promise<Encoder> {
+  return loadNamed(name, { ...options, maxSourceTokens: undefined });
+}
+
+/** A warning, if a text is not in English and the encoder knows nothing else. */
+export function languageCaveat(encoder: Encoder, texts: readonly string[]): string | undefined {
+  if (texts.every(isEnglish) || isMultilingual(encoder)) return undefined;
+  const other = forCaller({
+    library: `loadEncoder("${MULTILINGUAL_CHECKER}")`,
+    cli: option("encoder", MULTILINGUAL_CHECKER),
+  });
+  return (
+    `The text does not seem to be English, the only language that ${encoder.name} knows, so links between different ` +
+    `words mean little. Use a multilingual encoder: ${other}.`
+  );
+}
