@@ -11,6 +11,7 @@ import {
   expectEveryViewSound,
   expectSound,
   MARKUP,
+  mainPathTest,
   openReport,
   openView,
   PHONE,
@@ -21,6 +22,7 @@ import {
   textsIn,
 } from "./browser.ts";
 import { writeRun } from "./compare-support.ts";
+import { notices } from "./review-support.ts";
 import { readLines, scratchFolder, sumscope } from "./support.ts";
 import { DOCUMENTS, tiny } from "./tiny.ts";
 
@@ -56,9 +58,8 @@ const open = async (address, options) => openReport(join(await shared(), "run"),
 
 const savedRows = async (page, title) => parse(await saved(page, title, "CSV"), { columns: true, bom: true });
 const ranked = async (page) => (await rowsOf(page, "Summaries by risk")).map(([risk]) => risk);
-const notices = (page) => page.locator("main > .notice").allTextContents();
 
-browserTest("the ranking leads to a summary, whose words show their risk, reason and evidence", async () => {
+mainPathTest("the ranking leads to a summary, whose words show their risk, reason and evidence", async () => {
   const page = await open();
   await eventually(() => ranked(page)).toEqual(["▲ 0.57", "0.30", "0.10"]);
   await page.getByLabel("Show").selectOption("with a flagged word");

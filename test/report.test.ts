@@ -10,6 +10,7 @@ import {
   expectEveryViewSound,
   expectSound,
   MARKUP,
+  mainPathTest,
   openReport,
   openView,
   PHONE,
@@ -94,7 +95,7 @@ const PLACED = [
   "says@1.7,0.3 pier@1,1,0.3 Mull@0.7,0.7,0.6 near@0.3,1 of@0.4,0.2",
 ];
 
-browserTest("a chosen word shows the probabilities, probes and signed scores that Transformers gives", async () => {
+mainPathTest("a chosen word shows the probabilities, probes and signed scores that Transformers gives", async () => {
   const page = await openReport(await explained());
   await panel(page, "Summary")
     .getByRole("button", { name: /^ferry/ })

@@ -6,8 +6,11 @@ import { note, observer } from "./terminal.ts";
 
 export function define(command: Command): void {
   command
-    .description("write a run's report.html, one page that works offline")
-    .argument("<run>", "a folder that --out wrote")
+    .description("write the report of a run or a file of results: one page that works offline")
+    .argument(
+      "<run>",
+      "a folder that --out wrote, or JSON Lines from --json or the workbench: FILE.jsonl gives FILE.html",
+    )
     .action(report);
 }
 
@@ -22,8 +25,8 @@ export async function refreshReport(folder: string): Promise<void> {
   if (await concludeRun(folder, observer())) noteRunFolder(folder);
 }
 
-async function report(folder: string): Promise<void> {
+async function report(input: string): Promise<void> {
   // Imported only now, so that commands without --out start no slower.
   const { writeReport } = await import("../jobs/report/report.ts");
-  note(`Wrote ${await writeReport(folder)}`);
+  note(`Wrote ${await writeReport(input, observer())}`);
 }

@@ -1,6 +1,6 @@
 // What a page holds. The page shows a view for each field that is present.
 import type { AlignmentEvaluation, TrainingHistory } from "../align/alignment.ts";
-import type { ComparedSummary, Comparison } from "../explain/comparison/comparison.ts";
+import type { ChangeTable, ComparedSummary, Comparison } from "../explain/comparison/comparison.ts";
 import type { Faithfulness } from "../explain/faithfulness/table.ts";
 import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
@@ -18,7 +18,7 @@ export interface PageData {
   traced?: TracedExcerpt;
   comparison?: ComparisonExcerpt;
   reviewed?: ReviewedRun;
-  /** The alignment of each is in the page's part of the same index. */
+  /** The alignment of each is in a part of the page, after those of the documents. */
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
   training?: TrainingHistory;
@@ -49,7 +49,7 @@ export type TracedExcerpt = Traced & { totals: { phrases: number; memorised: num
 
 /** The figures cover the whole run, even if the summaries are a sample. */
 export interface ComparisonExcerpt {
-  figures: Omit<Comparison, "movedMost">;
+  figures: ChangeTable & Pick<Comparison, "runs" | "confidence" | "caveats">;
   summaries: ComparedOutline[];
 }
 

@@ -1,12 +1,25 @@
 // Puts the page's bundle and its data into one HTML file.
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { PageData } from "./data.ts";
 
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E" +
   "%3Ccircle cx='8' cy='8' r='5.5' fill='none' stroke='%23e69f00' stroke-width='4'/%3E%3C/svg%3E";
+
+const TITLE = "<title>Sumscope</title>";
+
+/** Whether a file is a page from `pageHtml`, by its first lines. */
+export function isPage(path: string): boolean {
+  const [file, head] = [openSync(path, "r"), Buffer.alloc(1024)];
+  try {
+    readSync(file, head);
+  } finally {
+    closeSync(file);
+  }
+  return head.includes(TITLE);
+}
 
 /** A value that the browser unpacks only when it is shown. */
 export function packPart(value: object): string {
@@ -32,7 +45,7 @@ export function pageHtml(data: PageData, parts: readonly string[] = []): string 
     '<meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
-    "<title>Sumscope</title>",
+    TITLE,
     `<link rel="icon" href="${ICON}">`,
     `<style>${bundled("page.css")}</style>`,
     "<body>",

@@ -20,6 +20,13 @@ export function originOf(result: object): Origin | undefined {
   return { signatures, notes: Array.isArray(fields.notes) ? fields.notes.map(String) : [] };
 }
 
+/** A result that is worked on again must not go on naming the models that made it before. */
+export function withoutOrigin<Fields extends object>(record: Fields): Fields {
+  if (!originOf(record)) return record;
+  const kept = Object.entries(record).filter(([field]) => field !== "notes" && !SIGNATURE_FIELDS.includes(field));
+  return Object.fromEntries(kept) as Fields;
+}
+
 /** The checkers or summarizers, which a signature names first. */
 export const modelsIn = ({ signatures }: Origin): string[] => [
   ...new Set(signatures.map((signature) => signature.split("|")[1].replace(/^\w+:|@[^@]*$/g, ""))),

@@ -1,7 +1,7 @@
 // The map of Xu and Durrett (2021), from the distances of an ablation to a mode.
 
 /**
- * Why a token was written. LM: any language model would have. CT: the source was needed. PT: pre-training taught it.
+ * Why a token was written. LM: any language model would have. CT: the source changed the odds. PT: pre-training taught it.
  * FT: fine-tuning taught it. mixed: none of these is clear.
  */
 export type Mode = "LM" | "CT" | "PT" | "FT" | "mixed";

@@ -5,12 +5,12 @@ import type { AnyAlignment, Matrix, TrainingHistory } from "../../align/alignmen
 import type { InputRecord } from "../../records/record.ts";
 import type { PageData } from "../../report/data.ts";
 import { packPart } from "../../report/html.ts";
-import { type Run, readJson } from "../../runs/open-run.ts";
-import { type Content, requireFields, sampleResults } from "../report/content.ts";
+import { readJson } from "../../runs/open-run.ts";
+import { type Content, type Results, requireFields, sampleResults } from "../report/content.ts";
 
 const LIMITS = { items: 2000, bytes: 120e6 };
 
-export async function gather(run: Run): Promise<Content> {
+export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: InputRecord & AnyAlignment, label) {
@@ -55,6 +55,9 @@ export function isModelFolder(folder: string): boolean {
 
 export function trainingPage(folder: string): PageData {
   const [training, settings] = ["history.json", "config.json"].map((name) => readJson(join(folder, name)));
-  const run = { title: basename(resolve(folder)), command: "align train", settings: settings as object };
-  return { run, training: training as TrainingHistory };
+  const history = training as TrainingHistory;
+  const cautions =
+    history.status === "paused" ? ["This training is unfinished: it was paused, and can be resumed."] : [];
+  const run = { title: basename(resolve(folder)), command: "align train", settings: settings as object, cautions };
+  return { run, training: history };
 }

@@ -1,20 +1,47 @@
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import { SumscopeError } from "../../errors.ts";
-import { COMPARISON_VERSION, type ComparedSummary, type Comparison } from "../../explain/comparison/comparison.ts";
+import {
+  both,
+  COMPARISON_VERSION,
+  type ComparedSummary,
+  type Comparison,
+} from "../../explain/comparison/comparison.ts";
+import { ChangeTally } from "../../explain/comparison/table.ts";
 import { isObject } from "../../records/record.ts";
-import type { ComparedOutline } from "../../report/data.ts";
+import type { ComparedOutline, ComparisonExcerpt } from "../../report/data.ts";
 import type { Run } from "../../runs/open-run.ts";
-import { type Content, requireFields, sampleResults, systemOf } from "../report/content.ts";
+import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
 
 const LIMITS = { items: 1000, bytes: 60e6 };
 
-export async function gather(run: Run): Promise<Content> {
+/** Those of `compare` itself. */
+const RESAMPLING = { confidence: 0.95, resamples: 1000, seed: 0 };
+
+export function gather(run: Run): Promise<Content> {
   const { movedMost: _, ...figures } = comparisonOf(run);
+  return withFigures(run, figures);
+}
+
+/** The figures are worked out again from the results, which do not name their runs. */
+export async function gatherWithoutFolder(compared: Results): Promise<Content> {
+  const tally = new ChangeTally(RESAMPLING);
+  await sampleResults(compared, {
+    limits: { items: 1, bytes: 0 },
+    visit: (result: ComparedSummary) => tally.add(result, hash("sha256", result.source)),
+    keep: () => ({ item: null, bytes: 0 }),
+  });
+  const runs = both((side) => ({ folder: `the ${side} run`, model: "An unnamed model", signature: "" }));
+  return withFigures(compared, { runs, confidence: RESAMPLING.confidence, caveats: [], ...tally.table() });
+}
+
+async function withFigures(run: Results, figures: ComparisonExcerpt["figures"]): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
     keep(result: ComparedSummary & { system?: string | number }, label) {
       requireFields(result, ["source", "summary", "sourceRead", "words"]);
       const { source, summary, sourceRead, words } = result;
+      requireFit("summary", summary, words);
       const outline: ComparedOutline = { label, system: systemOf(result), source, summary, sourceRead, words };
       const text = JSON.stringify(outline, toFourDigits);
       return { item: JSON.parse(text) as ComparedOutline, bytes: text.length };

@@ -29,6 +29,7 @@ import { toUtf16 } from "../../text/code-points.ts";
 import { tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
+import { staleFindings } from "../run/stale-findings.ts";
 import { warnIfCut } from "../summarize/summarize.ts";
 import { citeIfAsked, displacedCitations } from "./citing.ts";
 import { chooseLanguageModel } from "./language-model.ts";
@@ -139,6 +140,7 @@ export async function explainRecord(
   const { ids: sourceIds, offsets, truncated } = document.frame;
   return {
     ...(generated && keptSummary(record, summary.text)),
+    ...staleFindings(record, summary.text),
     source,
     summary: summary.text,
     truncated,

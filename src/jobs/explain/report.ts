@@ -1,23 +1,33 @@
 import type { Explanation } from "../../explain/explanation.ts";
 import type { Faithfulness } from "../../explain/faithfulness/table.ts";
 import type { Traced } from "../../explain/tracing/traced.ts";
+import { isGrounded } from "../../grounding/grounding.ts";
 import { findReferences } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { TracedExcerpt } from "../../report/data.ts";
 import { detailsOf, outlineOf } from "../../report/documents.ts";
 import { packPart } from "../../report/html.ts";
-import type { Run } from "../../runs/open-run.ts";
-import { type Content, requireFields, sampleResults, systemOf } from "../report/content.ts";
+import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
 
 const LIMITS = { items: 1000, bytes: 120e6 };
 const MOST_TRACED = 2000;
 
-export async function gather(run: Run): Promise<Content> {
+const EDITED =
+  "Sentences of this source were edited in the workbench. This page shows it as it was explained, unedited.";
+
+/** `ground` keeps an explanation's words as `givenWords`. */
+type Result = InputRecord & Explanation & { givenWords: Explanation["words"]; workbench?: { edits?: unknown[] } };
+
+export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: InputRecord & Explanation, label) {
+    keep(result: Result, label) {
       requireFields(result, ["source", "summary", "sentences", "sourceTokens", "decisions"]);
-      const outline = outlineOf(result, label, systemOf(result));
+      requireFit("summary", result.summary, result.decisions);
+      requireFit("source", result.source, result.sentences);
+      const words = isGrounded(result as object) ? result.givenWords : result.words;
+      const outline = outlineOf({ ...result, words }, label, systemOf(result));
+      if (result.workbench?.edits?.length) outline.origin?.notes.push(EDITED);
       const part = packPart(detailsOf(result, findReferences(result)));
       return { item: { outline, part }, bytes: JSON.stringify(outline).length + part.length };
     },
@@ -30,7 +40,7 @@ export async function gather(run: Run): Promise<Content> {
   return { ...counts, views, parts: items.map(({ part }) => part) };
 }
 
-function excerptOf(traced?: Traced): TracedExcerpt | undefined {
+export function excerptOf(traced?: Traced): TracedExcerpt | undefined {
   if (!traced) return undefined;
   const { phrases = [], memorised = [] } = traced;
   const totals = { phrases: phrases.length, memorised: memorised.length };

@@ -1,12 +1,11 @@
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import type { Judged, JudgedPoint } from "../../report/data.ts";
 import { createSample } from "../../report/sample.ts";
-import type { Run } from "../../runs/open-run.ts";
 import { groupBy, mean } from "../../stats/describe.ts";
-import { type Content, SMALL_ITEMS, wholeResults } from "../report/content.ts";
+import { type Content, type Results, SMALL_ITEMS, wholeResults } from "../report/content.ts";
 import type { Fit } from "./fit.ts";
 
-export async function gather(run: Run): Promise<Content> {
+export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await wholeResults<Predictor>(run, ["targets", "weights", "intercept"]);
   const [predictor] = items;
   const { predictions } = (run.analysis("held-out") ?? {}) as Partial<Pick<Fit, "predictions">>;

@@ -7,6 +7,16 @@ import { createSample, type SampleLimits } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";
 import type { Span } from "../../text/span.ts";
 
+/** Those of a run folder, or those of one kind in a file, which has no settings and no analyses. */
+export interface Results extends Pick<Run, "results" | "analysis"> {
+  manifest: Pick<Run["manifest"], "command" | "settings">;
+}
+
+export interface Page {
+  data: PageData;
+  parts?: string[];
+}
+
 export interface Content {
   views: Omit<PageData, "run">;
   parts?: string[];
@@ -15,6 +25,7 @@ export interface Content {
   total: number;
   /** What sets apart those that it holds, such as "riskiest", if they are not a random sample. */
   chosenAs?: string;
+  /** What every view must say. */
   cautions?: string[];
 }
 
@@ -29,7 +40,7 @@ interface Sampling<Result, Item> {
 }
 
 export async function sampleResults<Result extends object, Item>(
-  run: Run,
+  run: Results,
   { limits, keep, visit, ticketOf }: Sampling<Result, Item>,
 ): Promise<{ items: Item[]; shown: number; total: number }> {
   const sample = createSample<Item>(limits);
@@ -55,7 +66,7 @@ export const SMALL_ITEMS: SampleLimits = { items: 5000, bytes: Infinity };
 
 /** For results that the page takes as they are. */
 export function wholeResults<Result extends object>(
-  run: Run,
+  run: Results,
   fields: string[],
 ): Promise<{ items: Result[]; shown: number; total: number }> {
   return sampleResults(run, {
@@ -68,7 +79,7 @@ export function wholeResults<Result extends object>(
 }
 
 export function requireFields(result: object, fields: readonly string[]): void {
-  const missing = fields.find((field) => !(field in result));
+  const missing = fields.find((field) => ((result as Record<string, unknown>)[field] ?? null) === null);
   if (missing !== undefined) throw new SumscopeError(`It has no "${missing}".`);
 }
 

@@ -4,8 +4,15 @@ import { SumscopeError } from "../../errors.ts";
 import { type Grounding, isChecked, isGrounded } from "../../grounding/grounding.ts";
 import { type ListedReview, listedReview, type Review } from "../../report/reviews.ts";
 import { addToTally, emptyTally, type Tally } from "../../report/tally.ts";
-import type { Run } from "../../runs/open-run.ts";
-import { type Content, MOST_SYSTEMS, requireFields, requireFit, sampleResults, systemOf } from "./content.ts";
+import {
+  type Content,
+  MOST_SYSTEMS,
+  type Results,
+  requireFields,
+  requireFit,
+  sampleResults,
+  systemOf,
+} from "./content.ts";
 
 const LIMITS = { items: 2000, bytes: 40e6 };
 
@@ -14,7 +21,7 @@ type Result = Review & { system?: string | number };
 /** Those with a risk come first. */
 const rankOf = (review: Review): number => (isGrounded(review) ? -review.risk : 1 + Number(review.coverage));
 
-export async function gather(run: Run): Promise<Content> {
+export async function gather(run: Results): Promise<Content> {
   const whole = emptyTally();
   const bySystem = new Map<string, Tally>();
   const [methods, factOrigins] = [new Set<boolean>(), new Set<string>()];

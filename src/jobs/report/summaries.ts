@@ -7,9 +7,8 @@ import { isJudgementInDoubt, isReplacement, JUDGEMENT_IN_DOUBT } from "../../rec
 import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
 import { readingOf } from "../../report/reading.ts";
 import type { SummaryList } from "../../report/summaries.ts";
-import type { Run } from "../../runs/open-run.ts";
 import { METRICS } from "../measure/metrics/table.ts";
-import { type Content, MOST_SYSTEMS, sampleResults, systemOf } from "./content.ts";
+import { type Content, MOST_SYSTEMS, type Results, sampleResults, systemOf } from "./content.ts";
 
 const LIMITS = { items: 5000, bytes: 40e6 };
 const NUMBER_FIELDS = ["predictions", "scores", "nouveau", "features", "human"];
@@ -29,7 +28,7 @@ interface Kept extends Pick<InputRecord, "summary" | "source"> {
 /** By path. `pooled` sums the counts of a metric such as BLEU. */
 type Totals = Map<string, { sum: number; count: number; pooled?: number[] }>;
 
-export async function gatherSummaries(run: Run): Promise<Content> {
+export async function gatherSummaries(run: Results): Promise<Content> {
   const settings = rougeSettings(
     run.manifest.command === "score" ? (run.manifest.settings as Partial<RougeSettings>) : { profile: "unicode" },
   );

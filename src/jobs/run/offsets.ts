@@ -1,4 +1,5 @@
 import { checkOffsetUnit, inOffsets, type OffsetOptions, writesOffsets } from "../../records/offsets.ts";
+import { withoutOrigin } from "../../report/origin.ts";
 import type { BatchTask } from "./task.ts";
 
 /**
@@ -22,7 +23,7 @@ export function withOffsets<Result extends object>(
       return {
         ...job,
         description: { ...description, settings },
-        work: (record, label) => inOffsets(record, { offsets }, (own) => job.work(own, label)),
+        work: (record, label) => inOffsets(record, { offsets }, (own) => job.work(withoutOrigin(own), label)),
       };
     },
   };

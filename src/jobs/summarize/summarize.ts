@@ -7,6 +7,7 @@ import { keptSummary } from "../../records/replaced-summary.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { identityOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
+import { staleFindings } from "../run/stale-findings.ts";
 
 export interface SummarizeOptions extends GenerationOptions, Observer {}
 
@@ -40,6 +41,7 @@ export async function summarize<Fields extends { source: Texts }>(
   return {
     ...withJoinedTexts(record),
     ...keptSummary(input, text),
+    ...staleFindings(input, text),
     summary: text,
     summaryTokens,
     truncated: frame.truncated,

@@ -33,7 +33,7 @@ export const GLOSSARY = {
   occlusion: "How much the token's probability falls when one source token is taken away.",
   lead: "A baseline that ranks source tokens by position, the earliest first.",
   random: "A baseline that ranks source tokens at random.",
-  "Part of speech": "The word's Universal tag, such as NOUN, PROPN (a name), ADP (a preposition) or DET (an article).",
+  "Part of speech": "The word's Universal tag, such as NOUN, PROPN (a name), ADP (a preposition) or X (none is known).",
   "Cut off": "The source was longer than the model could read, so this part had no effect.",
   Risk: "From 0 to 1: the higher, the likelier a reader is to find the text unsupported by the source. It is a guide to what to check.",
   "Summary risk":

@@ -13,8 +13,9 @@ import { Term } from "../parts/term.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { ALIGN_METHODS } from "./methods.ts";
 
-export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
-  const unpacked = usePart<AnyAlignment>(indexAt("doc", pairs.length) ?? 0);
+/** The page's parts before `firstPart` are explanations. */
+export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: number }): VNode | null {
+  const unpacked = usePart<AnyAlignment>(firstPart + (indexAt("doc", pairs.length) ?? 0));
   const query = textAt("search");
   const rows = useMemo(() => {
     const matches = searchFor(query);
@@ -23,7 +24,7 @@ export function Pairs({ pairs }: { pairs: PairOutline[] }): VNode | null {
       .filter(({ label, source, summary }) => matches(label, source, summary));
   }, [pairs, query]);
   if (!unpacked) return null;
-  const { index: open, part: alignment } = unpacked;
+  const [open, alignment] = [unpacked.index - firstPart, unpacked.part];
   return (
     <>
       <Stepper noun="pair" index={open} total={pairs.length} at={(index) => ({ doc: index + 1 })}>

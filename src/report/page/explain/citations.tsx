@@ -5,7 +5,7 @@ import { go } from "../address.ts";
 import { counted, signed } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { Quotes } from "../parts/quotes.tsx";
+import { Quotes, scrollToSentence } from "../parts/quotes.tsx";
 import { SentenceRows } from "../parts/sentence-rows.tsx";
 import { Term } from "../parts/term.tsx";
 import type { OpenDocument } from "./selection.ts";
@@ -36,6 +36,12 @@ export function Citations({ document, chosen, controls }: CitationsProps): VNode
     const named = `${numbers.slice(0, MOST_NAMED).join(", ")}${numbers.length > MOST_NAMED ? "…" : ""}`;
     return { side: `from ${named || "none"}`, text: document.summary.slice(citation.start, citation.end), choice };
   });
+  function choose(sentence: number): void {
+    go({ sentence: sentence + 1 });
+    const [best] = reliedOn(citations[sentence]);
+    // Only where the summary stays in view beside the source.
+    if (best !== undefined && matchMedia("(width >= 960px)").matches) scrollToSentence(sentences[best]);
+  }
   const cited = reliedOn(citations[chosen]);
   const quoted = cited.slice(0, MOST_NAMED).map((i) => ({
     ...sentences[i],
@@ -52,7 +58,7 @@ export function Citations({ document, chosen, controls }: CitationsProps): VNode
       controls={controls}
       svg={pictureOf}
     >
-      <SentenceRows rows={rows} chosen={chosen} choose={(sentence) => go({ sentence: sentence + 1 })}>
+      <SentenceRows rows={rows} chosen={chosen} choose={choose}>
         {cited.length === 0 && <p>No sentence of the source made it much likelier.</p>}
         <Quotes of={document} sentences={quoted} />
         {cited.length > MOST_NAMED && <p>And {counted(cited.length - MOST_NAMED, "more sentence")}.</p>}

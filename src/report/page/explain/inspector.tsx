@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { Alternative, ByConfiguration } from "../../../explain/explanation.ts";
 import { type DecisionDetails, placeOf } from "../../documents.ts";
 import { go } from "../address.ts";
-import { clipped, fixed, probability, visible } from "../format.ts";
+import { clipped, fixed, probability, significant, visible } from "../format.ts";
 import { GLOSSARY, type TermName } from "../glossary.ts";
 import type { Cell } from "../parts/csv.ts";
 import { Panel } from "../parts/panel.tsx";
@@ -75,7 +75,7 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
         <Badge kind={kind} /> {GLOSSARY[kind]} {(kind === "CT" || kind === "CT-Hard") && <Effect p={decision.p} />}{" "}
         {best !== undefined && (
           <>
-            Its best single sentence is{" "}
+            The best single sentence is{" "}
             <ToSentence sentence={sentences[best]}>
               {[`number ${best + 1}`, documentName(document, sentences[best])].filter(Boolean).join(", in ")}
             </ToSentence>
@@ -118,20 +118,11 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
 }
 
 /** A mode compares whole predictions, so the source may change one and still speak against the word. */
-function Effect({ p: { full, empty } }: Pick<DecisionDetails, "p">): VNode {
-  const [from, to] = [empty, full].map(probability);
-  if (from === to) return <b>It leaves this token's probability at {to}.</b>;
-  if (full < empty)
-    return (
-      <b>
-        It lowers this token's probability, from {from} to {to}.
-      </b>
-    );
-  return (
-    <>
-      It raises this token's probability from {from} to {to}.
-    </>
-  );
+function Effect({ p: { full, empty } }: Pick<DecisionDetails, "p">): VNode | null {
+  const format = probability(full) === probability(empty) ? significant : probability;
+  const change = `this token's probability from ${format(empty)} to ${format(full)}.`;
+  if (full < empty) return <b>The source lowers {change}</b>;
+  return full > empty ? <>The source raises {change}</> : null;
 }
 
 function Expectation({

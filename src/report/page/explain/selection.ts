@@ -6,7 +6,7 @@ import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from
 import { type Changes, choiceAt, indexAt } from "../address.ts";
 
 const TELLING_TAGS = ["NOUN", "PROPN", "VERB", "NUM"];
-const LEAST_PROBE = 0.01;
+const LEAST_PROBE = 0.05;
 
 export const READINGS = ["modes", "citations"] as const;
 

@@ -1,6 +1,6 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { probesOf } from "../../../explain/modes.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails } from "../../documents.ts";
@@ -11,7 +11,7 @@ import { Switch } from "../parts/controls.tsx";
 import type { Cell } from "../parts/csv.ts";
 import { Panel, Scroller } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { documentName, scrollToSentence } from "../parts/quotes.tsx";
+import { documentName } from "../parts/quotes.tsx";
 import { Term } from "../parts/term.tsx";
 import { CITING_RULE, reliedOn } from "./citations.tsx";
 import type { Live } from "./live.ts";
@@ -47,10 +47,6 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const cited: number[] | undefined = citation?.scores;
   const relied = selection?.citation === undefined ? [] : reliedOn(citation);
   const best = bestSentence(decision);
-  // Only while the summary stays in view beside the source.
-  useLayoutEffect(() => {
-    if (relied.length > 0 && matchMedia("(width >= 960px)").matches) scrollToSentence(details.sentences[relied[0]]);
-  }, [selection?.citation]);
   const nameAt = (i: number): string | undefined =>
     details.sentences[i] && documentName(document, details.sentences[i]);
   const textOf = ({ start, end }: { start: number; end: number }): string => source.slice(start, end);

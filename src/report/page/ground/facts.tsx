@@ -57,31 +57,25 @@ export function Facts({ covered: { summary, facts, factsFrom }, chosen, choose }
       }
       csv={csv}
     >
-      <div class="facts">
-        <SentenceRows rows={omitted.slice(0, OMITTED_SHOWN).map(rowOf)} />
-        {rest.length > 0 && (
-          <details>
-            <summary>{count(rest.length)} more left out</summary>
-            <SentenceRows rows={rest.map(rowOf)} />
-          </details>
-        )}
-        {held.length > 0 && (
-          <details open={chosen !== undefined || undefined}>
-            <summary>{counted(held.length, "fact")} that the summary holds</summary>
-            <SentenceRows
-              rows={held.map((fact, choice) => ({ ...rowOf(fact), choice }))}
-              chosen={chosen}
-              choose={choose}
-            >
-              {chosen !== undefined && (
-                <p>
-                  <small>In the summary</small> <span dir="auto">{clipped(quotesOf(held[chosen]), LONGEST_QUOTE)}</span>
-                </p>
-              )}
-            </SentenceRows>
-          </details>
-        )}
-      </div>
+      <SentenceRows rows={omitted.slice(0, OMITTED_SHOWN).map(rowOf)} />
+      {rest.length > 0 && (
+        <details>
+          <summary>{count(rest.length)} more left out</summary>
+          <SentenceRows rows={rest.map(rowOf)} />
+        </details>
+      )}
+      {held.length > 0 && (
+        <details open={chosen !== undefined || undefined}>
+          <summary>{counted(held.length, "fact")} that the summary holds</summary>
+          <SentenceRows rows={held.map((fact, choice) => ({ ...rowOf(fact), choice }))} chosen={chosen} choose={choose}>
+            {chosen !== undefined && (
+              <p>
+                <small>In the summary</small> <span dir="auto">{clipped(quotesOf(held[chosen]), LONGEST_QUOTE)}</span>
+              </p>
+            )}
+          </SentenceRows>
+        </details>
+      )}
     </Panel>
   );
 }

@@ -21,12 +21,14 @@ const UNITS = ["summaries", "words"] as const;
 const ratio = (part: number, whole: number): number | undefined => (whole > 0 ? part / whole : undefined);
 const meanRisk = ({ riskSum, summaries }: Tally): number | undefined => ratio(riskSum, sum(summaries));
 const meanCoverage = ({ coverageSum, coverage }: Tally): number | undefined => ratio(coverageSum, sum(coverage));
+/** As `score` gives it, which is only from a checker's risks. */
+const meanSupport = (tally: Tally): number | undefined => (tally.claims > 0 ? 1 - Number(meanRisk(tally)) : undefined);
 
 export function Overview({ reviewed }: { reviewed: ReviewedRun }): VNode {
   const { whole, systems } = reviewed;
   const points = systems.map((tally) => ({
     system: tally.system,
-    support: 1 - Number(meanRisk(tally)),
+    support: Number(meanSupport(tally)),
     coverage: Number(meanCoverage(tally)),
   }));
   return (
@@ -132,7 +134,7 @@ function Systems({ systems, summaries }: ReviewedRun): VNode {
     <Table
       name="systems"
       title="Systems"
-      help="Over all the results. Systems compare fairly only if they summarized the same sources."
+      help="Means and shares over all the results. Systems compare fairly only if they summarized the same sources."
       rows={rows}
       columns={[
         {
@@ -144,9 +146,10 @@ function Systems({ systems, summaries }: ReviewedRun): VNode {
         ...filledColumns<Tally>(rows, [
           numberColumn("Summaries", ({ results }) => results, count),
           numberColumn("Mean risk", meanRisk, riskText),
-          numberColumn("Supported claims", ({ claims, supportedClaims }) => ratio(supportedClaims, claims), percent),
-          numberColumn("Mean coverage", meanCoverage),
+          numberColumn("Support", meanSupport),
+          numberColumn("Coverage", meanCoverage),
           numberColumn("Mean words", meanLength, (words) => count(Math.round(words))),
+          numberColumn("Supported claims", ({ claims, supportedClaims }) => ratio(supportedClaims, claims), percent),
           numberColumn("Flagged summaries", ({ summaries }) => flagged(summaries), percent),
           numberColumn("Flagged words", ({ words }) => flagged(words), percent),
           numberColumn("Cut sources", (tally) => (meanRisk(tally) === undefined ? undefined : tally.truncated), count),

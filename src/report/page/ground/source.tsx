@@ -1,5 +1,5 @@
 // The source, with the evidence for a claim or a word marked in it.
-import { type ComponentChildren, Fragment, type VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Evidence } from "../../../grounding/grounding.ts";
 import type { Span } from "../../../text/span.ts";
@@ -55,12 +55,12 @@ export function MarkedSource({ of, pointer, controls }: SourceProps): VNode {
         <Scroller label="Source">
           <div ref={text}>
             {(documents ?? [{ start: 0, end: source.length }]).map((document, i) => (
-              <Fragment key={i}>
+              <div key={i}>
                 {documents && <h3>Document {i + 1}</h3>}
                 <p class="passage" dir="auto">
                   {marked(source, document, [cited, wordMarks(words)])}
                 </p>
-              </Fragment>
+              </div>
             ))}
           </div>
         </Scroller>

@@ -1,5 +1,6 @@
 import { gridX, gridY } from "@observablehq/plot";
 import type { VNode } from "preact";
+import type { SystemTable } from "../../data.ts";
 import { fixed } from "../format.ts";
 import { Chart } from "../parts/chart.tsx";
 import { markers, seriesLook } from "../parts/markers.ts";
@@ -8,11 +9,18 @@ import { Term } from "../parts/term.tsx";
 /** Each has a look of its own, and a line of the legend. */
 const MOST_SYSTEMS = 49;
 
-export interface SystemPoint {
+interface SystemPoint {
   system: string;
   support: number;
   coverage: number;
 }
+
+export const scoredPoints = ({ systems }: SystemTable): SystemPoint[] =>
+  systems.map(({ system, means }) => ({
+    system: system ?? "(no system)",
+    support: means["scores.support.value"]?.value ?? Number.NaN,
+    coverage: means["scores.coverage.value"]?.value ?? Number.NaN,
+  }));
 
 /** A system can gain either by giving up the other, so they are read together. */
 export function SupportAndCoverage({ systems }: { systems: readonly SystemPoint[] }): VNode | null {
@@ -25,8 +33,8 @@ export function SupportAndCoverage({ systems }: { systems: readonly SystemPoint[
       title="Support and coverage"
       help={
         <>
-          Each system's mean <Term name="support" /> and <Term name="coverage" />. The top right is best. Short
-          summaries gain support, and long ones coverage.
+          Each system's mean <Term name="support" /> and <Term name="coverage" />. The top right is best. Longer
+          summaries cover more, so compare systems of like length.
         </>
       }
       description={points

@@ -24,7 +24,7 @@ export function groundViews({ run, reviewed, documents }: PageData): View[] {
   const view = (name: string, label: string, show: View["show"]): View => withCaveats(run.notes, { name, label, show });
   // A file may hold explanations too, whose view is the Document.
   const [name, label] = documents?.length ? ["check", "Check"] : ["document", "Document"];
-  const at = (index: number): Changes => ({ view: name, doc: index + 1, ...noChoice() });
+  const at = (index: number): Changes => ({ view: name, doc: index + 1, "risks-page": undefined, ...noChoice() });
   const document = view(name, label, () => <RankedDocument summaries={summaries} at={at} />);
   if (summaries.length === 1 && !run.sample) return [document];
   return [
@@ -74,7 +74,7 @@ function SameSource({ summaries, at, shown }: ListProps & { shown: ListedReview 
             value: ({ system, label }) => system ?? label,
             show: ({ system, label, index }) => (
               <a href={link(at(index))} aria-current={summaries[index] === shown}>
-                {shortId(system ?? label)}
+                {system ?? shortId(label)}
               </a>
             ),
           },

@@ -35,7 +35,7 @@ export function SentenceRows({ rows, chosen, choose, children }: SentenceRowsPro
       );
     }
     return (
-      <li key={i} class={choice === chosen ? "chosen" : undefined}>
+      <li key={i}>
         <button
           type="button"
           class="row"

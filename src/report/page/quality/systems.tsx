@@ -4,6 +4,7 @@ import type { SystemRow, SystemTable } from "../../data.ts";
 import { link, textAt } from "../address.ts";
 import { count, figureName, percent, pValue, signed } from "../format.ts";
 import { isTerm } from "../glossary.ts";
+import { SupportAndCoverage, scoredPoints } from "../ground/support-coverage.tsx";
 import { Select, Switch } from "../parts/controls.tsx";
 import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
 import { type Column, numberColumn, Table } from "../parts/table.tsx";
@@ -111,6 +112,7 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
           ...(compared ? tests : []),
         ]}
       />
+      <SupportAndCoverage systems={scoredPoints(table)} />
       <Verdicts table={table} figures={shown} />
       {bars.length > 0 && (
         <ErrorBars

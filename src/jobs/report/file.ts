@@ -1,0 +1,140 @@
+// The report of a file of results: what `--json` printed, or what the workbench saved. It is read once to see what it
+// holds, and then again for each kind of result, so memory stays bounded.
+import { basename } from "node:path";
+import { SumscopeError } from "../../errors.ts";
+import type { Row } from "../../records/formats/format.ts";
+import { openRows } from "../../records/formats/formats.ts";
+import { inUnit } from "../../records/offsets.ts";
+import { isObject } from "../../records/record.ts";
+import type { RunFacts } from "../../report/data.ts";
+import { modelsIn, originOf } from "../../report/origin.ts";
+import { sum } from "../../stats/describe.ts";
+import type { Content, Page } from "./content.ts";
+import { ALL_KINDS, type Kind, kindsOf } from "./kinds.ts";
+
+/** More would not fit in a notice. */
+const MOST_NAMED = 8;
+
+const UNSIGNED =
+  "This file has results with no signature. They do not say which models and settings made them, which caveats " +
+  "apply, or whether their run was finished.";
+
+interface Survey {
+  counts: Map<Kind, number>;
+  /** The first signature of each command. */
+  signatures: Map<string, string>;
+  models: Set<string>;
+  isMixed: boolean;
+  hasUnsigned: boolean;
+  /** A last line that cannot be read. */
+  cut?: Row;
+}
+
+export async function filePage(path: string): Promise<Page> {
+  const survey = await surveyOf(path);
+  const kinds = ALL_KINDS.filter((kind) => survey.counts.has(kind));
+  const contents: Content[] = [];
+  for (const kind of kinds) {
+    const { command, single, gather } = kind;
+    if (single && survey.counts.get(kind) !== 1)
+      throw new SumscopeError(`${path} holds several results of ${command}. Give each a file of its own.`);
+    const manifest = { command, settings: {} };
+    const content = await gather({ manifest, results: () => resultsOf(path, kind), analysis: () => undefined });
+    const rival = contents.findIndex((earlier) => viewsIn(earlier).some((name) => viewsIn(content).includes(name)));
+    if (rival >= 0) {
+      throw new SumscopeError(
+        `${path} mixes results of ${kinds[rival].command} and of ${command}. Give each a file of its own.`,
+      );
+    }
+    contents.push(content);
+  }
+
+  const sampled = contents.filter(({ shown, total }) => shown < total);
+  const signatures = [...survey.signatures.values()];
+  const run: RunFacts = {
+    title: basename(path),
+    command: `report ${basename(path)}`,
+    signature: signatures.length === 1 && !survey.isMixed && !survey.hasUnsigned ? signatures[0] : undefined,
+    settings: {},
+    notes: survey.hasUnsigned ? [UNSIGNED] : [],
+    cautions: [...cautionsOf(survey), ...contents.flatMap(({ cautions = [] }) => cautions)],
+    sample:
+      sampled.length === 0
+        ? undefined
+        : {
+            shown: sum(sampled.map(({ shown }) => shown)),
+            total: sum(sampled.map(({ total }) => total)),
+            chosenAs: sampled.length === 1 ? sampled[0].chosenAs : undefined,
+          },
+  };
+  const views = contents.flatMap((content) => viewsIn(content).map((name) => [name, content.views[name]]));
+  return { data: { run, ...Object.fromEntries(views) }, parts: contents.flatMap(({ parts = [] }) => parts) };
+}
+
+const viewsIn = ({ views }: Content): (keyof Content["views"])[] =>
+  (Object.keys(views) as (keyof Content["views"])[]).filter((name) => views[name] !== undefined);
+
+async function* rowsOf(path: string): AsyncGenerator<Row> {
+  // A lone object with one of these is a single result, and not a table of the records in one of its lists.
+  const columns = ["formatVersion", "resamples"];
+  for await (const rows of await openRows(path, { textField: "text", columns })) yield* rows;
+}
+
+async function* resultsOf(path: string, kind: Kind): AsyncGenerator<{ where: string; value: unknown }> {
+  for await (const { where, value } of rowsOf(path)) {
+    if (kindsOf(value).includes(kind)) yield { where, value: inUnit(value as object) };
+  }
+}
+
+async function surveyOf(path: string): Promise<Survey> {
+  const survey: Survey = {
+    counts: new Map(),
+    signatures: new Map(),
+    models: new Set(),
+    isMixed: false,
+    hasUnsigned: false,
+  };
+  for await (const row of rowsOf(path)) {
+    if (survey.cut) throw unreadable(survey.cut);
+    if (row.error && survey.counts.size === 0) throw unreadable(row);
+    if (row.error) survey.cut = row;
+    else addTo(survey, row);
+  }
+  if (survey.counts.size === 0) throw new SumscopeError(`${path} holds no results.`);
+  return survey;
+}
+
+const unreadable = ({ where, error }: Row): SumscopeError => new SumscopeError(`${where}: ${error?.message}`);
+
+function addTo(survey: Survey, { where, value }: Row): void {
+  const kinds = kindsOf(value);
+  if (kinds.length === 0) {
+    const fields = isObject(value)
+      ? ` (it has: ${Object.keys(value).slice(0, MOST_NAMED).join(", ") || "nothing"})`
+      : "";
+    throw new SumscopeError(
+      `${where} is not a result${fields}. Name a run folder, the JSON Lines that a command such as ground printed, ` +
+        "or those that the workbench saved.",
+    );
+  }
+  for (const kind of kinds) survey.counts.set(kind, (survey.counts.get(kind) ?? 0) + 1);
+  const origin = originOf(value as object);
+  survey.hasUnsigned ||= !("signature" in (value as object) || origin);
+  if (!origin) return;
+  for (const model of modelsIn(origin)) if (survey.models.size < MOST_NAMED) survey.models.add(model);
+  // Later ones are of what was added to the result, such as its citations.
+  const [signature] = origin.signatures;
+  const [command] = signature.split("|", 1);
+  if (!survey.signatures.has(command)) survey.signatures.set(command, signature);
+  survey.isMixed ||= survey.signatures.get(command) !== signature;
+}
+
+function cautionsOf({ cut, isMixed, models }: Survey): string[] {
+  const mixture =
+    `These results were made with different models or settings (${[...models].join(", ")}). ` +
+    "Each names its own, and figures over several mix them.";
+  return [
+    ...(cut ? ["The last line of the file cannot be read, and is left out. It may be cut off."] : []),
+    ...(isMixed ? [mixture] : []),
+  ];
+}
