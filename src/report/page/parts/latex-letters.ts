@@ -1,7 +1,7 @@
 // Users' text as LaTeX that pdflatex sets with no package. None of it can be a command, and none is left out.
 import { fittingGroups } from "./fitting-groups.ts";
 
-/** One character, with a width in ems that Computer Modern does not exceed. */
+/** One character, or what is never broken, with a width in ems that Computer Modern does not exceed. */
 export interface Letter {
   tex: string;
   width: number;
@@ -71,15 +71,19 @@ export function fragment(opening: readonly string[], body: string): string {
   return [...opening, ...(body.includes("\\unicodeor") ? [UNICODE_OR] : []), `${body}\n`].join("\n");
 }
 
-/** The words of a text, each with the space after it. */
-export function wordsOf<Each extends Letter>(letters: readonly Each[]): Each[][] {
-  const ends = [...letters.keys()].filter((i) => letters[i].tex === " " || i === letters.length - 1);
-  return ends.map((end, i) => letters.slice(i > 0 ? ends[i - 1] + 1 : 0, end + 1));
+/** Parts that each end with one of some marks, but for the last. */
+function splitAfter<Each extends Letter>(letters: readonly Each[], marks: readonly string[]): Each[][] {
+  return fittingGroups(letters, (part) => !marks.includes(part[part.length - 2].tex));
 }
 
-/** Lines no wider than `room`, but for a space at their end. A word is broken only if it fits on no line. */
+/** The words of a text, each with the space after it. */
+export const wordsOf = <Each extends Letter>(letters: readonly Each[]): Each[][] => splitAfter(letters, [" "]);
+
+/** Lines no wider than `room`, but for a space at their end. A word is broken only if it fits on no line, at a mark if it can be. */
 export function linesOf<Each extends Letter>(letters: readonly Each[], room: number): Each[][] {
   const fits = (line: Each[]): boolean => widthOf(line.at(-1)?.tex === " " ? line.slice(0, -1) : line) <= room;
-  const parts = wordsOf(letters).flatMap((word) => (fits(word) ? [word] : word.map((letter) => [letter])));
+  const parts = wordsOf(letters)
+    .flatMap((word) => (fits(word) ? [word] : splitAfter(word, ["/", "-", "\\_"])))
+    .flatMap((part) => (fits(part) ? [part] : part.map((letter) => [letter])));
   return fittingGroups(parts, (group) => fits(group.flat())).map((group) => group.flat());
 }

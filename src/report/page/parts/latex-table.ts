@@ -39,6 +39,10 @@ function textOf(node: Node): Text {
   if (!(node instanceof HTMLElement)) return lettersOf(node.textContent ?? "");
   const text = node.hidden ? [] : [...node.childNodes].flatMap(textOf);
   if (node.localName === "b") return text.map(({ tex, width }) => ({ tex, width: BOLD_WIDTH * width, bold: true }));
+  // An interval goes under its figure whole.
+  if (node.localName === "small" && node.closest("td.number")) {
+    return [{ tex: `\\mbox{${texOf(text)}}`, width: widthOf(text) }];
+  }
   return node.localName === "li" ? [...lettersOf(" • "), ...text] : text;
 }
 
@@ -64,8 +68,10 @@ function sized({ kind, cells }: LatexColumn): Sized {
   const widest = (texts: Text[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
   const unwrapped = widest(cells);
   // A heading may wrap to the width of what stands under it, in up to four lines.
-  const wanted = Math.max(widest(cells.slice(1)), widest(wordsOf(cells[0])), widthOf(cells[0]) / 4);
-  return { kind, cells, unwrapped, least: Math.min(wanted, NARROWEST[kind]) };
+  const body = kind === "number" ? cells.slice(1).flatMap(wordsOf) : cells.slice(1);
+  const wanted = Math.max(widest(body), widest(wordsOf(cells[0])), widthOf(cells[0]) / 4);
+  const unbreakable = widest(cells.flat().map((letter) => [letter]));
+  return { kind, cells, unwrapped, least: Math.max(unbreakable, Math.min(wanted, NARROWEST[kind])) };
 }
 
 /** The spare width goes first to the columns that need least of it to stay on one line. The others share the rest. */
