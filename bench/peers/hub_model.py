@@ -1,4 +1,4 @@
-"""Loads a summarizer in Transformers, with the task prefix and settings that its pipeline would apply."""
+"""Loads a summarizer in Transformers, with the task prefix and settings that its pipeline would apply. PEFT merges an adapter."""
 
 import os.path
 
@@ -13,14 +13,25 @@ CHAT_PROMPT = "Summarize the following text in a few sentences.\n\n"
 
 def load(name, threads):
     torch.set_num_threads(threads)
-    config = transformers.AutoConfig.from_pretrained(name)
+    is_adapter = transformers.utils.find_adapter_config_file(name) is not None
+    base = name
+    if is_adapter:
+        # Not every environment that uses this file has PEFT.
+        import peft
+
+        base = peft.PeftConfig.from_pretrained(name).base_model_name_or_path
+    config = transformers.AutoConfig.from_pretrained(base)
     kind = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
-    model = kind.from_pretrained(name, dtype=torch.float32).eval().requires_grad_(False)
+    model = kind.from_pretrained(base, dtype=torch.float32)
+    if is_adapter:
+        model = peft.PeftModel.from_pretrained(model, name).merge_and_unload()
+    model.eval().requires_grad_(False)
     settings = dict((getattr(config, "task_specific_params", None) or {}).get("summarization", {}))
     if not config.is_encoder_decoder:
         settings = {"prefix": CHAT_PROMPT, "max_new_tokens": 256}
     prefix = settings.pop("prefix", "")
-    return model, transformers.AutoTokenizer.from_pretrained(name), prefix, settings
+    has_tokenizer = not is_adapter or transformers.utils.has_file(name, "tokenizer_config.json")
+    return model, transformers.AutoTokenizer.from_pretrained(name if has_tokenizer else base), prefix, settings
 
 
 def encode(tokenizer, text, **options):
