@@ -4,8 +4,8 @@ import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/e
 import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../explain/modes.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { type Span, spanAt } from "../text/span.ts";
-import { findWords } from "../text/words.ts";
 import { formatNumber } from "./figures.ts";
+import { findWords, UNTAGGED } from "../text/words.ts";
 import { clipped, displayWidth, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 
@@ -27,7 +27,8 @@ const CITATIONS_SHOWN = 3;
 
 export function formatExplanation(explanation: Explanation, label: string): string {
   const { words, decisions, focus = [] } = explanation;
-  const content = words.filter(({ pos }) => CONTENT_TAGS.has(pos));
+  const isTagged = words.some(({ pos }) => pos !== UNTAGGED && pos !== "PUNCT");
+  const content = words.filter(({ pos }) => (isTagged ? CONTENT_TAGS.has(pos) : pos === UNTAGGED));
   const subjects = [
     ...content.map((word) => ({
       name: word.text,
@@ -150,7 +151,8 @@ export function formatShares({ all, byPos }: ModeTally): string {
     String(totalOf(counts)),
     ...MODES.map((mode) => `${Math.round((100 * counts[mode]) / (totalOf(counts) || 1))}%`),
   ];
-  const commonestFirst = [...byPos].sort(([, a], [, b]) => totalOf(b) - totalOf(a));
+  const byTag = byPos.size === 1 && byPos.has(UNTAGGED) ? [] : [...byPos];
+  const commonestFirst = byTag.sort(([, a], [, b]) => totalOf(b) - totalOf(a));
   const key = MODES.map((mode) => `${paint(LOOKS[mode].style, LOOKS[mode].label.padEnd(3))}${LOOKS[mode].meaning}`);
   return [
     formatTable([["Part of speech", "Words", ...MODES], row(["All", all]), ...commonestFirst.map(row)]),

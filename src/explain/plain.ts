@@ -1,15 +1,15 @@
 import { METHODS } from "../attribution/methods.ts";
 import type { CanFrame } from "../models/capabilities.ts";
 import { cutPoint } from "../scoring/tokens.ts";
-import { splitSentences } from "../text/sentences.ts";
+import { type Splitter, splitSentences } from "../text/sentences.ts";
 import type { Span } from "../text/span.ts";
 import type { Document, Preset } from "./preset.ts";
 
 /** The method as its authors present it: two models, their own distributions, and the checkpoint's own settings. */
-export function plainPreset(model: CanFrame): Preset {
+export function plainPreset(model: CanFrame, splitter: Splitter = splitSentences): Preset {
   return {
     scorer: (summarizer) => summarizer,
-    document: (source) => plainDocument(model, source),
+    document: (source) => plainDocument(model, source, splitter(source)),
     shorten: (frame) => frame,
     generation: {},
     restartsProbes: true,
@@ -20,10 +20,10 @@ export function plainPreset(model: CanFrame): Preset {
   };
 }
 
-function plainDocument(model: CanFrame, source: string): Document {
+function plainDocument(model: CanFrame, source: string, all: Span[]): Document {
   const frame = model.frame(source);
   const seen = cutPoint(frame) ?? source.length;
-  const sentences = splitSentences(source)
+  const sentences = all
     .filter(({ start }) => start < seen)
     .map(({ start, end }) => ({ start, end: Math.min(end, seen) }));
   return {

@@ -3,7 +3,8 @@ import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../errors.ts";
 import type { CanDifferentiate, CanFrame, CanScore, Model } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
-import { splitSentences } from "../text/sentences.ts";
+import type { Splitter } from "../text/sentences.ts";
+import type { Span } from "../text/span.ts";
 import { createCleaner } from "./cleaning.ts";
 import type { Document, Preset } from "./preset.ts";
 
@@ -13,12 +14,12 @@ const ENOUGH_TOKENS = 600;
 const SHORTENED_TOKENS = 500;
 
 /** The method as its authors' code runs it, less the accidents that docs/explain.md lists. */
-export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate): Preset {
+export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate, splitter: Splitter): Preset {
   const newline = pieceId(model, "Ċ");
   pieceId(model, "<s>");
   return {
     scorer: (summarizer) => summarizer.startingWith([pieceId(summarizer, "<s>")]),
-    document: (source) => releasedDocument(model, source, newline),
+    document: (source) => releasedDocument(model, source, splitter(source), newline),
     shorten,
     generation: { numBeams: 10, maxLength: 50, earlyStopping: true },
     infilling: { afterMask: ["Ġ"], whenEmpty: ["<s>"] },
@@ -40,9 +41,8 @@ function pieceId({ name, tokenizer, layers }: Model & CanDifferentiate, piece: s
 }
 
 /** Sentences are tokenized one by one, cut to length, and joined by line breaks. */
-function releasedDocument(model: Model & CanFrame, source: string, newline: number): Document {
+function releasedDocument(model: Model & CanFrame, source: string, all: Span[], newline: number): Document {
   const empty = model.frame("");
-  const all = splitSentences(source);
   const kept: PlacedToken[][] = [];
   let [count, truncated] = [0, false];
   for (const { start, end } of all.slice(0, MOST_SENTENCES)) {

@@ -1,11 +1,11 @@
 import type { Tokenizer } from "../checkpoint/tokenizer.ts";
 import { spanAt } from "../text/span.ts";
-import type { TaggedWord } from "../text/words.ts";
+import { type TaggedWord, UNTAGGED } from "../text/words.ts";
 import type { Decision, Word } from "./explanation.ts";
 
 /** The tag of the word that a token starts in. A token of white space goes with the word after it. */
 export function posAt(words: readonly TaggedWord[], start: number): string {
-  return words[spanAt(words, start)]?.pos ?? "X";
+  return words[spanAt(words, start)]?.pos ?? UNTAGGED;
 }
 
 export function wordsOf(

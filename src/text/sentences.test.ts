@@ -16,8 +16,27 @@ test.each([
   expect(split(sentences.join(" "))).toEqual(sentences);
 });
 
-test("splits sentences that have no space between them", () => {
-  expect(split("今日は雨。明日は晴れ。")).toEqual(["今日は雨。", "明日は晴れ。"]);
+test.each([
+  ["Japanese", "", ["今日は雨。", "明日は晴れ。"]],
+  ["Japanese with full-width points", "", ["気温は３．５度だった．", "「寒い」と彼は言った｡", "明日は晴れ．"]],
+  ["Chinese with ASCII marks", "", ["渡轮停运了吗?", "是的!!", "详见例子.com/搜索?q=1。", "“谢谢。”"]],
+  ["Hindi", " ", ["आज बारिश हुई।", "क्या कल धूप होगी?", "बी.जे.पी ने कहा॥", "अच्छा।"]],
+  ["Hindi without spaces", "", ["आज बारिश हुई।", "कल धूप होगी।"]],
+  ["Arabic", " ", ["قال د. أحمد إن العبارة توقفت.", "متى تعود؟", "بعد ثلاثة أسابيع."]],
+  ["Urdu", " ", ["آج بارش ہوئی۔", "اس نے خریدا iPhone۔", "کل دھوپ ہوگی۔"]],
+  ["Amharic, Armenian and Burmese", " ", ["ዛሬ ዘነበ።", "Այսօր անձրև է։", "ဒီနေ့ မိုးရွာတယ်။", "ነገ ፀሐይ ይሆናል።"]],
+  ["Russian", " ", ["А. С. Пушкин родился в Москве.", "«Правда?» спросил он."]],
+  ["English beside Urdu", " ", ['Dr. Lee said "Привет!" and left‼ for the U.S. Army.', "آج بارش ہوئی۔", "It rained."]],
+  [
+    "Thai",
+    " ",
+    [
+      "นายสมชาย ใจดี กล่าวว่าเรือข้ามฟากไปยังเกาะจะหยุดให้บริการในวันอาทิตย์นี้",
+      "วิศวกรคาดว่าการซ่อมแซมจะใช้เวลา 3 สัปดาห์และเรือลำเล็ก ๆ จะรับส่งผู้โดยสาร ทุกวัน",
+    ],
+  ],
+])("splits %s", (_, gap, sentences) => {
+  expect(split(sentences.join(gap))).toEqual(sentences);
 });
 
 test("a line break ends a sentence, and blank lines are none", () => {

@@ -1,5 +1,7 @@
 import type { WinkMethods } from "wink-nlp";
-import type { Span } from "./span.ts";
+import { isEnglishSummary } from "./language.ts";
+import { segmentWords, wordsOfRun } from "./scripts.ts";
+import { type Span, spansOf } from "./span.ts";
 
 export interface TaggedWord extends Span {
   /** A Universal POS tag, such as NOUN or PUNCT. */
@@ -14,6 +16,17 @@ let tagger: Promise<WinkMethods> | undefined;
 async function loadTagger(): Promise<WinkMethods> {
   const [wink, model] = await Promise.all([import("wink-nlp"), import("wink-eng-lite-web-model")]);
   return wink.default(model.default, ["sbd", "pos"]);
+}
+
+/** The tag of a word that is not English, as of any other that has no part of speech. */
+export const UNTAGGED = "X";
+
+/** A summary's words and punctuation. The tagger knows only English, so words in other languages are left untagged. */
+export async function tagSummary(summary: string, source: string): Promise<TaggedWord[]> {
+  if (isEnglishSummary(summary, source)) return tagWords(summary);
+  return segmentWords(summary).map(({ start, end }) => {
+    return { start, end, pos: /^[\p{P}\p{Cf}]+$/u.test(summary.slice(start, end)) ? "PUNCT" : UNTAGGED };
+  });
 }
 
 /** The words and punctuation of a text, with English tags. */
@@ -45,8 +58,8 @@ function continuesWord(text: string, position: number): boolean {
 
 /** Runs of letters and digits with the marks that join them, as in "2,500" or "o'clock", and single symbols. */
 export function findWords(text: string): Span[] {
-  const words = text.matchAll(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[-'’.,:][\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*|\p{S}/gu);
-  return Array.from(words, ({ 0: word, index }) => ({ start: index, end: index + word.length }));
+  const runs = spansOf(text, /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[-'’.,:][\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*|\p{S}/gu);
+  return runs.flatMap((run) => wordsOfRun(text, run));
 }
 
 /** Runs of characters between white space. */

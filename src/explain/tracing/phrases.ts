@@ -1,9 +1,13 @@
 // The phrases in which a model's words owe more to its training than to the source.
-import type { Span } from "../../text/span.ts";
+import { UNSPACED, wordsOfRun } from "../../text/scripts.ts";
+import { type Span, spansOf } from "../../text/span.ts";
 import type { Decision, Mode, Word } from "../explanation.ts";
 
-/** Runs of letters and digits, and single marks. Phrases match in these, whatever the white space between them. */
-const UNIT = /[\p{L}\p{N}\p{M}]+|\S/gu;
+/**
+ * Runs of letters and digits, single marks, and single characters of scripts without spaces. Phrases match in these,
+ * whatever the white space between them.
+ */
+const UNIT = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+|\S`, "gu");
 
 export interface Unit extends Span {
   text: string;
@@ -32,7 +36,7 @@ export interface Phrase {
 
 export interface PhraseSettings {
   modes: readonly Mode[];
-  /** Space-delimited words before the traced one. */
+  /** Words before the traced one: runs between spaces, in the scripts that have them. */
   context: number;
   ignoreCase: boolean;
 }
@@ -57,15 +61,16 @@ export class PhraseTally {
     const seen = new Set<Phrase>();
     for (const word of words.filter(({ mode, pos }) => modes.includes(mode) && pos !== "PUNCT")) {
       const own = units.filter(({ start, end }) => end > word.start && start < word.end);
-      const before = [...summary.slice(0, own[0]?.start ?? 0).matchAll(/\S+/g)].slice(-context);
+      const runs = spansOf(summary.slice(0, own[0]?.start ?? 0), /\S+/g).slice(-context);
+      const before = runs.flatMap((run) => wordsOfRun(summary, run)).slice(-context);
       if (before.length === 0) continue;
 
-      const [start, end] = [before[0].index, own[own.length - 1].end];
+      const [start, end] = [before[0].start, own[own.length - 1].end];
       const within = units.filter((unit) => unit.start >= start && unit.end <= end);
       const key = JSON.stringify([word.mode, within.length - own.length, within.map(({ text }) => text)]);
       const phrase = this.phrases.get(key) ?? {
         phrase: summary.slice(start, end).replace(/\s+/g, " "),
-        context: before.join(" "),
+        context: summary.slice(start, before[before.length - 1].end).replace(/\s+/g, " "),
         mode: word.mode,
         count: 0,
         documents: 0,

@@ -26,7 +26,7 @@ import { RULES, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { toUtf16 } from "../../text/code-points.ts";
-import { tagWords } from "../../text/words.ts";
+import { tagSummary, tagWords } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { staleFindings } from "../run/stale-findings.ts";
@@ -60,6 +60,8 @@ export interface Explainer {
   preset: Preset;
   settings: ExplainSettings;
   description: RunDescription;
+  /** Under rules 1, a summary in any language got English tags. */
+  tag: typeof tagSummary;
 }
 
 export async function prepareExplainer(
@@ -77,7 +79,7 @@ export async function prepareExplainer(
   const models = { summarizer: identityOf(summarizer), lm: identityOf(lm), ...(other && { other: identityOf(other) }) };
   const signature = signatureOf("explain", models, settings);
   const description = { command: "explain", signature, settings, models, notes: caveat ? [caveat] : [] };
-  return { models: { summarizer, lm, other }, preset, settings, description };
+  return { models: { summarizer, lm, other }, preset, settings, description, tag: rules > 1 ? tagSummary : tagWords };
 }
 
 export async function explainRecord(
@@ -108,7 +110,7 @@ export async function explainRecord(
   const restarted = settings.probePrefix === "sentence" ? restartedCues(summary, tokenizer) : [];
   const probes = await probe(ablated, { steps: settings.probe ? steps : [], restarted, mostPairs }, observer);
 
-  const tagged = await tagWords(summary.text);
+  const tagged = await explainer.tag(summary.text, source);
   const decisions = summary.tokens.map(({ id, start, end }, step): Decision => {
     const { topToken: _, ...ablation } = ablations[step];
     const placed = { token: id, text: summary.text.slice(start, end), start, end, pos: posAt(tagged, start) };

@@ -18,6 +18,7 @@ import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { checkOptions } from "../run/check-options.ts";
 import { type InputSettings, inputSettingsOf } from "../run/signature.ts";
+import { splitterUnder } from "../run/task.ts";
 
 export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observer {
   /** The pre-trained language model, as a Hub id or a folder. By default, the summarizer's parent. */
@@ -136,7 +137,7 @@ export function resolveSettings(
   rules: number,
 ): { preset: Preset; settings: ExplainSettings } {
   const checked = checkExplainOptions(options);
-  const preset = PRESETS[checked.preset](model);
+  const preset = PRESETS[checked.preset](model, splitterUnder(rules));
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
   const probing = checked.probe && preset.restartsProbes && rules > 1 && { probePrefix: "sentence" as const };

@@ -1,4 +1,5 @@
 // From records to the models' findings, for `ground`, `fit` and `score`.
+
 import type { ScoredSummary } from "../../grounding/facts.ts";
 import { type Analyses, type FindingsRequest, frameOf, scoreSummaries, tokensOf } from "../../grounding/findings.ts";
 import { type Passage, readSource, readSummary, sourceReader } from "../../grounding/passage.ts";
@@ -10,6 +11,7 @@ import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { groupBy } from "../../stats/describe.ts";
+import type { Splitting } from "../../text/sentences.ts";
 import { atRecord, mapRecords } from "../run/all-records.ts";
 import { identityOf, type ModelIdentity } from "../run/signature.ts";
 
@@ -25,12 +27,12 @@ export interface ModelScorer {
 export async function prepareModelScorer(
   summarizer: Summarizer,
   asked: { lm?: string } & Analyses,
-  observer: Observer,
+  options: Observer & Splitting,
 ): Promise<ModelScorer> {
-  const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, observer);
+  const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, options);
   if (lm) matchVocabularies(summarizer, lm);
   const request = { ...asked, summarizer, lm };
-  const read = sourceReader();
+  const read = sourceReader(options.splitter);
   let warnedOf: Passage | undefined;
   return {
     request,

@@ -1,7 +1,7 @@
 import { type Checker, loadChecker } from "../../entailment/checker.ts";
 import type { Grounding } from "../../grounding/grounding.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf, splitterUnder, underRules } from "../run/task.ts";
 import { summaryRule } from "../run/whose-summary.ts";
 import { type CheckOptions, checkerGrounder } from "./by-checker.ts";
 import { summarizerGrounder } from "./by-summarizer.ts";
@@ -22,7 +22,7 @@ export function createTask(load: Load, options: GroundTaskOptions): BatchTask<In
         typeof options.checker === "string" ? await loadChecker(options.checker, options) : options.checker;
       const grounder = await (checker
         ? checkerGrounder(checker, options)
-        : summarizerGrounder(underRules(await load(), terms), options));
+        : summarizerGrounder(underRules(await load(), terms), { ...options, splitter: splitterUnder(terms?.rules) }));
       return {
         description: grounder.description,
         work: async (record, label) => ({

@@ -1,4 +1,5 @@
 // The features that need the source, and perhaps a model, for `fit` and `score`.
+
 import { option, UsageError } from "../../errors.ts";
 import type { ScoredSummary } from "../../grounding/facts.ts";
 import { modelFeatures, needsOf } from "../../grounding/model-features.ts";
@@ -11,6 +12,7 @@ import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
+import type { Splitting } from "../../text/sentences.ts";
 import { coefficientsFor, mismatchOf } from "../ground/coefficients.ts";
 import { type ModelScorer, prepareModelScorer, scoreRecords } from "../ground/model-scorer.ts";
 
@@ -48,15 +50,15 @@ export interface FeatureExtractor extends Partial<Pick<ModelScorer, "models" | "
 export async function prepareExtractor(
   requests: readonly FeatureRequest[],
   model: Summarizer | undefined,
-  observer: Observer,
+  options: Observer & Splitting,
 ): Promise<FeatureExtractor> {
   const names = requests.flatMap((request) => request.names).filter(needsModel);
-  if (!model || names.length === 0) return withoutModel(requests);
+  if (!model || names.length === 0) return withoutModel(requests, options);
   const lms = [...new Set(requests.flatMap(({ lm }) => lm ?? []))];
   if (lms.length > 1) {
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
   }
-  const scorer = await prepareModelScorer(model, { ...needsOf(names), lm: lms[0] }, observer);
+  const scorer = await prepareModelScorer(model, { ...needsOf(names), lm: lms[0] }, options);
   const fill = (examined: ScoredSummary): Promise<Features[]> => {
     const own = fromSource(examined.source, examined.summary, requests);
     return Promise.all(
@@ -74,8 +76,8 @@ export async function prepareExtractor(
   };
 }
 
-function withoutModel(requests: readonly FeatureRequest[]): FeatureExtractor {
-  const read = sourceReader();
+function withoutModel(requests: readonly FeatureRequest[], { splitter }: Splitting): FeatureExtractor {
+  const read = sourceReader(splitter);
   async function extract(record: InputRecord): Promise<Features[]> {
     const source = await read(sourceOf(record));
     const summary = readSummary(summaryOf(record), source);

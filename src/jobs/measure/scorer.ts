@@ -12,6 +12,7 @@ import { createRouge } from "../../quality/rouge/rouge.ts";
 import { cleaningSignature, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
 import { findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
 import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
+import type { Splitting } from "../../text/sentences.ts";
 import { VERSION } from "../../version.ts";
 import type { MetricOptions, MetricScores, Metrics } from "./metrics/metric.ts";
 
@@ -61,20 +62,21 @@ export interface Scorer {
 }
 
 /** `others` are the metrics besides ROUGE. They are handed in, so that plain ROUGE starts without importing them. */
-export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
+export function scorerOf(options: ScoreOptions & Splitting, others: Metrics): Scorer {
   const [settings, warn] = [rougeSettings(options), warnerOf(options)];
+  const { splitter } = options;
   const asked = options.metrics ?? (others.size > 0 ? [] : PROFILES[settings.profile].defaultMetrics);
   const metrics = [...new Set([...asked, ...others.keys()])];
   const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
-  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn)] as const);
+  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn, splitter)] as const);
   const usesFeatures = options.features || options.nouveau;
   const usesRouge = variants.length > 0 || usesFeatures || predictors.length > 0;
   if (!usesRouge && others.size === 0)
     throw new UsageError("There is nothing to score. Name a metric, such as rouge2.");
 
-  const rouge = createRouge(variants, settings);
-  const featurize = usesFeatures ? createFeaturizer(settings) : undefined;
+  const rouge = createRouge(variants, { ...settings, splitter });
+  const featurize = usesFeatures ? createFeaturizer({ ...settings, splitter }) : undefined;
   const seesSentences = options.features || variants.some((name) => measureNamed(name, settings.profile).seesSentences);
   const wordingMetrics = [...others].filter(([, each]) => each.comparesWording).map(([name]) => name);
   warnOfRougeSettings(settings, wordingMetrics, warn);

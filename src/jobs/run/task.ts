@@ -1,4 +1,5 @@
 // What a command that works record by record gives to a run, or to a worker.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Summarizer } from "../../models/summarizer.ts";
@@ -6,6 +7,7 @@ import { type Observer, warn } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { Recipe } from "../../runs/queue-connection.ts";
 import type { RecordJob, RecordTask, RunTerms } from "../../runs/run-records.ts";
+import { type Splitter, splitAtCommonMarks, splitSentences } from "../../text/sentences.ts";
 
 /** Is called at the first usable record, so that a wrong input is reported before a model loads. */
 export type Load = () => Promise<Summarizer>;
@@ -28,6 +30,11 @@ export interface BatchTask<Result extends object> extends RecordTask<Result> {
 /** The model with the generation settings that a run began with. */
 export function underRules(model: Summarizer, terms: RunTerms | undefined): Summarizer {
   return terms?.rules === 1 && model.formerGeneration ? { ...model, generation: model.formerGeneration } : model;
+}
+
+/** How a run divides texts into sentences. Under rules 1, most other scripts' marks ended none. */
+export function splitterUnder(rules: number | undefined): Splitter {
+  return rules === 1 ? splitAtCommonMarks : splitSentences;
 }
 
 /** The same observer, naming a record in all that it is told. */

@@ -7,9 +7,10 @@ import { referencesOf, summaryOf } from "../../records/fields.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
+import type { Splitter } from "../../text/sentences.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
-import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
+import { type BatchTask, type Load, recipeOf, splitterUnder } from "../run/task.ts";
 import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & {
@@ -33,7 +34,11 @@ export function scoreTask(
   const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
   const waits = needsSource || [...others.values()].some((metric) => metric.load);
   // Whoever scores by the source may well have no references.
-  const scorer = scorerOf({ ...options, metrics: options.metrics ?? (needsSource ? [] : undefined) }, others);
+  const asked = options.metrics ?? (needsSource ? [] : undefined);
+  // A run's rules are known only once it starts.
+  let rules: number | undefined;
+  const splitter: Splitter = (text) => splitterUnder(rules)(text);
+  const scorer = scorerOf({ ...options, metrics: asked, splitter }, others);
   const { metrics, signature } = scorer;
   const hasRouge = metrics.length > others.size;
   const needsSummary = hasRouge || features || nouveau || Object.keys(predictors).length > 0;
@@ -59,12 +64,13 @@ export function scoreTask(
       for (const metric of others.values()) metric.check(record, options);
     },
     corpus: signed,
-    async start(_terms, wholeInput) {
+    async start(terms, wholeInput) {
+      rules = terms?.rules;
       // Each is imported only when needed, so that plain scoring starts quickly.
       if (withCorpus) corpus = (await import("./corpus.ts")).corpusOf(options, others);
       const job = waits
         ? await (await import("./with-models.ts")).startWithModels(scorer, description, {
-            ...{ options, others, wholeInput },
+            ...{ options: { ...options, splitter }, others, wholeInput },
             source: needsSource ? { model: await load?.() } : undefined,
           })
         : { description, work: scorer.score };

@@ -1,10 +1,12 @@
 // `score`'s work on one record, when a metric or a feature has to be waited for.
+
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { cleanRecord } from "../../quality/cleaning.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { differenceBetween, type RunDescription } from "../../runs/manifest.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
+import type { Splitting } from "../../text/sentences.ts";
 import { type Findings, type LoadedMetrics, loadMetrics } from "../measure/metrics/load.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
@@ -15,7 +17,7 @@ import type { WholeInput } from "../run/task.ts";
 const FINDINGS = "sumscope:firstPass";
 
 interface Setup {
-  options: ScoreOptions & Observer & { lm?: string };
+  options: ScoreOptions & Observer & Splitting & { lm?: string };
   others: Metrics;
   /** A worker has none. */
   wholeInput?: WholeInput;

@@ -1,4 +1,5 @@
 // The features that `score` shows, or that its predictors use, which need the source.
+
 import { UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
@@ -6,6 +7,7 @@ import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import type { Splitting } from "../../text/sentences.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
 import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { Measured, ScoreOptions } from "../measure/scorer.ts";
@@ -15,7 +17,7 @@ import { labelled } from "../run/task.ts";
 export async function sourceFeatures(
   description: RunDescription,
   model: Summarizer | undefined,
-  options: ScoreOptions & Observer & { lm?: string },
+  options: ScoreOptions & Observer & Splitting & { lm?: string },
 ): Promise<{ description: RunDescription; measure(record: InputRecord, label: string): Promise<Measured> }> {
   const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
   const notes: string[] = [];

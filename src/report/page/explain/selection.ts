@@ -5,7 +5,7 @@ import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
 import { type Changes, choiceAt, indexAt } from "../address.ts";
 
-const TELLING_TAGS = ["NOUN", "PROPN", "VERB", "NUM"];
+const TELLING_TAGS = ["NOUN", "PROPN", "VERB", "NUM", "X"];
 const LEAST_PROBE = 0.05;
 
 export const READINGS = ["modes", "citations"] as const;
