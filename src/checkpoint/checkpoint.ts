@@ -77,7 +77,11 @@ async function loadAdapted(
   const files = overBase(repository, base);
   const outline = await outlineOf(
     files,
-    { name, config: { ...described.config, ...adapter.config }, baseModel: async () => location },
+    {
+      name,
+      config: { ...described.config, ...(await adapter.changesTo(described.config)) },
+      baseModel: async () => location,
+    },
     async () => (await readChatTemplate(files)) ?? readChatTemplate(base),
     checks,
   );

@@ -164,7 +164,7 @@ test("a decoder-only adapter's language model is its base, and an encoder-decode
   const languageModelOf = async (folder) => {
     const notes = [];
     const options = { methods: [], probe: false, onWarning() {}, onNote: (note) => notes.push(note) };
-    await explain(await loadTiny(folder), { source, summary: "The ferry." }, options);
+    await explain(await loadTiny(folder, { onWarning() {} }), { source, summary: "The ferry." }, options);
     return /Language model: (.*?), /.exec(notes.join("\n"))?.[1];
   };
   expect(await languageModelOf(adapter("one-side"))).toBe(family("qwen2"));

@@ -12,13 +12,16 @@ import { type Adapter, changesOf, vocabularyOf } from "./changes.ts";
 import { ADAPTER_CONFIG, type AdapterConfig, unsupportedAdapter } from "./config.ts";
 import { mergeInto } from "./merge.ts";
 
+/** The parts of Gemma 3 that no text passes through. */
+const FOR_IMAGES = /\.(?:vision_tower|multi_modal_projector)\./;
+
 const Labels = z.object({ id2label: z.unknown().optional() });
 
 export interface LoadedAdapter {
   /** Of its weights, and of the settings by which they are applied. */
   digest: string;
   /** The fields of the base's config.json that it changes. */
-  config: Record<string, unknown>;
+  changesTo(base: Record<string, unknown>): Promise<Record<string, unknown>>;
   applyTo(base: Weights, baseName: string): Promise<Weights>;
 }
 
@@ -31,14 +34,15 @@ export async function loadAdapter(
   const files = await findWeightFiles(repository, ["adapter_model.safetensors", "adapter_model.bin"], (tensor) => {
     throw unsupportedAdapter(name, `holds ${tensor} in a type other than fp32, fp16 or bf16`);
   });
-  const adapter = { name, config, tensors: new Map((await asFloat32(files, observer)).flatMap(storedIn)) };
+  const tensors = (await asFloat32(files, observer)).flatMap(storedIn).filter(([key]) => !FOR_IMAGES.test(key));
+  const adapter = { name, config, tensors: new Map(tensors) };
   if (adapter.tensors.size === 0) throw new SumscopeError(`The adapter ${name} holds no tensors. Save it again.`);
   await warnOfWholeWeights(repository, observer);
   const digest = await digestOf(files, config);
 
   return {
     digest,
-    config: await configChanges(repository, adapter),
+    changesTo: (base) => configChanges(repository, adapter, base),
     async applyTo(weights, baseName) {
       const { base, changes, tiedUpdates } = changesOf(adapter, weights.places, baseName);
       if (tiedUpdates.length > 0) {
@@ -69,12 +73,17 @@ async function digestOf(files: WeightFile[], config: AdapterConfig): Promise<str
   return hash.digest("hex");
 }
 
-/** PEFT does not save a new classifier's labels, so they are read from a config.json beside the adapter. */
-async function configChanges(repository: Repository, adapter: Adapter): Promise<Record<string, unknown>> {
+async function configChanges(
+  repository: Repository,
+  adapter: Adapter,
+  { text_config: textPart }: Record<string, unknown>,
+): Promise<Record<string, unknown>> {
   const vocabulary = vocabularyOf(adapter);
+  const resized = vocabulary ? { vocab_size: vocabulary } : {};
+  // PEFT does not save a new classifier's labels, so they are read from a config.json beside the adapter.
   const classifier = adapter.config.task_type === "SEQ_CLS" && {
     architectures: ["PeftModelForSequenceClassification"],
     ...(await readJson(repository, "config.json", Labels)),
   };
-  return { ...(vocabulary && { vocab_size: vocabulary }), ...classifier };
+  return { ...(textPart ? { text_config: { ...textPart, ...resized } } : resized), ...classifier };
 }
