@@ -261,6 +261,18 @@ test.skipIf(!SERVER)("a worker that is killed during a record takes its child wi
   await expect.poll(state, { timeout: 100_000 }).toMatch(/^(Z|$)/);
 });
 
+test.skipIf(!SERVER)("a worker in another folder goes on with an adapter's run, and finds its base", async () => {
+  const { queue, startWorker } = await startQueue();
+  const folder = scratchFolder();
+  startWorker({ cwd: folder });
+  const command = ["explain", tiny("documents.jsonl"), "--model", "t5", "--no-probe", "--method", "none"];
+  const explain = (...flags) =>
+    sumscope([...command, "--out", join(folder, "run"), ...flags], { cwd: fixture("adapters") });
+  await explain("--limit", "1", "--threads", "1");
+  const { status, stderr } = await explain("--limit", "2", "--queue", queue);
+  expect([status, countResults(join(folder, "run"))], stderr).toEqual([0, 2]);
+});
+
 test("an address that is not Redis's is a wrong usage", async () => {
   expect(await sumscope(["worker", "--queue", "somewhere"])).toMatchObject({
     status: 2,
