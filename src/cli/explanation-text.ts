@@ -4,8 +4,8 @@ import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/e
 import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../explain/modes.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { type Span, spanAt } from "../text/span.ts";
-import { formatNumber } from "./figures.ts";
 import { findWords, UNTAGGED } from "../text/words.ts";
+import { formatNumber } from "./figures.ts";
 import { clipped, displayWidth, oneLine, paint, type Style } from "./styled-text.ts";
 import { formatTable } from "./table.ts";
 
