@@ -55,9 +55,10 @@ latexTest("the check itself sees a table that is too wide, and a character that 
 
 test("a table that is split keeps every cell beside its row's name, and text keeps its meaning", () => {
   const columns = Array.from({ length: 12 }, (_, i) => column("number", `metric${i}`, `0.${i}001`));
-  const tex = latexColumns([column("text", "System", "≥ 中 --x"), ...columns]);
+  const tex = latexColumns(columns.toSpliced(1, 0, column("text", "System", "≥ 中 --x")));
   const rows = tex.match(/(?<=\\midrule\n).*(?= \\\\)/g).map((row) => row.split(" & "));
   expect(rows.length).toBeGreaterThan(1);
-  expect(rows.flatMap((cells) => cells.slice(1))).toEqual(columns.map((_, i) => `0.${i}001`));
-  for (const [name] of rows) expect(name).toContain(String.raw`\unicodeor{≥}{$\geq$} \unicodeor{中}{[U+4E2D]} -{}-x`);
+  const isName = (cell) => cell.includes(String.raw`\unicodeor{≥}{$\geq$} \unicodeor{中}{[U+4E2D]} -{}-x`);
+  expect(rows.flat().filter((cell) => !isName(cell))).toEqual(columns.map((_, i) => `0.${i}001`));
+  expect(rows.filter((cells) => !cells.some(isName))).toEqual([]);
 });

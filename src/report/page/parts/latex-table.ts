@@ -1,5 +1,5 @@
 // Tables that fit the page of a plain article with booktabs alone. Text wraps. What is still too wide or too long goes
-// on in a further tabular, which repeats the first column or the heading.
+// on in a further tabular, which repeats the rows' names or the heading.
 import { sum } from "../../../stats/describe.ts";
 import { fittingGroups } from "./fitting-groups.ts";
 import { fragment, type Letter, lettersOf, linesOf, texOf, widthOf, wordsOf } from "./latex-letters.ts";
@@ -38,7 +38,8 @@ export function latexTable(body: HTMLElement): string {
 function textOf(node: Node): Text {
   if (!(node instanceof HTMLElement)) return lettersOf(node.textContent ?? "");
   const text = node.hidden ? [] : [...node.childNodes].flatMap(textOf);
-  if (node.localName === "b") return text.map(({ tex, width }) => ({ tex, width: BOLD_WIDTH * width, bold: true }));
+  if (["b", "mark"].includes(node.localName))
+    return text.map(({ tex, width }) => ({ tex, width: BOLD_WIDTH * width, bold: true }));
   // An interval goes under its figure whole.
   if (node.localName === "small" && node.closest("td.number")) {
     return [{ tex: `\\mbox{${texOf(text)}}`, width: widthOf(text) }];
@@ -52,12 +53,16 @@ function tidied(text: Text): Text {
 }
 
 export function latexColumns(columns: readonly LatexColumn[]): string {
-  const [first, ...others] = columns.map(sized);
+  const all = columns.map(sized);
+  // A figure, such as the risk that leads a ranking, does not name its row.
+  const names = (all[0].kind === "number" && all.find(({ kind }) => kind === "text")) || all[0];
   const groups = fittingGroups(
-    others,
-    (group) => sum(group.map(({ least }) => least + BETWEEN_COLUMNS)) <= PAGE.width - first.least,
+    all.filter((column) => column !== names),
+    (group) => sum(group.map(({ least }) => least + BETWEEN_COLUMNS)) <= PAGE.width - names.least,
   );
-  const tabulars = groups.flatMap((group) => tabularsOf([first, ...group]));
+  const tabulars = groups.flatMap((group) =>
+    tabularsOf(all.filter((column) => column === names || group.includes(column))),
+  );
   return fragment(
     ["% Needs \\usepackage{booktabs}."],
     `{\\small\\setlength{\\tabcolsep}{${BETWEEN_COLUMNS / 2}em}\n${tabulars.join("\\par\\medskip\n")}\\par}`,
