@@ -30,7 +30,7 @@ export function productOf(dims: Shape): Dim {
 }
 
 export function leastOf(dims: Shape): Dim {
-  return combine("Min", dims, Infinity, Math.min);
+  return combine("Min", dims, Infinity, (a, b) => Math.min(a, b));
 }
 
 /** Rounded up. */

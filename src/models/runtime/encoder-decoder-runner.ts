@@ -27,6 +27,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
     settings: GenerationSettings,
     progress?: Progress,
   ): Promise<number[]> {
+    this.checkSource(input);
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
     const stepper = drafting(this.stepperOver(cache, memory), input.ids, settings.maxLength);
@@ -45,6 +46,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
     passes: readonly P[],
     attention: boolean,
   ): AsyncGenerator<[P[], Reading[][]]> {
+    for (const { input } of passes) this.checkSource(input);
     const byInput = [...groupBy(passes, ({ input }) => keyOf(input)).values()].map((group) =>
       runsThatFit(group, (run) => endToEnd(run).rows.length <= MOST_ROWS_END_TO_END).map(endToEnd),
     );
@@ -75,16 +77,25 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 
   private fits(batch: readonly EndToEnd<Pass>[]): boolean {
-    const { layers, heads, headSize, width, encoderKeys = Infinity } = this.network.sizes;
     const sources = batch.map(({ input }) => input.ids.length);
     const summaries = batch.map(({ rows }) => rows.length);
     const longest = Math.max(...sources, ...summaries);
-    // Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top.
-    const bytesPerRow = 4 * (4 * layers * heads * headSize + 3 * heads * Math.min(longest, encoderKeys) + 16 * width);
     return (
-      batch.length * longest <= Math.min(MOST_ROWS, this.pool.memory / bytesPerRow) &&
+      batch.length * longest <= Math.min(MOST_ROWS, this.pool.memory / this.bytesPerRow(longest)) &&
       paddingOf(sources) + paddingOf(summaries) <= 2 * ROWS_PER_CALL
     );
+  }
+
+  /** A source cannot be split, so one that is more than a batch by itself must fit in the machine. */
+  private checkSource({ ids: { length } }: ModelInput): void {
+    const bytes = length * this.bytesPerRow(length);
+    if (bytes > this.pool.memory) this.pool.budget.checkSource(length, bytes);
+  }
+
+  /** Keys and values are held twice while they are copied out. One layer's scores and hidden units come on top. */
+  private bytesPerRow(length: number): number {
+    const { layers, heads, headSize, width, encoderKeys = length } = this.network.sizes;
+    return 4 * (4 * layers * heads * headSize + 2 * heads * Math.min(length, encoderKeys) + 16 * width);
   }
 }
 

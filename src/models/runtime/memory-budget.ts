@@ -1,6 +1,7 @@
 // Whether models fit in this machine's memory. A process that runs out is killed without a word, so it asks first.
 import { totalmem } from "node:os";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
+import { sum } from "../../stats/describe.ts";
 import type { Engine } from "../../tensor/engine.ts";
 
 /** Node, the runtime, the tokenizers and a small batch of work. */
@@ -48,6 +49,15 @@ export class MemoryBudget {
     if (need <= this.limit) return;
     const advice = `Lower ${option("maxSourceTokens")}, or use ${option("methods", ["attention"])}`;
     throw new SumscopeError(this.shortage(`Gradients over ${tokens} input tokens need`, need, advice));
+  }
+
+  /** For a source that takes `bytes` to encode, beside all that is loaded. */
+  checkSource(tokens: number, bytes: number): void {
+    const need = OVERHEAD + bytes + sum([...this.reserved.values()]);
+    if (need <= this.limit) return;
+    throw new SumscopeError(
+      this.shortage(`Reading ${tokens} input tokens needs`, need, `Lower ${option("maxSourceTokens")}`),
+    );
   }
 
   private reserve(key: string, bytes: number, subject: string, advice: string): void {
