@@ -4,25 +4,19 @@ import { expectEncoding, expectedOfEncoder, tinyEncoder } from "./encoders.ts";
 import { expectExplanation, expectedOf, family } from "./families.ts";
 import { HAS_SOFTWARE_GPU, SOFTWARE_GPU } from "./software-gpu.ts";
 import { node, parseLines, readLines, sumscope } from "./support.ts";
-import { expectScores, tiny } from "./tiny.ts";
+import { DOCUMENTS, expectScores, tiny } from "./tiny.ts";
 
 const onGpu = test.skipIf(!HAS_SOFTWARE_GPU);
 const drivers = (file) => ({ VK_ICD_FILENAMES: file, VK_DRIVER_FILES: file });
 
-async function run(command, model, ...flags) {
-  const args = [
-    command,
-    tiny("documents.jsonl"),
-    "--limit",
-    "1",
-    "--model",
-    model,
-    "--json",
-    "--device",
-    "webgpu",
-    ...flags,
-  ];
-  const { status, stdout, stderr } = await sumscope(args, { env: drivers(SOFTWARE_GPU) });
+const run = (...args) => runOn(DOCUMENTS[0], ...args);
+
+async function runOn(record, command, model, ...flags) {
+  const args = [command, "-", "--model", model, "--json", "--device", "webgpu", ...flags];
+  const { status, stdout, stderr } = await sumscope(args, {
+    input: JSON.stringify(record),
+    env: drivers(SOFTWARE_GPU),
+  });
   expect(status, stderr).toBe(0);
   return parseLines(stdout)[0];
 }
@@ -50,6 +44,16 @@ onGpu("and for a chat model, with its beam search", { timeout: 300_000 }, async 
     "input-gradient",
   ]);
   expect((await run("summarize", model)).summaryTokens).toEqual(expected.generatedIds);
+});
+
+// A software adapter is slow at small blocks, so this is only the summary's first word.
+onGpu.each(["led", "gemma3"])("and for the windows of %s", { timeout: 300_000 }, async (name) => {
+  const [model, [{ p, attribution }]] = [family(name), expectedOf(name).documents];
+  const record = { source: DOCUMENTS[0].source, summary: "The" };
+  const flags = ["--lm", model, "--all-decisions", "--no-probe", "--layer", "embeddings"];
+  const [first] = (await runOn(record, "explain", model, ...flags)).decisions;
+  expect(Math.log(first.p.full)).toBeCloseTo(Math.log(p.full[0]), 2.5);
+  expectScores(first.attribution["input-gradient"], attribution["input-gradient"][0]);
 });
 
 onGpu.each(["deberta", "bert"])("and for the encoder %s, in a padded batch", { timeout: 300_000 }, async (name) => {

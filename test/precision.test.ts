@@ -33,10 +33,10 @@ test.each([
   expectRounded(decisions.flatMap(gradientOf), expected.decisions.flatMap(gradientOf), 0.3);
 });
 
-test("and so does a chat model", async () => {
-  const decisions = await explainRounded(family("mistral"), family("mistral"));
-  const [{ p, attribution }] = expectedOf("mistral").documents;
-  const byStep = gradientOf({ attribution });
+test.each(["mistral", "gemma3", "phi4", "mt5", "mbart25", "led"])("and so does %s", async (name) => {
+  const decisions = await explainRounded(family(name), family(name));
+  const [{ p, attribution, atEncoder }] = expectedOf(name).documents;
+  const byStep = gradientOf({ attribution: atEncoder ?? attribution });
   expectRounded(
     decisions.map(({ p }) => Math.log(p.full)),
     p.full.map(Math.log),

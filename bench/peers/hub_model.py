@@ -31,7 +31,25 @@ def load(name, threads):
         settings = {"prefix": CHAT_PROMPT, "max_new_tokens": 256}
     prefix = settings.pop("prefix", "")
     has_tokenizer = not is_adapter or transformers.utils.has_file(name, "tokenizer_config.json")
-    return model, transformers.AutoTokenizer.from_pretrained(name if has_tokenizer else base), prefix, settings
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name if has_tokenizer else base)
+    if config.model_type == "mbart":
+        start_as_trained(model.generation_config, tokenizer)
+    return model, tokenizer, prefix, settings
+
+
+def start_as_trained(config, tokenizer):
+    """Gives an mBART's decoder the tokenizer's target language, unless its generation config names one."""
+    if not {config.decoder_start_token_id, config.forced_bos_token_id} & set(tokenizer.lang_code_to_id.values()):
+        first, last = tokenizer(text_target="").input_ids
+        config.update(decoder_start_token_id=last, forced_bos_token_id=None if first == tokenizer.eos_token_id else first)
+
+
+def inputs_of(model, ids):
+    """LED's first token is global."""
+    inputs = {"input_ids": torch.tensor([ids]), "attention_mask": torch.ones(1, len(ids), dtype=torch.long)}
+    if model.config.model_type == "led":
+        inputs["global_attention_mask"] = (torch.arange(len(ids)) == 0)[None].long()
+    return inputs
 
 
 def encode(tokenizer, text, **options):
@@ -59,17 +77,16 @@ def decoder_start(model, ids):
 
 def generate(model, ids, settings):
     """The summary's tokens, without the decoder's start or the closing token."""
-    inputs = torch.tensor([ids])
-    output = model.generate(inputs, attention_mask=torch.ones_like(inputs), **settings)
+    output = model.generate(**inputs_of(model, ids), **settings)
     tokens = output[0, len(decoder_start(model, ids)) :].tolist()
-    return tokens[:-1] if tokens[-1] == model.config.eos_token_id else tokens
+    return tokens[:-1] if tokens[-1] in torch.tensor(model.generation_config.eos_token_id) else tokens
 
 
 def forced(model, ids, summary):
     """One teacher-forced pass: a row over the vocabulary for each summary token."""
     start = decoder_start(model, ids)
     rows = torch.tensor([start + summary[:-1]])
-    inputs = {"input_ids": torch.tensor([ids]), "decoder_input_ids": rows} if model.config.is_encoder_decoder else {"input_ids": rows}
+    inputs = {**inputs_of(model, ids), "decoder_input_ids": rows} if model.config.is_encoder_decoder else {"input_ids": rows}
     return model(**inputs, use_cache=False).logits[0, len(start) - 1 :].log_softmax(-1)
 
 

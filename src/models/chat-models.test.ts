@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { family } from "../../test/families.ts";
+import { expectedOf, family } from "../../test/families.ts";
 import { scratchFolder } from "../../test/support.ts";
 import { alteredCopy, DOCUMENTS, expectScores, loadTiny } from "../../test/tiny.ts";
 import { explain, explainAll, faithfulness, summarize } from "../index.ts";
@@ -35,15 +35,18 @@ test("a source cannot end its turn, or be taken for a template", async () => {
   expect(own.filter((id) => model.tokenizer.isSpecial(id))).toEqual([]);
 });
 
-test.each(["llama3", "llama2", "mistral"])("%s: offsets point into the source as it was given", async (name) => {
-  const model = await loadTiny(family(name));
-  const text = " \n A café 🍞 sells out. ";
-  const spans = model.frame(text).offsets.filter(Boolean);
-  const distinct = spans.filter((span, i) => span.start !== spans[i - 1]?.start || span.end !== spans[i - 1]?.end);
-  const pieces = distinct.map(({ start, end }) => text.slice(start, end).trim());
-  expect(pieces.join("")).toBe("Acafé🍞sellsout.");
-  expect(model.tokenizer.decode(model.tokenizer.encode(text).map(({ id }) => id)).text).toBe(text.trim());
-});
+test.each(["llama3", "llama2", "mistral", "gemma3", "phi3"])(
+  "%s: offsets point into the source as it was given",
+  async (name) => {
+    const model = await loadTiny(family(name));
+    const text = " \n A café 🍞 sells out. ";
+    const spans = model.frame(text).offsets.filter(Boolean);
+    const distinct = spans.filter((span, i) => span.start !== spans[i - 1]?.start || span.end !== spans[i - 1]?.end);
+    const pieces = distinct.map(({ start, end }) => text.slice(start, end).trim());
+    expect(pieces.join("")).toBe("Acafé🍞sellsout.");
+    expect(model.tokenizer.decode(model.tokenizer.encode(text).map(({ id }) => id)).text).toBe(text.trim());
+  },
+);
 
 test("occlusion computes no row that precedes the hidden token", async () => {
   const model = await loadTiny(family("qwen2"));
@@ -134,6 +137,52 @@ test.each([
   [{ "tokenizer_config.json": { chat_template: "Hello" } }, /does not show the user's message/],
 ])("a checkpoint with %j is refused", async (changes, message) => {
   await expect(loadTiny(alteredCopy(family("qwen2"), changes))).rejects.toThrow(message);
+});
+
+test.each([
+  ["gemma3", { final_logit_softcapping: 30 }, '"final_logit_softcapping": it is not supported'],
+  ["gemma3", { use_bidirectional_attention: true }, '"use_bidirectional_attention": it is not supported'],
+  ["gemma3", { rope_parameters: { rope_theta: 10 } }, "rope_parameters"],
+  ["gemma3", { layer_types: ["full_attention"] }, "layer_types"],
+  ["gemma3-images", { text_config: { attn_logit_softcapping: 50 } }, '"attn_logit_softcapping": it is not supported'],
+  ["phi3", { lm_head_bias: true }, '"lm_head_bias": it is not supported'],
+  ["phi3", { rope_scaling: { type: "linear", factor: 2 } }, "rope_scaling.type"],
+  ["phi3", { partial_rotary_factor: 0.75, rope_parameters: null }, "partial_rotary_factor"],
+  ["phi4", { rope_scaling: { type: "longrope", short_factor: [1, 1, 1], long_factor: [1] } }, "long_factor"],
+])("%s with %j is refused", async (name, keys, message) => {
+  await expect(loadTiny(alteredCopy(family(name), { "config.json": keys }))).rejects.toThrow(message);
+});
+
+test("Gemma's summary ends with its turn, and its runs of spaces are spaces", async () => {
+  const { tokenizer, generation } = await loadTiny(family("gemma3"));
+  expect(generation.endTokens.map((id) => tokenizer.pieces[id])).toEqual(["<eos>", "<end_of_turn>"]);
+  const text = "far       apart\n\n\nend";
+  expect(tokenizer.decode(tokenizer.encode(text).map(({ id }) => id)).text).toBe(text);
+});
+
+test("a source right after a token that takes up white space loses its own, and keeps its offsets", async () => {
+  const model = await loadTiny(family("phi3"), { prompt: "{source}" });
+  const [spaced, bare] = [" \n The ferry", "The ferry"].map((text) => model.frame(text));
+  expect(spaced.ids).toEqual(bare.ids);
+  expect(spaced.offsets[spaced.content.end - 1].end).toBe(12);
+});
+
+test("under LongRoPE, the gradient of a span that grows long is the sum of its tokens'", async () => {
+  const model = await loadTiny(family("phi4"));
+  const { sourceIds: ids, summaryIds: summary, attribution } = expectedOf("phi4").documents[1];
+  const [steps, scores] = [Object.keys, Object.values].map((read) => read(attribution["input-gradient"]));
+  const objectives = [steps.map((step) => ({ step: Number(step), token: summary[step], weight: 1 }))];
+  const [total] = await model.gateGradients({
+    ids,
+    summary,
+    objectives,
+    layer: "embeddings",
+    path: [{ at: 1, weight: 1 }],
+  });
+  expectScores(
+    total,
+    ids.map((_, i) => scores[0][i] + scores[1][i] + scores[2][i]),
+  );
 });
 
 test("the older spelling of rotary scaling means the same", async () => {
