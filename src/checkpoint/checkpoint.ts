@@ -43,6 +43,8 @@ export interface Checks {
   config(config: Checkpoint["config"]): unknown;
   /** Sees a checkpoint whose weights have whatever shapes are asked for, and no values. */
   outline(checkpoint: Checkpoint): unknown;
+  /** Settles for the outline of a model on the Hub. A folder's weights are opened all the same: they give its revision. */
+  outlineOnly?: boolean;
 }
 
 export async function loadCheckpoint(name: string, observer: Observer, checks: Checks): Promise<Checkpoint> {
@@ -54,6 +56,7 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   const described = await describe(repository, observer);
   checks.config(described.config);
   const outline = await outlineOf(repository, described, () => readChatTemplate(repository), checks);
+  if (checks.outlineOnly && repository.commit) return { ...outline, revision: repository.commit };
   const weights = await loadWeights(repository, observer);
   await repository.keep?.();
   return { ...outline, weights, revision: repository.commit ?? fingerprintOf(weights) };
@@ -85,13 +88,18 @@ async function loadAdapted(
     async () => (await readChatTemplate(files)) ?? readChatTemplate(base),
     checks,
   );
+  // A folder's name is left out, since a run may go on after its model has moved.
+  const on = (baseRevision: string): Checkpoint => ({
+    ...outline,
+    revision: `${repository.commit ?? `lora-${adapter.digest.slice(0, 16)}`}+${baseRevision}`,
+    adapted: { ...described, location },
+  });
+  const onHub = base.commit && `${base.name}@${base.commit}`;
+  if (checks.outlineOnly && onHub) return on(onHub);
   const baseWeights = await loadWeights(base, observer).catch(blame);
   const weights = await adapter.applyTo(baseWeights, base.name);
   for (const each of [base, repository]) await each.keep?.();
-  // A folder's name is left out, since a run may go on after its model has moved.
-  const baseRevision = base.commit ? `${base.name}@${base.commit}` : fingerprintOf(baseWeights);
-  const revision = `${repository.commit ?? `lora-${adapter.digest.slice(0, 16)}`}+${baseRevision}`;
-  return { ...outline, weights, revision, adapted: { ...described, location } };
+  return { ...on(onHub || fingerprintOf(baseWeights)), weights };
 }
 
 async function describe(repository: Repository, observer: Observer): Promise<Described> {

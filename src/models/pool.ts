@@ -16,6 +16,8 @@ export interface PoolOptions {
   threads?: number;
   /** Bytes that a batch of work may take beyond the weights. By default 1 GB. */
   memory?: number;
+  /** @internal Downloads no weights. The models have their revisions and settings, and cannot be run. */
+  outlineOnly?: boolean;
 }
 
 /** Models of any kind that are loaded together: they run on one engine, within one budget, and are freed together. */
@@ -27,6 +29,7 @@ export class ModelPool {
     readonly engine: Engine,
     /** Bytes that one batch's intermediate values may take, beyond the weights. */
     readonly memory: number,
+    private readonly outlineOnly?: boolean,
   ) {
     this.budget = new MemoryBudget(engine);
   }
@@ -45,7 +48,7 @@ export class ModelPool {
     const int8Files = precision === "int8" ? int8Cache(options) : undefined;
     const engine = new Engine({ device, threads, readStored, int8Files });
     if (device !== "cpu") await engine.checkDevice();
-    return new ModelPool(engine, memory);
+    return new ModelPool(engine, memory, options.outlineOnly);
   }
 
   /** Refuses a model before its weights are fetched, if `config` throws or if `bytes` do not fit the budget. */
@@ -55,7 +58,8 @@ export class ModelPool {
     checks: { config(config: Checkpoint["config"]): unknown; bytes(outline: Checkpoint): number },
   ): Promise<Checkpoint> {
     const outline = (checkpoint: Checkpoint): void => this.budget.reserveModel(name, checks.bytes(checkpoint));
-    return loadCheckpoint(name, observer, { config: checks.config, outline }).catch((error: unknown) => {
+    const { outlineOnly } = this;
+    return loadCheckpoint(name, observer, { config: checks.config, outline, outlineOnly }).catch((error: unknown) => {
       this.budget.release(name);
       throw error;
     });
