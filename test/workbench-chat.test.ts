@@ -5,10 +5,11 @@ import { parse } from "csv-parse/sync";
 import { expect } from "vitest";
 import { loadCoefficients } from "../src/jobs/ground/coefficients.ts";
 import { sum } from "../src/stats/describe.ts";
-import { browserTest, eventually, openPage, openView, panel, saved, sharedFolder } from "./browser.ts";
+import { browserTest, eventually, openView, panel, saved, sharedFolder } from "./browser.ts";
 import { expectedOf, family } from "./families.ts";
 import { sharedServer } from "./serving.ts";
 import { DOCUMENTS, expectScores } from "./tiny.ts";
+import { press, written } from "./workbench-support.ts";
 
 const [{ source, summary }] = DOCUMENTS;
 const { steps, documents } = expectedOf("qwen2");
@@ -26,17 +27,10 @@ const address = sharedServer(async () => [
   ...["--coefficients", join(await folder(), "risk.json")],
 ]);
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-async function written() {
-  const page = await openPage(await address());
-  await page.getByRole("textbox", { name: "Article" }).fill(source);
-  await page.getByRole("textbox", { name: "Summary" }).fill(summary);
-  return page;
-}
+const TEXTS = { Article: source, Summary: summary };
 
 browserTest("the prompt's scores stay out of the shading, and gradients are taken at the embeddings", async () => {
-  const page = await written();
+  const page = await written(address(), TEXTS);
   await page.getByLabel("Also probe").check();
   await press(page, "Explain");
   await panel(page, "Summary").getByRole("button", { name: /^stop/ }).click();
@@ -71,7 +65,7 @@ browserTest("the prompt's scores stay out of the shading, and gradients are take
 });
 
 browserTest("the page says why support cannot be checked, and checks it once that is mended", async () => {
-  const page = await written();
+  const page = await written(address(), TEXTS);
   await press(page, "Check support");
   await eventually(() => page.getByRole("status").textContent()).toMatch(/cannot be checked.*moved.*--coefficients/s);
 

@@ -1,46 +1,38 @@
 import { expect } from "vitest";
 import {
   browserTest,
-  downloaded,
   eventually,
   expectEveryViewSound,
   expectSound,
   MARKUP,
-  openPage,
+  mainPathTest,
   openView,
   PHONE,
   panel,
   rowsOf,
   saved,
 } from "./browser.ts";
-import { sharedServer } from "./serving.ts";
-import { parseLines, readLines } from "./support.ts";
+import { CHECKER } from "./ground-support.ts";
+import { MODEL_FLAGS, sharedServer } from "./serving.ts";
+import { readLines } from "./support.ts";
 import { DOCUMENTS, expectScores, tiny } from "./tiny.ts";
+import { box, press, savedResults, written } from "./workbench-support.ts";
 
 const address = sharedServer();
+const withChecker = sharedServer(async () => [...MODEL_FLAGS, ...CHECKER]);
 const [{ source, summary }] = DOCUMENTS;
 /** What Transformers computed for the same document. */
 const [EXPECTED] = readLines(tiny("bart-summarizer+bart-pretrained.jsonl"));
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-async function written(texts, options) {
-  const page = await openPage(await address(), options);
-  for (const [name, text] of Object.entries(texts)) await page.getByRole("textbox", { name }).fill(text);
-  return page;
-}
-
 browserTest(
   "striking and editing sentences moves each word's probability, and one word gets a slow method",
   async () => {
-    const page = await written({ Article: source, Summary: summary });
+    const page = await written(address(), { Article: source, Summary: summary });
     await press(page, "Explain");
     await panel(page, "Summary").getByRole("button", { name: /^will/ }).click();
     await press(page, "occlusion");
     await page.locator('.switch [aria-pressed="true"]', { hasText: "occlusion" }).waitFor();
-    const [{ decisions }] = parseLines(
-      await downloaded(page, page.getByRole("button", { name: "Save them as JSON Lines" })),
-    );
+    const [{ decisions }] = await savedResults(page);
     const step = decisions.findIndex(({ text }) => text.trim() === "will");
     expect(decisions.flatMap(({ attribution }, i) => (attribution?.occlusion ? i : []))).toEqual([step]);
     expectScores(decisions[step].attribution.occlusion, EXPECTED.decisions[step].attribution.occlusion);
@@ -73,13 +65,11 @@ browserTest(
 );
 
 browserTest("a generated summary is explained by its own tokens, and markup stays text", async () => {
-  const page = await written({ Article: source }, PHONE);
+  const page = await written(address(), { Article: source }, PHONE);
   await press(page, "Generate a summary");
   await eventually(() => page.getByRole("textbox", { name: "Summary" }).inputValue()).not.toBe("");
   await press(page, "Explain");
-  const [{ decisions }] = parseLines(
-    await downloaded(page, page.getByRole("button", { name: "Save them as JSON Lines" })),
-  );
+  const [{ decisions }] = await savedResults(page);
   expect(decisions.map(({ token }) => token)).toEqual(EXPECTED.generatedIds);
 
   await openView(page, "Write");
@@ -90,7 +80,7 @@ browserTest("a generated summary is explained by its own tokens, and markup stay
 });
 
 browserTest("slow work shows its progress and can be cancelled, and a failure says why", async () => {
-  const page = await written({ Article: source, Summary: `${summary} `.repeat(25) });
+  const page = await written(address(), { Article: source, Summary: `${summary} `.repeat(25) });
   await page.getByLabel("integrated-gradients").check();
   await press(page, "Explain");
   await page.getByRole("progressbar", { name: "integrated-gradients" }).waitFor();
@@ -104,18 +94,17 @@ browserTest("slow work shows its progress and can be cancelled, and a failure sa
 });
 
 browserTest("a summary's support is checked, and checked again as it and its source are edited", async () => {
-  const page = await written({ Article: source });
-  const box = (name) => page.getByRole("textbox", { name });
+  const page = await written(address(), { Article: source });
   const shown = () => panel(page, "Summary").locator(".word .text").allTextContents();
   const evidence = () => panel(page, "Source").locator("mark.same").allTextContents();
   await press(page, "Check support");
   await panel(page, "Edit the summary").waitFor();
-  const own = await box("Summary").inputValue();
+  const own = await box(page, "Summary").inputValue();
   expect(await shown()).toEqual(own.match(/\S+/g));
   expect(await page.locator("main > .notice").first().textContent()).toMatch(/coefficients were fitted for/);
 
-  await box("Summary").fill("Zeppelins will land.");
-  await page.getByText("The risks shown are for another summary.").waitFor();
+  await box(page, "Summary").fill("Zeppelins will land.");
+  await page.getByText("Your changes to the summary have not been checked.").waitFor();
   await page.keyboard.press("Control+Enter");
   await eventually(shown).toEqual(["Zeppelins", "will", "land."]);
   // The cursor stays in the box, ready for the next edit.
@@ -126,7 +115,7 @@ browserTest("a summary's support is checked, and checked again as it and its sou
   expect(await evidence()).toEqual([]);
 
   await press(page, "Edit the source");
-  await box("Article").fill(`${source}\nZeppelins land here. ${MARKUP}`);
+  await box(page, "Article").fill(`${source}\nZeppelins land here. ${MARKUP}`);
   await page.keyboard.press("Control+Enter");
   await page.locator(".steps", { hasText: "3 of 3" }).waitFor();
   await panel(page, "Summary")
@@ -134,14 +123,38 @@ browserTest("a summary's support is checked, and checked again as it and its sou
     .click();
   await eventually(evidence).toEqual(["Zeppelins"]);
   await expectSound(page);
-  const checks = parseLines(
-    await downloaded(page, page.getByRole("button", { name: "Save the checks as JSON Lines" })),
-  );
+  const checks = await savedResults(page, "checks");
   expect(checks.map(({ summary }) => summary)).toEqual([own, "Zeppelins will land.", "Zeppelins will land."]);
 
   await page.reload();
   await press(page, "Previous check");
-  await press(page, "Restore the checked texts");
-  await openView(page, "Write");
-  expect(await box("Article").inputValue()).toBe(source);
+  await press(page, "Edit the source");
+  expect(await box(page, "Article").inputValue()).toBe(source);
 });
+
+mainPathTest(
+  "a summary is checked for support and coverage, explained, cited and edited, and all of it is kept",
+  async () => {
+    const page = await written(withChecker(), { Article: source, Summary: summary });
+    await page.getByText("What it should cover").click();
+    await box(page, "Key facts").fill("The ferry will stop.\nA café won a prize.");
+    await press(page, "Check coverage too");
+    await page.locator(".stepper", { hasText: /of 1 claim supported.*of 2 facts left out/ }).waitFor();
+
+    await openView(page, "Write");
+    await press(page, "Explain");
+    await press(page, "Find citations");
+    await panel(page, "Source").getByText("Marked as cited").waitFor();
+    await press(page, "Strike sentence 2");
+    await panel(page, "Words that moved most").waitFor();
+
+    await page.reload();
+    await panel(page, "Words that moved most").waitFor();
+    expect(await savedResults(page)).toMatchObject([
+      { citations: [{ start: 0, end: summary.length }], workbench: { edits: [{ sentence: 1, text: "" }] } },
+    ]);
+    await openView(page, "Write");
+    expect(await box(page, "Article").inputValue()).toBe(source);
+    expect(await savedResults(page, "checks")).toMatchObject([{ summary, factsFrom: "keyFacts" }]);
+  },
+);

@@ -1,3 +1,3 @@
-// The entry point of the thread that holds the workbench's model.
+// The entry point of the thread that holds the workbench's models.
 import "./flag-names.ts";
 import "../server/model-worker.ts";

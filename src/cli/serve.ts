@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { checkExplainOptions, PRESETS } from "../jobs/explain/options.ts";
+import { DEFAULT_CHECKER } from "../entailment/checker.ts";
+import { PRESETS } from "../jobs/explain/options.ts";
 import { loadCoefficients } from "../jobs/ground/coefficients.ts";
 import type { ModelSettings } from "../server/messages.ts";
 import { serve } from "../server/serve.ts";
@@ -23,18 +24,21 @@ export function define(command: Command): void {
     .addOption(choice("--layer <name>", "where gradients are taken", ["encoder", "embeddings"]))
     .option("--steps <n>", "points for integrated gradients", wholeNumber(1))
     .addOption(choice("--occlude <how>", "how occlusion removes a token", ["hide", "replace"]))
-    .optionsGroup("As for ground:")
+    .optionsGroup("As for ground and cover:")
+    .option(
+      "--checker <name>",
+      `the entailment model (default: ${DEFAULT_CHECKER}, for support unless a summarizer is chosen)`,
+    )
     .option("--coefficients <name-or-file>", "saved by ground fit (default: the ready ones for the model)");
   addModelFlags(command).action(run);
 }
 
-async function run({ port, coefficients: file, ...flags }: Flags): Promise<void> {
-  checkExplainOptions(flags);
-  const settings = { ...flags, coefficients: file === undefined ? undefined : await loadCoefficients(file) };
-  note(`Loading ${settings.model}`);
+async function run({ port, coefficients: file, ...flags }: Flags, command: Command): Promise<void> {
+  const model = command.getOptionValueSource("model") === "default" ? undefined : flags.model;
+  const settings = { ...flags, model, coefficients: file === undefined ? undefined : await loadCoefficients(file) };
   const thread = new URL("./serve-thread.js", import.meta.url);
   await print(await serve(thread, settings, port, observer()));
-  note("The workbench is ready at that address. Ctrl-C stops it.");
+  note("The workbench is ready at that address, and loads each model at its first use. Ctrl-C stops it.");
 }
 
 function port(value: string): number {

@@ -8,7 +8,7 @@ import type { Estimate } from "../stats/estimate.ts";
 import type { DocumentOutline } from "./documents.ts";
 import type { ReviewedRun } from "./reviews.ts";
 import type { SummaryList } from "./summaries.ts";
-import type { WorkbenchStatus } from "./workbench-api.ts";
+import type { Setup } from "./workbench-api.ts";
 
 export interface PageData {
   run: RunFacts;
@@ -27,7 +27,7 @@ export interface PageData {
   judged?: Judged;
   rankings?: RankingRow[];
   predictor?: Predictor;
-  workbench?: WorkbenchStatus;
+  workbench?: Setup;
 }
 
 export interface RunFacts {

@@ -36,13 +36,25 @@ test("an edit changes only its sentence, and never brings cut-off text into view
     sentences: spans([0, 4], [5, 9], [11, 17], [18, 23]),
     truncated: false,
   };
-  const edited = (edits, changes) =>
-    editedSource({ ...document, ...changes }, new Map(Object.entries(edits).map(([i, text]) => [Number(i), text])));
+  const whole = (edits, changes) =>
+    editedSource(
+      { ...document, ...changes },
+      Object.entries(edits).map(([i, text]) => ({ sentence: Number(i), text })),
+    );
+  const edited = (edits) => whole(edits).text;
   expect(edited({})).toBe(document.source);
   expect(edited({ 0: "" })).toBe("Two.\n\nThree. Four.\n");
   expect(edited({ 1: "", 2: "3!" })).toBe("One.\n\n3! Four.\n");
   expect(edited({ 0: "", 1: "", 2: "", 3: "" })).toBe("");
-  expect(edited({ 0: "" }, { sentences: spans([0, 4], [5, 9], [11, 14]), truncated: true })).toBe("Two.\n\nThr");
+
+  // As under the released preset, a sentence may be cut as well as the source.
+  const cut = { sentences: spans([0, 4], [5, 7], [11, 14]), truncated: true };
+  expect(whole({ 0: "" }, cut)).toEqual({
+    text: "Two.\n\nThr",
+    places: [undefined, ...spans([0, 2], [6, 9])],
+    heldBack: "ee. Four.\n",
+  });
+  expect(whole({ 1: "2.", 2: "3." }, cut)).toMatchObject({ text: "One. 2.\n\n3.", heldBack: " ee. Four.\n" });
 });
 
 test("CSV keeps formulas as text and numbers as numbers", () => {

@@ -27,7 +27,20 @@ export function withoutOrigin<Fields extends object>(record: Fields): Fields {
   return Object.fromEntries(kept) as Fields;
 }
 
+/** A signature's models by their roles and its settings by their names, in order. A quoted value may hold a bar. */
+export function signatureParts(signature: string): Map<string, string> {
+  const parts = signature.matchAll(/\|(\w+):((?:"(?:[^"\\]|\\.)*"|[^|])*)/gs);
+  return new Map(Array.from(parts, ([, key, value]) => [key, value]));
+}
+
+/** A folder's name may hold an "@", and so does an adapter's revision, which names its base. */
+export function modelOfPart(part: string): { name: string; revision?: string; precision?: string } {
+  const [, name = part, revision, precision] =
+    /^(.*?)@((?:weights-|lora-|[0-9a-f]{40}).*?|[^@]*?)(?:\+(int8))?$/s.exec(part) ?? [];
+  return { name, revision, precision };
+}
+
 /** The checkers or summarizers, which a signature names first. */
 export const modelsIn = ({ signatures }: Origin): string[] => [
-  ...new Set(signatures.map((signature) => signature.split("|")[1].replace(/^\w+:|@[^@]*$/g, ""))),
+  ...new Set(signatures.map((signature) => modelOfPart([...signatureParts(signature).values()][0]).name)),
 ];

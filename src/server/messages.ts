@@ -1,10 +1,9 @@
-// What passes between the server and the thread that holds the model.
-import type { WorkbenchOptions } from "../jobs/serve/workbench.ts";
-import type { LoadOptions } from "../models/load.ts";
+// What passes between the server and the thread that holds the models.
+import type { WorkbenchOptions } from "../jobs/serve/models.ts";
 import type { Observer } from "../observer.ts";
-import type { News, TaskName } from "../report/workbench-api.ts";
+import type { Answer, Descriptions, News, TaskName } from "../report/workbench-api.ts";
 
-export type ModelSettings = Omit<LoadOptions & WorkbenchOptions, keyof Observer> & { model: string };
+export type ModelSettings = Omit<WorkbenchOptions, keyof Observer>;
 
 export interface ThreadData {
   settings: ModelSettings;
@@ -13,9 +12,13 @@ export interface ThreadData {
 }
 
 export interface TaskRequest {
-  task: TaskName;
+  task: TaskName | "lookUp";
   request: object;
 }
 
-/** Loading the model is answered like a task. `bug` marks a failure that the user cannot mend. */
-export type Reply = News | { result: object } | { failure: { kind: "usage" | "input" | "bug"; message: string } };
+/** Starting is answered like a task. `bug` marks a failure that the user cannot mend. */
+export type Reply =
+  | News
+  | Answer<object>
+  | { descriptions: Descriptions }
+  | { failure: { kind: "usage" | "input" | "bug"; message: string } };

@@ -1,7 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import type { News, TaskName } from "../report/workbench-api.ts";
-import type { RunDescription } from "../runs/manifest.ts";
+import type { Answer, Descriptions, News } from "../report/workbench-api.ts";
 import type { ModelSettings, Reply, TaskRequest, ThreadData } from "./messages.ts";
 
 const ERRORS = { usage: UsageError, input: SumscopeError, bug: Error };
@@ -13,10 +12,10 @@ export interface Listener {
   onNews: OnNews;
 }
 
-/** A model on another thread. It takes one task at a time. */
+/** The models, on another thread. It takes one task at a time. */
 export interface ModelThread {
-  description: RunDescription;
-  run(task: TaskName, request: object, listener: Listener): Promise<object>;
+  descriptions(): Descriptions;
+  run(task: TaskRequest["task"], request: object, listener: Listener): Promise<Answer<object>>;
 }
 
 /** `entry` is a module that imports `model-worker.ts`. */
@@ -25,6 +24,7 @@ export async function startModelThread(entry: URL, settings: ModelSettings, onNe
   const workerData: ThreadData = { settings, stop };
   const worker = new Worker(entry, { workerData });
 
+  let descriptions: Descriptions;
   let crash: Reply | undefined;
   let receive: (reply: Reply) => void = () => {};
   worker.on("error", (error) => {
@@ -35,10 +35,11 @@ export async function startModelThread(entry: URL, settings: ModelSettings, onNe
   });
   worker.on("message", (reply: Reply) => receive(reply));
 
-  const nextResult = (tell: OnNews): Promise<object> =>
+  const nextResult = (tell: OnNews): Promise<Answer<object>> =>
     new Promise((resolve, reject) => {
       receive = (reply) => {
-        if ("result" in reply) resolve(reply.result);
+        if ("result" in reply) resolve(reply);
+        else if ("descriptions" in reply) descriptions = reply.descriptions;
         else if ("failure" in reply) reject(new ERRORS[reply.failure.kind](reply.failure.message));
         else tell(reply);
       };
@@ -47,12 +48,13 @@ export async function startModelThread(entry: URL, settings: ModelSettings, onNe
 
   const cancel = (): void => void Atomics.store(stop, 0, 1);
 
-  async function run(task: TaskName, request: object, { signal, onNews }: Listener): Promise<object> {
+  const run: ModelThread["run"] = (task, request, { signal, onNews }) => {
     Atomics.store(stop, 0, 0);
     signal.addEventListener("abort", cancel);
     worker.postMessage({ task, request } satisfies TaskRequest);
     return nextResult(onNews).finally(() => signal.removeEventListener("abort", cancel));
-  }
+  };
 
-  return { description: (await nextResult(onNews)) as RunDescription, run };
+  await nextResult(onNews);
+  return { descriptions: () => descriptions, run };
 }

@@ -1,9 +1,10 @@
 // Runs on its own thread, since a model's pass blocks the event loop.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import { prepareWorkbench, WORKBENCH_TASKS } from "../jobs/serve/workbench.ts";
-import { loadSummarizer } from "../models/load.ts";
+import { WORKBENCH_TASKS } from "../jobs/serve/tasks.ts";
+import { openWorkbench } from "../jobs/serve/workbench.ts";
 import type { Observer } from "../observer.ts";
+import type { Answer } from "../report/workbench-api.ts";
 import type { Reply, TaskRequest, ThreadData } from "./messages.ts";
 
 const port = parentPort as MessagePort;
@@ -24,10 +25,13 @@ const observer: Observer = {
   },
 };
 
-async function answer(work: () => Promise<object>): Promise<void> {
+/** For work that only tells of the models. */
+const DONE: Answer<object> = { result: {}, signature: "", notes: [] };
+
+async function answer(work: () => Promise<Answer<object>>): Promise<void> {
   lastProgress = "";
   try {
-    reply({ result: await work() });
+    reply(await work());
   } catch (error) {
     const kind = error instanceof UsageError ? "usage" : error instanceof SumscopeError ? "input" : "bug";
     reply({ failure: { kind, message: messageOf(error) } });
@@ -35,11 +39,14 @@ async function answer(work: () => Promise<object>): Promise<void> {
 }
 
 await answer(async () => {
-  const options = { ...settings, ...observer };
-  const workbench = await prepareWorkbench(await loadSummarizer(settings.model, options), options);
-  // If loading fails nothing listens, and so the thread ends.
-  port.on("message", ({ task, request }: TaskRequest) =>
-    answer(() => WORKBENCH_TASKS[task](workbench, request as never, observer)),
+  const { models, lookUp } = await openWorkbench({ ...settings, ...observer }, (descriptions) =>
+    reply({ descriptions }),
   );
-  return workbench.explainer.description;
+  // If opening fails nothing listens, and so the thread ends.
+  port.on("message", ({ task, request }: TaskRequest) =>
+    answer(() =>
+      task === "lookUp" ? lookUp().then(() => DONE) : WORKBENCH_TASKS[task](models, request as never, observer),
+    ),
+  );
+  return DONE;
 });

@@ -1,9 +1,10 @@
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { METHODS } from "../attribution/methods.ts";
+import { CITATION_METHODS } from "../explain/citation/cite.ts";
 import type { TaskName, Tasks } from "../report/workbench-api.ts";
 
-const MODEL_FIELDS = ["model", "lm", "otherModel", "coefficients"];
+const MODEL_FIELDS = ["model", "lm", "otherModel", "checker", "coefficients"];
 
 const method = z.enum(Object.keys(METHODS));
 const texts = { source: z.string(), summary: z.string(), summaryTokens: z.array(z.int().nonnegative()).optional() };
@@ -16,9 +17,16 @@ export const REQUESTS: { [Name in TaskName]: z.ZodType<Tasks[Name]["request"]> }
     methods: z.array(method).optional(),
     allDecisions: z.boolean().optional(),
   }),
-  probabilities: z.strictObject(texts),
+  probabilities: z.strictObject({ ...texts, sentences: z.boolean().optional() }),
   attribute: z.strictObject({ ...texts, decision: z.int().nonnegative(), method }),
   ground: z.strictObject({ source: z.string(), summary: z.string().optional() }),
+  cover: z.strictObject({
+    source: z.string().optional(),
+    summary: z.string(),
+    keyFacts: z.array(z.string()).optional(),
+    references: z.array(z.string()).optional(),
+  }),
+  cite: z.strictObject({ ...texts, method: z.enum(Object.keys(CITATION_METHODS)).optional() }),
 };
 
 export function parseRequest(task: TaskName, body: string): object {

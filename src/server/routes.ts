@@ -7,9 +7,10 @@ import { stream } from "hono/streaming";
 import { METHODS } from "../attribution/methods.ts";
 import { messageOf, SumscopeError } from "../errors.ts";
 import type { ExplainSettings } from "../jobs/explain/options.ts";
+import { isLookedUp } from "../jobs/serve/descriptions.ts";
 import { pageHtml } from "../report/html.ts";
-import type { AnswerLine, News, TaskName, WorkbenchStatus } from "../report/workbench-api.ts";
-import type { ModelThread } from "./model-thread.ts";
+import type { Answer, AnswerLine, News, Setup, TaskName } from "../report/workbench-api.ts";
+import type { Listener, ModelThread } from "./model-thread.ts";
 import { createQueue } from "./queue.ts";
 import { parseRequest, REQUESTS } from "./requests.ts";
 
@@ -17,21 +18,33 @@ const LIMITS = { bodyBytes: 1_000_000, queue: 8 };
 const JSON_LINES = "application/x-ndjson";
 /** Any port will do, so that the workbench can be reached through a forwarded one. */
 const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
+const RUN = { title: "Workbench", command: "serve", settings: {} };
+/** For work that no client waits to hear of, or can cancel. */
+const UNHEARD: Listener = { signal: new AbortController().signal, onNews() {} };
 
 type Server = { Bindings: HttpBindings };
 
 export function createRoutes(model: ModelThread): Hono<Server> {
-  const { description } = model;
-  const { methods, allDecisions } = description.settings as ExplainSettings;
-  const status: WorkbenchStatus = {
-    models: description.models ?? {},
-    signature: description.signature,
-    methods: Object.keys(METHODS),
-    defaults: { methods, allDecisions },
-    limits: LIMITS,
-  };
-  const page = pageHtml({ run: { ...description, title: "Workbench", command: "serve" }, workbench: status });
   const queue = createQueue();
+
+  function setup(): Setup {
+    const { methods, allDecisions } = model.descriptions().explain.settings as ExplainSettings;
+    return { ...model.descriptions(), methods: Object.keys(METHODS), defaults: { methods, allDecisions } };
+  }
+
+  // Only a signature needs the default models to be looked up, so that waits until a program asks for one.
+  let lookedUp: Promise<unknown> | undefined;
+  async function status(): Promise<object> {
+    const known = model.descriptions();
+    if (![known.explain, known.ground].every(isLookedUp)) {
+      lookedUp ??= queue.add(() => model.run("lookUp", {}, UNHEARD), UNHEARD);
+      await lookedUp;
+    }
+    const { explain, ground, methods, defaults } = setup();
+    const { signature } = [explain, ground].find(isLookedUp) ?? explain;
+    const models = { ...explain.models, checker: ground.models?.checker };
+    return { models, signature, methods, defaults, limits: LIMITS, queued: queue.length() };
+  }
 
   async function answer(context: Context<Server>, task: TaskName): Promise<Response> {
     const request = parseRequest(task, await context.req.text());
@@ -41,30 +54,28 @@ export function createRoutes(model: ModelThread): Hono<Server> {
     }
     // The signal fires when the client goes away, which is how work is cancelled.
     const { signal } = context.req.raw;
-    const work = (onNews: (news: News) => void): Promise<object> =>
+    const work = (onNews: (news: News) => void): Promise<Answer<object>> =>
       queue.add(() => model.run(task, request, { signal, onNews }), { signal, onNews });
 
-    if (!context.req.header("Accept")?.includes(JSON_LINES)) return context.json(await work(() => {}));
+    if (!context.req.header("Accept")?.includes(JSON_LINES)) return context.json((await work(() => {})).result);
     context.header("Content-Type", JSON_LINES);
     return stream(context, async (body) => {
       const send = (line: AnswerLine<object>): Promise<unknown> => body.writeln(JSON.stringify(line));
-      await work(send).then(
-        (result) => send({ result }),
-        (error: unknown) => send({ error: messageOf(error) }),
-      );
+      await work(send).then(send, (error: unknown) => send({ error: messageOf(error) }));
     });
   }
 
   const app = new Hono<Server>();
   app.use(secureHeaders({ xFrameOptions: "DENY", strictTransportSecurity: false }), onlyFromThisMachine);
-  app.get("/", (context) => context.html(page));
-  app.get("/api/status", (context) => context.json({ ...status, queued: queue.length() }));
+  app.get("/", (context) => context.html(pageHtml({ run: RUN, workbench: setup() })));
+  app.get("/api/status", async (context) => context.json(await status()));
+  app.get("/api/setup", (context) => context.json(setup()));
   for (const task of Object.keys(REQUESTS) as TaskName[]) {
     app.post(`/api/${task}`, onlyJson, limitBody, (context) => answer(context, task));
     app.all(`/api/${task}`, (context) => context.json({ error: "Use POST for this route." }, 405, { Allow: "POST" }));
   }
   app.notFound((context) => {
-    const routes = ["status", ...Object.keys(REQUESTS)].map((name) => `/api/${name}`).join(", ");
+    const routes = ["status", "setup", ...Object.keys(REQUESTS)].map((name) => `/api/${name}`).join(", ");
     return context.json({ error: `There is no such route. The routes are: ${routes}.` }, 404);
   });
   app.onError((error, context) => {

@@ -10,13 +10,13 @@ import { createRoutes } from "./routes.ts";
 
 const HOST = "127.0.0.1";
 
-/** Loads the models and serves the workbench until the process ends. Returns its address. */
+/** Looks up the models that are named, and serves the workbench until the process ends. Returns its address. */
 export async function serve(thread: URL, settings: ModelSettings, port: number, observer: Observer): Promise<string> {
   let listener: RequestListener = (_, response) => {
     response.writeHead(503, { "Content-Type": "application/json", "Retry-After": "5" });
-    response.end(JSON.stringify({ error: "The model is still loading. Try again in a moment." }));
+    response.end(JSON.stringify({ error: "The workbench is still starting. Try again in a moment." }));
   };
-  // The port is taken first, so that a clash is reported before a long download.
+  // The port is taken first, so that a clash is reported before the Hub is asked for anything.
   const server = createServer((request, response) => listener(request, response)).listen(port, HOST);
   await once(server, "listening").catch((error: unknown) => {
     const reason = codeOf(error) === "EADDRINUSE" ? "it is in use" : messageOf(error);

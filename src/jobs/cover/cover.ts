@@ -1,6 +1,6 @@
 import { type Coverage, type FactsFrom, isCovered, PRESENT } from "../../coverage/coverage.ts";
 import { givenFacts, referenceFacts, sourceFacts, type WeightedFact } from "../../coverage/facts.ts";
-import { presenceOf } from "../../coverage/presence.ts";
+import { PRESENCE_WEIGHTS, presenceOf } from "../../coverage/presence.ts";
 import { factReader } from "../../coverage/signs.ts";
 import { type Checker, languageCaveat } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
@@ -8,7 +8,9 @@ import { type Observer, startTask, warn } from "../../observer.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { inOffsets, type OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, type Joined, type Texts, toRecord, withJoinedTexts } from "../../records/record.ts";
+import type { ModelIdentity, RunDescription } from "../../runs/manifest.ts";
 import { sum } from "../../stats/describe.ts";
+import { describeRun, identityOf } from "../run/signature.ts";
 import { factTextsOf } from "./fact-texts.ts";
 
 export interface CoverOptions extends OffsetOptions, Observer {
@@ -74,4 +76,9 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
     const held = sum(facts.map(({ weight, presence }) => weight * presence));
     return { coverage: held / sum(facts.map(({ weight }) => weight)), factsFrom, facts };
   };
+}
+
+export function describeCovering(checker: ModelIdentity, { factsFrom }: CoverOptions = {}): RunDescription {
+  const settings = { factsFrom, presence: Object.values(PRESENCE_WEIGHTS) };
+  return describeRun("cover", { checker: identityOf(checker) }, settings);
 }

@@ -1,11 +1,9 @@
 import type { Coverage } from "../../coverage/coverage.ts";
-import { PRESENCE_WEIGHTS } from "../../coverage/presence.ts";
 import { type Checker, type CheckerOptions, loadChecker } from "../../entailment/checker.ts";
 import { summaryOf } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
 import { type BatchTask, labelled, recipeOf } from "../run/task.ts";
-import { type CoverOptions, createCoverer, withCoverage } from "./cover.ts";
+import { type CoverOptions, createCoverer, describeCovering, withCoverage } from "./cover.ts";
 import { factTextsOf, mixtureWatch } from "./fact-texts.ts";
 
 export interface CoverTaskOptions extends CoverOptions, CheckerOptions {
@@ -15,7 +13,7 @@ export interface CoverTaskOptions extends CoverOptions, CheckerOptions {
 
 /** The first argument would load a summarizer, and `cover` uses none. */
 export function createTask(_: unknown, options: CoverTaskOptions): BatchTask<InputRecord & Coverage> {
-  const { checker: given, factsFrom } = options;
+  const { checker: given } = options;
   const named = typeof given === "object" && { checker: given.name, precision: given.precision };
   return {
     check: (record) => [summaryOf(record), factTextsOf(record, options)],
@@ -24,10 +22,8 @@ export function createTask(_: unknown, options: CoverTaskOptions): BatchTask<Inp
       const checker = typeof given === "object" ? given : await loadChecker(given, options);
       const coverRecord = createCoverer(checker, options);
       const watch = mixtureWatch(options);
-      const models = { checker: identityOf(checker) };
-      const settings = { factsFrom, presence: Object.values(PRESENCE_WEIGHTS) };
       return {
-        description: { command: "cover", signature: signatureOf("cover", models, settings), settings, models },
+        description: describeCovering(checker, options),
         work: async (record, label) => withCoverage(record, await coverRecord(record, labelled(options, label))),
         gather: (result) => watch(result.factsFrom),
         async dispose() {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { CanFrame } from "../../models/capabilities.ts";
 import type { Languages } from "../../models/families/network.ts";
-import type { ModelIdentity } from "../../runs/manifest.ts";
+import type { ModelIdentity, RunDescription } from "../../runs/manifest.ts";
 import { VERSION } from "../../version.ts";
 
 export type { ModelIdentity };
@@ -9,6 +9,10 @@ export type { ModelIdentity };
 /** One line that names everything a result depends on, in the manner of sacreBLEU. */
 export function signatureOf(command: string, models: Record<string, ModelIdentity>, settings: object): string {
   return [command, ...namesOf(models), ...flatten(settings), `sumscope:${VERSION}`].join("|");
+}
+
+export function describeRun(command: string, models: Record<string, ModelIdentity>, settings: object): RunDescription {
+  return { command, signature: signatureOf(command, models, settings), settings, models };
 }
 
 /** Each model as a signature names it. */

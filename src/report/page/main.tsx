@@ -11,7 +11,7 @@ import { Workbench } from "./workbench/workbench.tsx";
 
 function Page({ data }: { data: PageData }): VNode {
   useAddress();
-  if (data.workbench) return <Workbench run={data.run} status={data.workbench} />;
+  if (data.workbench) return <Workbench run={data.run} setup={data.workbench} />;
   const views = [explainViews, compareViews, groundViews, alignViews, qualityViews].flatMap((viewsOf) => viewsOf(data));
   return (
     <Shell run={data.run} views={views}>

@@ -1,62 +1,74 @@
 // The workbench's controls on a source sentence.
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Term } from "../parts/term.tsx";
 import type { Live } from "./live.ts";
 
-interface Editor extends Pick<Live, "edits" | "edit"> {
-  /** The sentence that is being typed in. */
-  typing?: number;
-  type(sentence?: number): void;
-  touches(sentence: number): boolean;
-}
-
 interface SentenceProps {
-  editor: Editor;
+  live: Live;
   index: number;
 }
 
-export function useSentenceEditor(live?: Live): Editor | undefined {
-  const [typing, type] = useState<number>();
-  if (!live) return undefined;
-  const { edits, edit } = live;
-  return { edits, edit, typing, type, touches: (sentence) => sentence === typing || edits.has(sentence) };
-}
+/** Whether `EditedSentence` is to take the place of the sentence's shaded text. */
+export const touches = ({ changed, typing }: Live, index: number): boolean =>
+  changed.has(index) || typing?.sentence === index;
 
-export function SentenceTools({ editor, index }: SentenceProps): VNode {
-  const changed = editor.edits.has(index);
-  const action = changed ? "Restore" : "Strike";
+export function SentenceTools({ live, index }: SentenceProps): VNode {
+  const isEdited = live.isEdited(index);
+  function open({ currentTarget }: { currentTarget: HTMLElement }): void {
+    // Safari gives a pressed button no focus, and the box takes its own from here.
+    currentTarget.focus();
+    live.open(index);
+  }
+  const action = isEdited ? "Restore" : "Strike";
   return (
     <td class="tools unsaved">
       <button
         type="button"
         aria-label={`${action} sentence ${index + 1}`}
-        onClick={() => editor.edit(index, changed ? undefined : "")}
+        disabled={live.typing?.sentence === index}
+        onClick={() => live.edit(index, isEdited ? undefined : "")}
       >
         {action}
       </button>
-      <button
-        type="button"
-        id={`edit-${index}`}
-        aria-label={`Edit sentence ${index + 1}`}
-        onClick={() => editor.type(index)}
-      >
+      <button type="button" id={`edit-${index}`} aria-label={`Edit sentence ${index + 1}`} onClick={open}>
         Edit
       </button>
     </td>
   );
 }
 
-export function EditedSentence({ editor, index, original }: SentenceProps & { original: string }): VNode {
-  const text = editor.edits.get(index);
-  const isTyping = editor.typing === index;
+export function EditedSentence({ live, index, original }: SentenceProps & { original: string }): VNode {
+  if (live.typing?.sentence === index) return <SentenceBox live={live} index={index} />;
+  const parts = live.changed.get(index) ?? [];
+  if (parts.length === 0) return <del dir="auto">{original}</del>;
+  const Text = live.isEdited(index) ? "ins" : "span";
+  return (
+    <Text dir="auto">
+      {parts.map(({ text, isRead }, i) =>
+        isRead ? (
+          text
+        ) : (
+          <span key={i} class="unread">
+            <b>
+              ✂ <Term name="Cut off" /> after your changes:
+            </b>{" "}
+            {text}
+          </span>
+        ),
+      )}
+    </Text>
+  );
+}
+
+function SentenceBox({ live, index }: SentenceProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current?.focus(), [isTyping]);
-  if (!isTyping) return text ? <ins dir="auto">{text}</ins> : <del dir="auto">{original}</del>;
+  // Only if its own button opened it, and not another tab or a reload.
+  useLayoutEffect(() => (document.activeElement?.id === `edit-${index}` ? box.current?.focus() : undefined), []);
 
   function close(keep: boolean): void {
-    const typed = box.current?.value.trim();
-    if (keep) editor.edit(index, typed === original ? undefined : typed);
-    editor.type(undefined);
+    if (keep) live.apply();
+    else live.type(undefined);
     document.getElementById(`edit-${index}`)?.focus();
   }
   function onKeyDown(event: KeyboardEvent): void {
@@ -71,7 +83,8 @@ export function EditedSentence({ editor, index, original }: SentenceProps & { or
         rows={3}
         dir="auto"
         aria-label={`Sentence ${index + 1}`}
-        defaultValue={text || original}
+        value={live.typing?.text}
+        onInput={({ currentTarget }) => live.type({ sentence: index, text: currentTarget.value })}
         onKeyDown={onKeyDown}
       />
       <button type="button" class="primary" onClick={() => close(true)}>

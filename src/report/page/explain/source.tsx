@@ -17,7 +17,7 @@ import { CITING_RULE, reliedOn } from "./citations.tsx";
 import type { Live } from "./live.ts";
 import { linesOf } from "./pieces.ts";
 import { bestSentence, type OpenDocument, type Selection } from "./selection.ts";
-import { EditedSentence, SentenceTools, useSentenceEditor } from "./sentence-edits.tsx";
+import { EditedSentence, SentenceTools, touches } from "./sentence-edits.tsx";
 import { Scale, shadedLines, type Unit } from "./shading.tsx";
 
 const SIDE_BY_SIDE = "side by side";
@@ -31,7 +31,6 @@ interface SourceProps {
 export function Source({ document, selection, live }: SourceProps): VNode {
   const { source, details } = document;
   const lines = useMemo(() => linesOf(source, details), [source, details.tokens]);
-  const editor = useSentenceEditor(live);
   const shadings = selection?.shadings ?? {};
   const methods = Object.keys(shadings);
   const choices = methods.length > 1 ? [...methods, SIDE_BY_SIDE] : methods;
@@ -75,13 +74,13 @@ export function Source({ document, selection, live }: SourceProps): VNode {
         ];
 
   const span = Math.max(1, columns.length);
-  const width = span + [probes, cited, editor].filter(Boolean).length;
+  const width = span + [probes, cited, live].filter(Boolean).length;
   function cells(i: number): ComponentChildren {
     const original = textOf(details.sentences[i]);
-    if (editor?.touches(i)) {
+    if (live && touches(live, i)) {
       return (
         <td colSpan={span}>
-          <EditedSentence editor={editor} index={i} original={original} />
+          <EditedSentence live={live} index={i} original={original} />
         </td>
       );
     }
@@ -138,7 +137,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                   <Term name="Citation" />
                 </th>
               )}
-              {editor && (
+              {live && (
                 <th scope="col" class="tools unsaved">
                   Change
                 </th>
@@ -171,7 +170,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                   {cited && (
                     <Level value={cited[i]} most={Math.max(1, ...cited)} tags={[relied.includes(i) && "cited"]} />
                   )}
-                  {editor && <SentenceTools editor={editor} index={i} />}
+                  {live && <SentenceTools live={live} index={i} />}
                 </tr>
                 {unread && (
                   <tr class="unread">

@@ -1,85 +1,103 @@
+// The Write view: this tab's draft, and what can be asked of it.
 import type { VNode } from "preact";
-import type { Texts, WorkbenchStatus } from "../../workbench-api.ts";
+import type { Setup } from "../../workbench-api.ts";
 import { Panel } from "../parts/panel.tsx";
 import { Term } from "../parts/term.tsx";
+import type { Bench } from "./bench.ts";
+import { Button } from "./button.tsx";
+import { check } from "./checking.ts";
+import { explain } from "./explaining.ts";
+import { withReplaced, withSetAside } from "./state/drafts.ts";
+import { FactBoxes, type OpenDraft, openDraft, SetAside, TextBox } from "./text-boxes.tsx";
 
-export interface Draft extends Texts {
-  methods: readonly string[];
-  allDecisions: boolean;
-}
+export function Editor({ bench }: { bench: Bench }): VNode {
+  const { store, tab, requests } = bench;
+  const open = openDraft(store, tab);
+  const { typed } = open.draft;
 
-interface EditorProps {
-  status: WorkbenchStatus;
-  draft: Draft;
-  busy: boolean;
-  change(changes: Partial<Draft>): void;
-  generate(): void;
-  explain(): void;
-  check(): void;
-}
+  async function generate(): Promise<void> {
+    const answer = await requests.ask("summarize", { source: typed.source }, { label: "the summary" });
+    if (!answer) return;
+    const { summary, summaryTokens } = answer.result;
+    open.update((now) => {
+      const isAsItWas = now.typed.summary === typed.summary && now.typed.source === typed.source;
+      return (isAsItWas ? withReplaced : withSetAside)(now, { summary, summaryTokens });
+    });
+  }
 
-export function Editor({ status, draft, busy, change, generate, explain, check }: EditorProps): VNode {
-  const disabled = busy || !draft.source.trim();
-  const toggle = (method: string, wanted: boolean): void =>
-    change({ methods: status.methods.filter((each) => (each === method ? wanted : draft.methods.includes(each))) });
+  const disabled = Boolean(requests.activity.doing) || !typed.source.trim();
   return (
     <div class="columns">
-      <Panel title="Article" help={`${status.models.summarizer.name} reads it. Nothing leaves this computer.`}>
-        <textarea
-          rows={16}
-          dir="auto"
-          aria-label="Article"
-          placeholder="Paste an article here."
-          value={draft.source}
-          onInput={({ currentTarget }) => change({ source: currentTarget.value })}
-        />
+      <Panel title="Article" help="Nothing that you paste leaves this computer.">
+        <TextBox of={open} field="source" rows={16} placeholder="Paste an article here." />
       </Panel>
       <Panel title="Summary" help="Type one, or leave it empty for the model's own.">
-        <textarea
-          rows={6}
-          dir="auto"
-          aria-label="Summary"
-          value={draft.summary}
-          onInput={({ currentTarget }) => change({ summary: currentTarget.value })}
-        />
-        <fieldset class="checks">
-          <legend>
-            <Term name="Attribution" /> for every word. Occlusion and integrated gradients are slow, and can be run
-            later on one word.
-          </legend>
-          {status.methods.map((method) => (
-            <label key={method}>
-              <input
-                type="checkbox"
-                checked={draft.methods.includes(method)}
-                onChange={({ currentTarget }) => toggle(method, currentTarget.checked)}
-              />
-              {method}
-            </label>
-          ))}
-        </fieldset>
-        <p class="checks">
-          <label>
-            <input
-              type="checkbox"
-              checked={draft.allDecisions}
-              onChange={({ currentTarget }) => change({ allDecisions: currentTarget.checked })}
-            />
-            Also probe and attribute the words that did not need the source
-          </label>
-        </p>
-        <p class="controls">
-          <button type="button" class="primary" disabled={disabled} onClick={explain}>
+        <TextBox of={open} field="summary" rows={6} />
+        <SetAside of={open} />
+        <p class="controls actions">
+          <Button primary disabled={disabled} run={() => explain(bench, typed)}>
             Explain
-          </button>
-          <button type="button" disabled={disabled} onClick={check}>
+          </Button>
+          <Button disabled={disabled} run={() => check(bench, { typed, withCoverage: false })}>
             Check support
-          </button>
-          <button type="button" disabled={disabled} onClick={generate}>
+          </Button>
+          <Button disabled={disabled} run={() => check(bench, { typed, withCoverage: true })}>
+            Check coverage too
+          </Button>
+          <Button disabled={disabled} run={generate}>
             Generate a summary
-          </button>
+          </Button>
         </p>
+        <p class="help">{whoDoesWhat(requests.setup)}</p>
+        <FactBoxes of={open} />
+        <ExplainOptions of={open} setup={requests.setup} />
       </Panel>
     </div>
+  );
+}
+
+function whoDoesWhat({ explain, ground, cover }: Setup): string {
+  const [summarizer, checker] = [explain.models?.summarizer.name, cover.models?.checker.name];
+  const parts = ground.models?.checker
+    ? `${summarizer} writes and explains, and ${checker} checks support and coverage.`
+    : `${summarizer} writes, explains and checks support, and ${checker} checks coverage.`;
+  return `${parts} Each is loaded, and if need be downloaded, at its first use.`;
+}
+
+function ExplainOptions({ of: { draft, update }, setup }: { of: OpenDraft; setup: Setup }): VNode {
+  const { methods, allDecisions } = { ...setup.defaults, ...draft.options };
+  const choose = (options: Partial<Setup["defaults"]>): void =>
+    update((before) => ({ ...before, options: { ...before.options, ...options } }));
+  const toggle = (method: string, wanted: boolean): void =>
+    choose({ methods: setup.methods.filter((each) => (each === method ? wanted : methods.includes(each))) });
+  return (
+    <>
+      <fieldset class="checks">
+        <legend>
+          <Term name="Attribution" /> for every word that is explained. Occlusion and integrated gradients are slow, and
+          can be run later on one word.
+        </legend>
+        {setup.methods.map((method) => (
+          <label key={method}>
+            <input
+              type="checkbox"
+              checked={methods.includes(method)}
+              onChange={({ currentTarget }) => toggle(method, currentTarget.checked)}
+            />
+            {method}
+          </label>
+        ))}
+      </fieldset>
+      <p class="checks">
+        <label>
+          <input
+            type="checkbox"
+            checked={allDecisions}
+            onChange={({ currentTarget }) => choose({ allDecisions: currentTarget.checked })}
+          />
+          Also probe and attribute the words outside mode CT
+        </label>
+      </p>
+    </>
   );
 }

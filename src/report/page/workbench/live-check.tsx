@@ -1,39 +1,50 @@
-// The report's view of a grounded summary, with its texts open to editing and checking again.
+// The report's view of a checked summary, with its own texts open to editing and checking again.
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { isCovered } from "../../../coverage/coverage.ts";
 import type { Span } from "../../../text/span.ts";
-import type { Check, Texts } from "../../workbench-api.ts";
-import { type Changes, indexAt } from "../address.ts";
+import { originOf } from "../../origin.ts";
+import type { Setup } from "../../workbench-api.ts";
+import { textAt } from "../address.ts";
 import { Caveats } from "../ground/caveats.tsx";
 import { noChoice, ReviewFigures, ReviewView } from "../ground/review.tsx";
 import { riskText } from "../ground/threshold.tsx";
+import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
+import type { Bench } from "./bench.ts";
+import { Button } from "./button.tsx";
+import { check, checkAddress, PREFIX } from "./checking.ts";
+import { differences } from "./differences.ts";
+import { fieldsThatDiffer, typedFor, withReplaced } from "./state/drafts.ts";
+import type { Checked, Entry } from "./state/tables.ts";
+import { FactBoxes, LABELS, openDraft, SetAside, TextBox } from "./text-boxes.tsx";
 
-/** An explanation's words are not a check's, so the address holds the two choices apart. */
-const PREFIX = "checked-";
-
-export const checkAddress = (index: number): Changes => ({ view: "support", check: index + 1, ...noChoice(PREFIX) });
+const LIST = new Intl.ListFormat("en");
 
 interface LiveCheckProps {
-  checks: readonly Check[];
-  draft: Texts;
-  change(changes: Partial<Texts>): void;
-  /** Checks the draft. */
-  check(): void;
+  bench: Bench;
+  checks: readonly Entry<Checked>[];
+  index: number;
 }
 
-export function LiveCheck({ checks, draft, change, check }: LiveCheckProps): VNode {
-  const index = indexAt("check", checks.length) ?? checks.length - 1;
-  const { source, summary, summaryTokens, notes } = checks[index];
-  // The source stays open for editing until another check is shown.
-  const [editedAt, setEditedAt] = useState<number>();
-  const changed = [draft.summary !== summary && "summary", draft.source !== source && "source"].filter(Boolean);
+export function LiveCheck({ bench, checks, index }: LiveCheckProps): VNode {
+  const { id, result } = checks[index];
+  const open = openDraft(bench.store, id, typedFor(result));
+  const { typed } = open.draft;
+  const changed = fieldsThatDiffer(typed, open.first);
+  const ask = (withCoverage: boolean): unknown => check(bench, { typed, withCoverage, from: id });
+  const submit = (): unknown => ask(isCovered(result));
+
+  // The source's box stays open while results arrive, and gives way when the user asks for evidence.
+  const [isEditingSource, editSource] = useState(false);
+  const choice = Object.keys(noChoice(PREFIX)).map(textAt).join("");
+  useLayoutEffect(() => (choice ? editSource(false) : undefined), [choice]);
 
   const checkAgain = (
-    <button type="button" class="primary" disabled={!draft.source.trim()} onClick={check}>
+    <Button primary run={submit}>
       Check again
-    </button>
+    </Button>
   );
   const sourceEditor = (evidence?: Span): VNode => (
     <Panel
@@ -42,93 +53,74 @@ export function LiveCheck({ checks, draft, change, check }: LiveCheckProps): VNo
       controls={
         <>
           {checkAgain}
-          <button type="button" onClick={() => setEditedAt(undefined)}>
-            Show the evidence
-          </button>
+          <Button run={() => editSource(false)}>Show the evidence</Button>
         </>
       }
     >
       <TextBox
-        label="Article"
+        of={open}
+        field="source"
         rows={16}
-        text={draft.source}
-        opensAt={(draft.source === source && evidence) || { start: 0, end: 0 }}
-        onInput={(text) => change({ source: text })}
-        submit={check}
+        opensAt={(!changed.includes("source") && evidence) || { start: 0, end: 0 }}
+        submit={submit}
       />
     </Panel>
   );
-  const editSource = (
-    <button type="button" onClick={() => setEditedAt(index)}>
-      Edit the source
-    </button>
-  );
 
+  const before = checks[index - 1]?.result;
   return (
     <>
-      <Caveats notes={notes} />
+      <Caveats notes={[...outdated(result, bench.requests.setup), ...(result.notes ?? [])]} />
       <Stepper noun="check" index={index} total={checks.length} at={checkAddress}>
-        <ReviewFigures review={checks[index]} />
-        {index > 0 && <span>The check before had {riskText(checks[index - 1].risk)}.</span>}
+        <ReviewFigures review={result} />
+        {before && areComparable(before, result) && (
+          <span>The check before had a risk of {riskText(before.risk)}.</span>
+        )}
+        <MadeBy origin={originOf(result)} />
       </Stepper>
       <ReviewView
-        review={checks[index]}
+        review={result}
         prefix={PREFIX}
-        sourceControls={editSource}
-        sourceEditor={editedAt === index ? sourceEditor : undefined}
+        sourceControls={<Button run={() => editSource(true)}>Edit the source</Button>}
+        sourceEditor={isEditingSource ? sourceEditor : undefined}
       >
-        <Panel title="Edit the summary" help="Ctrl+Enter checks again. Leave it empty for the model's own.">
-          <TextBox
-            label="Summary"
-            rows={4}
-            text={draft.summary}
-            onInput={(text) => change({ summary: text })}
-            submit={check}
-          />
-          <p class="controls rechecking">
+        <Panel key="boxes" title="Edit the summary" help="Ctrl+Enter checks again. Leave it empty for the model's own.">
+          <TextBox of={open} field="summary" rows={4} submit={submit} />
+          <p class="controls actions">
             {checkAgain}
+            {!isCovered(result) && <Button run={() => ask(true)}>Check coverage too</Button>}
             {changed.length > 0 && (
-              <button type="button" onClick={() => change({ source, summary, summaryTokens })}>
+              <Button run={() => open.update((draft) => withReplaced(draft, open.first))}>
                 Restore the checked texts
-              </button>
+              </Button>
             )}
           </p>
           <div aria-live="polite">
-            {changed.length > 0 && <p class="notice">The risks shown are for another {changed.join(" and ")}.</p>}
+            {changed.length > 0 && (
+              <p class="notice">
+                Your changes to the {LIST.format(changed.map((field) => LABELS[field].toLowerCase()))} have not been
+                checked.
+              </p>
+            )}
           </div>
+          <SetAside of={open} />
+          <FactBoxes of={open} submit={submit} />
         </Panel>
       </ReviewView>
     </>
   );
 }
 
-interface TextBoxProps {
-  label: string;
-  rows: number;
-  text: string;
-  /** If given, the box takes the focus as it appears, with the cursor after this. */
-  opensAt?: Span;
-  onInput(text: string): void;
-  submit(): void;
+function outdated({ signature = "", coverSignature = "" }: Checked, { ground, cover }: Setup): string[] {
+  const changed = new Set([
+    ...differences(signature, ground.signature),
+    ...differences(coverSignature, cover.signature),
+  ]);
+  return changed.size > 0 ? [`This check was made with ${[...changed].join(", ")}.`] : [];
 }
 
-function TextBox({ label, rows, text, opensAt, onInput, submit }: TextBoxProps): VNode {
-  const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    if (!opensAt) return;
-    // In this order, the browser scrolls the box to the cursor.
-    box.current?.setSelectionRange(opensAt.end, opensAt.end);
-    box.current?.focus();
-  }, []);
-  return (
-    <textarea
-      ref={box}
-      rows={rows}
-      dir="auto"
-      aria-label={label}
-      value={text}
-      onInput={({ currentTarget }) => onInput(currentTarget.value)}
-      onKeyDown={({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submit()}
-    />
-  );
+/** Two risks show the effect of an edit only if one text stayed the same, and the models did. */
+function areComparable(a: Checked, b: Checked): boolean {
+  const sameModels = a.signature && b.signature && differences(a.signature, b.signature).length === 0;
+  return Boolean(sameModels) && (a.source === b.source || a.summary === b.summary);
 }

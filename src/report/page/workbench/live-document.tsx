@@ -1,86 +1,110 @@
+// The report's view of an explanation, with its source open to editing.
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import type { Attributed, Explanation } from "../../../explain/explanation.ts";
+import { useMemo } from "preact/hooks";
 import { type DocumentOutline, detailsOf } from "../../documents.ts";
-import type { Texts } from "../../workbench-api.ts";
-import { go } from "../address.ts";
 import { DocumentView } from "../explain/document.tsx";
-import type { Live } from "../explain/live.ts";
-import { editedSource } from "./edited-source.ts";
+import type { EditedPart, Live } from "../explain/live.ts";
+import { counted } from "../format.ts";
+import type { Bench } from "./bench.ts";
+import { Button } from "./button.tsx";
+import { differences } from "./differences.ts";
+import { editedSource, partsOf } from "./edited-source.ts";
+import { type ExplanationWork, obstacleTo, workOn } from "./explaining.ts";
 import { Movement } from "./movement.tsx";
-import type { Requests } from "./requests.ts";
+import { withEdit, withTypingApplied } from "./state/revisions.ts";
+import type { Entry, Explained, Revision } from "./state/tables.ts";
 
-interface LiveDocumentProps {
-  explanation: Explanation;
+interface LiveProps {
+  bench: Bench;
+  entry: Entry<Explained>;
+}
+
+interface LiveDocumentProps extends LiveProps {
   outline: DocumentOutline;
   index: number;
   total: number;
-  methods: readonly string[];
-  requests: Requests;
-  addScores(decision: number, scores: Attributed): void;
-  explain(texts: Texts): void;
 }
 
-export function LiveDocument({
-  explanation,
-  outline,
-  methods,
-  requests,
-  addScores,
-  explain,
-  ...place
-}: LiveDocumentProps): VNode {
-  const [edits, setEdits] = useState<Live["edits"]>(new Map());
-  const [scored, setScored] = useState<{ edits: Live["edits"]; p: number[] }>();
-  const document = useMemo(() => ({ ...outline, details: detailsOf(explanation) }), [explanation]);
-  const { source, summary, decisions } = explanation;
-  const texts = { source, summary, summaryTokens: decisions.map(({ token }) => token) };
-  const edited = scored?.edits === edits ? scored.p : undefined;
-
-  async function apply(next: Live["edits"]): Promise<void> {
-    setEdits(next);
-    if (next.size === 0) return requests.cancel();
-    const result = await requests.ask("probabilities", { ...texts, source: editedSource(explanation, next) });
-    if (result) setScored({ edits: next, p: result.decisions.map(({ p }) => p) });
-  }
+export function LiveDocument({ bench, entry, outline, ...place }: LiveDocumentProps): VNode {
+  const { result } = entry;
+  const work = workOn(bench, entry);
+  const { edits, typing, scored } = work.revision;
+  const document = useMemo(() => ({ ...outline, details: detailsOf(result) }), [outline, result]);
+  const changed = useMemo(() => changedSentences(result, work.revision), [result, edits, scored]);
+  const applied = (revision: Revision): Revision => withTypingApplied(revision, result);
 
   const live: Live = {
-    edits,
-    edited,
-    methods,
-    edit: (sentence, text) =>
-      apply(
-        new Map(text === undefined ? [...edits].filter(([each]) => each !== sentence) : [...edits, [sentence, text]]),
-      ),
-    async attribute(decision, method) {
-      const scores = await requests.ask("attribute", { ...texts, decision, method });
-      if (!scores) return;
-      addScores(decision, scores);
-      go({ method });
-    },
+    changed,
+    isEdited: (sentence) => edits.some((edit) => edit.sentence === sentence),
+    edit: (sentence, text) => work.revise((before) => withEdit(applied(before), sentence, text)),
+    typing,
+    open: (sentence) => work.revise((before) => withBoxOpen(applied(before), result, sentence)),
+    type: (typed) => work.revise((before) => ({ ...before, typing: typed })),
+    apply: () => work.revise(applied),
+    edited: scored?.p,
+    methods: bench.requests.setup.methods,
+    attribute: work.attribute,
   };
 
-  const actions = (
+  return (
     <>
-      <button type="button" onClick={() => apply(new Map())}>
-        Restore all sentences
-      </button>
-      <button type="button" onClick={() => explain({ ...texts, source: editedSource(explanation, edits) })}>
-        Explain with the changed source
-      </button>
+      <Outdated bench={bench} entry={entry} work={work} />
+      <DocumentView document={document} live={live} {...place}>
+        {scored && <Movement document={document} edited={scored.p} />}
+      </DocumentView>
     </>
   );
+}
+
+function withBoxOpen(revision: Revision, { source, sentences }: Explained, sentence: number): Revision {
+  const { start, end } = sentences[sentence];
+  const text = revision.edits.find((edit) => edit.sentence === sentence)?.text || source.slice(start, end);
+  return { ...revision, typing: { sentence, text } };
+}
+
+/** Those that were edited, and those that the edits have pushed out of the model's sight. */
+function changedSentences(result: Explained, { edits, scored }: Revision): Map<number, EditedPart[]> {
+  const { text, places } = editedSource(result, edits);
+  const edited = new Set(edits.map(({ sentence }) => sentence));
+  const all = result.sentences.map((_, i): [number, EditedPart[]] => {
+    const place = places[i];
+    return [i, place ? partsOf(text, place, scored?.read) : []];
+  });
+  return new Map(all.filter(([i, parts]) => edited.has(i) || parts.some(({ isRead }) => !isRead)));
+}
+
+function Outdated({ bench, entry: { result }, work }: LiveProps & { work: ExplanationWork }): VNode | null {
+  const { signature } = bench.requests.setup.explain;
+  const obstacle = obstacleTo(result, signature);
+  const changed = differences(result.signature ?? "", signature);
+  if (!obstacle && changed.length === 0) return null;
   return (
-    <DocumentView document={document} live={live} {...place}>
-      {edited && <Movement document={document} edited={edited} controls={actions} />}
-      {!edited && edits.size > 0 && !requests.activity.doing && (
-        <p class="notice">
-          The changes have not been scored.{" "}
-          <button type="button" onClick={() => apply(edits)}>
-            Score them
-          </button>
-        </p>
-      )}
-    </DocumentView>
+    <p class="notice">
+      {obstacle
+        ? `${obstacle} Edits are not scored, since another model's figures would pass for their effect.`
+        : `This explanation was made with ${changed.join(", ")}.`}{" "}
+      <Button run={work.explainAgain}>Explain it again</Button>
+    </p>
+  );
+}
+
+/** These go in the dock, since a long source would put them out of reach anywhere else. */
+export function DocumentTools({ bench, entry }: LiveProps): VNode {
+  const { revision, score, restoreAll, explainChanged, cite } = workOn(bench, entry);
+  const { setup, activity } = bench.requests;
+  const canScore = !activity.doing && !obstacleTo(entry.result, setup.explain.signature);
+  const { edits, scored } = revision;
+  if (edits.length === 0)
+    return <>{canScore && !entry.result.citations && <Button run={cite}>Find citations</Button>}</>;
+  return (
+    <>
+      <b>
+        {counted(edits.length, "change")}
+        {!scored && !activity.doing && ", not scored"}
+      </b>
+      {!scored && canScore && <Button run={score}>Score them</Button>}
+      <Button run={restoreAll}>Restore all sentences</Button>
+      <Button run={explainChanged}>Explain with the changed source</Button>
+    </>
   );
 }

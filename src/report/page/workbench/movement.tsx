@@ -1,5 +1,5 @@
 import { dot, gridX, link } from "@observablehq/plot";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import type { OpenDocument } from "../explain/selection.ts";
 import { wordProbability } from "../explain/summary.tsx";
 import { clipped, fixed } from "../format.ts";
@@ -13,11 +13,10 @@ const AFTER: Look = { label: "after the changes", colour: "var(--red)", shape: "
 interface MovementProps {
   document: OpenDocument;
   edited: readonly number[];
-  controls: ComponentChildren;
 }
 
 /** The words whose probability the edits moved most. */
-export function Movement({ document, edited, controls }: MovementProps): VNode {
+export function Movement({ document, edited }: MovementProps): VNode {
   const words = document.words.flatMap(({ start, end, pos }, i) => {
     const [before, after] = [wordProbability(document, i), wordProbability(document, i, edited)];
     return pos === "PUNCT" ? [] : { text: document.summary.slice(start, end), start, before, after };
@@ -30,7 +29,6 @@ export function Movement({ document, edited, controls }: MovementProps): VNode {
     <Chart
       title="Words that moved most"
       help="A word's probability multiplies those of its tokens. The modes and the shading are still those of the unchanged source."
-      controls={controls}
       description={rows.map(({ text, before, after }) => `${text}: ${fixed(before)} to ${fixed(after)}`).join("; ")}
       inputs={[edited]}
       legend={[BEFORE, AFTER]}

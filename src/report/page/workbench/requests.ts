@@ -1,85 +1,106 @@
+// The one request that the page has running, and what it has to say of it.
 import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../errors.ts";
-import type { AnswerLine, News, TaskName, Tasks } from "../../workbench-api.ts";
+import type { Answer, News, Setup, TaskName, Tasks } from "../../workbench-api.ts";
+import { fetchSetup, send } from "./client.ts";
+
+export interface Message {
+  text: string;
+  isError?: boolean;
+  action?: { label: string; run(): void };
+}
 
 export interface Activity {
   /** Absent when nothing is running. */
   doing?: { task: string; share?: number; note?: string };
-  warnings: string[];
-  error?: string;
+  messages: Message[];
+}
+
+export interface Purpose {
+  /** Follows "Cancelled:". */
+  label: string;
+  /** Throws if an answer under this signature would be of no use. It sees the server's first, and then the answer's. */
+  accept?(signature: string): void;
 }
 
 export interface Requests {
+  /** As of the latest request. */
+  setup: Setup;
   activity: Activity;
   /** Cancels any earlier request. Gives nothing if it fails or is itself cancelled. */
-  ask<Name extends TaskName>(task: Name, request: Tasks[Name]["request"]): Promise<Tasks[Name]["result"] | undefined>;
-  /** Also clears any warning or error. */
+  ask<Name extends TaskName>(
+    task: Name,
+    request: Tasks[Name]["request"],
+    purpose: Purpose,
+  ): Promise<Answer<Tasks[Name]["result"]> | undefined>;
   cancel(): void;
+  say(message: Message): void;
+  /** Takes away one message, or all. */
+  dismiss(message?: Message): void;
 }
 
-const IDLE: Activity = { warnings: [] };
+export function useRequests(first: Setup): Requests {
+  const [setup, setSetup] = useState(first);
+  const [activity, setActivity] = useState<Activity>({ messages: [] });
+  const running = useRef<{ controller: AbortController; task: TaskName; label: string }>();
 
-export function useRequests(): Requests {
-  const [activity, setActivity] = useState(IDLE);
-  const running = useRef<AbortController>();
-
-  function cancel(): void {
-    running.current?.abort();
-    setActivity(IDLE);
+  /** Gives what to say of it. */
+  function abort(next?: TaskName): Message[] {
+    const { controller, task, label } = running.current ?? {};
+    controller?.abort();
+    running.current = undefined;
+    // Each edit is scored in place of the one before, and nothing is lost by that.
+    return task === undefined || (task === "probabilities" && next === task) ? [] : [{ text: `Cancelled: ${label}.` }];
   }
 
-  const ask: Requests["ask"] = async (task, request) => {
-    cancel();
-    running.current = new AbortController();
-    const { signal } = running.current;
+  const ask: Requests["ask"] = async (task, request, { label, accept }) => {
+    setActivity({ doing: { task: "starting" }, messages: abort(task) });
+    const controller = new AbortController();
+    const { signal } = controller;
+    running.current = { controller, task, label };
     const update = (change: (before: Activity) => Activity): void => {
       if (!signal.aborted) setActivity(change);
     };
-    update(() => ({ doing: { task: "starting" }, warnings: [] }));
     try {
-      const result = await send(task, request, signal, (news) => update((before) => withNews(before, news)));
-      update(({ warnings }) => ({ warnings }));
-      return signal.aborted ? undefined : result;
+      // The server may have been started again, with other models.
+      const now = await fetchSetup(signal);
+      setSetup(now);
+      accept?.(now.explain.signature);
+      const answer = await send(task, request, signal, (news) => update((before) => withNews(before, news)));
+      // It may have loaded a model, and know more of it now. The answer stands even if it is gone.
+      await fetchSetup(signal).then(setSetup, () => {});
+      signal.throwIfAborted();
+      accept?.(answer.signature);
+      // The result shows its own notes.
+      update(({ messages }) => ({ messages: messages.filter(({ text }) => !answer.notes.includes(text)) }));
+      return answer;
     } catch (error) {
-      update(() => ({ warnings: [], error: messageOf(error) }));
+      update(({ messages }) => ({ messages: [...messages, { text: messageOf(error), isError: true }] }));
+    } finally {
+      if (!signal.aborted) running.current = undefined;
     }
   };
 
-  return { activity, ask, cancel };
+  return {
+    setup,
+    activity,
+    ask,
+    cancel: () => setActivity({ messages: abort() }),
+    say: (message) => setActivity((before) => withMessage(before, message)),
+    dismiss: (message) =>
+      setActivity((before) => ({ ...before, messages: before.messages.filter((each) => message && each !== message) })),
+  };
+}
+
+/** Only the latest message that offers an action stays, or they would pile up. */
+function withMessage(activity: Activity, message: Message): Activity {
+  const kept = activity.messages.filter(({ text, action }) => text !== message.text && !(action && message.action));
+  return { ...activity, messages: [...kept, message] };
 }
 
 function withNews(activity: Activity, news: News): Activity {
   if ("ahead" in news) return { ...activity, doing: { task: `waiting, with ${news.ahead} ahead` } };
   if ("progress" in news) return { ...activity, doing: { ...activity.doing, ...news.progress } };
   if ("note" in news) return { ...activity, doing: { task: "starting", ...activity.doing, ...news } };
-  return { ...activity, warnings: [...activity.warnings, news.warning] };
-}
-
-async function send<Name extends TaskName>(
-  task: Name,
-  request: Tasks[Name]["request"],
-  signal: AbortSignal,
-  onNews: (news: News) => void,
-): Promise<Tasks[Name]["result"]> {
-  const lost = (): never => {
-    throw new Error("The server does not answer. Start sumscope serve again; your texts are still here.");
-  };
-  const headers = { "Content-Type": "application/json", Accept: "application/x-ndjson" };
-  const response = await fetch(`api/${task}`, { method: "POST", headers, body: JSON.stringify(request), signal }).catch(
-    lost,
-  );
-  if (!response.ok || !response.body) throw new Error((await response.json().catch(lost)).error);
-
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (;;) {
-    const lines = (rest + ((await reader.read().catch(lost)).value ?? lost())).split("\n");
-    rest = lines.pop() ?? "";
-    for (const text of lines) {
-      const line: AnswerLine<Tasks[Name]["result"]> = JSON.parse(text);
-      if ("result" in line) return line.result;
-      if ("error" in line) throw new Error(line.error);
-      onNews(line);
-    }
-  }
+  return withMessage(activity, { text: news.warning });
 }

@@ -1,126 +1,100 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import type { Attributed, Explanation } from "../../../explain/explanation.ts";
+import { useLayoutEffect, useMemo, useReducer, useState } from "preact/hooks";
 import type { RunFacts } from "../../data.ts";
-import { outlineOf } from "../../documents.ts";
-import type { Check, Texts, WorkbenchStatus } from "../../workbench-api.ts";
-import { go, indexAt } from "../address.ts";
-import { documentAddress } from "../explain/selection.ts";
+import { type DocumentOutline, outlineOf } from "../../documents.ts";
+import type { Setup } from "../../workbench-api.ts";
+import { choiceAt, go, indexAt, textAt } from "../address.ts";
 import { documentViews } from "../explain/views.tsx";
-import { download } from "../parts/download.ts";
-import { Shell } from "../shell.tsx";
-import { ActivityBar } from "./activity-bar.tsx";
-import { type Draft, Editor } from "./editor.tsx";
-import { useKept } from "./kept.ts";
-import { checkAddress, LiveCheck } from "./live-check.tsx";
-import { LiveDocument } from "./live-document.tsx";
+import { withCaveats } from "../ground/caveats.tsx";
+import { Shell, type View } from "../shell.tsx";
+import type { Bench } from "./bench.ts";
+import { Dock } from "./dock.tsx";
+import { Editor } from "./editor.tsx";
+import { SaveButton } from "./files.tsx";
+import { LiveCheck } from "./live-check.tsx";
+import { DocumentTools, LiveDocument } from "./live-document.tsx";
 import { useRequests } from "./requests.ts";
+import { modelOf, Results } from "./results.tsx";
+import { openState, type State } from "./state/open.ts";
+import { entriesIn } from "./state/store.ts";
+import type { Entry, Explained } from "./state/tables.ts";
 
-export function Workbench({ run, status }: { run: RunFacts; status: WorkbenchStatus }): VNode {
-  const [draft, setDraft] = useKept<Draft>("draft", { source: "", summary: "", ...status.defaults });
-  // Under the signature, so that one model's results are never shown as another's.
-  const [explanations, setExplanations] = useKept<Explanation[]>(status.signature, []);
-  const [checks, setChecks] = useKept<Check[]>(`checks ${status.signature}`, []);
-  const outlines = useMemo(
-    () => explanations.map((each, i) => outlineOf(each, `Explanation ${i + 1}`)),
-    [explanations],
-  );
-  const requests = useRequests();
-  const change = (changes: Partial<Draft>): void => setDraft((before) => ({ ...before, ...changes }));
+const MIXED = "These explanations are by several models. Choose one under System to see it alone.";
 
-  async function generate(): Promise<void> {
-    const result = await requests.ask("summarize", { source: draft.source });
-    if (result) change({ summary: result.summary, summaryTokens: result.summaryTokens });
-  }
+export function Workbench({ run, setup }: { run: RunFacts; setup: Setup }): VNode | null {
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  const [state, setState] = useState<State>();
+  useLayoutEffect(() => void openState(redraw).then(setState), []);
+  const requests = useRequests(setup);
+  return state ? <Views run={{ ...run, ...factsIn(requests.setup) }} bench={{ ...state, requests }} /> : null;
+}
 
-  async function explain(texts: Texts): Promise<void> {
-    const result = await requests.ask("explain", {
-      ...draft,
-      ...texts,
-      summary: texts.summary.trim() ? texts.summary : undefined,
-    });
-    if (!result) return;
-    setExplanations((before) => [...before, result]);
-    go(documentAddress(explanations.length), "push");
-  }
+/** Of the server as it is now. Each result has its own notes. */
+function factsIn({ explain: { signature, settings, models }, cover }: Setup): Partial<RunFacts> {
+  return { signature, settings, models: { ...models, ...cover.models } };
+}
 
-  async function check(): Promise<void> {
-    const { source, summary } = draft;
-    const result = await requests.ask("ground", { source, summary: summary.trim() ? summary : undefined });
-    if (!result) return;
-    // The model's own summary becomes the draft, ready to be edited, unless one was typed in the meantime.
-    const { summary: written, summaryTokens } = result;
-    if (summaryTokens)
-      setDraft((before) => (before.summary.trim() ? before : { ...before, summary: written, summaryTokens }));
-    setChecks((before) => [...before, result]);
-    go(checkAddress(checks.length), "push");
-  }
-
-  const index = indexAt("doc", explanations.length) ?? explanations.length - 1;
-  const addScores = (decision: number, scores: Attributed): void =>
-    setExplanations((before) => before.with(index, withScores(before[index], decision, scores)));
-  const showDocument = (): VNode => (
-    <LiveDocument
-      key={index}
-      explanation={explanations[index]}
-      outline={outlines[index]}
-      index={index}
-      total={explanations.length}
-      methods={status.methods}
-      requests={requests}
-      addScores={addScores}
-      explain={explain}
-    />
-  );
-  const showEditor = (): VNode => (
-    <Editor
-      status={status}
-      draft={draft}
-      busy={Boolean(requests.activity.doing)}
-      change={change}
-      generate={generate}
-      explain={() => explain(draft)}
-      check={check}
-    />
-  );
-  const showCheck = (): VNode => <LiveCheck checks={checks} draft={draft} change={change} check={check} />;
-  const views = [
-    { name: "write", label: "Write", show: showEditor },
-    ...documentViews(run, outlines, showDocument),
-    ...(checks.length > 0 ? [{ name: "support", label: "Support", show: showCheck }] : []),
-  ];
-  const save = (title: string, results: readonly object[]): void =>
-    download(title, "jsonl", results.map((each) => `${JSON.stringify(each)}\n`).join(""));
-
-  return (
-    <Shell run={run} views={views}>
-      {explanations.length > 0 && (
-        <p class="pager">
-          Explanations last as long as this tab.
-          <button type="button" onClick={() => save("explanations", explanations)}>
-            Save them as JSON Lines
-          </button>
-        </p>
-      )}
-      {checks.length > 0 && (
-        <p class="pager">
-          Checks of support last as long as this tab.
-          <button type="button" onClick={() => save("checks", checks)}>
-            Save the checks as JSON Lines
-          </button>
-        </p>
-      )}
-      <ActivityBar requests={requests} />
-    </Shell>
+/** Several models are told apart as a run's systems are. */
+function outlinesOf(explanations: readonly Entry<Explained>[]): DocumentOutline[] {
+  const models = explanations.map(({ result }) => modelOf(result));
+  const areMixed = new Set(models).size > 1;
+  return explanations.map(({ result }, i) =>
+    outlineOf(result, `Explanation ${i + 1}`, areMixed ? models[i] : undefined),
   );
 }
 
-function withScores(explanation: Explanation, index: number, scores: Attributed): Explanation {
-  const before = explanation.decisions[index];
-  const attribution = { ...before.attribution, ...scores.attribution };
-  const sentenceAttribution = { ...before.sentenceAttribution, ...scores.sentenceAttribution };
-  return {
-    ...explanation,
-    decisions: explanation.decisions.with(index, { ...before, ...scores, attribution, sentenceAttribution }),
-  };
+function Views({ run, bench }: { run: RunFacts; bench: Bench }): VNode {
+  const { store } = bench;
+  const [explanations, checks] = [entriesIn(store, "explanations"), entriesIn(store, "checks")];
+  const outlines = useMemo(() => outlinesOf(explanations), [store.all("explanations")]);
+  const doc = indexAt("doc", explanations.length) ?? explanations.length - 1;
+  const check = indexAt("check", checks.length) ?? checks.length - 1;
+  const entry = explanations[doc];
+
+  const showWrite = (): VNode => (
+    <div class="stack">
+      <Editor bench={bench} />
+      <Results bench={bench} />
+    </div>
+  );
+  const showDocument = (): VNode => (
+    <LiveDocument
+      key={entry.id}
+      bench={bench}
+      entry={entry}
+      outline={outlines[doc]}
+      index={doc}
+      total={outlines.length}
+    />
+  );
+  const showCheck = (): VNode => <LiveCheck bench={bench} checks={checks} index={check} />;
+  const explaining = documentViews(run, outlines, showDocument).map((view) =>
+    view.name === "map" && outlines[0].system ? withCaveats([MIXED], view) : view,
+  );
+  const views: View[] = [
+    { name: "write", label: "Write", show: showWrite },
+    ...explaining,
+    ...(checks.length > 0 ? [{ name: "support", label: "Support", show: showCheck }] : []),
+  ];
+  const view = choiceAt("view", ["", ...views.map(({ name }) => name)]);
+
+  // The address names the result that is shown, so that a later one does not take its place unasked.
+  useLayoutEffect(() => {
+    if (view === "document" && textAt("doc") !== String(doc + 1)) go({ doc: doc + 1 });
+    if (view === "support" && textAt("check") !== String(check + 1)) go({ check: check + 1 });
+  });
+
+  const table = view === "support" ? "checks" : explaining.some(({ name }) => name === view) && "explanations";
+  return (
+    <Shell run={run} views={views}>
+      <Dock bench={bench}>
+        {table && (
+          <>
+            {view === "document" && <DocumentTools bench={bench} entry={entry} />}
+            <SaveButton bench={bench} table={table} />
+          </>
+        )}
+      </Dock>
+    </Shell>
+  );
 }

@@ -1,0 +1,125 @@
+// Making an explanation, and what can be done with one: editing its source, and adding scores and citations.
+import type { Attributed, Explanation } from "../../../explain/explanation.ts";
+import type { Texts } from "../../workbench-api.ts";
+import { go } from "../address.ts";
+import { documentAddress } from "../explain/selection.ts";
+import { type Bench, isTyping, present, removeWithUndo, watchPlace } from "./bench.ts";
+import { differences, SCORING, settingsOfMethod } from "./differences.ts";
+import { editedSource } from "./edited-source.ts";
+import { areSameEdits, UNCHANGED, withTypingApplied } from "./state/revisions.ts";
+import { entriesIn } from "./state/store.ts";
+import { type Entry, type Explained, newEntry, type Revision } from "./state/tables.ts";
+
+/** `heldBack` is the end of the source, which the model is not sent and the result shows as cut off. */
+export async function explain(bench: Bench, { source, summary, summaryTokens }: Texts, heldBack = ""): Promise<void> {
+  const { store, tab, requests } = bench;
+  const isStillHere = watchPlace();
+  const request = { ...store.get("drafts", tab)?.options, source, ...(summary.trim() && { summary, summaryTokens }) };
+  const answer = await requests.ask("explain", request, { label: "the explanation" });
+  if (!answer) return;
+  const { result, ...signed } = answer;
+  const entry = newEntry({
+    result: { ...result, ...signed, ...(heldBack && { source: source + heldBack, truncated: true }) },
+    time: new Date().toISOString(),
+    sent: heldBack ? source.length : undefined,
+  });
+  store.apply({ table: "explanations", id: entry.id, value: entry });
+  const index = entriesIn(store, "explanations").indexOf(entry);
+  present(bench, `Explanation ${index + 1}`, documentAddress(index), isStillHere());
+}
+
+/** Why figures under this signature could not be set beside an explanation's own, if they could not. */
+export function obstacleTo(result: Explained, signature: string, keys = SCORING): string | undefined {
+  if (!result.signature) return "This explanation does not say which model made it.";
+  const changed = differences(result.signature, signature, keys);
+  return changed.length > 0 ? `This explanation was made with ${changed.join(", ")}.` : undefined;
+}
+
+export interface ExplanationWork {
+  revision: Revision;
+  /** Scores the edits too, if they have changed. */
+  revise(change: (before: Revision) => Revision): void;
+  score(): void;
+  restoreAll(): void;
+  explainChanged(): void;
+  /** With the models and settings that the server has now. */
+  explainAgain(): void;
+  attribute(decision: number, method: string): void;
+  cite(): void;
+}
+
+export function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): ExplanationWork {
+  const { store, requests } = bench;
+  const { source, summary, decisions } = result;
+  const texts = { source: source.slice(0, sent), summary, summaryTokens: decisions.map(({ token }) => token) };
+  const revision = (): Revision => store.get("revisions", id) ?? UNCHANGED;
+
+  const onlyWithSame =
+    (keys: string[]) =>
+    (signature: string): void => {
+      const obstacle = obstacleTo(result, signature, keys);
+      if (obstacle) throw new Error(`${obstacle} Explain it again, so that like is compared with like.`);
+    };
+
+  /** To the entry as it is by now, unless it has been removed. */
+  function add(change: (before: Explained) => Explained): void {
+    const entry = store.get("explanations", id);
+    if (entry) store.apply({ table: "explanations", id, value: { ...entry, result: change(entry.result) } });
+  }
+
+  async function score(): Promise<void> {
+    const { edits } = revision();
+    const request = { ...texts, source: editedSource(result, edits).text, sentences: true };
+    const purpose = { label: "scoring the changes", accept: onlyWithSame(SCORING) };
+    const { result: scores } = (await requests.ask("probabilities", request, purpose)) ?? {};
+    if (!scores || !areSameEdits(edits, revision().edits)) return;
+    const scored = { p: scores.decisions.map(({ p }) => p), read: scores.truncated ? scores.sentences : undefined };
+    store.apply({ table: "revisions", id, value: { ...revision(), scored } });
+  }
+
+  function revise(change: (before: Revision) => Revision): void {
+    const before = revision();
+    const after = change(before);
+    store.apply({ table: "revisions", id, value: after.edits.length > 0 || after.typing ? after : undefined });
+    if (after.edits.length > 0 && !areSameEdits(before.edits, after.edits)) score();
+  }
+
+  return {
+    revision: revision(),
+    revise,
+    score,
+    restoreAll: () => removeWithUndo(bench, "All sentences are restored.", [{ table: "revisions", id }]),
+    explainChanged() {
+      const value = withTypingApplied(revision(), result);
+      store.apply({ table: "revisions", id, value });
+      const { text, heldBack } = editedSource(result, value.edits);
+      explain(bench, { ...texts, source: text }, heldBack);
+    },
+    explainAgain: () => explain(bench, { ...texts, source }),
+    async attribute(decision, method) {
+      const isStillHere = watchPlace();
+      const purpose = { label: method, accept: onlyWithSame(settingsOfMethod(method)) };
+      const answer = await requests.ask("attribute", { ...texts, decision, method }, purpose);
+      if (!answer) return;
+      add((before) => withScores(before, decision, answer.result));
+      if (isStillHere()) go({ method });
+    },
+    async cite() {
+      const isStillHere = watchPlace();
+      const answer = await requests.ask("cite", texts, { label: "the citations", accept: onlyWithSame(SCORING) });
+      if (!answer) return;
+      add((before) => ({ ...before, citations: answer.result.citations, citeSignature: answer.signature }));
+      if (isStillHere() && !isTyping()) go({ read: "citations" });
+    },
+  };
+}
+
+function withScores(explanation: Explanation, index: number, scores: Attributed): Explanation {
+  const before = explanation.decisions[index];
+  const attribution = { ...before.attribution, ...scores.attribution };
+  const sentenceAttribution = { ...before.sentenceAttribution, ...scores.sentenceAttribution };
+  return {
+    ...explanation,
+    decisions: explanation.decisions.with(index, { ...before, ...scores, attribution, sentenceAttribution }),
+  };
+}

@@ -1,0 +1,69 @@
+// Saving results as JSON Lines, and opening such files.
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { count, counted } from "../format.ts";
+import { download } from "../parts/download.ts";
+import type { Bench } from "./bench.ts";
+import { Button } from "./button.tsx";
+import { type Opened, openLines, savedLines } from "./state/saved-lines.ts";
+import type { ResultTable } from "./state/tables.ts";
+
+const MOST_FAULTS_NAMED = 3;
+
+export function SaveButton({ bench: { store }, table }: { bench: Bench; table: ResultTable }): VNode | null {
+  const { size } = store.all(table);
+  if (size === 0) return null;
+  const save = (): void => download(table, "jsonl", `${savedLines(store, table).join("\n")}\n`);
+  return (
+    <span class="saving">
+      <span>{counted(size, table === "checks" ? "check" : "explanation")}</span>
+      <Button run={save}>Save {table === "checks" ? "the checks" : "them"} as JSON Lines</Button>
+    </span>
+  );
+}
+
+export function OpenButton({ bench: { store, requests } }: { bench: Bench }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+
+  async function open(file: File): Promise<void> {
+    const text = await textOf(file);
+    if (text === undefined) {
+      return requests.say({ text: `${file.name} cannot be read as UTF-8 text. Save it as that.`, isError: true });
+    }
+    const opened = openLines(store, text.split(/\r\n?|\n/));
+    for (const changes of opened.added) store.apply(...changes);
+    requests.say({ text: `${file.name}: ${account(opened)}`, isError: opened.faults.length > 0 });
+  }
+
+  async function onChange({ currentTarget }: { currentTarget: HTMLInputElement }): Promise<void> {
+    const files = [...(currentTarget.files ?? [])];
+    // Or choosing the same file again would go unnoticed.
+    currentTarget.value = "";
+    for (const file of files) await open(file);
+  }
+
+  return (
+    <>
+      <Button run={() => input.current?.click()}>Open saved results</Button>
+      <input ref={input} type="file" accept=".jsonl,.ndjson,.json,.txt" multiple hidden onChange={onChange} />
+    </>
+  );
+}
+
+const textOf = (file: File): Promise<string | undefined> =>
+  file
+    .arrayBuffer()
+    .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
+    .catch(() => undefined);
+
+function account({ added, known, faults }: Opened): string {
+  const unnamed = faults.length - MOST_FAULTS_NAMED;
+  return [
+    `${counted(added.length, "result")} opened.`,
+    known > 0 && `${count(known)} ${known === 1 ? "was" : "were"} here already.`,
+    ...faults.slice(0, MOST_FAULTS_NAMED).map(({ line, reason }) => `Line ${line} is left out, since ${reason}.`),
+    unnamed > 0 && `${counted(unnamed, "more line")} could not be read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

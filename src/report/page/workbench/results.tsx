@@ -1,0 +1,94 @@
+// All the results that this browser holds, to be shown, saved or removed.
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { modelsIn, originOf } from "../../origin.ts";
+import { type Changes, link } from "../address.ts";
+import { documentAddress } from "../explain/selection.ts";
+import { clipped, counted } from "../format.ts";
+import { Table } from "../parts/table.tsx";
+import { type Bench, removeWithUndo } from "./bench.ts";
+import { Button } from "./button.tsx";
+import { checkAddress } from "./checking.ts";
+import { OpenButton, SaveButton } from "./files.tsx";
+import type { Change } from "./state/database.ts";
+import { entriesIn } from "./state/store.ts";
+import type { Checked, Entry, Explained, ResultTable } from "./state/tables.ts";
+
+interface Row extends Entry<Explained | Checked> {
+  table: ResultTable;
+  label: string;
+  address(): Changes;
+}
+
+const KINDS = {
+  explanations: { noun: "Explanation", addressOf: documentAddress, changes: "revisions" },
+  checks: { noun: "Check", addressOf: checkAddress, changes: "drafts" },
+} as const;
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function modelOf(result: object): string {
+  const origin = originOf(result);
+  return origin ? modelsIn(origin).join(", ") : "an unknown model";
+}
+
+export function Results({ bench }: { bench: Bench }): VNode {
+  const { store } = bench;
+  const rowsOf = (table: ResultTable): Row[] =>
+    entriesIn(store, table).map((entry, i) => {
+      const { noun, addressOf } = KINDS[table];
+      return { ...entry, table, label: `${noun} ${i + 1}`, address: () => addressOf(i) };
+    });
+  const rows = useMemo(
+    () => [...rowsOf("explanations"), ...rowsOf("checks")].sort((a, b) => b.added - a.added),
+    [store.all("explanations"), store.all("checks")],
+  );
+
+  function remove(text: string, removed: readonly Row[]): void {
+    const keys = removed.flatMap(({ table, id }): Change[] => [
+      { table, id },
+      { table: KINDS[table].changes, id },
+    ]);
+    removeWithUndo(bench, `${text} removed.`, keys);
+  }
+
+  return (
+    <Table<Row>
+      name="results"
+      title="Your results"
+      help="They stay in this browser, for this address, until you remove them."
+      controls={
+        <>
+          <OpenButton bench={bench} />
+          <SaveButton bench={bench} table="checks" />
+          <SaveButton bench={bench} table="explanations" />
+          {rows.length > 1 && <Button run={() => remove(counted(rows.length, "result"), rows)}>Remove all</Button>}
+        </>
+      }
+      rows={rows}
+      pageSize={10}
+      empty="There are none yet."
+      columns={[
+        { name: "Result", value: ({ label }) => label, show: (row) => <a href={link(row.address())}>{row.label}</a> },
+        {
+          name: "Summary",
+          kind: "prose",
+          value: ({ result }) => result.summary,
+          show: ({ result }) => <span dir="auto">{clipped(result.summary, 160)}</span>,
+        },
+        { name: "Model", value: ({ result }) => modelOf(result) },
+        { name: "Made", value: ({ time }) => time, show: ({ time }) => time && TIME.format(new Date(time)) },
+        { name: "Signature", value: ({ result }) => result.signature, hidden: true },
+        {
+          name: "Remove",
+          value: () => undefined,
+          show: (row) => (
+            <Button label={`Remove ${row.label}`} run={() => remove(row.label, [row])}>
+              Remove
+            </Button>
+          ),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,45 @@
+// What may happen to a draft. Only typing, and dropping a text that was set aside, ever lose anything.
+import type { Checked, Draft, Typed } from "./tables.ts";
+
+export const NOTHING_TYPED: Typed = { source: "", summary: "", keyFacts: "", reference: "" };
+
+export const newDraft = (typed = NOTHING_TYPED): Draft => ({ typed, setAside: [] });
+
+export const TYPED_FIELDS = ["source", "summary", "keyFacts", "reference"] as const;
+
+/** The boxes as they were when a check was made. */
+export function typedFor({ source, summary, summaryTokens, keyFacts = [], references = [] }: Checked): Typed {
+  return { source, summary, summaryTokens, keyFacts: keyFacts.join("\n"), reference: references.join("\n") };
+}
+
+export const fieldsThatDiffer = (a: Typed, b: Typed): (typeof TYPED_FIELDS)[number][] =>
+  TYPED_FIELDS.filter((field) => a[field] !== b[field]);
+
+/** A summary keeps the model's own tokens only while it is the model's own. */
+export function withTyped(draft: Draft, texts: Partial<Typed>): Draft {
+  const tokens = texts.summary !== undefined && { summaryTokens: undefined };
+  return { ...draft, typed: { ...draft.typed, ...tokens, ...texts } };
+}
+
+export const withSetAside = (draft: Draft, texts: Partial<Typed>): Draft => ({
+  ...draft,
+  setAside: [texts, ...draft.setAside],
+});
+
+/** Puts other texts in the boxes, and sets aside those that they displace, unless `safe` has them too. */
+export function withReplaced(draft: Draft, texts: Partial<Typed>, safe = NOTHING_TYPED): Draft {
+  const { typed } = draft;
+  const replaced = withTyped(draft, texts);
+  const displaced = fieldsThatDiffer(typed, replaced.typed).filter((field) => {
+    // The model can write its own summary again.
+    const isModels = field === "summary" && typed.summaryTokens;
+    return typed[field].trim() && typed[field] !== safe[field] && !isModels;
+  });
+  if (displaced.length === 0) return replaced;
+  return withSetAside(replaced, Object.fromEntries(displaced.map((field) => [field, typed[field]])));
+}
+
+export const withoutSetAside = (draft: Draft, index: number): Draft => ({
+  ...draft,
+  setAside: draft.setAside.toSpliced(index, 1),
+});

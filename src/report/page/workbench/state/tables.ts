@@ -1,0 +1,75 @@
+// All that the workbench keeps. Results come from the server, and their texts never change. The rest is the user's,
+// and no answer of the server replaces any of it without setting it aside.
+import type { Coverage } from "../../../../coverage/coverage.ts";
+import type { Cited } from "../../../../explain/citation/citations.ts";
+import type { Explanation } from "../../../../explain/explanation.ts";
+import type { Grounding } from "../../../../grounding/grounding.ts";
+import type { Span } from "../../../../text/span.ts";
+import type { Setup, Signed, Texts } from "../../../workbench-api.ts";
+
+export interface Tables {
+  explanations: Entry<Explained>;
+  checks: Entry<Checked>;
+  /** Under an explanation's id. */
+  revisions: Revision;
+  /** Under a check's id, or the name of a tab's draft. */
+  drafts: Draft;
+}
+
+export type ResultTable = "explanations" | "checks";
+
+export interface Entry<Result> {
+  id: string;
+  /** Orders the entries by when they came into this browser. */
+  added: number;
+  /** When it was made, in ISO 8601, if that is known. */
+  time?: string;
+  result: Result;
+  /** How much of the source the model was sent, if the rest was held back. */
+  sent?: number;
+}
+
+/** Later work may add scores and citations. An explanation from release 0.1.0 names no model. */
+export type Explained = Explanation & Cited & Partial<Signed> & { citeSignature?: string };
+
+/** Later work may add the coverage. */
+export type Checked = Texts &
+  Grounding &
+  Partial<Coverage & Signed> & { keyFacts?: string[]; references?: string[]; coverSignature?: string };
+
+export interface SentenceEdit {
+  sentence: number;
+  /** Empty if the sentence is struck out. */
+  text: string;
+}
+
+/** The user's changes to an explanation's source. */
+export interface Revision {
+  edits: SentenceEdit[];
+  /** The sentence whose box is open. */
+  typing?: SentenceEdit;
+  /** For just these edits: each decision's probability and, if the changed source was cut, what was read of it. */
+  scored?: { p: number[]; read?: Span[] };
+}
+
+/** What is in the text boxes. */
+export interface Typed extends Texts {
+  /** One on each line. */
+  keyFacts: string;
+  reference: string;
+}
+
+export interface Draft {
+  typed: Typed;
+  /** Texts that gave way to others, or that came while the user was typing. The latest is first. */
+  setAside: Partial<Typed>[];
+  /** For explaining, where they differ from the server's defaults. */
+  options?: Partial<Setup["defaults"]>;
+}
+
+let latest = 0;
+
+export function newEntry<Result>(fields: Omit<Entry<Result>, "id" | "added">): Entry<Result> {
+  latest = Math.max(latest + 1, Date.now());
+  return { id: crypto.randomUUID(), added: latest, ...fields };
+}
