@@ -1,7 +1,7 @@
 // What `align eval` counts, kept for each pair, so that two methods or models can be compared on the same pairs.
 import { countLinks, countNullSteps, measured } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
-import { taskFor } from "../dist/jobs/align/align.js";
+import { taskFor } from "../dist/jobs/align/by-summarizer.js";
 import { caseOf } from "../dist/jobs/align/evaluate.js";
 import { bootstrapInterval } from "../dist/stats/bootstrap.js";
 import { sum } from "../dist/stats/describe.js";

@@ -1,9 +1,7 @@
 import { beliefsOf, fittedRounds } from "../../dist/align/contextual/beliefs.js";
 import { countLinks, measured } from "../../dist/align/measures.js";
-import { sumOver } from "../../dist/align/task.js";
-import { evaluateAlignment, loadEncoder, loadSummarizer } from "../../dist/index.js";
-import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
-import { estimate } from "../../dist/stats/estimate.js";
+import { loadEncoder, loadSummarizer } from "../../dist/index.js";
+import { countsOf, difference } from "../align-counts.mjs";
 import { BASE, percent, readHumanLinks } from "../align-models.mjs";
 import { countCase, readCases } from "../contextual.mjs";
 import { runPeer } from "../python.mjs";
@@ -12,45 +10,41 @@ import { cached, printTable, THREADS } from "../support.mjs";
 export const about = "the method contextual against human links, beside SimAlign and the default method";
 export const needsData = true;
 
-/** With another encoder, only every BENCH_EVERY-th pair need be read. */
-const [ENCODER, EVERY] = [process.env.BENCH_MODEL, Number(process.env.BENCH_EVERY ?? 1)];
+/** Another encoder, and the thinning of the pairs. */
+const [ENCODER, EVERY] = [process.env.BENCH_ENCODER, Number(process.env.BENCH_EVERY ?? 1)];
 const MATCHINGS = { inter: "Argmax", itermax: "Itermax", mwmf: "Match" };
 const LEAST_COSINE = 0.4;
 
 export async function run({ data }) {
   const encoder = await loadEncoder(ENCODER, { threads: THREADS });
-  const rows = [];
+  const summarizer = await loadSummarizer(BASE, { threads: THREADS });
+  const thinned = (items) => items.filter((_, k) => k % EVERY === 0);
   for (const set of ["msr-rte", "edinburgh"]) {
-    const all = await readHumanLinks(data, "odd", set);
-    const isTaken = (_, k) => k % EVERY === 0;
-    const cases = await readCases(encoder, all.filter(isTaken));
-    const peer = (await simAlign(all)).filter(isTaken);
-    const others = Object.entries(MATCHINGS).map(([key, name]) => [
-      `SimAlign, ${name}`,
-      cases.map((each, k) => countPeer(each, peer[k][key])),
-    ]);
-    rows.push(...compared(`${set}, ${cases.length}`, cases, others));
-    if (EVERY > 1) continue;
-
-    for (const [method, { errorRate, differentWords }] of Object.entries(await bySummarizer(all))) {
-      rows.push(["", method, percent(errorRate), percent(differentWords), ""]);
-    }
+    const records = await readHumanLinks(data, "odd", set);
+    const cases = await readCases(encoder, thinned(records));
+    const peer = thinned(await simAlign(records));
+    const ours = cases.map((each) => countCase(each, ({ evidence }) => beliefsOf(evidence, fittedRounds())));
+    const methods = [
+      ["contextual", ours],
+      ["mutual best matches", cases.map((each) => countCase(each, mutualBest))],
+      ...Object.entries(MATCHINGS).map(([key, name]) => [
+        `SimAlign, ${name}`,
+        cases.map((each, k) => countPeer(each, peer[k][key])),
+      ]),
+      ...Object.entries(await countsOf(summarizer, records, ["combined", "string-match"])).map(([name, counts]) => [
+        name,
+        thinned(counts),
+      ]),
+    ];
+    const rows = methods.map(([name, counts]) => {
+      const { errorRate, differentWords } = measured(counts);
+      const gap = counts === ours ? "" : difference([counts, "errorRate"], [ours]);
+      return [name, percent(errorRate), gap, percent(differentWords)];
+    });
+    console.log(`${set}, ${cases.length} odd rows, ${encoder.name}`);
+    printTable([["method", "AER", "less contextual's", "different words"], ...rows]);
   }
-  await encoder.dispose();
-  printTable([["Odd rows", encoder.name, "AER", "different words", "AER less contextual's"], ...rows], 2);
-}
-
-function compared(title, cases, others) {
-  const ours = cases.map((each) => countCase(each, ({ evidence }) => beliefsOf(evidence, fittedRounds())));
-  const baseline = cases.map((each) => countCase(each, mutualBest));
-  const rateOf = (counts) =>
-    sumOver(counts, ({ errorRate }) => errorRate[0]) / sumOver(counts, ({ errorRate }) => errorRate[1]);
-  return [["contextual", ours], ["mutual best matches", baseline], ...others].map(([name, counts], row) => {
-    const { errorRate, differentWords } = measured(counts);
-    const gapOver = (some) => rateOf(some.map((k) => counts[k])) - rateOf(some.map((k) => ours[k]));
-    const gap = estimate(gapOver([...cases.keys()]), bootstrapInterval([...cases.keys()], gapOver));
-    return [row === 0 ? title : "", name, percent(errorRate), percent(differentWords), row === 0 ? "" : percent(gap)];
-  });
+  await Promise.all([encoder.dispose(), summarizer.dispose()]);
 }
 
 /** The simplest use of the same vectors, with nothing fitted. */
@@ -74,13 +68,4 @@ function countPeer(each, links) {
     return { weights: [], pick, otherPicks };
   });
   return countLinks(each, rows, each.gold);
-}
-
-function bySummarizer(records) {
-  return cached(["combined", BASE, records], async () => {
-    const model = await loadSummarizer(BASE, { threads: THREADS });
-    const { methods } = await evaluateAlignment(model, records, { methods: ["combined", "string-match"] });
-    await model.dispose();
-    return methods;
-  });
 }
