@@ -80,8 +80,9 @@ function Links({ alignment }: { alignment: AnyAlignment }): VNode {
       {numbers.length > 0 && <sup>{numbers.map((number) => number + 1).join()}</sup>}{" "}
     </>
   );
-  const linksOf = (side: "source" | "summary", word: number): number[] =>
-    links.filter((each) => each[side] === word).map(({ summary }) => summary);
+  const linksOf = (side: "source" | "summary", word: number): number[] => [
+    ...new Set(links.filter((each) => each[side] === word).map(({ summary }) => summary)),
+  ];
   return (
     <Panel
       title="Links"
@@ -129,7 +130,8 @@ function HeatMaps({ alignment: { matrices = {} } }: { alignment: AnyAlignment })
   if (methods.length === 0) {
     return (
       <p class="notice">
-        This run has no heat maps. Give <code>align run</code> the flag <code>--matrix</code> to keep them.
+        This run has no heat maps. Give <code>align run</code> the flag <code>--matrix</code> to keep them, unless the
+        texts are too long for one.
       </p>
     );
   }
