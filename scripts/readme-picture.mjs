@@ -32,7 +32,7 @@ sumscope(["ground", "--out", checked], JSON.stringify(record));
 sumscope(["cover", checked, "--out", covered]);
 
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1280, height: 690 } });
+const page = await browser.newPage({ viewport: { width: 1280, height: 718 } });
 await page.goto(`${pathToFileURL(join(covered, "report.html"))}#claim=2`);
 await page.locator(".cited").first().waitFor();
 await page.screenshot({ path: "docs/images/report.png" });
