@@ -26,14 +26,14 @@ const record = {
 };
 
 const folder = mkdtempSync(join(tmpdir(), "sumscope-"));
-const [checked, covered] = ["article", "covered"].map((name) => join(folder, name));
+const [covered, checked] = ["article", "checked"].map((name) => join(folder, name));
 const sumscope = (flags, input) => execFileSync(process.execPath, ["dist/cli/main.js", ...flags], { input });
-sumscope(["ground", "--out", checked], JSON.stringify(record));
-sumscope(["cover", checked, "--out", covered]);
+sumscope(["cover", "--out", covered], JSON.stringify(record));
+sumscope(["ground", covered, "--out", checked]);
 
 const browser = await launchChromium();
 const page = await browser.newPage({ viewport: { width: 1280, height: 718 } });
-await page.goto(`${pathToFileURL(join(covered, "report.html"))}#claim=2`);
+await page.goto(`${pathToFileURL(join(checked, "report.html"))}#claim=2`);
 await page.locator(".cited").first().waitFor();
 await page.screenshot({ path: "docs/images/report.png" });
 await browser.close();

@@ -57,7 +57,7 @@ mainPathTest("a claim's evidence is marked and brought into sight, by a click or
   expect([await cited.textContent(), await textsOf(page, "Source", "mark")]).toEqual([REPAIRS, ["three"]]);
   expect(await isInSight(cited)).toBe(true);
   expect(await textsOf(page, "Claims", ".detail")).toEqual([
-    `The source has another number here.Document 2 of 2 ${REPAIRS}`,
+    `“nine”: the source has another number here.Document 2 of 2 ${REPAIRS}`,
   ]);
 
   await panel(page, "Claims").getByRole("button", { pressed: true, name: /nine/ }).press("ArrowUp");
@@ -85,6 +85,7 @@ browserTest("the facts left out are listed, and one that is held is marked in th
   await page.getByRole("button", { name: "by word" }).click();
   // A word that was not checked has no risk to show.
   await eventually(async () => (await textsOf(page, "Summary", ".label")).slice(0, 5).join(" ")).toBe("– – – .00 .00");
+  expect(await notices(page)).toEqual([expect.stringMatching(/earlier run of ground/)]);
 });
 
 browserTest("systems stand side by side, for one source and over the run, also on a phone", async () => {
@@ -95,9 +96,9 @@ browserTest("systems stand side by side, for one source and over the run, also o
     ["0.20", "0.70", "2", "2"],
   ]);
   await openView(page, "Overview");
-  expect((await rowsOf(page, "Systems")).map((row) => row.slice(1, 5))).toEqual([
-    ["2", "0.70", "0.30", "0.30"],
-    ["1", "0.20", "0.80", "0.70"],
+  expect((await rowsOf(page, "Systems")).map((row) => row.slice(0, 4))).toEqual([
+    ["ours", "0.30", "0.30", "2"],
+    [MARKUP, "0.80", "0.70", "1"],
   ]);
   const points = parse(await saved(page, "Support and coverage", "CSV"), { from: 2, cast: true });
   expect(points).toEqual([

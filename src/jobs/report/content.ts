@@ -27,6 +27,8 @@ export interface Content {
   chosenAs?: string;
   /** What every view must say. */
   cautions?: string[];
+  /** These join the manifest's. */
+  notes?: string[];
 }
 
 interface Sampling<Result, Item> {

@@ -16,6 +16,8 @@ import {
 
 const LIMITS = { items: 2000, bytes: 40e6 };
 
+const EARLIER_RISKS = "The risks are from an earlier run of ground. Its models and any caveats are in its own report.";
+
 type Result = Review & { system?: string | number };
 
 /** Those with a risk come first. */
@@ -58,7 +60,8 @@ export async function gather(run: Results): Promise<Content> {
       : []),
   ];
   const chosenAs = methods.size > 0 ? "riskiest" : "least complete";
-  return { ...counts, chosenAs, cautions, views: { reviewed: { summaries, whole, systems } } };
+  const notes = run.manifest.command === "cover" && methods.size > 0 ? [EARLIER_RISKS] : [];
+  return { ...counts, chosenAs, cautions, notes, views: { reviewed: { summaries, whole, systems } } };
 }
 
 const isShare = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1;

@@ -10,7 +10,7 @@ import { gatherSummaries } from "./summaries.ts";
 const FAILURES_SHOWN = 200;
 
 export async function runPage(run: Run): Promise<Page> {
-  const { command, signature, settings, models, notes, input, finished } = run.manifest;
+  const { command, signature, settings, models, input, finished } = run.manifest;
   const gather = (await COMMANDS[command]?.report?.())?.gather ?? gatherSummaries;
   let found = 0;
   const { views, parts, shown, total, chosenAs, ...content } = await gather({
@@ -28,6 +28,7 @@ export async function runPage(run: Run): Promise<Page> {
   const title = basename(typeof input === "string" && input !== "-" ? input : resolve(run.folder));
   const sample = shown < total ? { shown, total, chosenAs } : undefined;
   const cautions = [...gapsIn(run.manifest, found), ...(content.cautions ?? [])];
+  const notes = [...(run.manifest.notes ?? []), ...(content.notes ?? [])];
   const failures = await failuresOf(run);
   return {
     data: { run: { title, command, signature, settings, models, notes, cautions, sample, failures }, ...views },

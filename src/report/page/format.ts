@@ -52,5 +52,3 @@ export function figureName(path: string): string {
 
 /** A token that is all white space, or empty, would otherwise be invisible. */
 export const visible = (text: string): string => text.trim() || (text.includes("\n") ? "↵" : "␣");
-
-export const sentenceCase = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

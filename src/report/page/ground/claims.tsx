@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { CheckedSummary, Claim, GroundedWord } from "../../../grounding/grounding.ts";
 import type { Span } from "../../../text/span.ts";
-import { fixed, sentenceCase } from "../format.ts";
+import { clipped, fixed } from "../format.ts";
 import type { Cell } from "../parts/csv.ts";
 import { type Mark, marked } from "../parts/marked.tsx";
 import { Panel } from "../parts/panel.tsx";
@@ -92,7 +92,11 @@ export function Claims({ checked, chosen, choose, held, controls }: ClaimsProps)
     >
       <div class="claims">
         <SentenceRows rows={claimLines(summary, claims).map(rowOf)} chosen={chosen} choose={choose}>
-          {riskiest && claim.verdict !== "supported" && <p>{sentenceCase(riskiest.reason)}.</p>}
+          {riskiest && claim.verdict !== "supported" && (
+            <p>
+              “<bdi>{clipped(riskiest.text, 40)}</bdi>”: {riskiest.reason}.
+            </p>
+          )}
           {claim.evidence.length === 0 && <p>Nothing in the source resembles it.</p>}
           <Quotes of={checked} sentences={claim.evidence} />
         </SentenceRows>

@@ -1,7 +1,7 @@
 // The chosen word's risk, its reason and its evidence.
 import type { VNode } from "preact";
 import type { Evidence, GroundedWord } from "../../../grounding/grounding.ts";
-import { clipped, sentenceCase } from "../format.ts";
+import { clipped } from "../format.ts";
 import { marked } from "../parts/marked.tsx";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
@@ -26,7 +26,8 @@ export function ChosenWord({ source, word }: { source: string; word: GroundedWor
         <p class="judgment">
           <span class="probability">{riskText(risk)}</span>
           <span>
-            <b>{risk >= chosenThreshold() ? "▲ Flagged" : "Not flagged"}.</b> {sentenceCase(reason)}.
+            <b>{risk >= chosenThreshold() ? "▲ Flagged" : "Not flagged"}.</b> {reason.charAt(0).toUpperCase()}
+            {reason.slice(1)}.
           </span>
         </p>
         <p class="help">

@@ -144,10 +144,10 @@ function Systems({ systems, summaries }: ReviewedRun): VNode {
             isListed ? <a href={link({ view: "ranking", system })}>{system}</a> : system,
         },
         ...filledColumns<Tally>(rows, [
-          numberColumn("Summaries", ({ results }) => results, count),
-          numberColumn("Mean risk", meanRisk, riskText),
           numberColumn("Support", meanSupport),
           numberColumn("Coverage", meanCoverage),
+          numberColumn("Summaries", ({ results }) => results, count),
+          { ...numberColumn("Mean risk", meanRisk, riskText), hidden: rows.every(({ claims }) => claims > 0) },
           numberColumn("Mean words", meanLength, (words) => count(Math.round(words))),
           numberColumn("Supported claims", ({ claims, supportedClaims }) => ratio(supportedClaims, claims), percent),
           numberColumn("Flagged summaries", ({ summaries }) => flagged(summaries), percent),

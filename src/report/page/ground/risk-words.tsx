@@ -19,8 +19,14 @@ interface RiskWordsProps {
 
 export function RiskWords({ words, skipped = [], chosen, choose, controls }: RiskWordsProps): VNode {
   const threshold = chosenThreshold();
-  const isSkipped = words.map((word) => skipped.some(({ start, end }) => start <= word.start && word.end <= end));
-  const newNumbers = [...words.keys()].filter((i) => !isSkipped[i] && isNewNumber(words[i]));
+  // What the checker read of each word, such as the stop of "[1].".
+  const read = words.map(({ text, start }) =>
+    text.replace(/./gs, (unit, at) =>
+      skipped.some((span) => span.start <= start + at && start + at < span.end) ? "" : unit,
+    ),
+  );
+  const isSkipped = read.map((text) => text === "");
+  const newNumbers = [...words.keys()].filter((i) => isNewNumber({ ...words[i], text: read[i] }));
   return (
     <Panel
       title="Summary"

@@ -75,6 +75,8 @@ function reveal(text: HTMLElement): void {
   const target = (text.querySelector("mark") ?? text.querySelector(".cited"))?.getBoundingClientRect();
   if (!target) return;
   const { top, bottom } = box.getBoundingClientRect();
+  // Notices may push the box's foot out of the window, and the source's last lines must still be able to rise into it.
+  text.style.paddingBottom = `${top < innerHeight / 2 ? Math.max(0, bottom - innerHeight) : 0}px`;
   const margin = box.clientHeight / 6;
   if (target.top < top + margin || target.bottom > Math.min(bottom, innerHeight) - margin)
     box.scrollTop += target.top - top - 2 * margin;
