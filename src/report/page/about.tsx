@@ -26,6 +26,9 @@ export function About({ run }: { run: RunFacts }): VNode {
             )}
           </p>
           {signature && <p class="signature">{signature}</p>}
+          {command === "serve" && (
+            <p class="help">That is the server as it runs now. Each result names what made it.</p>
+          )}
           {notes.map((note) => (
             <p key={note} class="notice">
               {note}

@@ -73,7 +73,9 @@ function histogram(
       y: {
         label: axes.y,
         labelArrow: "none",
-        tickFormat: (tick: number) => (Number.isInteger(tick) ? count(tick) : ""),
+        // Any more would fall between whole numbers.
+        ticks: Math.min(5, Math.max(...bars.map(({ total }) => total))),
+        tickFormat: count,
       },
       marks: [
         gridY(),

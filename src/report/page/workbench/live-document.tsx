@@ -81,7 +81,7 @@ function Outdated({ bench, entry: { result }, work }: LiveProps & { work: Explan
   return (
     <p class="notice">
       {obstacle
-        ? `${obstacle} Edits are not scored, since another model's figures would pass for their effect.`
+        ? `${obstacle} New edits are not scored, since a change of model or settings would pass for their effect.`
         : `This explanation was made with ${changed.join(", ")}.`}{" "}
       <Button run={work.explainAgain}>Explain it again</Button>
     </p>

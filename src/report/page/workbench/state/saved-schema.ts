@@ -76,7 +76,7 @@ export function checkSaved(line: unknown): Saved {
   if (!data) throw new Error(`its field "${error.issues[0].path.join(".")}" is missing or wrong`);
   const { summary, words, workbench } = data;
   if (words.some(({ start, end, text }) => summary.slice(start, end) !== text)) {
-    throw new Error("its words are not where it says in its summary");
+    throw new Error("its words do not lie at their offsets: its summary was changed, or they count code points");
   }
   if ("decisions" in data) {
     const { decisions, sentences } = data;
