@@ -15,7 +15,7 @@ const SHORT = { set: "compression", words: 25, every: 22, epochs: 1, base: BASE 
 const RECIPES = {
   "compression-uam": { set: "compression", epochs: 1 },
   "compression-baseline": { set: "compression", epochs: 1, uam: false },
-  "compression-paper": { set: "compression", epochs: 1, size: "paper", batchSize: 64, steps: 1000 },
+  "compression-paper": { set: "compression", epochs: 1, size: "paper", batchSize: 64, steps: 800 },
   "headlines-uam": { set: "headlines", epochs: 2 },
   "headlines-baseline": { set: "headlines", epochs: 2, uam: false },
   "t5-small-head": { set: "headlines", every: 16, epochs: 15, base: BASE },

@@ -168,7 +168,7 @@ describe("a file that cannot be shown is refused, and says why", () => {
     ["a broken line", `${toLines([CHECKED])}\n{"a\n${toLines([CHECKED])}`, /line 2: Not valid JSON/],
     ["code points that do not say so", [unlabelled], /offsets do not fit its summary/],
     ["an edited summary", [{ ...EXPLAINED, summary: `A ${EXPLAINED.summary}` }], /offsets do not fit its summary/],
-    ["two tables", Array(2).fill({ systems: [], resamples: 1 }), /several results of score --corpus/],
+    ["two tables", Array(2).fill({ systems: [], resamples: 1 }), /several results of score for a whole corpus/],
     [
       "two lists of summaries",
       [

@@ -180,7 +180,7 @@ export class Engine {
     if (!this.int8Files) return undefined;
     const products = productsWithWeights(inOrder(Object.values(outputs)), Object.values(inputs));
     const files = await this.int8Files(products.map(operandOf));
-    this.levels ??= activationLevels(firstOutputOf);
+    this.levels ??= activationLevels();
     return { files: new Map(products.map((product, i) => [product, files[i]])), levels: await this.levels };
   }
 
@@ -209,13 +209,6 @@ export class Engine {
     });
     return { session, weights: shared?.feeds };
   }
-}
-
-async function firstOutputOf(model: Uint8Array): Promise<number> {
-  const session = await (await loadRuntime()).InferenceSession.create(model, { intraOpNumThreads: 1 });
-  const [output] = Object.values(await session.run({}));
-  await session.release();
-  return Number(output.data[0]);
 }
 
 /** The runtime's messages begin with the place in its own source. */

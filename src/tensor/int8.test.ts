@@ -6,9 +6,12 @@ import { int8Cache } from "../checkpoint/int8-cache.ts";
 import { seededRandom } from "../stats/random.ts";
 import { floats, rowOf } from "./array.ts";
 import { Engine } from "./engine.ts";
+import { activationLevels } from "./int8.ts";
 import { input, matmul, stored } from "./ops.ts";
 
 const COLUMNS = 24;
+/** The bounds on errors are for activations of 8 bits. A CPU without VNNI has 7, and steps that are twice as large. */
+const STEP = 127 / (await activationLevels());
 const random = seededRandom(1);
 const noise = (length) => Array.from({ length }, () => Math.fround(2 * random() - 1));
 
@@ -56,7 +59,7 @@ test.each([
     const y = await productWith(weights, transposed).run([...rows, Array(inner).fill(0)]);
     for (const [i, row] of rows.entries()) {
       expect(relativeError(rowOf(y, i), row, weights)).toBeGreaterThan(1e-4);
-      expect(relativeError(rowOf(y, i), row, weights)).toBeLessThan(0.025);
+      expect(relativeError(rowOf(y, i), row, weights)).toBeLessThan(0.025 * STEP);
     }
     expect(rowOf(y, 3).every((value) => value === 0)).toBe(true);
   },
@@ -66,7 +69,7 @@ test("one huge channel leaves the others their levels", async () => {
   // Without the rotation, the other channels would have one level on each side, and an error of a half.
   const weights = matrix(64).map((column) => column.with(5, 0));
   const row = noise(64).with(5, 127);
-  expect(relativeError((await productWith(weights).run([row])).data, row, weights)).toBeLessThan(0.2);
+  expect(relativeError((await productWith(weights).run([row])).data, row, weights)).toBeLessThan(0.2 * STEP);
 });
 
 test("the largest activations times the largest weights do not overflow", async () => {
@@ -95,6 +98,6 @@ test("converted weights are kept, and made again if they are cut off or the chec
   truncateSync(file, 100);
   expect(await run([row])).toEqual(first);
   write(others);
-  expect(relativeError((await run([row])).data, row, others)).toBeLessThan(0.025);
+  expect(relativeError((await run([row])).data, row, others)).toBeLessThan(0.025 * STEP);
   expect(cached()).toHaveLength(2);
 });

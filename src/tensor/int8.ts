@@ -6,6 +6,7 @@ import { rowsOf, zeros } from "./array.ts";
 import { Emitter } from "./emitter.ts";
 import { dependents, type Stored, type Tensor } from "./graph.ts";
 import { encodeModel } from "./onnx.ts";
+import { loadRuntime } from "./runtime.ts";
 
 export type Product = Tensor<"matmul">;
 
@@ -133,9 +134,9 @@ export function lowerInt8Product(onnx: Emitter, a: string, operand: Operand, loc
 
 /**
  * An x86 CPU without VNNI adds pairs of products in 16 bits, where they overflow unless activations keep to 7 bits.
- * `run` is given a model of the largest product that there can be, and returns its output `y`.
+ * This tries the largest product that there can be.
  */
-export async function activationLevels(run: (model: Uint8Array) => Promise<number>): Promise<number> {
+export async function activationLevels(): Promise<number> {
   const size = 64;
   const onnx = new Emitter();
   const a = onnx.initializer({ type: "uint8", shape: [size, size], content: new Uint8Array(size ** 2).fill(255) });
@@ -146,5 +147,10 @@ export async function activationLevels(run: (model: Uint8Array) => Promise<numbe
   });
   onnx.graph.outputs = [{ name: "y", type: "float32", shape: [size, size] }];
   onnx.rename([[onnx.node("com.microsoft.MatMulIntegerToFloat", [a, b, onnx.scalar(1), onnx.scalar(1)]), "y"]]);
-  return (await run(encodeModel(onnx.graph))) === size * 255 * WEIGHT_LEVELS ? 127 : 63;
+  const session = await (await loadRuntime()).InferenceSession.create(encodeModel(onnx.graph), {
+    intraOpNumThreads: 1,
+  });
+  const { y } = await session.run({});
+  await session.release();
+  return y.data[0] === size * 255 * WEIGHT_LEVELS ? 127 : 63;
 }

@@ -1,4 +1,4 @@
-// The report of a file of results: what `--json` printed, or what the workbench saved. It is read once to see what it
+// The report of a file of results, as a command printed them or the workbench saved them. It is read once to see what it
 // holds, and then again for each kind of result, so memory stays bounded.
 import { basename } from "node:path";
 import { SumscopeError } from "../../errors.ts";

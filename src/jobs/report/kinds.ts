@@ -63,7 +63,7 @@ const KINDS: Kind[] = [
     single: true,
   },
   {
-    command: "score --corpus",
+    command: "score for a whole corpus",
     holds: (line) => areLists(line.systems) && "resamples" in line,
     gather: asItIs((systems: PageData["systems"] & object) => ({ systems })),
     single: true,
