@@ -3,7 +3,7 @@
 import { attend, HIDDEN, linear } from "../models/families/layers.ts";
 import type { EncoderDecoder } from "../models/families/network.ts";
 import { uncached } from "../models/gradients/gated-networks.ts";
-import { MOST_ROWS, runsThatFit } from "../models/runtime/batches.ts";
+import { runsThatFit } from "../models/runtime/batches.ts";
 import { causalFeeds, padded } from "../models/runtime/decoder.ts";
 import { sourceFeeds } from "../models/runtime/encoder.ts";
 import { sourceLogits, unit } from "../models/uam/head.ts";
@@ -26,6 +26,9 @@ import {
 } from "../tensor/ops.ts";
 import { productOf } from "../tensor/shape.ts";
 import { bagLoss, bagsOf, inOrderOf, type Learner, type Pair, total } from "./learner.ts";
+
+/** In one batch. A paused training counts its place in batches, so it would resume elsewhere under another limit. */
+const MOST_SOURCE_TOKENS = 512;
 
 export interface JointModel {
   /** The summarizer's network, with parameters in the part that is to be trained. */
@@ -92,7 +95,7 @@ export function jointLearner({ network: networkWith, start, padding }: JointMode
     batches(pairs, random) {
       const longestFirst = inOrderOf(pairs, random).sort((a, b) => b.source.length - a.source.length);
       const fits = (run: readonly Pair[]): boolean =>
-        run.length <= Math.min(batchSize, MOST_ROWS / run[0].source.length);
+        run.length <= Math.min(batchSize, MOST_SOURCE_TOKENS / run[0].source.length);
       return inOrderOf(runsThatFit(longestFirst, fits), random);
     },
 

@@ -150,7 +150,8 @@ export function languageCaveat(checker: Checker, ...texts: string[]): string | u
 }
 
 /** An English vocabulary has few tokens with other letters. One of bytes has none, though they are spelt so. */
-export function isMultilingual({ tokenizer }: Model): boolean {
-  const foreign = tokenizer.pieces.filter((piece) => /(?![a-zA-Z])\p{L}/u.test(piece));
-  return tokenizer.kind !== "byte-level" && foreign.length > 0.2 * tokenizer.pieces.length;
+export function isMultilingual(model: Model): boolean {
+  const { pieces, kind } = model.tokenizer;
+  const foreign = pieces.filter((piece) => /(?![a-zA-Z])\p{L}/u.test(piece));
+  return kind !== "byte-level" && foreign.length > 0.2 * pieces.length;
 }

@@ -44,8 +44,8 @@ export interface InputSettings extends Languages {
 }
 
 /** The options by which a summarizer was told how to read a source. */
-export function inputSettingsOf({ prompt, maxSourceTokens, languages }: CanFrame): InputSettings {
-  return { prompt, maxSourceTokens, ...languages };
+export function inputSettingsOf(model: CanFrame): InputSettings {
+  return { prompt: model.prompt, maxSourceTokens: model.maxSourceTokens, ...model.languages };
 }
 
 export function identityOf({ name, revision, precision = "float32" }: ModelIdentity): ModelIdentity {
