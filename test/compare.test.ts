@@ -148,6 +148,7 @@ test.each([
   [{ settings: { generate: true, methods: [], maxSourceTokens: 100 } }, [PLAIN], []],
   [{ settings: { preset: "released" } }, [PLAIN], [/presets differ \(plain and released\)/]],
   [{ settings: { prompt: "{source}" } }, [PLAIN], [/prompts differ/]],
+  [{ settings: { summaryLanguage: "fr_XX" } }, [PLAIN], [/language codes differ .* the default to fr_XX/]],
   [{ models: { lm: { name: "moved", revision: "1" } } }, [PLAIN], []],
   [{ models: { lm: { name: "gpt2", revision: "2" } } }, [PLAIN], [/language models differ \(lm and gpt2\)/]],
   [{ models: { other: { name: "xsum", revision: "3" } } }, [PLAIN], [/third models differ \(none and xsum\)/]],

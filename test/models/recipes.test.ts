@@ -44,7 +44,9 @@ test("every recipe runs, and shows what it promises", async () => {
     "library",
     "orchard",
   ]);
-  expect(readFileSync(join(cwd, "decisions.csv"), "utf8")).toMatch(/^result,id,topic,givenHuman\.faithful,.*,start,end,/);
+  expect(readFileSync(join(cwd, "decisions.csv"), "utf8")).toMatch(
+    /^result,id,topic,givenHuman\.faithful,.*,start,end,/,
+  );
   expect(printed).toMatch(/^features\.model\.risk .* -0\.\d+ \[/m);
   expect(printed).toContain("% of words that change mode");
   expect(printed).toContain("4 of 4 references share");

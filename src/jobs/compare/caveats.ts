@@ -86,6 +86,8 @@ export function settingCaveats(runs: Runs): string[] {
     SIDES.map((side) => valueIn(runs[side])).join(" and ");
   const modelsDiffer = (role: string): boolean => differ(({ manifest }) => manifest.models?.[role]?.revision);
   const precisionOf = ({ manifest }: ExplainedRun): string => manifest.models?.summarizer?.precision ?? "float32";
+  const languagesOf = ({ settings: { sourceLanguage, summaryLanguage } }: ExplainedRun): string =>
+    `${sourceLanguage ?? "the default"} to ${summaryLanguage ?? "the default"}`;
   return [
     !modelsDiffer("summarizer") && "Both runs have the same summarizer weights, so no change is due to the checkpoint.",
     differ(({ settings }) => settings.preset) &&
@@ -103,6 +105,9 @@ export function settingCaveats(runs: Runs): string[] {
     differ(({ settings }) => settings.prompt) &&
       `The prompts differ (${listed(({ settings }) => JSON.stringify(settings.prompt))}), so a change may be the ` +
         `prompt's. Give both runs the same ${option("prompt")}, unless each model needs its own.`,
+    differ(languagesOf) &&
+      `The language codes differ (${listed(languagesOf)}), so a change may be theirs. Give both runs the same ` +
+        `${option("sourceLanguage")} and ${option("summaryLanguage")}, if both models take them.`,
   ].filter((caveat) => caveat !== false);
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { signatureOf } from "../../../jobs/run/signature.ts";
-import { differences } from "./differences.ts";
+import { differences, SCORING } from "./differences.ts";
 
 const signed = (summarizer, settings = {}) => signatureOf("explain", { summarizer }, settings);
 const MODEL = { name: "a/model", revision: "1" };
@@ -21,4 +21,13 @@ test("a prompt is compared whole, whatever it holds", () => {
   const [before, after] = ["x", "y"].map((end) => signed(MODEL, { prompt: `"<|steps:1|>{source}${end}`, steps: 8 }));
   expect(differences(before, after)).toEqual(['prompt "\\"<|steps:1|>{source}x" (now "\\"<|steps:1|>{source}y")']);
   expect(differences(before, after, ["steps"])).toEqual([]);
+});
+
+test("a language that was chosen differs from the checkpoint's own, which no signature names", () => {
+  const [own, chosen] = [undefined, "de_DE"].map((summaryLanguage) =>
+    signed(MODEL, { prompt: "{source}", summaryLanguage }),
+  );
+  expect(differences(own, chosen, SCORING)).toEqual(["summaryLanguage by default (now de_DE)"]);
+  expect(differences(chosen, own, SCORING)).toEqual(["summaryLanguage de_DE (now by default)"]);
+  expect(differences(chosen, signed(MODEL))).toEqual([]);
 });
