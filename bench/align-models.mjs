@@ -15,11 +15,12 @@ const SHORT = { set: "compression", words: 25, every: 22, epochs: 1, base: BASE 
 const RECIPES = {
   "compression-uam": { set: "compression", epochs: 1 },
   "compression-baseline": { set: "compression", epochs: 1, uam: false },
-  "compression-paper": { set: "compression", epochs: 1, size: "paper", batchSize: 64, steps: 800 },
+  "compression-paper": { set: "compression", epochs: 1, size: "paper", batchSize: 64, steps: 1000 },
   "headlines-uam": { set: "headlines", epochs: 2 },
   "headlines-baseline": { set: "headlines", epochs: 2, uam: false },
   "t5-small-head": { set: "headlines", every: 16, epochs: 15, base: BASE },
   "t5-small-joint": { ...SHORT, joint: true },
+  "t5-small-joint-headlines": { ...SHORT, set: "headlines", words: 30, every: 4, joint: true, topLayers: 4 },
   "t5-small-frozen": SHORT,
   // So low a rate leaves the head as it starts, which shows what fitting adds.
   "t5-small-unfitted-head": { set: "headlines", every: 1000, epochs: 1, base: BASE, learningRate: 1e-30 },

@@ -7,7 +7,8 @@ import { printTable, THREADS } from "../support.mjs";
 export const about = "UAM's head on t5-small: untrained, on the frozen model, and trained with its decoder";
 export const needsData = true;
 
-const HEADS = { untrained: "t5-small-unfitted-head", frozen: "t5-small-frozen", joint: "t5-small-joint" };
+const JOINT = { joint: "t5-small-joint", "joint, headlines": "t5-small-joint-headlines" };
+const HEADS = { untrained: "t5-small-unfitted-head", frozen: "t5-small-frozen", ...JOINT };
 const MEASURES = ["byPosition", "differentWords"];
 
 export async function run({ data }) {
@@ -25,8 +26,11 @@ export async function run({ data }) {
     console.log(`\n${set}, ${records.length} pairs. Intervals are 95%, from resampling pairs.\n`);
     const methods = Object.fromEntries(Object.entries(counts).map(([head, each]) => [head, measured(each)]));
     printTable([METHOD_HEADER, ...methodRows({ methods })]);
-    const lead = (head) => MEASURES.map((name) => difference([counts.joint, name], [counts[head]]));
-    printTable([["joint less", ...MEASURES], ...["untrained", "frozen"].map((head) => [head, ...lead(head)])]);
-    printTable([NULL_HEADER, nullRow("joint", counts.joint)]);
+    const gain = (head) => MEASURES.map((name) => difference([counts[head], name], [counts.untrained]));
+    printTable([
+      ["less untrained", ...MEASURES],
+      ...["frozen", ...Object.keys(JOINT)].map((head) => [head, ...gain(head)]),
+    ]);
+    printTable([NULL_HEADER, ...Object.keys(JOINT).map((head) => nullRow(head, counts[head]))]);
   }
 }
