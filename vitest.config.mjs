@@ -4,13 +4,14 @@ import { defineConfig } from "vitest/config";
 
 const offline = {
   name: "offline",
-  include: ["src/**/*.test.ts", "test/*.test.ts"],
+  include: ["src/**/*.test.ts", "test/*/*.test.ts"],
+  exclude: ["test/models", "test/package"],
   testTimeout: 120_000,
   hookTimeout: 120_000,
   // By default one core is left idle, which on a machine of two is half.
   maxWorkers: availableParallelism(),
   unstubEnvs: true,
-  globalSetup: "test/skip-notice.ts",
+  globalSetup: "test/support/skip-notice.ts",
   // No test reaches the Hub by accident, or writes to the user's own cache.
   env: { HF_HUB_OFFLINE: "1", SUMSCOPE_CACHE: join(import.meta.dirname, "node_modules", ".cache", "sumscope") },
 };

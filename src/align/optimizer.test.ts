@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fixture, readJson, scratchFolder } from "../../test/support.ts";
-import { expectScores, loadTiny, tiny } from "../../test/tiny.ts";
+import { fixture, readJson, scratchFolder } from "../../test/support/process.ts";
+import { expectScores, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { writeFloatFile } from "../checkpoint/float-file.ts";
 import { headSetup } from "../jobs/align/train-setups.ts";
 import { lstmSummarizer } from "../models/uam/summarizer.ts";

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openEncoder, tinyEncoder } from "../../test/encoders.ts";
-import { family } from "../../test/families.ts";
-import { startHub } from "../../test/hub-server.ts";
-import { readJson } from "../../test/support.ts";
-import { alteredCopy, loadTiny, tiny } from "../../test/tiny.ts";
+import { openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
+import { family } from "../../test/support/families.ts";
+import { startHub } from "../../test/support/hub-server.ts";
+import { readJson } from "../../test/support/process.ts";
+import { alteredCopy, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { readChatTemplate } from "./chat-template.ts";
 import { openRepository } from "./repository.ts";
 

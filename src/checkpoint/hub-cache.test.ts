@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { family } from "../../test/families.ts";
-import { COMMIT, startHub } from "../../test/hub-server.ts";
-import { scratchFolder } from "../../test/support.ts";
-import { alteredCopy, loadTiny, tiny } from "../../test/tiny.ts";
+import { family } from "../../test/support/families.ts";
+import { COMMIT, startHub } from "../../test/support/hub-server.ts";
+import { scratchFolder } from "../../test/support/process.ts";
+import { alteredCopy, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { openRepository } from "./repository.ts";
 
 // Permissions bind neither root nor a Windows folder, so the file system's refusals are imitated.

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { listen, startHub, startProxy } from "../../test/hub-server.ts";
-import { alteredCopy, loadTiny, tiny } from "../../test/tiny.ts";
+import { listen, startHub, startProxy } from "../../test/support/hub-server.ts";
+import { alteredCopy, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { headersFor } from "./hub-connection.ts";
 import { UnavailableModel } from "./hub-failures.ts";
 import { HUB, hubSettings } from "./hub-settings.ts";

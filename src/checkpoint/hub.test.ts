@@ -3,9 +3,9 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileS
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { COMMIT, listen, startHub } from "../../test/hub-server.ts";
-import { scratchFolder } from "../../test/support.ts";
-import { DOCUMENTS, loadTiny, tiny } from "../../test/tiny.ts";
+import { COMMIT, listen, startHub } from "../../test/support/hub-server.ts";
+import { scratchFolder } from "../../test/support/process.ts";
+import { DOCUMENTS, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { summarize } from "../index.ts";
 import { openRepository } from "./repository.ts";
 

@@ -2,7 +2,7 @@ import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeF
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { fixture, readJson, scratchFolder } from "../../test/support.ts";
+import { fixture, readJson, scratchFolder } from "../../test/support/process.ts";
 import { SumscopeError } from "../errors.ts";
 import { Engine } from "../tensor/engine.ts";
 import { add } from "../tensor/ops.ts";

@@ -1,9 +1,9 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/encoders.ts";
-import { openChecker } from "../../test/ground-support.ts";
-import { readJson, scratchFolder } from "../../test/support.ts";
+import { expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
+import { openChecker } from "../../test/support/ground.ts";
+import { readJson, scratchFolder } from "../../test/support/process.ts";
 import { tidyLine } from "../text/tidy.ts";
 import { checkerOf } from "./checker.ts";
 import { sourceReader } from "./readings.ts";

@@ -1,7 +1,7 @@
 // Against Transformers on the tiny checkpoints (bench/fixtures/tiny_checkpoints.py).
 import { expect, test } from "vitest";
-import { readLines } from "../../test/support.ts";
-import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../test/tiny.ts";
+import { readLines } from "../../test/support/process.ts";
+import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { mean } from "../stats/describe.ts";
 import { factsOf } from "./facts.ts";
 import { ALL_ANALYSES, scoreSummaries } from "./findings.ts";

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { expectedOf, family } from "../../test/families.ts";
-import { scratchFolder } from "../../test/support.ts";
-import { alteredCopy, DOCUMENTS, expectScores, loadTiny } from "../../test/tiny.ts";
+import { expectedOf, family } from "../../test/support/families.ts";
+import { scratchFolder } from "../../test/support/process.ts";
+import { alteredCopy, DOCUMENTS, expectScores, loadTiny } from "../../test/support/tiny.ts";
 import { explain, explainAll, faithfulness, summarize } from "../index.ts";
 import { contentPositions } from "./frame.ts";
 import { Decoder } from "./runtime/decoder.ts";

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { expectEncoding, expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/encoders.ts";
-import { alteredCopy, tiny } from "../../test/tiny.ts";
+import { expectEncoding, expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
+import { alteredCopy, tiny } from "../../test/support/tiny.ts";
 import { loadSummarizer } from "./load.ts";
 import { encoderIn, loadEncoder } from "./load-encoder.ts";
 import { ModelPool } from "./pool.ts";

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { startHub } from "../../test/hub-server.ts";
-import { readLines } from "../../test/support.ts";
-import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../test/tiny.ts";
+import { startHub } from "../../test/support/hub-server.ts";
+import { readLines } from "../../test/support/process.ts";
+import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../test/support/tiny.ts";
 import { indexSafetensors, safetensorsHeader } from "../checkpoint/safetensors.ts";
 import { extentOf } from "../checkpoint/weight-file.ts";
 import { explain, summarize } from "../index.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { expectClose, expected } from "../../test/quality-support.ts";
+import { expectClose, expected } from "../../test/support/quality.ts";
 import { createFeaturizer, nouveauRouge } from "./features.ts";
 import { rougeSettings } from "./rouge/settings.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { entriesOf, read } from "../../test/reading.ts";
+import { entriesOf, read } from "../../test/support/reading.ts";
 import { documentsOf } from "./documents.ts";
 import { findKeyFacts, findLabel, findReferences, numericFields, priorReferencesOf, unreadTexts } from "./fields.ts";
 import { summaryWasNull, toRecord } from "./record.ts";

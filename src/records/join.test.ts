@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { entriesOf, folderOf } from "../../test/reading.ts";
+import { entriesOf, folderOf } from "../../test/support/reading.ts";
 import { digestOf } from "./digest.ts";
 
 const lines = (...records) => records.map((record) => JSON.stringify(record)).join("\n");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { entriesOf, read } from "../../test/reading.ts";
+import { entriesOf, read } from "../../test/support/reading.ts";
 
 const TABLE = "system,topic,bert,n\na,t,0.61,20\nb,t,0.82,31\nc,t,0.55,24\nd,t,0.70,26\n";
 

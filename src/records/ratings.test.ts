@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { entriesOf, read } from "../../test/reading.ts";
+import { entriesOf, read } from "../../test/support/reading.ts";
 
 const ANNOTATORS = [
   { worker_id: 7, note: "fine", fluency: 1, relevance: "4" },

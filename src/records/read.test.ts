@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { entriesOf, folderOf, read } from "../../test/reading.ts";
-import { fixture, readJson } from "../../test/support.ts";
+import { fixture, readJson } from "../../test/support/process.ts";
+import { entriesOf, folderOf, read } from "../../test/support/reading.ts";
 import { parseNumber } from "./numbers.ts";
 import { readRecords } from "./read.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { expectClose, expected } from "../../test/quality-support.ts";
+import { expectClose, expected } from "../../test/support/quality.ts";
 import { COEFFICIENTS } from "./coefficients.ts";
 import { normalCriticalValue, studentPValue } from "./distributions.ts";
 import { correlation } from "./grid.ts";

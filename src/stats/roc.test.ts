@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expected } from "../../test/quality-support.ts";
+import { expected } from "../../test/support/quality.ts";
 import { areaUnderCurve } from "./roc.ts";
 
 const { features, labels, areas } = expected("logistic");

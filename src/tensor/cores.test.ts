@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../../test/support.ts";
+import { scratchFolder } from "../../test/support/process.ts";
 import { usableCores } from "./cores.ts";
 
 const VERSION_1 = "5:cpuset:/docker/a\n4:cpu,cpuacct:/docker/a\n0::/\n";

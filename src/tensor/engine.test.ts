@@ -1,7 +1,7 @@
 import { realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "../../test/support.ts";
+import { scratchFolder } from "../../test/support/process.ts";
 import { floats } from "./array.ts";
 import { Engine } from "./engine.ts";
 import { gradients } from "./gradients.ts";

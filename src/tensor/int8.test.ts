@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder } from "../../test/support.ts";
+import { scratchFolder } from "../../test/support/process.ts";
 import { int8Cache } from "../checkpoint/int8-cache.ts";
 import { seededRandom } from "../stats/random.ts";
 import { floats, rowOf } from "./array.ts";

@@ -2,7 +2,7 @@
 import { afterAll, expect, test } from "vitest";
 import { ground, loadChecker } from "../../src/index.ts";
 import { mean } from "../../src/stats/describe.ts";
-import { fixture, readLines } from "../support.ts";
+import { fixture, readLines } from "../support/process.ts";
 
 const checker = await loadChecker();
 afterAll(() => checker.dispose());

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectEncoding, openEncoder } from "../encoders.ts";
-import { fixture, ROOT, readJson } from "../support.ts";
+import { expectEncoding, openEncoder } from "../support/encoders.ts";
+import { fixture, ROOT, readJson } from "../support/process.ts";
 
 test("DeBERTa-v3 gives Transformers' tokens, states and logits for a pair", async () => {
   const expected = readJson(fixture("real-encoder.json"));

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { explain, loadSummarizer } from "../../src/index.ts";
-import { fixture, node, ROOT, readJson, sumscope } from "../support.ts";
+import { fixture, node, ROOT, readJson, sumscope } from "../support/process.ts";
 
 const { texts, models } = readJson(fixture("real-models.json"));
 const source = readFileSync(join(ROOT, "examples", "article.txt"), "utf8").trim();

@@ -2,8 +2,8 @@
 import { chmodSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
-import { commandsIn } from "../manual.ts";
-import { CLI, ROOT, readLines, run, scratchFolder } from "../support.ts";
+import { commandsIn } from "../support/manual.ts";
+import { CLI, ROOT, readLines, run, scratchFolder } from "../support/process.ts";
 
 const RECIPES = readFileSync(join(ROOT, "docs", "recipes.md"), "utf8");
 const PYTHON = process.env.SUMSCOPE_PYTHON;

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ROOT, run } from "../support.ts";
-import { DOCUMENTS, tiny } from "../tiny.ts";
+import { ROOT, run } from "../support/process.ts";
+import { DOCUMENTS, tiny } from "../support/tiny.ts";
 
 const home = mkdtempSync(join(tmpdir(), "sumscope-"));
 const [repository, clone, tarball] = ["repository", "clone", "sumscope.tgz"].map((name) => join(home, name));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openEncoder, tinyEncoder } from "../../../test/encoders.ts";
+import { openEncoder, tinyEncoder } from "../../../test/support/encoders.ts";
 import { pairsOf, textOf } from "./pairs.ts";
 
 async function pairsFor(name, source, summary) {

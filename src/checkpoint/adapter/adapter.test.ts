@@ -2,11 +2,11 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
-import { openEncoder } from "../../../test/encoders.ts";
-import { family } from "../../../test/families.ts";
-import { COMMIT, startHub } from "../../../test/hub-server.ts";
-import { fixture, readJson, scratchFolder } from "../../../test/support.ts";
-import { alteredCopy, expectScores, loadTiny, tiny } from "../../../test/tiny.ts";
+import { openEncoder } from "../../../test/support/encoders.ts";
+import { family } from "../../../test/support/families.ts";
+import { COMMIT, startHub } from "../../../test/support/hub-server.ts";
+import { fixture, readJson, scratchFolder } from "../../../test/support/process.ts";
+import { alteredCopy, expectScores, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { explain } from "../../index.ts";
 import { reloadSummarizer } from "../../jobs/explain/explained-run.ts";
 import { zeros } from "../../tensor/array.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readJson } from "../../../test/support.ts";
-import { expectScores, tiny } from "../../../test/tiny.ts";
+import { readJson } from "../../../test/support/process.ts";
+import { expectScores, tiny } from "../../../test/support/tiny.ts";
 import { sum } from "../../stats/describe.ts";
 import { numpyRandom } from "../../stats/numpy-random.ts";
 import { lasso } from "../../stats/regression/lasso.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tinyEncoder } from "../../../test/encoders.ts";
-import { openChecker, RISK_V2 } from "../../../test/ground-support.ts";
-import { readJson } from "../../../test/support.ts";
+import { tinyEncoder } from "../../../test/support/encoders.ts";
+import { openChecker, RISK_V2 } from "../../../test/support/ground.ts";
+import { readJson } from "../../../test/support/process.ts";
 import { sourceReader } from "../../entailment/readings.ts";
 import { judgeSummary, readSummary } from "./check.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { fixture, scratchFolder } from "../../../test/support.ts";
-import { expectScores, loadTiny } from "../../../test/tiny.ts";
+import { fixture, scratchFolder } from "../../../test/support/process.ts";
+import { expectScores, loadTiny } from "../../../test/support/tiny.ts";
 import { align } from "./align.ts";
 import { alignAll } from "./all.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { readJson, readLines } from "../../../test/support.ts";
-import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../../test/tiny.ts";
+import { readJson, readLines } from "../../../test/support/process.ts";
+import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { explain, summarize } from "../../index.ts";
 
 const [FERRY, CAFE] = DOCUMENTS;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { inventTask } from "../../../test/quality-support.ts";
+import { inventTask } from "../../../test/support/quality.ts";
 import { METHOD_NAMES } from "../../quality/predictors/methods.ts";
 import { createScorer } from "../score/score.ts";
 import { fit } from "./fit.ts";

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { family } from "../../../test/families.ts";
-import { alteredCopy, DOCUMENTS, loadTiny } from "../../../test/tiny.ts";
+import { family } from "../../../test/support/families.ts";
+import { alteredCopy, DOCUMENTS, loadTiny } from "../../../test/support/tiny.ts";
 import { loadCheckpoint } from "../../checkpoint/checkpoint.ts";
 import { explain, summarize } from "../../index.ts";
 import { inOrder } from "../../tensor/graph.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { expectedOf, family } from "../../../test/families.ts";
-import { readJson, scratchFolder, sumscope } from "../../../test/support.ts";
-import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../../test/tiny.ts";
+import { expectedOf, family } from "../../../test/support/families.ts";
+import { readJson, scratchFolder, sumscope } from "../../../test/support/process.ts";
+import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { explain, explainAll, faithfulness, summarize } from "../../index.ts";
 import { Runner } from "../runtime/runner.ts";
 

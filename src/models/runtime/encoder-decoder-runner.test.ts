@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { DOCUMENTS, expectScores, loadTiny } from "../../../test/tiny.ts";
+import { DOCUMENTS, expectScores, loadTiny } from "../../../test/support/tiny.ts";
 import { Decoder } from "./decoder.ts";
 import { Encoder } from "./encoder.ts";
 

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { family } from "../../../test/families.ts";
-import { readJson } from "../../../test/support.ts";
-import { alteredCopy, DOCUMENTS, expectScores, loadTiny, tiny } from "../../../test/tiny.ts";
+import { family } from "../../../test/support/families.ts";
+import { readJson } from "../../../test/support/process.ts";
+import { alteredCopy, DOCUMENTS, expectScores, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { summarize } from "../../index.ts";
 
 const expected = readJson(tiny("settings.json"));

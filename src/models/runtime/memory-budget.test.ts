@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { family } from "../../../test/families.ts";
-import { alteredCopy, DOCUMENTS, loadTiny } from "../../../test/tiny.ts";
+import { family } from "../../../test/support/families.ts";
+import { alteredCopy, DOCUMENTS, loadTiny } from "../../../test/support/tiny.ts";
 import { explain } from "../../index.ts";
 
 /** Llama 3.1 70B, which has 70.55 billion weights, 1.05 of them in its table of embeddings. */

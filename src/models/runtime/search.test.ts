@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readJson } from "../../../test/support.ts";
-import { DOCUMENTS, loadTiny, tiny } from "../../../test/tiny.ts";
+import { readJson } from "../../../test/support/process.ts";
+import { DOCUMENTS, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { search } from "./search.ts";
 
 test.each(["bart", "t5"])(

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { expected } from "../../../test/quality-support.ts";
+import { expected } from "../../../test/support/quality.ts";
 import { nltkStem, perlStem } from "../../text/porter.ts";
 import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { expectClose, expected } from "../../../test/quality-support.ts";
+import { expectClose, expected } from "../../../test/support/quality.ts";
 import { BLEU } from "./bleu.ts";
 import { CHRF } from "./chrf.ts";
 

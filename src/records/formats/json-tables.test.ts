@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { read } from "../../../test/reading.ts";
+import { read } from "../../../test/support/reading.ts";
 
 const LISTS = { summary: ["a", "b"], reference: ["p", "q"] };
 const AS_RECORD = { summary: "a\nb", references: ["p", "q"] };

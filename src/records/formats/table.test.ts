@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { read } from "../../../test/reading.ts";
+import { read } from "../../../test/support/reading.ts";
 
 const column = (records, name) => records.map((record) => record[name]);
 

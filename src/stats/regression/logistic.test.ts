@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectClose, expected } from "../../../test/quality-support.ts";
+import { expectClose, expected } from "../../../test/support/quality.ts";
 import { fitLogistic, sigmoid } from "./logistic.ts";
 import { predict } from "./problem.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { expectClose, expected } from "../../../test/quality-support.ts";
+import { expectClose, expected } from "../../../test/support/quality.ts";
 import { canonical } from "./canonical.ts";
 import { nonNegative } from "./non-negative.ts";
 import { fitLinear, predict, toProblem } from "./problem.ts";

@@ -1,0 +1,192 @@
+// Claims, omissions and citations beside the source, in a browser.
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test } from "vitest";
+import { writeReport } from "../../src/index.ts";
+import {
+  browserTest,
+  eventually,
+  expectEveryViewSound,
+  expectSound,
+  MARKUP,
+  mainPathTest,
+  openReport,
+  openView,
+  PHONE,
+  panel,
+  rowsOf,
+  saved,
+  sharedFolder,
+} from "../support/browser.ts";
+import { writeRun } from "../support/compare.ts";
+import { CHECKER, MODEL, RISK_V2 } from "../support/ground.ts";
+import { parseLines, readLines, scratchFolder, sumscope } from "../support/process.ts";
+import { toLines } from "../support/quality.ts";
+import { CHECKED, COVERED, EXPLAINED, isInSight, notices, REPAIRS, STOPS } from "../support/review.ts";
+
+const CAVEAT = "It has no separate parent, so PT and FT mean little.";
+
+const shared = sharedFolder(async (folder) => {
+  const both = { ...CHECKED, ...COVERED };
+  const reviews = [
+    { ...both, system: "ours" },
+    { ...both, system: MARKUP, risk: 0.2, coverage: 0.7 },
+    { ...both, system: "ours", risk: 0.5, coverage: 0.2, source: `${both.source} `, documents: undefined },
+  ];
+  await writeReport(writeRun(folder, "reviewed", reviews, { command: "cover" }));
+  await writeReport(writeRun(folder, "explained", [EXPLAINED, EXPLAINED], { notes: [CAVEAT] }));
+});
+const open = async (name, address, options) => openReport(join(await shared(), name), address, options);
+
+const textsOf = (page, title, selector) => panel(page, title).locator(selector).allTextContents();
+
+mainPathTest("a claim's evidence is marked and brought into sight, by a click or by the keyboard", async () => {
+  const page = await open("reviewed", "#view=document");
+  await eventually(() => textsOf(page, "Claims", ".row")).toEqual([
+    "chatter Here it is:",
+    "✓ supported 0.10 - The ferry stops 🙂 soon. [1]",
+    "✕ contradicted 0.90 - Repairs take nine weeks.",
+    `? unsupported 0.70 Nobody minds ${MARKUP}`,
+  ]);
+  expect(await textsOf(page, "Claims", "[title^='Not checked']")).toEqual(["Here it is:", "[1]"]);
+  expect(await textsOf(page, "Claims", "mark")).toEqual(["nine", "minds"]);
+  expect(await page.locator(".stepper").textContent()).toMatch(/1 of 3 claims supported.*2 of 3 facts left out/);
+
+  // The riskiest is chosen to begin with.
+  const cited = panel(page, "Source").locator(".cited");
+  expect([await cited.textContent(), await textsOf(page, "Source", "mark")]).toEqual([REPAIRS, ["three"]]);
+  expect(await isInSight(cited)).toBe(true);
+  expect(await textsOf(page, "Claims", ".detail")).toEqual([
+    `“nine”: the source has another number here.Document 2 of 2 ${REPAIRS}`,
+  ]);
+
+  await panel(page, "Claims").getByRole("button", { pressed: true, name: /nine/ }).press("ArrowUp");
+  await eventually(() => cited.textContent()).toBe(STOPS);
+  expect(await isInSight(cited)).toBe(true);
+  expect(await textsOf(page, "Source", ".help")).toEqual([expect.stringContaining("Document 1 of 2")]);
+
+  await page.getByRole("button", { name: /Nobody minds/ }).click();
+  await eventually(() => cited.count()).toBe(0);
+  await page.reload();
+  await eventually(() => textsOf(page, "Claims", ".detail")).toEqual([expect.stringMatching(/Nothing in the source/)]);
+});
+
+browserTest("the facts left out are listed, and one that is held is marked in the summary", async () => {
+  const page = await open("reviewed", "#view=document");
+  const listed = () => panel(page, "Facts left out").locator(".row:visible").allTextContents();
+  await eventually(listed).toEqual(["0.10 Lambs go unsold.", `0.20 ${MARKUP}`]);
+  await page.getByText("1 fact that the summary holds").click();
+  await page.getByRole("button", { name: "0.90 The ferry stops." }).click();
+  await eventually(() => textsOf(page, "Claims", ".held")).toEqual(["The ferry stops 🙂 soon."]);
+  await expectSound(page);
+
+  const claims = parse(await saved(page, "Claims", "CSV"), { columns: true, bom: true });
+  expect(claims[1]).toMatchObject({ verdict: "contradicted", evidence: REPAIRS, documents: "Document 2 of 2" });
+  await page.getByRole("button", { name: "by word" }).click();
+  // A word that was not checked has no risk to show.
+  await eventually(async () => (await textsOf(page, "Summary", ".label")).slice(0, 5).join(" ")).toBe("– – – .00 .00");
+  expect(await notices(page)).toEqual([expect.stringMatching(/earlier run of ground/)]);
+});
+
+browserTest("systems stand side by side, for one source and over the run, also on a phone", async () => {
+  const page = await open("reviewed", "#view=document", PHONE);
+  const rows = await rowsOf(page, "Summaries of this source");
+  expect(rows.map((row) => row.slice(1, 5))).toEqual([
+    ["▲ 0.90", "0.40", "2", "2"],
+    ["0.20", "0.70", "2", "2"],
+  ]);
+  await openView(page, "Overview");
+  expect((await rowsOf(page, "Systems")).map((row) => row.slice(0, 4))).toEqual([
+    ["ours", "0.30", "0.30", "2"],
+    [MARKUP, "0.80", "0.70", "1"],
+  ]);
+  const points = parse(await saved(page, "Support and coverage", "CSV"), { from: 2, cast: true });
+  expect(points).toEqual([
+    ["ours", expect.closeTo(0.3), expect.closeTo(0.3)],
+    [MARKUP, 0.8, 0.7],
+  ]);
+  await expectEveryViewSound(page);
+});
+
+const RECORDS = [
+  { system: "a", source: [STOPS, REPAIRS], summary: "The ferry stops.\nRepairs take years.", keyFacts: [STOPS] },
+  { system: "b", source: [STOPS, REPAIRS], summary: "The ferry stops.", keyFacts: [STOPS] },
+];
+const FLAGS = { ground: [...CHECKER, "--coefficients", RISK_V2], cover: CHECKER };
+
+browserTest.each([
+  ["ground", "cover"],
+  ["cover", "ground"],
+])("%s and then %s on its run give one report of both", async (first, second) => {
+  const [before, after] = [first, second].map((name) => join(scratchFolder(), name));
+  await sumscope([first, ...FLAGS[first], "--offsets", "code-points", "--out", before], { input: toLines(RECORDS) });
+  expect((await sumscope([second, before, ...FLAGS[second], "--out", after])).status).toBe(0);
+  const page = await openReport(after, "#view=document");
+  await eventually(() => textsOf(page, "Source", ".cited")).toEqual([REPAIRS]);
+  expect(await textsOf(page, "Source", ".help")).toEqual([expect.stringContaining("Document 2 of 2")]);
+  const [fact] = parse(await saved(page, "Facts left out", "CSV"), { columns: true, bom: true });
+  const [{ facts }] = readLines(join(after, "results.jsonl"));
+  expect([fact.fact, Number(fact.presence)]).toEqual([STOPS, facts[0].presence]);
+});
+
+browserTest("score plots each system's support against its coverage", async () => {
+  const out = join(scratchFolder(), "run");
+  await sumscope(["score", ...CHECKER, "--metrics", "support,coverage", "--out", out], { input: toLines(RECORDS) });
+  const points = parse(await saved(await openReport(out), "Support and coverage", "CSV"), { from: 2, cast: true });
+  expect(points).toEqual(
+    readLines(join(out, "results.jsonl")).map(({ system, scores }) => [
+      system,
+      expect.closeTo(scores.support.value),
+      expect.closeTo(scores.coverage.value),
+    ]),
+  );
+});
+
+test("what was found in a summary goes when a generated one takes its place", async () => {
+  const input = toLines([{ ...CHECKED, ...COVERED }]);
+  const [result] = parseLines(
+    (await sumscope(["summarize", ...MODEL, "--max-length", "4", "--json"], { input })).stdout,
+  );
+  expect(result.givenSummary).toBe(CHECKED.summary);
+  expect(["risk", "words", "claims", "skipped", "coverage", "facts"].filter((field) => field in result)).toEqual([]);
+});
+
+mainPathTest("a summary's sentence leads to the source sentences that it relied on", async () => {
+  const page = await open("explained");
+  await page.getByRole("button", { name: "citations", exact: true }).first().click();
+  await eventually(() => textsOf(page, "Summary", ".row")).toEqual([
+    "from none Ferry stops.",
+    "from 63, 1 Repairs begin.",
+  ]);
+  expect(await textsOf(page, "Source", ".relied")).toEqual([]);
+
+  await page.getByRole("button", { name: /Ferry stops/ }).press("ArrowDown");
+  await eventually(() => textsOf(page, "Source", ".relied")).toEqual([`1${STOPS}2.00cited`, `63${REPAIRS}10.00cited`]);
+  const marked = panel(page, "Source").locator(".relied");
+  expect(await isInSight(marked.last())).toBe(true);
+  await page.getByRole("button", { name: /Document 1 of 2 · Sentence 1 · \+2.00 nats/ }).click();
+  await eventually(() => isInSight(marked.first())).toBe(true);
+  expect(await textsOf(page, "Source", ".document-name")).toEqual(["Document 1 of 2", "Document 2 of 2"]);
+});
+
+browserTest("a word's panel says which way the source moved it, and its best sentence is marked", async () => {
+  const page = await open("explained", "#word=2", PHONE);
+  const verdict = () => page.locator(".verdict").textContent();
+  await eventually(verdict).toMatch(/The source lowers this token's probability from 0\.40 to 0\.02/);
+  expect(await verdict()).not.toMatch(/needed|best/);
+  expect(await textsOf(page, "Source", ".best")).toEqual([]);
+
+  await page.getByRole("button", { name: /^Repairs/ }).click();
+  await eventually(verdict).toMatch(/raises .* from 0\.10 to 0\.90\. The best single sentence is number 63.* 0\.70/);
+  expect(await textsOf(page, "Source", ".best")).toEqual([`63${REPAIRS}0.70best10.00`]);
+  await page.getByRole("button", { name: /number 63/ }).click();
+  await eventually(() => isInSight(panel(page, "Source").locator(".best"))).toBe(true);
+
+  await page.getByRole("button", { name: "citations", exact: true }).first().click();
+  await eventually(() => panel(page, "Source").locator(".relied").count()).toBe(2);
+  await expectSound(page);
+  for (const view of ["Map", "All documents", "Document"]) {
+    await openView(page, view);
+    expect(await notices(page)).toEqual([CAVEAT]);
+  }
+});

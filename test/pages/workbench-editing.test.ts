@@ -1,0 +1,173 @@
+// Nothing that the user types or changes is lost, or taken for something else.
+import { expect } from "vitest";
+import { browserTest, eventually, expectSound, openView, PHONE, panel } from "../support/browser.ts";
+import { CHECKER, RISK_V2 } from "../support/ground.ts";
+import { MODEL_FLAGS, sharedServer } from "../support/serving.ts";
+import { DOCUMENTS } from "../support/tiny.ts";
+import { box, button, explained, holdBack, press, said, savedResults, written } from "../support/workbench.ts";
+
+const address = sharedServer(async () => [...MODEL_FLAGS, ...CHECKER, "--coefficients", RISK_V2]);
+const [{ source, summary }, other] = DOCUMENTS;
+const TEXTS = { Article: source, Summary: summary };
+
+/** 3,500 words. The model reads the first 30 or so of its sentences. */
+const LONG = Array.from({ length: 500 }, (_, i) => `The ferry will stop on day ${i}.`).join("\n");
+
+const inSource = (page, selector) => panel(page, "Source").locator(selector).allTextContents();
+
+async function checked() {
+  const page = await written(address(), TEXTS);
+  await press(page, "Check support");
+  await panel(page, "Edit the summary").waitFor();
+  return page;
+}
+
+browserTest("edits outlast another view, another sentence's box and a reload, and are in the saved file", async () => {
+  const page = await explained(address(), TEXTS);
+  await press(page, "Edit sentence 1");
+  await box(page, "Sentence 1").fill("It was applied.");
+  await press(page, "Apply");
+  await openView(page, "Map");
+  await openView(page, "Document");
+  await press(page, "Edit sentence 2");
+  await box(page, "Sentence 2").fill("It was left.");
+  await press(page, "Edit sentence 3");
+  await box(page, "Sentence 3").fill("It is still being typed");
+
+  await page.reload();
+  expect(await box(page, "Sentence 3").inputValue()).toBe("It is still being typed");
+  expect(await inSource(page, "ins")).toEqual(["It was applied.", "It was left."]);
+  const [{ workbench }] = await savedResults(page);
+  expect(workbench.edits.map(({ text }) => text)).toEqual([
+    "It was applied.",
+    "It was left.",
+    "It is still being typed",
+  ]);
+
+  await press(page, "Restore all sentences");
+  await eventually(() => inSource(page, "ins")).toEqual([]);
+  await press(page, "Undo");
+  await eventually(() => inSource(page, "ins")).toHaveLength(2);
+});
+
+browserTest("a check is repeated against its own article, whatever is under Write", async () => {
+  const page = await checked();
+  await openView(page, "Write");
+  await box(page, "Article").fill(other.source);
+  await openView(page, "Support");
+  await press(page, "Check again");
+  await page.locator(".steps", { hasText: "2 of 2" }).waitFor();
+  const [first, second] = await savedResults(page, "checks");
+  expect(second).toMatchObject({ source, risk: first.risk });
+  await openView(page, "Write");
+  expect(await box(page, "Article").inputValue()).toBe(other.source);
+});
+
+browserTest("restoring the checked texts sets aside what was pasted", async () => {
+  const page = await checked();
+  await press(page, "Edit the source");
+  await box(page, "Article").fill(other.source);
+  await press(page, "Restore the checked texts");
+  await eventually(() => box(page, "Article").inputValue()).toBe(source);
+  await expectSound(page);
+  await page.reload();
+  await press(page, "Bring it back");
+  await press(page, "Edit the source");
+  expect(await box(page, "Article").inputValue()).toBe(other.source);
+});
+
+browserTest("typing goes on undisturbed while Generate, Explain or Ctrl+Enter is answered", async () => {
+  const page = await written(address(), { Article: source });
+  /** Types before the answer arrives, and after. */
+  async function typeThrough(task, start, name, answered) {
+    const release = await holdBack(page, task);
+    await start();
+    await box(page, name).press("Control+End");
+    const before = await box(page, name).inputValue();
+    await page.keyboard.type(" One");
+    release();
+    await answered.waitFor();
+    await page.keyboard.type(" two.");
+    expect(await box(page, name).inputValue()).toBe(`${before} One two.`);
+  }
+
+  await typeThrough("summarize", () => press(page, "Generate a summary"), "Summary", button(page, "Use it"));
+  await press(page, "Use it");
+  await page.getByText("Summary: One two.").waitFor();
+
+  await typeThrough("explain", () => press(page, "Explain"), "Article", button(page, "Show it"));
+  await press(page, "Show it");
+  await button(page, "Strike sentence 1").waitFor();
+
+  await openView(page, "Write");
+  await press(page, "Check support");
+  await panel(page, "Edit the summary").waitFor();
+  const shown = (text) => page.locator(".steps", { hasText: text });
+  await typeThrough("ground", () => box(page, "Summary").press("Control+Enter"), "Summary", shown("2 of 2"));
+  await press(page, "Edit the source");
+  await typeThrough("ground", () => box(page, "Article").press("Control+Enter"), "Article", shown("3 of 3"));
+});
+
+browserTest("text that an edit pushes past the cut is marked, and a changed source stays cut", async () => {
+  const page = await explained(address(), { Article: LONG, Summary: summary });
+  const [{ sentences }] = await savedResults(page);
+  const cutOff = LONG.slice(sentences.at(-1).end);
+  await press(page, "Edit sentence 1");
+  await box(page, "Sentence 1").fill("The ferry will stop, ".repeat(10));
+  await press(page, "Apply");
+  await panel(page, "Words that moved most").waitFor();
+  const marked = await inSource(page, "span.unread");
+  await press(page, "Explain with the changed source");
+  await page.locator(".steps", { hasText: "2 of 2" }).waitFor();
+
+  // The marked text is just what the explanation of the changed source did not read.
+  const [, lengthened] = await savedResults(page);
+  const pushedOut = lengthened.source.slice(lengthened.sentences.at(-1).end, -cutOff.length);
+  expect(marked.length).toBeGreaterThan(1);
+  expect(marked.map((text) => text.replace(/^.*changes:/, "").trim())).toEqual(pushedOut.trim().split("\n"));
+
+  await press(page, "Previous document");
+  await press(page, "Restore all sentences");
+  await press(page, "Strike sentence 1");
+  await press(page, "Explain with the changed source");
+  await page.locator(".steps", { hasText: "3 of 3" }).waitFor();
+  expect((await inSource(page, "tr.unread")).join()).toContain(cutOff.trim());
+  await press(page, "lead");
+  await page.locator('.switch [aria-pressed="true"], th', { hasText: "lead" }).first().waitFor();
+  const [, , struck] = await savedResults(page);
+  expect(struck).toMatchObject({ truncated: true, source: LONG.replace(/^.*\n/, "") });
+  expect(struck.sentences).toHaveLength(sentences.length - 1);
+  // Later work reads as much as the explanation did, and no more.
+  const { attribution } = struck.decisions.find((decision) => decision.attribution?.lead);
+  expect(attribution.lead).toHaveLength(struck.sourceTokens.length);
+});
+
+browserTest("work that is cancelled says so, by the button or by striking a sentence", async () => {
+  const page = await explained(address(), TEXTS);
+  for (const action of ["Cancel", "Strike sentence 1"]) {
+    await holdBack(page, "attribute");
+    await press(page, "occlusion");
+    await page.getByRole("progressbar").waitFor();
+    expect(await said(page)).not.toContain("Cancelled");
+    await press(page, action);
+    await eventually(() => said(page)).toContain("Cancelled: occlusion.");
+  }
+  await panel(page, "Words that moved most").waitFor();
+  expect(await said(page)).toContain("Cancelled: occlusion.");
+});
+
+browserTest("restoring, explaining and saving stay in view, wherever a long article is struck", async () => {
+  const page = await explained(address(), { Article: LONG, Summary: summary });
+  for (const [sentence, viewport] of [
+    [2, page.viewportSize()],
+    [20, PHONE.viewport],
+  ]) {
+    await page.setViewportSize(viewport);
+    await press(page, `Strike sentence ${sentence}`);
+    await panel(page, "Words that moved most").waitFor();
+    for (const name of ["Restore all sentences", "Explain with the changed source", "Save them as JSON Lines"]) {
+      const { x, y, width, height } = await button(page, name).boundingBox();
+      expect(Math.min(x, y, viewport.width - x - width, viewport.height - y - height)).toBeGreaterThanOrEqual(0);
+    }
+  }
+});

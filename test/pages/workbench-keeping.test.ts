@@ -1,0 +1,184 @@
+// The workbench's results last: through reloads, a full storage, other tabs, restarts and files.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect } from "vitest";
+import { browserTest, eventually, openPage, openView, panel, rowsOf } from "../support/browser.ts";
+import { CHECKER } from "../support/ground.ts";
+import { fixture, parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
+import { MODEL_FLAGS, ownServer, sharedServer } from "../support/serving.ts";
+import { DOCUMENTS, tiny } from "../support/tiny.ts";
+import { box, explained, fill, openFile, press, said, savedResults, savedText, written } from "../support/workbench.ts";
+
+const address = sharedServer(async () => [...MODEL_FLAGS, ...CHECKER]);
+const [{ source, summary }, other] = DOCUMENTS;
+const TEXTS = { Article: source, Summary: summary };
+
+const released = (kind) => readFileSync(fixture("workbench", `released-${kind}.jsonl`), "utf8");
+const listed = async (page) => (await rowsOf(page, "Your results")).map(([label]) => label).sort();
+const withoutAdded = (results) => results.map(({ workbench, ...result }) => result);
+
+browserTest("six explanations, more than sessionStorage holds, are there after a reload", async () => {
+  const page = await written(address(), { Article: `${source} `.repeat(5).padEnd(900_000), Summary: summary });
+  for (let made = 1; made <= 6; made++) {
+    await press(page, "Explain");
+    await page.locator(".stepper", { hasText: `Explanation ${made}` }).waitFor();
+    if (made < 6) await openView(page, "Write");
+  }
+  await page.reload();
+  await page.locator(".steps", { hasText: "6 of 6" }).waitFor();
+  expect((await savedText(page)).length).toBeGreaterThan(5 * 2 ** 20);
+});
+
+browserTest(
+  "a full storage is reported, the work can still be saved, and it is stored once there is room",
+  async () => {
+    const page = await openPage(await address());
+    const session = await page.context().newCDPSession(page);
+    const { origin } = new URL(page.url());
+    await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
+    await fill(page, TEXTS);
+    await press(page, "Explain");
+    expect(await savedResults(page)).toMatchObject([{ source, summary }]);
+    await page.getByRole("alert").getByText("its storage is full").waitFor();
+
+    await session.send("Storage.overrideQuotaForOrigin", { origin });
+    await press(page, "Try again");
+    await page.getByRole("alert").waitFor({ state: "hidden" });
+    await page.reload();
+    expect(await savedResults(page)).toMatchObject([{ source, summary }]);
+  },
+);
+
+browserTest("two tabs share their results and keep their own drafts, and a removal can be undone", async () => {
+  const first = await written(address(), TEXTS);
+  const second = await first.context().newPage();
+  await second.goto(await address());
+  await fill(second, { Article: other.source, Summary: other.summary });
+  await press(second, "Explain");
+  await eventually(() => listed(first)).toEqual(["Explanation 1"]);
+  await press(first, "Explain");
+  await second.locator(".steps", { hasText: "1 of 2" }).waitFor();
+
+  for (const [page, text] of [
+    [second, other.source],
+    [first, source],
+  ]) {
+    await page.reload();
+    await openView(page, "Write");
+    expect(await box(page, "Article").inputValue()).toBe(text);
+  }
+  await press(first, "Remove all");
+  await eventually(() => listed(second)).toEqual([]);
+  await press(first, "Undo");
+  await eventually(() => listed(second)).toEqual(["Explanation 1", "Explanation 2"]);
+
+  await second.close();
+  const third = await first.context().newPage();
+  await third.goto(await address());
+  expect(await box(third, "Article").inputValue()).toBe(other.source);
+});
+
+browserTest("after a restart, results are marked with their settings, and another model scores no edit", async () => {
+  const server = await ownServer(MODEL_FLAGS);
+  const page = await explained(server.address, TEXTS);
+
+  await server.restart([...MODEL_FLAGS, "--steps", "8"]);
+  await page.reload();
+  await page.getByText("This explanation was made with steps 32 (now 8).").waitFor();
+  await press(page, "integrated-gradients");
+  await eventually(() => said(page)).toMatch(/steps 32 \(now 8\).*Explain it again/);
+  await press(page, "Strike sentence 1");
+  await panel(page, "Words that moved most").waitFor();
+
+  await server.restart(["--model", tiny("t5-summarizer"), "--threads", "1"]);
+  await press(page, "Strike sentence 2");
+  await page.locator("main > .notice", { hasText: /bart-summarizer \(now .*t5-summarizer\).*not scored/ }).waitFor();
+  expect(await page.locator(".word .change").count()).toBe(0);
+  expect(await panel(page, "Words that moved most").count()).toBe(0);
+
+  await press(page, "Explain it again");
+  await page.locator(".stepper", { hasText: "t5-summarizer" }).waitFor();
+  const [before, after] = await savedResults(page);
+  expect(before.signature).toMatch(/^explain\|summarizer:[^|]*bart-summarizer@.*\|steps:32\|/);
+  expect(before.workbench).toEqual({
+    version: 1,
+    time: expect.any(String),
+    edits: [0, 1].map((sentence) => ({ sentence, text: "" })),
+  });
+  expect(after.signature).toMatch(/^explain\|summarizer:[^|]*t5-summarizer@/);
+});
+
+browserTest("saved files open in another browser as they were, edits included, and in a report", async () => {
+  const page = await explained(address(), TEXTS);
+  await press(page, "Find citations");
+  await panel(page, "Source").getByText("Marked as cited").waitFor();
+  await press(page, "Strike sentence 2");
+  await panel(page, "Words that moved most").waitFor();
+  const explanations = await savedText(page);
+  await openView(page, "Write");
+  await press(page, "Check coverage too");
+  await page.locator(".stepper", { hasText: "Coverage" }).waitFor();
+  const checks = await savedText(page, "checks");
+
+  const elsewhere = await openPage(await address());
+  await openFile(elsewhere, explanations + checks);
+  await eventually(() => said(elsewhere)).toContain("2 results opened.");
+  expect([await savedText(elsewhere), await savedText(elsewhere, "checks")]).toEqual([explanations, checks]);
+  await openFile(elsewhere, checks);
+  await eventually(() => said(elsewhere)).toContain("0 results opened. 1 was here already.");
+  await openView(elsewhere, "Document");
+  await panel(elsewhere, "Words that moved most").waitFor();
+  expect(await panel(elsewhere, "Source").locator("del").allTextContents()).toEqual([source.split("\n")[1]]);
+
+  for (const [text, model] of [
+    [explanations, "bart-summarizer"],
+    [checks, "deberta"],
+  ]) {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "saved.jsonl"), text);
+    expect(await sumscope(["report", join(folder, "saved.jsonl")])).toMatchObject({ status: 0 });
+    const report = await openPage(pathToFileURL(join(folder, "saved.html")).href);
+    await report.locator(".stepper", { hasText: model }).waitFor();
+    await panel(report, "Source").getByText("propeller").waitFor();
+  }
+});
+
+browserTest(
+  "the files of release 0.1.0 open whole, however they were saved since, and a broken line is named",
+  async () => {
+    const page = await openPage(await address());
+    await openFile(page, `\uFEFF${released("explanations").replaceAll("\n", "\r\n\r\n")}`);
+    const [first, second] = released("checks").split("\n");
+    const later = JSON.stringify({ ...JSON.parse(first), workbench: { version: 2 } });
+    await openFile(page, [first, second.slice(0, 99), second, later, first.replace('"risk"', '"peril"')].join("\n"));
+    await eventually(() => said(page)).toMatch(
+      /2 results opened\. Line 2 .* not a whole JSON object.* Line 4 .* a later Sumscope.* Line 5 .* "risk"/,
+    );
+    await openFile(page, Buffer.from(released("checks"), "latin1"), "windows.jsonl");
+    await eventually(() => said(page)).toContain("windows.jsonl cannot be read as UTF-8");
+
+    for (const kind of ["explanations", "checks"])
+      expect(withoutAdded(await savedResults(page, kind))).toEqual(parseLines(released(kind)));
+    await openView(page, "Document");
+    await page.getByText("This explanation does not say which model made it.").waitFor();
+    await openView(page, "Support");
+    await page.locator(".stepper", { hasText: "bart-summarizer" }).waitFor();
+  },
+);
+
+browserTest("what the page of release 0.1.0 left in the tab is taken over", async () => {
+  const page = await openPage(await address());
+  await box(page, "Article").waitFor();
+  const session = readJson(fixture("workbench", "released-session.json"));
+  await page.evaluate((values) => Object.assign(sessionStorage, values), session);
+  for (const _ of ["taken over", "kept"]) {
+    await page.reload();
+    await eventually(() => listed(page)).toEqual(["Check 1", "Check 2", "Explanation 1", "Explanation 2"]);
+    expect(await box(page, "Summary").inputValue()).toBe(JSON.parse(session.draft).summary);
+  }
+  // The key names the same weights as the server has, so edits can be scored.
+  await openView(page, "Document");
+  await press(page, "Strike sentence 1");
+  await panel(page, "Words that moved most").waitFor();
+});
