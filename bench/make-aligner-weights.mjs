@@ -6,9 +6,9 @@ import { beliefsFrom, contextFeatures, evidenceFor, linksFrom, withNoLink } from
 import { countLinks } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
 import { sumOver } from "../dist/align/task.js";
+import { taskFor } from "../dist/commands/align/by-summarizer.js";
+import { caseOf } from "../dist/commands/align/evaluate.js";
 import { loadSummarizer } from "../dist/index.js";
-import { taskFor } from "../dist/jobs/align/by-summarizer.js";
-import { caseOf } from "../dist/jobs/align/evaluate.js";
 import { readHumanLinks, trained } from "./align-models.mjs";
 import { inProject, THREADS } from "./support.mjs";
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { formatEstimate } from "../dist/cli/figures.js";
 import { formatTable } from "../dist/cli/table.js";
-import { saveStored } from "../dist/jobs/run/stored-model.js";
+import { saveStored } from "../dist/commands/run/stored-model.js";
 import { FITTED, SETS } from "./judgments.mjs";
 
 const FOLDER = fileURLToPath(new URL("../assets/predictors", import.meta.url));

@@ -2,8 +2,8 @@
 // Usage: npm run build && node bench/make-risk-coefficients.mjs FOLDER
 import { basename } from "node:path";
 import { formatEstimate } from "../dist/cli/figures.js";
-import { coefficientsFrom } from "../dist/jobs/ground/fit.js";
-import { saveStored } from "../dist/jobs/run/stored-model.js";
+import { coefficientsFrom } from "../dist/commands/ground/fit.js";
+import { saveStored } from "../dist/commands/run/stored-model.js";
 import { BART, hallucinations, identityOf, T5 } from "./findings.mjs";
 import { chosenModels, inProject } from "./support.mjs";
 

@@ -1,4 +1,4 @@
-import { writeReport } from "../../dist/jobs/report/report.js";
+import { writeReport } from "../../dist/commands/report/report.js";
 import { answer, timed } from "../support.mjs";
 
 await answer(({ folder }) => timed(() => writeReport(folder)));

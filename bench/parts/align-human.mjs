@@ -1,5 +1,5 @@
+import { evaluateAlignment } from "../../dist/commands/align/evaluate.js";
 import { loadSummarizer } from "../../dist/index.js";
-import { evaluateAlignment } from "../../dist/jobs/align/evaluate.js";
 import { BASE, METHOD_HEADER, methodRows, readHumanLinks, trained } from "../align-models.mjs";
 import { printTable, THREADS } from "../support.mjs";
 

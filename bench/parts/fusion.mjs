@@ -1,6 +1,6 @@
+import { explainRecord, prepareExplainer } from "../../dist/commands/explain/explain.js";
 import { sentencesOf } from "../../dist/explain/summary.js";
 import { loadSummarizer } from "../../dist/index.js";
-import { explainRecord, prepareExplainer } from "../../dist/jobs/explain/explain.js";
 import { readOpenings, withInterval } from "../sentences.mjs";
 import { cached, printTable, THREADS } from "../support.mjs";
 

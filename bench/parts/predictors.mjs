@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { formatTable } from "../../dist/cli/table.js";
+import { correlate } from "../../dist/commands/correlate/correlate.js";
+import { fit } from "../../dist/commands/fit/fit.js";
 import { createScorer } from "../../dist/index.js";
-import { correlate } from "../../dist/jobs/correlate/correlate.js";
-import { fit } from "../../dist/jobs/fit/fit.js";
 import { METHOD_NAMES } from "../../dist/quality/predictors/methods.js";
 import { FITTED, readJudgments, SETS } from "../judgments.mjs";
 

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import type { AnyAlignMethod } from "../align/alignment.ts";
 import { METHOD_NAMES } from "../align/methods.ts";
-import type { AlignOptions } from "../jobs/align/aligner.ts";
-import { createTask } from "../jobs/align/task.ts";
+import type { AlignOptions } from "../commands/align/aligner.ts";
+import { createTask } from "../commands/align/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { encoderFlag, encoderFor } from "./align-flags.ts";
 import { formatAlignment, formatPharaoh } from "./align-text.ts";

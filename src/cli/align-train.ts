@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { TrainingHistory } from "../align/alignment.ts";
 import { checkModelFolder } from "../align/model-folder.ts";
+import { trainAligner } from "../commands/align/train.ts";
+import { checkTrainOptions, JOINT, SIZES, type TrainAlignerOptions } from "../commands/align/train-options.ts";
 import { UsageError } from "../errors.ts";
-import { trainAligner } from "../jobs/align/train.ts";
-import { checkTrainOptions, JOINT, SIZES, type TrainAlignerOptions } from "../jobs/align/train-options.ts";
 import { addInputFlags, choice, finiteNumber, type RecordFlags, settingsIn, wholeNumber } from "./flags.ts";
 import { addLanguageFlags, precisionFlag } from "./model-flags.ts";
 import { refreshReport } from "./report.ts";

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
+import { type CompareOptions, compareEach, compareRuns } from "../commands/compare/compare.ts";
 import { type Comparison, type ModeChange, SIDES } from "../explain/comparison/comparison.ts";
 import { anyProbability, inPercent } from "../explain/comparison/display.ts";
 import { MOST_MOVED } from "../explain/comparison/moved.ts";
 import { MODES } from "../explain/modes.ts";
-import { type CompareOptions, compareEach, compareRuns } from "../jobs/compare/compare.ts";
 import { sum } from "../stats/describe.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { formatEstimate, formatPercent } from "./figures.ts";

@@ -1,4 +1,4 @@
-import type { CorpusMean, CorpusReport, SystemMeans } from "../jobs/score/corpus.ts";
+import type { CorpusMean, CorpusReport, SystemMeans } from "../commands/score/corpus.ts";
 import { type Score, STATISTICS } from "../quality/rouge/profiles.ts";
 import { verdictOn } from "../quality/verdict.ts";
 import { toSignedDecimals } from "../stats/decimals.ts";

@@ -6,7 +6,7 @@ import {
   INTERVALS,
   type Ranking,
   TESTS,
-} from "../jobs/correlate/correlate.ts";
+} from "../commands/correlate/correlate.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { RESAMPLED_UNITS } from "../stats/inference.ts";
 import { VERSION } from "../version.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { type CoverTaskOptions, createTask } from "../commands/cover/task.ts";
 import { FACT_ORIGINS } from "../coverage/coverage.ts";
 import { DEFAULT_CHECKER } from "../entailment/checker.ts";
-import { type CoverTaskOptions, createTask } from "../jobs/cover/task.ts";
 import { formatCoverage, KEY } from "./cover-text.ts";
 import { addClusterFlags, addRecordFlags, choice, type RecordFlags, settingsIn } from "./flags.ts";
 import { gateLimit, gateOn } from "./gate.ts";

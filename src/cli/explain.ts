@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { METHODS } from "../attribution/methods.ts";
+import { type ExplainOptions, PRESETS } from "../commands/explain/options.ts";
+import { createTask } from "../commands/explain/task.ts";
 import { CITATION_METHODS } from "../explain/citation/cite.ts";
 import type { FocusRequest } from "../explain/explanation.ts";
 import { ModeTally } from "../explain/modes.ts";
-import { type ExplainOptions, PRESETS } from "../jobs/explain/options.ts";
-import { createTask } from "../jobs/explain/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatExplanation, formatShares } from "./explanation-text.ts";
 import {

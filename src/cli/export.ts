@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { ROW_KINDS, type RowKind } from "../commands/export/flat-rows.ts";
 import { SumscopeError, UsageError } from "../errors.ts";
-import { ROW_KINDS, type RowKind } from "../jobs/export/flat-rows.ts";
 import { warn } from "../observer.ts";
 import { inUnit, type OffsetOptions, unitOf } from "../records/offsets.ts";
 import { readRecords } from "../records/read.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { type FaithfulnessOptions, faithfulness } from "../commands/faithfulness/faithfulness.ts";
 import { SETTING_NAMES } from "../explain/faithfulness/settings.ts";
 import type { Faithfulness, SettingTable } from "../explain/faithfulness/table.ts";
-import { type FaithfulnessOptions, faithfulness } from "../jobs/faithfulness/faithfulness.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { formatEstimate, formatNumber, formatPercent } from "./figures.ts";
 import { addResamplingFlags, commaList, repeated, wholeNumber } from "./flags.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { Fit, FitOptions } from "../jobs/fit/fit.ts";
-import { SUMMARY_KINDS } from "../jobs/fit/plan.ts";
-import { fitLoading } from "../jobs/fit/with-source.ts";
-import { namesOf } from "../jobs/run/signature.ts";
-import { saveStored } from "../jobs/run/stored-model.ts";
+import type { Fit, FitOptions } from "../commands/fit/fit.ts";
+import { SUMMARY_KINDS } from "../commands/fit/plan.ts";
+import { fitLoading } from "../commands/fit/with-source.ts";
+import { namesOf } from "../commands/run/signature.ts";
+import { saveStored } from "../commands/run/stored-model.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Comparison } from "../quality/predictors/held-out.ts";
 import { METHOD_NAMES, METHODS } from "../quality/predictors/methods.ts";

@@ -1,9 +1,15 @@
 import { type Command, Option } from "commander";
+import {
+  type FitRiskOptions,
+  type FittedRisk,
+  fitRisk,
+  readLabels,
+  readSummaryLabels,
+} from "../commands/ground/fit.ts";
+import type { FittedChecker } from "../commands/ground/fit-checker.ts";
+import { saveStored } from "../commands/run/stored-model.ts";
+import { DEFAULT_SUMMARIZER } from "../commands/summarize/default-model.ts";
 import { loadChecker } from "../entailment/checker.ts";
-import { type FitRiskOptions, type FittedRisk, fitRisk, readLabels, readSummaryLabels } from "../jobs/ground/fit.ts";
-import type { FittedChecker } from "../jobs/ground/fit-checker.ts";
-import { saveStored } from "../jobs/run/stored-model.ts";
-import { DEFAULT_SUMMARIZER } from "../jobs/summarize/default-model.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { formatEstimate } from "./figures.ts";
 import { checkSavePath, formatWeights } from "./fit-flags.ts";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
+import { loadCoefficients } from "../commands/ground/coefficients.ts";
+import type { GroundOptions } from "../commands/ground/grounder.ts";
+import { checkerFor } from "../commands/ground/method.ts";
+import { createTask } from "../commands/ground/task.ts";
 import { DEFAULT_CHECKER } from "../entailment/checker.ts";
 import { isChecked } from "../grounding/grounding.ts";
-import { loadCoefficients } from "../jobs/ground/coefficients.ts";
-import type { GroundOptions } from "../jobs/ground/grounder.ts";
-import { checkerFor } from "../jobs/ground/method.ts";
-import { createTask } from "../jobs/ground/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { CLAIMS_KEY, formatChecked } from "./claims-text.ts";
 import { addClusterFlags, addRecordFlags, type RecordFlags, settingsIn } from "./flags.ts";

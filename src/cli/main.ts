@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import "./flag-names.ts";
 import { Command, CommanderError } from "commander";
+import { COMMANDS } from "../commands/table.ts";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import { COMMANDS } from "../jobs/commands.ts";
 import { VERSION } from "../version.ts";
 import { stopWithOutput } from "./stopping.ts";
 import { note } from "./terminal.ts";

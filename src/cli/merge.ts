@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { mergeRuns } from "../jobs/merge/merge.ts";
+import { mergeRuns } from "../commands/merge/merge.ts";
 import { noteRunFolder } from "./report.ts";
 import { note, observer } from "./terminal.ts";
 

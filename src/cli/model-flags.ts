@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, type Option } from "commander";
-import { DEFAULT_SUMMARIZER } from "../jobs/summarize/default-model.ts";
+import { DEFAULT_SUMMARIZER } from "../commands/summarize/default-model.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { GenerationOptions } from "../models/runtime/generation-settings.ts";
 import { DEVICE_NAMES, PRECISIONS } from "../tensor/devices.ts";

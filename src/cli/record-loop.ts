@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { csvLines } from "../commands/export/csv.ts";
+import { runBatch, WHOLE_INPUT } from "../commands/run/batch.ts";
+import type { BatchTask } from "../commands/run/task.ts";
 import { UsageError } from "../errors.ts";
-import type { csvLines } from "../jobs/export/csv.ts";
-import { runBatch, WHOLE_INPUT } from "../jobs/run/batch.ts";
-import type { BatchTask } from "../jobs/run/task.ts";
 import type { Observer } from "../observer.ts";
 import { inUnit } from "../records/offsets.ts";
 import { labelOf } from "../runs/run-records.ts";
@@ -104,7 +104,7 @@ export async function runOnRecords<Result extends object>(
 }
 
 export async function printCsv(...parameters: Parameters<typeof csvLines>): Promise<void> {
-  for await (const line of (await import("../jobs/export/csv.ts")).csvLines(...parameters)) {
+  for await (const line of (await import("../commands/export/csv.ts")).csvLines(...parameters)) {
     await print(process.stdout.isTTY ? printable(line) : line);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { concludeRun } from "../jobs/run/conclude.ts";
+import { concludeRun } from "../commands/run/conclude.ts";
 import { note, observer } from "./terminal.ts";
 
 export function define(command: Command): void {
@@ -27,6 +27,6 @@ export async function refreshReport(folder: string): Promise<void> {
 
 async function report(input: string): Promise<void> {
   // Imported only now, so that commands without --out start no slower.
-  const { writeReport } = await import("../jobs/report/report.ts");
+  const { writeReport } = await import("../commands/report/report.ts");
   note(`Wrote ${await writeReport(input, observer())}`);
 }

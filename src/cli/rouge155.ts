@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { rouge155 } from "../commands/rouge155/rouge155.ts";
 import { UsageError } from "../errors.ts";
-import { rouge155 } from "../jobs/rouge155/rouge155.ts";
 import { rougeSettings } from "../quality/rouge/settings.ts";
 import { readListConfig, readXmlConfig } from "../records/rouge-config.ts";
 import { type SummaryFormat, summaryFormat } from "../records/rouge-summaries.ts";

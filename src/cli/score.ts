@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
+import type { Metrics } from "../commands/measure/metrics/metric.ts";
+import type { ScoredRecord, ScoreOptions } from "../commands/measure/scorer.ts";
+import type { CorpusOptions } from "../commands/score/corpus.ts";
+import { scoreTask } from "../commands/score/task.ts";
 import { UsageError } from "../errors.ts";
-import type { Metrics } from "../jobs/measure/metrics/metric.ts";
-import type { ScoredRecord, ScoreOptions } from "../jobs/measure/scorer.ts";
-import type { CorpusOptions } from "../jobs/score/corpus.ts";
-import { scoreTask } from "../jobs/score/task.ts";
 import type { LoadOptions } from "../models/load.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import { isRouge } from "../quality/rouge/metrics.ts";
@@ -124,14 +124,14 @@ async function run(input: string, flags: Flags, command: Command): Promise<void>
 async function metricsBesidesRouge(options: Flags & ScoreOptions, command: Command): Promise<Metrics> {
   const { metrics = [], metricColumns, predictor } = options;
   if (metrics.every(isRouge) && !metricColumns && !predictor && !hasMetricFlags(command)) return new Map();
-  return (await import("../jobs/measure/metrics/table.ts")).chooseMetrics(options);
+  return (await import("../commands/measure/metrics/table.ts")).chooseMetrics(options);
 }
 
 async function loadPredictors(sources: string[]): Promise<Record<string, Predictor>> {
   const predictors = new Map<string, Predictor>();
   for (const source of sources) {
     // Imported only when needed: its schema library alone would add a tenth of a second to every start.
-    const { loadPredictor } = await import("../jobs/measure/predictor-files.ts");
+    const { loadPredictor } = await import("../commands/measure/predictor-files.ts");
     const name = basename(source, ".json");
     if (predictors.has(name)) throw new UsageError(`Two predictors are named "${name}". Rename one of the files.`);
     predictors.set(name, await loadPredictor(source));

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { PRESETS } from "../commands/explain/options.ts";
+import { loadCoefficients } from "../commands/ground/coefficients.ts";
 import { DEFAULT_CHECKER } from "../entailment/checker.ts";
-import { PRESETS } from "../jobs/explain/options.ts";
-import { loadCoefficients } from "../jobs/ground/coefficients.ts";
 import type { ModelSettings } from "../server/messages.ts";
 import { serve } from "../server/serve.ts";
 import { choice, wholeNumber } from "./flags.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { createTask } from "../jobs/summarize/task.ts";
+import { createTask } from "../commands/summarize/task.ts";
 import { loadSummarizer } from "../models/load.ts";
 import { addClusterFlags, addRecordFlags, type RecordFlags, settingsIn } from "./flags.ts";
 import { addModelFlags, type ModelFlags } from "./model-flags.ts";

@@ -1,4 +1,4 @@
-import { duration } from "../jobs/run/estimate.ts";
+import { duration } from "../commands/run/estimate.ts";
 import { note } from "./terminal.ts";
 
 const FIRST_AFTER_SECONDS = 5;

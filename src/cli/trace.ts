@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { type TraceOptions, trace } from "../commands/trace/trace.ts";
 import type { Found, Traced } from "../explain/tracing/traced.ts";
-import { type TraceOptions, trace } from "../jobs/trace/trace.ts";
 import { commaList, wholeNumber } from "./flags.ts";
 import { refreshReport } from "./report.ts";
 import { formatTable } from "./table.ts";

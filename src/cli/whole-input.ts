@@ -1,6 +1,6 @@
+import { readAllRecords } from "../commands/run/all-records.ts";
+import { saveRun, type WholeRun } from "../commands/run/whole-run.ts";
 import { UsageError } from "../errors.ts";
-import { readAllRecords } from "../jobs/run/all-records.ts";
-import { saveRun, type WholeRun } from "../jobs/run/whole-run.ts";
 import type { InputRecord } from "../records/record.ts";
 import { checkRunFolder } from "../runs/run-folder.ts";
 import { type RecordFlags, readOptionsOf } from "./flags.ts";

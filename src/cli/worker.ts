@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type WorkerOptions, work } from "../jobs/worker/worker.ts";
+import { type WorkerOptions, work } from "../commands/worker/worker.ts";
 import { wholeNumber } from "./flags.ts";
 import { addDeviceFlags } from "./model-flags.ts";
 import { note, observer } from "./terminal.ts";

@@ -1,5 +1,5 @@
 // What passes between the server and the thread that holds the models.
-import type { WorkbenchOptions } from "../jobs/serve/models.ts";
+import type { WorkbenchOptions } from "../commands/serve/models.ts";
 import type { Observer } from "../observer.ts";
 import type { Answer, Descriptions, News, TaskName } from "../report/workbench-api.ts";
 

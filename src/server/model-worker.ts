@@ -1,8 +1,8 @@
 // Runs on its own thread, since a model's pass blocks the event loop.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { WORKBENCH_TASKS } from "../commands/serve/tasks.ts";
+import { openWorkbench } from "../commands/serve/workbench.ts";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import { WORKBENCH_TASKS } from "../jobs/serve/tasks.ts";
-import { openWorkbench } from "../jobs/serve/workbench.ts";
 import type { Observer } from "../observer.ts";
 import type { Answer } from "../report/workbench-api.ts";
 import type { Reply, TaskRequest, ThreadData } from "./messages.ts";

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { flatRows } from "../../src/commands/export/flat-rows.ts";
+import { coefficientsFor } from "../../src/commands/ground/coefficients.ts";
 import { explain, ground, loadCoefficients } from "../../src/index.ts";
-import { flatRows } from "../../src/jobs/export/flat-rows.ts";
-import { coefficientsFor } from "../../src/jobs/ground/coefficients.ts";
 import { inventLabelled, MODEL, RISK_V1, riskOf } from "../support/ground.ts";
 import { parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { toLines } from "../support/quality.ts";

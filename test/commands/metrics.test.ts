@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { runBatch } from "../../src/commands/run/batch.ts";
+import { scoreTask } from "../../src/commands/score/task.ts";
 import { createCorpus, createScorer, scoreAll } from "../../src/index.ts";
-import { runBatch } from "../../src/jobs/run/batch.ts";
-import { scoreTask } from "../../src/jobs/score/task.ts";
 import { fixture, node, parseLines, ROOT, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { expectClose, expected, toLines } from "../support/quality.ts";
 

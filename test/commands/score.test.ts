@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadPredictor, readyPredictors } from "../../src/jobs/measure/predictor-files.ts";
-import { createScorer } from "../../src/jobs/score/score.ts";
+import { loadPredictor, readyPredictors } from "../../src/commands/measure/predictor-files.ts";
+import { createScorer } from "../../src/commands/score/score.ts";
 import { groupBy } from "../../src/stats/describe.ts";
 import { CLI, fixture, node, parseLines, scratchFolder, sumscope } from "../support/process.ts";
 import { toLines } from "../support/quality.ts";

@@ -1,8 +1,8 @@
 // Which models `serve` uses, and when it loads them.
 import { expect, test } from "vitest";
+import { DEFAULT_SUMMARIZER } from "../../src/commands/summarize/default-model.ts";
 import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { cover, explain, ground, loadCoefficients } from "../../src/index.ts";
-import { DEFAULT_SUMMARIZER } from "../../src/jobs/summarize/default-model.ts";
 import { tinyEncoder } from "../support/encoders.ts";
 import { CHECKER, openChecker, RISK_V2 } from "../support/ground.ts";
 import { COMMIT, startHub } from "../support/hub-server.ts";

@@ -16,7 +16,7 @@ const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 1500);
 const random = seededRandom(Number(process.env.FUZZ_SEED ?? 1));
 
 const fixtures = (folder, pattern) => {
-  const path = fileURLToPath(new URL(`fixtures/${folder}`, import.meta.url));
+  const path = fileURLToPath(new URL(`../fixtures/${folder}`, import.meta.url));
   return readdirSync(path)
     .filter((name) => pattern.test(name))
     .map((name) => [name, readFileSync(join(path, name))]);

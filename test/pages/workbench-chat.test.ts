@@ -3,7 +3,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect } from "vitest";
-import { loadCoefficients } from "../../src/jobs/ground/coefficients.ts";
+import { loadCoefficients } from "../../src/commands/ground/coefficients.ts";
 import { sum } from "../../src/stats/describe.ts";
 import { browserTest, eventually, openView, panel, saved, sharedFolder } from "../support/browser.ts";
 import { expectedOf, family } from "../support/families.ts";

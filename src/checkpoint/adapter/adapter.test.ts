@@ -7,8 +7,8 @@ import { family } from "../../../test/support/families.ts";
 import { COMMIT, startHub } from "../../../test/support/hub-server.ts";
 import { fixture, readJson, scratchFolder } from "../../../test/support/process.ts";
 import { alteredCopy, expectScores, loadTiny, tiny } from "../../../test/support/tiny.ts";
+import { reloadSummarizer } from "../../commands/explain/explained-run.ts";
 import { explain } from "../../index.ts";
-import { reloadSummarizer } from "../../jobs/explain/explained-run.ts";
 import { zeros } from "../../tensor/array.ts";
 import { readFloatFile, writeFloatFile } from "../float-file.ts";
 

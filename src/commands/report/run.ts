@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import type { RunFacts } from "../../report/data.ts";
 import type { Manifest } from "../../runs/manifest.ts";
 import type { Run } from "../../runs/open-run.ts";
-import { COMMANDS } from "../commands.ts";
+import { COMMANDS } from "../table.ts";
 import type { Page } from "./content.ts";
 import { gatherSummaries } from "./summaries.ts";
 

@@ -4,9 +4,9 @@ import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { AttributionSettings } from "../../explain/attribute.ts";
 import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/cite.ts";
 import type { FocusRequest } from "../../explain/explanation.ts";
+import { releasedPreset } from "../../explain/paper-code.ts";
 import { plainPreset } from "../../explain/plain.ts";
 import type { Preset } from "../../explain/preset.ts";
-import { releasedPreset } from "../../explain/released.ts";
 import type { Layer } from "../../models/capabilities.ts";
 import {
   type GenerationOptions,

@@ -5,10 +5,10 @@ import { loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
-import { COMMANDS } from "../commands.ts";
 import { workDigestOf } from "../run/batch.ts";
 import { withFormerResults } from "../run/former-results.ts";
 import { withOffsets } from "../run/offsets.ts";
+import { COMMANDS } from "../table.ts";
 
 let current: { digest: string; job: RecordJob<object> } | undefined;
 let model: Summarizer | undefined;

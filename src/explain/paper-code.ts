@@ -1,4 +1,4 @@
-import { RELEASED_METHODS } from "../attribution/released.ts";
+import { RELEASED_METHODS } from "../attribution/paper-code.ts";
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../errors.ts";
 import type { CanDifferentiate, CanFrame, CanScore, Model } from "../models/capabilities.ts";
