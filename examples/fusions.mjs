@@ -4,10 +4,10 @@ import { readRecords } from "sumscope";
 for await (const { record, error } of readRecords(process.argv[2])) {
   if (error) throw error;
   const { id, source, sentences, decisions } = record;
-  for (const { text, sentenceP, restartedP = sentenceP, fusion } of decisions.filter(({ fusion }) => fusion)) {
+  for (const { text, sentenceP, fusion } of decisions.filter(({ fusion }) => fusion)) {
     console.log(`${id}: "${text}" has ${fusion.p.toFixed(2)} from both sentences`);
     for (const i of fusion.sentences) {
-      console.log(`  ${restartedP[i].toFixed(2)} from: ${source.slice(sentences[i].start, sentences[i].end)}`);
+      console.log(`  ${sentenceP[i].toFixed(2)} from: ${source.slice(sentences[i].start, sentences[i].end)}`);
     }
   }
 }

@@ -12,8 +12,7 @@ const LM = process.env.BENCH_LM ?? "openai-community/gpt2";
 const ARTICLES = 6;
 /** Few enough for every pair to be tried. The lead is not copied, since it reads more like a summary than the rest. */
 const [SENTENCES, COPIED, JOINED] = [6, [1, 2, 3], [4, 5]];
-/** A run that was begun under rules 1 has the whole prefix. */
-const PREFIXES = { "Whole summary": 1, Restarted: undefined };
+const PREFIXES = { "Whole summary": undefined, Restarted: "sentence" };
 const GROUPS = { "first, copied": [0], "later, copied": [1, 2], "last, joined": [3] };
 
 export async function run({ data }) {
@@ -23,9 +22,10 @@ export async function run({ data }) {
   const rows = [["Prefix", "Sentences", "Words", "CT-Hard", "%", "Fused", "%", "Sentences fused from the joined two"]];
   const results = new Map(Object.keys(PREFIXES).map((prefix) => [prefix, []]));
   for (const record of openings.map(recordOf)) {
-    for (const [prefix, rules] of Object.entries(PREFIXES)) {
-      const explainer = await prepareExplainer(model, { lm: LM, methods: [] }, rules);
-      const key = [explainer.description.signature, record];
+    for (const [prefix, probePrefix] of Object.entries(PREFIXES)) {
+      const usual = await prepareExplainer(model, { lm: LM, methods: [] });
+      const explainer = { ...usual, settings: { ...usual.settings, probePrefix } };
+      const key = [explainer.description.signature, prefix, record];
       results.get(prefix).push(wordsBySentence(await cached(key, () => explainRecord(explainer, record, {}))));
     }
   }

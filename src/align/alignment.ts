@@ -2,11 +2,9 @@
 import type { Estimate } from "../stats/estimate.ts";
 import type { Span } from "../text/span.ts";
 
-/** The methods that read a summarizer. */
-export type AlignMethod = "combined" | "uam" | "attention" | "shifted-attention" | "input-gradient" | "string-match";
-
-/** With the one that reads an encoder. It is kept apart, so that a summarizer's results name only its own methods. */
-export type AnyAlignMethod = AlignMethod | "contextual";
+/** `contextual` reads an encoder, and the others a summarizer. */
+export type AlignMethod =
+  "contextual" | "combined" | "uam" | "attention" | "shifted-attention" | "input-gradient" | "string-match";
 
 /** A run of characters between white space, as the Pharaoh format counts words. */
 export interface Word extends Span {
@@ -43,11 +41,11 @@ export interface Matrix {
 }
 
 /** What `align run` adds to a record. */
-export interface Alignment<Method extends AnyAlignMethod = AlignMethod> {
+export interface Alignment {
   /** The record's field that was aligned. A generated summary is put in `summary`. */
   aligned: "summary" | "reference";
   /** The method behind `links` and `omitted`. */
-  method: Method;
+  method: AlignMethod;
   sourceWords: Word[];
   summaryWords: Word[];
   /** In the order of the summary's words. Only `contextual` may give a word more than one. */
@@ -59,10 +57,8 @@ export interface Alignment<Method extends AnyAlignMethod = AlignMethod> {
   /** Whether the model saw less than the whole source. */
   truncated: boolean;
   /** On request, for every method that the model allows. */
-  matrices?: Partial<Record<Method, Matrix>>;
+  matrices?: Partial<Record<AlignMethod, Matrix>>;
 }
-
-export type AnyAlignment = Alignment<AnyAlignMethod>;
 
 /** Intervals are 95%, from resampling records. */
 export interface MethodMeasures {
@@ -81,7 +77,7 @@ export interface MethodMeasures {
 }
 
 /** The one result of `align eval`. */
-export interface AlignmentEvaluation<Method extends AnyAlignMethod = AlignMethod> {
+export interface AlignmentEvaluation {
   records: number;
   /** How many records brought their own `alignment`. The others' gold is the words that occur once in the source. */
   recordsWithGold: number;
@@ -89,8 +85,8 @@ export interface AlignmentEvaluation<Method extends AnyAlignMethod = AlignMethod
   words: number;
   differentWords: number;
   /** Each method's `byPosition.value`. */
-  accuracy: Partial<Record<Method, number | null>>;
-  methods: Partial<Record<Method, MethodMeasures>>;
+  accuracy: Partial<Record<AlignMethod, number | null>>;
+  methods: Partial<Record<AlignMethod, MethodMeasures>>;
   /** For a model that learned its null steps, over the records with their own gold. */
   nullSteps?: {
     /** The share of null steps that pick a source word with no gold link. */

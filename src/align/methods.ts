@@ -1,10 +1,20 @@
 import { forCaller, option, UsageError } from "../errors.ts";
 import type { Model } from "../models/capabilities.ts";
-import type { AlignMethod, AnyAlignMethod } from "./alignment.ts";
+import type { AlignMethod } from "./alignment.ts";
 import { combined } from "./combined.ts";
-import { type Method, type Rows, type RowsOf, rowWith, sharesByWord, sumOver, type Task, typeOf } from "./task.ts";
+import {
+  type Method,
+  type Rows,
+  type RowsOf,
+  rowWith,
+  type SummarizerMethod,
+  sharesByWord,
+  sumOver,
+  type Task,
+  typeOf,
+} from "./task.ts";
 
-const METHODS: Record<AlignMethod, Method> = {
+const METHODS: Record<SummarizerMethod, Method> = {
   combined,
   uam,
   attention: async (task) => sharesByWord(task, await attentionFrom(task, 0)),
@@ -16,7 +26,7 @@ const METHODS: Record<AlignMethod, Method> = {
 
 export const METHOD_NAMES = [...Object.keys(METHODS), "contextual"];
 
-export function checkMethodNames(names: readonly string[]): asserts names is AnyAlignMethod[] {
+export function checkMethodNames(names: readonly string[]): asserts names is AlignMethod[] {
   const unknown = names.find((name) => !METHOD_NAMES.includes(name));
   if (unknown !== undefined) {
     throw new UsageError(`There is no method "${unknown}". Choose from: ${METHOD_NAMES.join(", ")}.`);
@@ -24,7 +34,7 @@ export function checkMethodNames(names: readonly string[]): asserts names is Any
 }
 
 /** The methods asked for, once it is known that the model allows them, or else all that it allows. */
-export function methodsFor(model: Task["model"], asked: readonly string[] = []): AlignMethod[] {
+export function methodsFor(model: Task["model"], asked: readonly string[] = []): SummarizerMethod[] {
   checkMethodNames(asked);
   if (asked.includes("contextual")) {
     throw new UsageError(
@@ -36,8 +46,8 @@ export function methodsFor(model: Task["model"], asked: readonly string[] = []):
     const training = forCaller({ library: `trainAligner and ${base}`, cli: `"align train ${base}"` });
     throw new UsageError(`${model.name} has no UAM head. Fit one with ${training}, or use another method.`);
   }
-  const allowed = (Object.keys(METHODS) as AlignMethod[]).filter((method) => method !== "uam" || model.uam);
-  return asked.length > 0 ? [...new Set(asked as AlignMethod[])] : allowed;
+  const allowed = (Object.keys(METHODS) as SummarizerMethod[]).filter((method) => method !== "uam" || model.uam);
+  return asked.length > 0 ? [...new Set(asked as SummarizerMethod[])] : allowed;
 }
 
 export function checkEncoderMethods({ name }: Model, asked: readonly string[] = []): void {
@@ -47,7 +57,7 @@ export function checkEncoderMethods({ name }: Model, asked: readonly string[] = 
 }
 
 export function rowsFor(task: Task): RowsOf {
-  const found: Partial<Record<AlignMethod, Promise<Rows>>> = {};
+  const found: Partial<Record<SummarizerMethod, Promise<Rows>>> = {};
   const rowsOf: RowsOf = (method) =>
     (found[method] ??= task.summary.length > 0 ? METHODS[method](task, rowsOf) : Promise.resolve([]));
   return rowsOf;

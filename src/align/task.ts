@@ -22,7 +22,9 @@ export interface Task {
 export type Rows = Omit<MatrixRow, "label">[];
 
 /** Gives a method's rows, working them out only once. */
-export type RowsOf = (method: AlignMethod) => Promise<Rows>;
+export type SummarizerMethod = Exclude<AlignMethod, "contextual">;
+
+export type RowsOf = (method: SummarizerMethod) => Promise<Rows>;
 
 export type Method = (task: Task, rowsOf: RowsOf) => Promise<Rows>;
 

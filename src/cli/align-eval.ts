@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AlignmentEvaluation, AnyAlignMethod } from "../align/alignment.ts";
+import type { AlignmentEvaluation } from "../align/alignment.ts";
 import { loadEncoder } from "../align/contextual/encoder.ts";
 import { checkMethodNames, METHOD_NAMES } from "../align/methods.ts";
 import { describeWith } from "../commands/align/aligner.ts";
@@ -53,7 +53,7 @@ async function run(input: string, flags: Flags): Promise<void> {
   await deliver(flags, { input, records, description, results: [result] }, formatEvaluation(result));
 }
 
-function formatEvaluation(result: AlignmentEvaluation<AnyAlignMethod>): string {
+function formatEvaluation(result: AlignmentEvaluation): string {
   const { records, recordsWithGold, words, differentWords, methods, nullSteps } = result;
   const rows = Object.entries(methods).map(([method, measures]) => [
     method,

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { AnyAlignMethod } from "../align/alignment.ts";
+import type { AlignMethod } from "../align/alignment.ts";
 import { METHOD_NAMES } from "../align/methods.ts";
 import type { AlignOptions } from "../commands/align/aligner.ts";
 import { createTask } from "../commands/align/task.ts";
@@ -12,7 +12,7 @@ import { runOnRecords } from "./record-loop.ts";
 import { observer } from "./terminal.ts";
 
 interface Flags extends RecordFlags, ModelFlags, Omit<AlignOptions, "method"> {
-  method: AnyAlignMethod;
+  method: AlignMethod;
   encoder?: string;
   matrix?: boolean;
   pharaoh?: boolean;

@@ -1,5 +1,5 @@
 // Alignments as text.
-import type { AnyAlignment, Matrix } from "../align/alignment.ts";
+import type { Alignment, Matrix } from "../align/alignment.ts";
 import { picksOf } from "../align/picks.ts";
 import { groupBy } from "../stats/describe.ts";
 import { oneLine } from "./styled-text.ts";
@@ -11,11 +11,11 @@ const CONTEXT_WORDS = 3;
 const MOST_LEFT_OUT = 1000;
 
 /** A record with no links still gets a line, so that the output lines up with the input. */
-export function formatPharaoh({ links }: AnyAlignment): string {
+export function formatPharaoh({ links }: Alignment): string {
   return links.map(({ source, summary }) => `${source}-${summary}`).join(" ") || " ";
 }
 
-export function formatAlignment(alignment: AnyAlignment, label: string): string {
+export function formatAlignment(alignment: Alignment, label: string): string {
   const { method, aligned, sourceWords, summaryWords, links, omitted, unreadWords = 0, matrices } = alignment;
   const spell = (from: number, to: number): string =>
     sourceWords

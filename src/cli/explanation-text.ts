@@ -1,7 +1,7 @@
 // An explanation for a person at a terminal. Colour only repeats what the labels say.
 import { citationsOf, mostCited } from "../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation, Mode, Word } from "../explain/explanation.ts";
-import { MODES, type ModeCounts, type ModeTally, probesOf, totalOf } from "../explain/modes.ts";
+import { MODES, type ModeCounts, type ModeTally, totalOf } from "../explain/modes.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { findWords, UNTAGGED } from "../text/words.ts";
@@ -102,7 +102,7 @@ function evidence(explanation: Explanation, subjects: readonly Subject[]): strin
 /** By probing, or else by the last method's sentence scores. */
 function bestSentences(decision: Decision | undefined, scores: Attributed): { sentences: number[]; p?: number } {
   if (decision?.fusion) return decision.fusion;
-  const probes = decision && probesOf(decision);
+  const probes = decision?.sentenceP;
   const sentences = topIndices(probes ?? Object.values(scores.sentenceAttribution ?? {}).at(-1) ?? [], 1);
   return { sentences, p: probes?.[sentences[0]] };
 }

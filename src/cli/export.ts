@@ -3,6 +3,7 @@ import { ROW_KINDS, type RowKind } from "../commands/export/flat-rows.ts";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { warn } from "../observer.ts";
 import { inUnit, type OffsetOptions, unitOf } from "../records/offsets.ts";
+import { withOneProbe } from "../records/one-probe.ts";
 import { readRecords } from "../records/read.ts";
 import { isJudgementInDoubt, JUDGEMENT_IN_DOUBT } from "../records/replaced-summary.ts";
 import { addOffsetsFlag, choice } from "./flags.ts";
@@ -36,7 +37,7 @@ async function run(input: string, { rows, bom, offsets }: Flags): Promise<void> 
     for await (const { where, record, error } of readRecords(input, { asIs: true, ...observer() })) {
       if (error) throw new SumscopeError(`${where}: ${error.message}`);
       isInDoubt ||= isJudgementInDoubt(record);
-      yield inUnit(record, offsets ?? unitOf(record));
+      yield inUnit(withOneProbe(record), offsets ?? unitOf(record));
     }
     if (bom) process.stdout.write("\uFEFF");
   }

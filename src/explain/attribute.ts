@@ -7,7 +7,7 @@ import { type Observer, startTask } from "../observer.ts";
 import { topIndices } from "../scoring/distribution.ts";
 import { seededRandom } from "../stats/random.ts";
 import type { Attributed } from "./explanation.ts";
-import { isFusion, probesOf } from "./modes.ts";
+import { isFusion } from "./modes.ts";
 import { type Preset, positionsBySentence } from "./preset.ts";
 import type { AblatedSummary, Probe } from "./probing.ts";
 
@@ -36,7 +36,7 @@ export type Plan = { name: MethodName; jobs: Job[]; operations: number }[];
 
 /** The first stage of two-stage attribution: a decision's fused pair, or else its two best sentences. */
 export function bestSentences(probe: Probe, { ranksSentences }: Pick<Preset, "ranksSentences">): number[] {
-  const [probes, { bestPair }] = [probesOf(probe), probe];
+  const { sentenceP: probes, bestPair } = probe;
   const pairWins = bestPair && (ranksSentences ? bestPair.p >= Math.max(...probes) : isFusion(bestPair.p, probes));
   if (pairWins) return bestPair.sentences;
   const best = topIndices(probes, 2);

@@ -47,13 +47,11 @@ export interface Decision extends Span, Attributed {
   mode: Mode;
   /** Mode CT, and no single sentence gives the token a probability of 0.5. Absent when probing is off. */
   hard?: boolean;
-  /** The token's probability given each sentence alone, and the whole summary so far. */
-  sentenceP?: number[];
   /**
-   * The same given only its own summary sentence so far, for a token after the first sentence under the plain preset.
-   * Where it is present, `hard` and `fusion` follow from it.
+   * The token's probability given each sentence alone. The model has written the token's own summary sentence so far,
+   * or under the released preset the whole summary so far.
    */
-  restartedP?: number[];
+  sentenceP?: number[];
   /** A pair of sentences that does much better than any one. */
   fusion?: { sentences: [number, number]; p: number };
 }

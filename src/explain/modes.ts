@@ -1,17 +1,10 @@
 // Counts of modes, and the rules of Xu and Durrett (2021) that refine the context-dependent one.
 import { THRESHOLDS } from "../scoring/modes.ts";
-import type { Decision, Mode, Word } from "./explanation.ts";
+import type { Mode, Word } from "./explanation.ts";
 
 export const MODES: readonly Mode[] = ["LM", "CT", "PT", "FT", "mixed"];
 
 const FUSION_MARGIN = 0.3;
-
-/** The probes that a decision is judged by, one for each sentence of the source. */
-export function probesOf<Probed extends Pick<Decision, "sentenceP" | "restartedP">>(
-  probed: Probed,
-): Probed["sentenceP"] {
-  return probed.restartedP ?? probed.sentenceP;
-}
 
 export function noSentenceSuffices(probes: readonly number[]): boolean {
   return Math.max(...probes) < THRESHOLDS.enough;

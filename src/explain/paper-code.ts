@@ -3,7 +3,7 @@ import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../errors.ts";
 import type { CanDifferentiate, CanFrame, CanScore, Model } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
-import type { Splitter } from "../text/sentences.ts";
+import { splitSentences } from "../text/sentences.ts";
 import type { Span } from "../text/span.ts";
 import { createCleaner } from "./cleaning.ts";
 import type { Document, Preset } from "./preset.ts";
@@ -14,12 +14,12 @@ const ENOUGH_TOKENS = 600;
 const SHORTENED_TOKENS = 500;
 
 /** The method as its authors' code runs it, less the accidents that docs/explain.md lists. */
-export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate, splitter: Splitter): Preset {
+export function releasedPreset(model: CanFrame & CanScore & CanDifferentiate): Preset {
   const newline = pieceId(model, "Ċ");
   pieceId(model, "<s>");
   return {
     scorer: (summarizer) => summarizer.startingWith([pieceId(summarizer, "<s>")]),
-    document: (source) => releasedDocument(model, source, splitter(source), newline),
+    document: (source, sentences = splitSentences(source)) => releasedDocument(model, source, sentences, newline),
     shorten,
     generation: { numBeams: 10, maxLength: 50, earlyStopping: true },
     infilling: { afterMask: ["Ġ"], whenEmpty: ["<s>"] },

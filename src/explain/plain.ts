@@ -1,15 +1,15 @@
 import { METHODS } from "../attribution/methods.ts";
 import type { CanFrame } from "../models/capabilities.ts";
 import { cutPoint } from "../scoring/tokens.ts";
-import { type Splitter, splitSentences } from "../text/sentences.ts";
+import { splitSentences } from "../text/sentences.ts";
 import type { Span } from "../text/span.ts";
 import type { Document, Preset } from "./preset.ts";
 
 /** The method as its authors present it: two models, their own distributions, and the checkpoint's own settings. */
-export function plainPreset(model: CanFrame, splitter: Splitter = splitSentences): Preset {
+export function plainPreset(model: CanFrame): Preset {
   return {
     scorer: (summarizer) => summarizer,
-    document: (source) => plainDocument(model, source, splitter(source)),
+    document: (source, sentences = splitSentences(source)) => plainDocument(model, source, sentences),
     shorten: (frame) => frame,
     generation: {},
     restartsProbes: true,

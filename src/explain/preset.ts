@@ -22,7 +22,8 @@ export interface Document {
 export interface Preset {
   /** A summarizer, starting its decoder as this preset does. */
   scorer(model: Summarizer): Summarizer;
-  document(source: string): Document;
+  /** `sentences` are those of an earlier explanation, whose scores refer to them. */
+  document(source: string, sentences?: Span[]): Document;
   /** As much of the input as generation and attribution see. */
   shorten(frame: Frame): Frame;
   generation: GenerationOptions;

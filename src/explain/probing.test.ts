@@ -58,8 +58,8 @@ test("a restarted decision is judged by its own prefix, and gets only the pairs 
   const restarted = [1, 2].map((step) => ({ step, summary: [step + 2], at: 0 }));
   const probes = await probe(ablated, upTo(3, 2, restarted), {});
   const near = (values) => values.map((p) => expect.closeTo(p, 9));
-  expect(probes.get(0)).not.toHaveProperty("restartedP");
-  expect(probes.get(1)).toEqual({ sentenceP: near([0.01, 0.01, 0.01]), restartedP: near([0.01, 0.9, 0.01]) });
+  expect(probes.get(0).sentenceP).toEqual(near([0.3, 0.2, 0.01]));
+  expect(probes.get(1)).toEqual({ sentenceP: near([0.01, 0.9, 0.01]) });
   expect(probes.get(2).bestPair).toEqual({ sentences: [1, 2], p: expect.closeTo(0.8, 9) });
   expect(shown.filter((each) => each.includes("+"))).toEqual(["0+1", "1+2 from 4"]);
 });
@@ -79,5 +79,4 @@ test("two-stage attribution takes the two best sentences, or a pair that wins by
     [0.1, 0.3, 0.6].map((p) => bestSentences(withPair(p), { ranksSentences }).join("+"));
   expect(chosen(false)).toEqual(["1+2", "1+2", "0+1"]);
   expect(chosen(true)).toEqual(["2+1", "0+1", "0+1"]);
-  expect(bestSentences({ sentenceP: [0, 0.1, 0.2], restartedP: [0.9, 0.1, 0] }, {})).toEqual([0, 1]);
 });

@@ -11,7 +11,7 @@ import type { Cue } from "./summary.ts";
 
 export type Pair = NonNullable<Decision["fusion"]>;
 
-export interface Probe extends Pick<Decision, "restartedP"> {
+export interface Probe {
   sentenceP: number[];
   /** The best of the pairs tried, if the decision needed any. */
   bestPair?: Pair;
@@ -46,20 +46,13 @@ export async function probe(
   observer: Observer,
 ): Promise<Map<number, Probe>> {
   const { preset, document, summary, ablations } = ablated;
-  const whole = steps.map((step) => ({ step, summary, at: step }));
-  const deciding = whole.map((cue) => restarted.find(({ step }) => step === cue.step) ?? cue);
-  const cues = [...new Set([...whole, ...deciding])];
+  const cues = steps.map((step) => restarted.find((cue) => cue.step === step) ?? { step, summary, at: step });
   const singles = document.sentences.map((_, i) => ({ sentences: [i], cues }));
   const singleP = await recoveries(ablated, singles, startTask(observer, "probing sentences"));
   const bySentence = (cue: Cue): number[] => singleP.map((each) => each.get(cue) as number);
-  const probes = new Map(
-    steps.map((step, i): [number, Probe] => [
-      step,
-      { sentenceP: bySentence(whole[i]), ...(deciding[i] !== whole[i] && { restartedP: bySentence(deciding[i]) }) },
-    ]),
-  );
+  const probes = new Map<number, Probe>(cues.map((cue) => [cue.step, { sentenceP: bySentence(cue) }]));
 
-  const unexplained = deciding.filter((cue) =>
+  const unexplained = cues.filter((cue) =>
     preset.fusesAnyMode ? noSentenceSuffices(bySentence(cue)) : isHard(ablations[cue.step].mode, bySentence(cue)),
   );
   const pairs = [...promisingPairs(unexplained.map(bySentence), mostPairs)].map(([sentences, choosers]) => ({

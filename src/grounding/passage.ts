@@ -1,5 +1,5 @@
 // A source or a summary as every feature reads it: tidied, on one line, and split into sentences and words.
-import { type Splitter, splitSentences } from "../text/sentences.ts";
+import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { stemOf, wordParts } from "../text/stems.ts";
 import { type Rewritten, replaced, tidy } from "../text/tidy.ts";
@@ -25,25 +25,24 @@ export interface Passage extends Rewritten {
 export interface Source extends Passage {
   capitalize: Capitalizer;
   /** Its summaries are divided as it was. */
-  splitter: Splitter;
 }
 
-export async function readSource(text: string, splitter: Splitter = splitSentences): Promise<Source> {
-  const line = onOneLine(tidy(text), splitter);
-  return { ...line, splitter, words: wordsOf(line), capitalize: await capitalizerFrom(line.text, line.sentences) };
+export async function readSource(text: string): Promise<Source> {
+  const line = onOneLine(tidy(text));
+  return { ...line, words: wordsOf(line), capitalize: await capitalizerFrom(line.text, line.sentences) };
 }
 
 /** As `readSource`, but a source is read once for all its summaries that come in a row. */
-export function sourceReader(splitter?: Splitter): (text: string) => Promise<Source> {
+export function sourceReader(): (text: string) => Promise<Source> {
   let last: { text: string; source: Promise<Source> } | undefined;
   return (text) => {
-    if (last?.text !== text) last = { text, source: readSource(text, splitter) };
+    if (last?.text !== text) last = { text, source: readSource(text) };
     return last.source;
   };
 }
 
 export function readSummary(text: string, source: Source): Passage {
-  const lower = onOneLine(tidy(lowerCase(text)), source.splitter);
+  const lower = onOneLine(tidy(lowerCase(text)));
   const line = { ...lower, text: source.capitalize(lower.text, lower.sentences) };
   return { ...line, words: wordsOf(line) };
 }
@@ -64,8 +63,8 @@ export function stemsBySentence(passage: Passage): Set<string>[] {
 }
 
 /** Line breaks help to find the sentences, and are then dropped, since tokenizers treat them so differently. */
-function onOneLine({ text, origins }: Rewritten, splitter: Splitter): Omit<Passage, "words"> {
-  const pieces = splitter(text)
+function onOneLine({ text, origins }: Rewritten): Omit<Passage, "words"> {
+  const pieces = splitSentences(text)
     .filter(({ start, end }) => end > start)
     .map(({ start, end }) =>
       replaced({ text: text.slice(start, end), origins: origins.slice(start, end) }, /\s+/g, " "),

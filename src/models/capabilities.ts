@@ -35,8 +35,6 @@ export interface CanFrame {
 export interface CanGenerate {
   /** @internal The checkpoint's own settings. */
   readonly generation: GenerationSettings;
-  /** @internal The same, as they were read for run folders under rules 1. */
-  readonly formerGeneration?: GenerationSettings;
   /** @internal The summary's tokens, without the decoder's start or the closing token. */
   generate(input: ModelInput, settings: GenerationSettings, progress?: Progress): Promise<number[]>;
 }

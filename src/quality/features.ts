@@ -1,4 +1,3 @@
-import type { Splitting } from "../text/sentences.ts";
 import { LINGUISTIC_FEATURES, linguisticFeatures } from "./linguistic.ts";
 import { createReader } from "./rouge/reader.ts";
 import { createRouge, type Rouge } from "./rouge/rouge.ts";
@@ -28,7 +27,7 @@ export type Features = Record<string, number>;
 /** Each kind of feature is worked out only if its references are given. */
 export type Featurizer = (summary: string, references?: string[], priorReferences?: string[]) => Features;
 
-export function createFeaturizer(settings: RougeSettings & Splitting): Featurizer {
+export function createFeaturizer(settings: RougeSettings): Featurizer {
   const againstOwn = createRouge(Object.values(CONTENT), settings);
   // A summary is never one of the earlier references, so there is nothing for jackknifing to even out.
   const againstPrior = createRouge(Object.values(CONTENT), { ...settings, jackknife: false });

@@ -26,16 +26,10 @@ export function keptSummary(record: InputRecord, generated: string): { givenSumm
   return kept;
 }
 
-/** The result as rules 1 gave it, with nothing set aside. */
-export function withNothingSetAside<Result extends object>(result: Result, record: InputRecord): Result {
-  const moved = SET_ASIDE.filter(([field]) => field in result && (result as InputRecord)[field] === undefined);
-  return { ...result, ...Object.fromEntries(moved.flat().map((field) => [field, record[field]])) };
-}
-
 export const isReplacement = ({ summary, givenSummary }: InputRecord): boolean =>
   typeof givenSummary === "string" && givenSummary !== summary;
 
-/** Results under rules 1 set nothing aside. They cannot be told from generated summaries that people judged later. */
+/** Results of the first release set nothing aside. They cannot be told from generated summaries that people judged later. */
 export const isJudgementInDoubt = (record: InputRecord): boolean =>
   isReplacement(record) && Object.entries(JUDGEMENTS).some(([field, given]) => record[field] && !record[given]);
 

@@ -1,7 +1,6 @@
 // An explanation as the page keeps it: an outline that is always at hand, and details that are unpacked on demand.
 import { type Citation, citationsOf } from "../explain/citation/citations.ts";
 import type { Alternative, Attributed, Decision, Explanation, Focus, Word } from "../explain/explanation.ts";
-import { probesOf } from "../explain/modes.ts";
 import { listedDocuments } from "../records/documents.ts";
 import { sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
@@ -72,9 +71,8 @@ export interface DocumentDetails extends SourceLayout {
   otherTexts: [string, string][];
 }
 
-export function placeOf(decision: Pick<Decision, "distance" | "sentenceP" | "restartedP">): Place {
-  const [{ distance }, probes] = [decision, probesOf(decision)];
-  const best = probes && Math.max(0, ...probes);
+export function placeOf({ distance, sentenceP }: Pick<Decision, "distance" | "sentenceP">): Place {
+  const best = sentenceP && Math.max(0, ...sentenceP);
   return { x: Math.min(distance.lm, distance.other ?? Infinity), y: distance.empty, best };
 }
 
@@ -118,8 +116,7 @@ function rounded(decision: Shaded<Decision>): DecisionDetails {
   const alternatives = Object.fromEntries(
     lists.map(([name, list]) => [name, list.map((each) => ({ ...each, p: shortened(each.p) }))]),
   );
-  const [sentenceP, restartedP] = [decision.sentenceP, decision.restartedP].map((probes) => probes?.map(shortened));
-  return { ...decision, alternatives, sentenceP, restartedP };
+  return { ...decision, alternatives, sentenceP: decision.sentenceP?.map(shortened) };
 }
 
 export function shadingsOf(attribution: Attributed["attribution"], { sentences, tokens }: SourceLayout): Shadings {

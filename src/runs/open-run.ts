@@ -5,6 +5,7 @@ import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
 import { inUnit } from "../records/offsets.ts";
+import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
 import { LONGEST_LINE } from "./ledger.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
@@ -39,7 +40,7 @@ export function openRun(folder: string): Run {
     folder,
     manifest: readManifest(inFolder("manifest.json")),
     async *results() {
-      for await (const { where, value } of storedResults()) yield { where, value: inUnit(value) };
+      for await (const { where, value } of storedResults()) yield { where, value: inUnit(withOneProbe(value)) };
     },
     storedResults,
     errors: () => readJsonLines(inFolder("errors.jsonl")),

@@ -26,14 +26,6 @@ export const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
 const CLOSED_LINE = /[.!?…:。！？]["'”’»)\]]*$/;
 const WRAP_WIDTHS = { least: 30, most: 132 };
 
-export type Splitter = (text: string) => Span[];
-
-/** For work that may go on from a run under rules 1. */
-export interface Splitting {
-  /** By default `splitSentences`. */
-  splitter?: Splitter;
-}
-
 /** The sentences of a text in any script. A line break always ends one, unless the text is plainly hard-wrapped. */
 export function splitSentences(text: string): Span[] {
   return splitAtCommonMarks(text).flatMap(({ start, end }) => {
@@ -43,7 +35,7 @@ export function splitSentences(text: string): Span[] {
 }
 
 /** At the marks in `ENDING` alone. Unicode's rules know no abbreviations, so a full stop is judged here in any script. */
-export function splitAtCommonMarks(text: string): Span[] {
+function splitAtCommonMarks(text: string): Span[] {
   const lines = [...text.matchAll(LINE)]
     .map((line) => trimSpan(text, { start: line.index, end: line.index + line[0].length }))
     .filter(({ start, end }) => end > start);

@@ -5,7 +5,7 @@ import { parse } from "csv-parse/sync";
 import { describe, expect, test, vi } from "vitest";
 import { explain } from "../../src/index.ts";
 import { sum } from "../../src/stats/describe.ts";
-import { fixture, parseLines, readJson, readLines, scratchFolder, sumscope } from "../support/process.ts";
+import { fixture, parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { expectScores, loadTiny, tiny } from "../support/tiny.ts";
 
 const { source, summary, models } = readJson(tiny("sentences.json"));
@@ -41,36 +41,35 @@ describe.each(Object.entries(models))("%s agrees with Transformers", (name, expe
     const { decisions, words } = await explain(await loadTiny(fixture(name)), RECORD, options);
     const openings = words.filter((_, i) => i === 0 || words[i - 1].text === ".").map(({ decision }) => decision);
     for (const [i, [first, last]] of expected.alone.entries()) {
-      const field = i === 0 ? "sentenceP" : "restartedP";
-      expectScores(decisions[openings[i]][field].map(Math.log), first.map(Math.log), 2e-4);
-      expectScores(decisions.at((openings[i + 1] ?? 0) - 1)[field].map(Math.log), last.map(Math.log), 2e-4);
+      expectScores(decisions[openings[i]].sentenceP.map(Math.log), first.map(Math.log), 2e-4);
+      expectScores(decisions.at((openings[i + 1] ?? 0) - 1).sentenceP.map(Math.log), last.map(Math.log), 2e-4);
     }
-    expect(decisions.findIndex(({ restartedP }) => restartedP)).toBe(openings[1]);
   });
 });
 
 describe("restarted probes", () => {
   test("are not the released preset's", async () => {
-    const { decisions } = await withBart(RECORD, { preset: "released", probe: true, allDecisions: true, pairs: 0 });
-    expect(decisions.filter(({ sentenceP, restartedP }) => !sentenceP || restartedP)).toEqual([]);
+    const options = { preset: "released", probe: true, allDecisions: true, pairs: 0 };
+    const [, second] = summary.split(/(?<=\.) /);
+    const { decisions } = await withBart(RECORD, options);
+    const alone = await withBart({ ...RECORD, summary: second }, options);
+    const opening = decisions.find(({ end }) => end > summary.indexOf(second));
+    expect(opening.sentenceP).not.toEqual(alone.decisions[0].sentenceP.map((p) => expect.closeTo(p, 6)));
   });
 
   test("choose the best sentence of a row, and the two that attribution stays within", async () => {
     const flags = ["--all-decisions", "--two-stage", "--method", "attention"];
     const [{ decisions }] = parseLines((await command([...flags, "--json"])).stdout);
     const rows = parse((await command([...flags, "--csv"])).stdout, { columns: true });
-    const moved = decisions.filter(
-      ({ sentenceP, restartedP }) => restartedP && bestOf(restartedP) !== bestOf(sentenceP),
-    );
-    expect(moved).not.toEqual([]);
-    for (const decision of moved) {
-      const best = bestOf(decision.restartedP);
+    expect(decisions.at(-1).start).toBeGreaterThan(summary.indexOf(". "));
+    for (const decision of decisions) {
+      const best = bestOf(decision.sentenceP);
       expect(rows[decisions.indexOf(decision)]["bestSentence.index"]).toBe(String(best));
       expect(decision.sentenceAttribution.attention[best]).toBeGreaterThan(0);
     }
   });
 
-  test("are named in a new run's manifest, and left out of a run that was begun without them", async () => {
+  test("are named in a new run's manifest", async () => {
     const folder = scratchFolder();
     const [input, manifest] = [join(folder, "input.jsonl"), join(folder, "run", "manifest.json")];
     writeFileSync(input, `${JSON.stringify(RECORD)}\n`.repeat(2));
@@ -78,15 +77,6 @@ describe("restarted probes", () => {
     await run("--limit", "1");
     expect(readJson(manifest).signature).toContain("|probePrefix:sentence|");
     expect(readFileSync(manifest, "utf8")).not.toContain("citeMethod");
-
-    const { rules: _, settings, ...rest } = readJson(manifest);
-    writeFileSync(manifest, JSON.stringify({ ...rest, settings: { ...settings, probePrefix: undefined } }));
-    expect((await run()).status).toBe(0);
-    const [first, second] = readLines(join(folder, "run", "results.jsonl")).map(({ decisions }) => decisions);
-    expect([first, second].map((decisions) => decisions.some(({ restartedP }) => restartedP))).toEqual([true, false]);
-    expect(second.map(({ sentenceP }) => sentenceP)).toEqual(
-      first.map(({ sentenceP }) => sentenceP?.map((p) => expect.closeTo(p, 6))),
-    );
   });
 });
 

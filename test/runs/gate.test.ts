@@ -1,12 +1,11 @@
 // A gate passes only once the user's own summaries have all been checked.
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { gateOn } from "../../src/cli/gate.ts";
 import { ground } from "../../src/index.ts";
 import { MODEL, RISK_V1 } from "../support/ground.ts";
-import { parseLines, readJson, scratchFolder, sumscope, until } from "../support/process.ts";
-import { countResults } from "../support/runs.ts";
+import { parseLines, scratchFolder, sumscope, until } from "../support/process.ts";
 import { loadTiny } from "../support/tiny.ts";
 
 const SOURCE = "The ferry stops at the island.";
@@ -58,15 +57,6 @@ describe("a null summary", () => {
     expect([status, parseLines(stdout).length]).toEqual([1, 1]);
     expect(stderr).toContain("line 2: The summary is null");
     await expect(ground(await loadTiny("bart-summarizer"), records[1])).rejects.toThrow("The summary is null");
-  });
-
-  test("is none in a run that the first release began, but passes no gate there", async () => {
-    const out = join(scratchFolder(), "run");
-    await check(records, "--out", out, "--limit", "1");
-    const { rules, ...released } = readJson(join(out, "manifest.json"));
-    writeFileSync(join(out, "manifest.json"), JSON.stringify(released));
-    expect([(await check(records, "--out", out)).status, countResults(out)]).toEqual([0, 2]);
-    expect((await check(records, "--out", out, ...GATE)).status).toBe(2);
   });
 });
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { align, correlate, explain, fit, summarize, summarizeAll, writeReport } from "../../src/index.ts";
 import { browserTest, eventually, openReport, panel } from "../support/browser.ts";
-import { readJson, readLines, scratchFolder, sumscope } from "../support/process.ts";
+import { readLines, scratchFolder, sumscope } from "../support/process.ts";
 import { inventTask, toLines } from "../support/quality.ts";
 import { DOCUMENTS, loadTiny, tiny } from "../support/tiny.ts";
 
@@ -32,30 +32,18 @@ test("a summary that the model writes again keeps its scores", async () => {
   expect(await summarize(model, { ...JUDGED, summary }, OPTIONS)).toMatchObject(ABOUT_IT);
 });
 
-browserTest(
-  "a run under rules 1 goes on in its own shape, and its report shows no score of a replaced summary",
-  async () => {
-    const [model, out] = [await loadTiny("bart-summarizer"), scratchFolder()];
-    const records = [1, 2].map((id) => ({ id, ...JUDGED }));
-    const run = async (limit) => {
-      for await (const _ of summarizeAll(model, records, { ...OPTIONS, out, limit }));
-    };
-    await run(1);
-    writeFileSync(
-      join(out, "manifest.json"),
-      JSON.stringify({ ...readJson(join(out, "manifest.json")), rules: undefined }),
-    );
-    await run(2);
-    const [, former] = readLines(join(out, "results.jsonl"));
-    expect(former).toMatchObject({ ...ABOUT_IT, givenSummary: JUDGED.summary });
-    expect(former).not.toHaveProperty("givenHuman");
+browserTest("the report shows no score of a replaced summary, though the first release set none aside", async () => {
+  const [model, out] = [await loadTiny("bart-summarizer"), scratchFolder()];
+  const records = [1, 2].map((id) => ({ id, ...JUDGED }));
+  for await (const _ of summarizeAll(model, records, { ...OPTIONS, out }));
+  const [first, { summary }] = readLines(join(out, "results.jsonl"));
+  writeFileSync(join(out, "results.jsonl"), toLines([first, { ...records[1], summary, givenSummary: JUDGED.summary }]));
 
-    await writeReport(out);
-    const page = await openReport(out, "#doc=2");
-    await eventually(() => page.locator(".stepper").textContent()).toContain("generated, in place of that by theirs");
-    expect(await page.locator("main").textContent()).not.toMatch(/4\.25|0\.875/);
-  },
-);
+  await writeReport(out);
+  const page = await openReport(out, "#doc=2");
+  await eventually(() => page.locator(".stepper").textContent()).toContain("generated, in place of that by theirs");
+  expect(await page.locator("main").textContent()).not.toMatch(/4\.25|0\.875/);
+});
 
 const FORMER = inventTask().map((record) => ({ ...record, givenSummary: "The one that people read." }));
 const IN_DOUBT = /human scores or labels are probably of that one/;

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import { SumscopeError } from "../../src/errors.ts";
-import { alignAll, mergeRuns, scoreAll } from "../../src/index.ts";
+import { alignAll, mergeRuns, scoreAll, writeReport } from "../../src/index.ts";
 import { runRecords } from "../../src/runs/run-records.ts";
 import { readJson, readLines, scratchFolder, sumscope } from "../support/process.ts";
+import { toLines } from "../support/quality.ts";
 import { filesOf } from "../support/runs.ts";
 import { loadTiny } from "../support/tiny.ts";
 
@@ -206,15 +207,14 @@ test("merge refuses a shard that has lost lines, and brings its own folder up to
   expect(worked(await score())).toEqual([]);
 });
 
-test("an alignment that the first release began goes on listing unread words as omitted, and its report counts them", async () => {
+test("an alignment's report counts the unread words, which the first release listed as omitted", async () => {
   const [model, out] = [await loadTiny("bart-summarizer", { maxSourceTokens: 6 }), join(scratchFolder(), "run")];
   const records = Array(2).fill({ source: "a a a a a a a a a", summary: "a" });
   const options = { out, method: "string-match", matrices: true, onWarning() {} };
-  await all(alignAll(model, records, { ...options, limit: 1 }));
-  const { rules, ...released } = readJson(join(out, "manifest.json"));
-  writeFileSync(join(out, "manifest.json"), JSON.stringify(released));
-  const [{ result: today }, { result: asReleased }] = await all(alignAll(model, records, options));
-  expect([asReleased.omitted, asReleased.unreadWords]).toEqual([[1, 2, 3, 4, 5, 6, 7, 8], undefined]);
+  const [{ result: today }] = await all(alignAll(model, records, options));
+  const asReleased = { ...today, omitted: [1, 2, 3, 4, 5, 6, 7, 8], unreadWords: undefined };
+  writeFileSync(join(out, "results.jsonl"), toLines([today, asReleased]));
+  await writeReport(out);
 
   const parts = readFileSync(join(out, "report.html"), "utf8").match(/H4sI[\w+/=]+/g);
   const counted = parts.flatMap((part) => JSON.parse(gunzipSync(Buffer.from(part, "base64"))).unreadWords ?? []);

@@ -54,11 +54,11 @@ const SENTENCES = SOURCE.split(/\n+/).length;
 const scoresAt = (scores) => Array.from({ length: SENTENCES }, (_, i) => scores[i] ?? 0);
 const WRITTEN = "Ferry stops. Repairs begin.";
 
-/** Every token is CT. The source speaks against "stops.", and "Repairs" has probes of both kinds. */
+/** Every token is CT. The source speaks against "stops.". */
 const DECISIONS = {
   Ferry: { sentenceP: scoresAt({ 0: 0.8 }) },
   "stops.": { p: { full: 0.02, empty: 0.4, lm: 0.3 }, sentenceP: scoresAt({ 3: 0.001 }) },
-  Repairs: { sentenceP: scoresAt({ 0: 0.6 }), restartedP: scoresAt({ [SENTENCES - 1]: 0.7 }) },
+  Repairs: { sentenceP: scoresAt({ [SENTENCES - 1]: 0.7 }) },
   "begin.": {},
 };
 

@@ -7,26 +7,18 @@ import { type Aligner, type AlignOptions, alignRecord } from "./aligner.ts";
 import { type ContextualOptions, encoderAligner } from "./by-encoder.ts";
 import { summarizerAligner } from "./by-summarizer.ts";
 
-/** Links each word of the record's `summary`, or else of its `reference`, to its source by the method `contextual`. */
-export function align<Fields extends { source: Texts }>(
-  encoder: Encoder,
-  record: Fields,
-  options?: ContextualOptions,
-): Promise<Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment<"contextual"> & { summary?: string }>;
+type Aligned<Fields> = Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string };
+
 /** Links each word of the record's `summary` to its source: failing that of its `reference`, or of a generated one. */
-export function align<Fields extends { source: Texts }>(
-  model: Summarizer,
-  record: Fields,
-  options?: AlignOptions,
-): Promise<Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string }>;
-export async function align(
+export async function align<Fields extends { source: Texts }>(
   model: Encoder | Summarizer,
-  record: { source: Texts },
+  record: Fields,
   options: ContextualOptions | AlignOptions = {},
-): Promise<object> {
+): Promise<Aligned<Fields>> {
   const aligner = await alignerOf(model, options);
   try {
-    return await inOffsets(record, options, (given) => alignRecord(aligner, given, options));
+    const result: object = await inOffsets(record, options, (given) => alignRecord(aligner, given, options));
+    return result as Aligned<Fields>;
   } finally {
     await aligner.dispose?.();
   }

@@ -1,5 +1,5 @@
 // What `align run` is with either kind of model: a summarizer, or an encoder.
-import type { AlignMethod, Alignment, AnyAlignment, Matrix } from "../../align/alignment.ts";
+import type { AlignMethod, Alignment, Matrix } from "../../align/alignment.ts";
 import { fittedRounds } from "../../align/contextual/beliefs.ts";
 import type { Encoder } from "../../align/contextual/encoder.ts";
 import type { Rows } from "../../align/task.ts";
@@ -31,7 +31,7 @@ export interface Aligner {
   generate?: boolean;
   summarize(record: { source: string }, observer: Observer): Promise<Summarized>;
   /** `written` says that the text has just come from `summarize`. */
-  link(record: InputRecord, text: string, observer: Observer, written: boolean): Promise<Omit<AnyAlignment, "aligned">>;
+  link(record: InputRecord, text: string, observer: Observer, written: boolean): Promise<Omit<Alignment, "aligned">>;
   /** Frees any model that it has loaded itself. */
   dispose?(): Promise<void>;
 }
@@ -40,7 +40,7 @@ export async function alignRecord(
   aligner: Aligner,
   given: object,
   observer: Observer,
-): Promise<InputRecord & AnyAlignment> {
+): Promise<InputRecord & Alignment> {
   const { matrices: _, unreadWords: __, ...input } = toRecord(given);
   const reference = findReferences(input)?.[0];
   const writes = aligner.generate || (input.summary ?? reference) === undefined;

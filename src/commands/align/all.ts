@@ -1,4 +1,4 @@
-import type { Alignment, AnyAlignment } from "../../align/alignment.ts";
+import type { Alignment } from "../../align/alignment.ts";
 import { type Encoder, isEncoder } from "../../align/contextual/encoder.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Input } from "../../records/read.ts";
@@ -11,20 +11,10 @@ import { createTask } from "./task.ts";
 
 /** Aligns each record of an input in turn. A record that fails yields its error, and the rest go on. */
 export function alignAll(
-  encoder: Encoder,
-  input: Input,
-  options?: ContextualOptions & BatchOptions,
-): AsyncGenerator<Outcome<InputRecord & Alignment<"contextual">>>;
-export function alignAll(
-  model: Summarizer,
-  input: Input,
-  options?: AlignOptions & BatchOptions,
-): AsyncGenerator<Outcome<InputRecord & Alignment>>;
-export function alignAll(
   model: Encoder | Summarizer,
   input: Input,
   options: (ContextualOptions | AlignOptions) & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & AnyAlignment>> {
+): AsyncGenerator<Outcome<InputRecord & Alignment>> {
   const given = isEncoder(model) && { encoder: model };
   const task = createTask(async () => model as Summarizer, { ...options, ...given });
   return runBatch(input, task, options);

@@ -1,4 +1,4 @@
-import type { AlignMethod, AlignmentEvaluation, AnyAlignMethod } from "../../align/alignment.ts";
+import type { AlignMethod, AlignmentEvaluation } from "../../align/alignment.ts";
 import { contextualBeliefs, denseRows } from "../../align/contextual/contextual.ts";
 import { type Encoder, isEncoder } from "../../align/contextual/encoder.ts";
 import { type Gold, goldOf } from "../../align/gold.ts";
@@ -20,26 +20,15 @@ export interface EvaluateAlignmentOptions extends Observer {
   methods?: readonly AlignMethod[];
 }
 
-/** Measures how well the method `contextual` links the records' `reference` (or else `summary`) to their `source`. */
-export function evaluateAlignment(
-  encoder: Encoder,
-  records: readonly InputRecord[],
-  options?: Observer,
-): Promise<AlignmentEvaluation<"contextual">>;
 /**
  * Measures how well each method links the records' `reference` (or else `summary`) to their `source`. Gold links come
  * from a record's `alignment`, or else from the words that occur once in its source.
  */
-export function evaluateAlignment(
-  model: Summarizer,
-  records: readonly InputRecord[],
-  options?: EvaluateAlignmentOptions,
-): Promise<AlignmentEvaluation>;
 export async function evaluateAlignment(
   model: Encoder | Summarizer,
   records: readonly InputRecord[],
   options: EvaluateAlignmentOptions = {},
-): Promise<AlignmentEvaluation<AnyAlignMethod>> {
+): Promise<AlignmentEvaluation> {
   if (!isEncoder(model)) return evaluateWith({ summarizer: model }, records, options);
   checkEncoderMethods(model, options.methods);
   return evaluateWith({ encoder: model }, records, options);
@@ -50,9 +39,9 @@ export async function evaluateWith(
   { summarizer, encoder }: AlignModels,
   records: readonly InputRecord[],
   options: EvaluateAlignmentOptions,
-): Promise<AlignmentEvaluation<AnyAlignMethod>> {
+): Promise<AlignmentEvaluation> {
   const own = summarizer ? methodsFor(summarizer, options.methods) : [];
-  const methods: AnyAlignMethod[] = encoder ? ["contextual", ...own] : own;
+  const methods: AlignMethod[] = encoder ? ["contextual", ...own] : own;
   const cases = mapRecords(records, (record) => {
     const found = caseOf(record);
     return { ...found, task: summarizer && taskFor(summarizer, record, found.text) };

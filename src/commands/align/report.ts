@@ -1,7 +1,7 @@
 // The reports of `align run` and `align train`.
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { AnyAlignment, Matrix, TrainingHistory } from "../../align/alignment.ts";
+import type { Alignment, Matrix, TrainingHistory } from "../../align/alignment.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { PageData } from "../../report/data.ts";
 import { packPart } from "../../report/html.ts";
@@ -13,7 +13,7 @@ const LIMITS = { items: 2000, bytes: 120e6 };
 export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: InputRecord & AnyAlignment, label) {
+    keep(result: InputRecord & Alignment, label) {
       requireFields(result, ["sourceWords", "summaryWords", "links"]);
       const { aligned, method, sourceWords, summaryWords, links, omitted, truncated } = result;
       const [source, summary] = [sourceWords, summaryWords].map((words) => words.map(({ text }) => text).join(" "));
@@ -22,7 +22,7 @@ export async function gather(run: Results): Promise<Content> {
       );
       // The first release did not count them, but its matrices have a column for each word that was read.
       const unreadWords = result.unreadWords ?? sourceWords.length - (matrices[method]?.columns ?? sourceWords).length;
-      const alignment: AnyAlignment = {
+      const alignment: Alignment = {
         aligned,
         method,
         sourceWords,

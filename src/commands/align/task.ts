@@ -1,7 +1,7 @@
-import type { AnyAlignment } from "../../align/alignment.ts";
+import type { Alignment } from "../../align/alignment.ts";
 import { type Encoder, loadEncoder } from "../../align/contextual/encoder.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
 import { alignerOf } from "./align.ts";
 import { type AlignOptions, alignRecord } from "./aligner.ts";
 import type { ContextualOptions } from "./by-encoder.ts";
@@ -11,20 +11,17 @@ export type AlignTaskOptions = (AlignOptions | ContextualOptions) & {
   encoder?: string | Encoder;
 };
 
-export function createTask(load: Load, options: AlignTaskOptions): BatchTask<InputRecord & AnyAlignment> {
+export function createTask(load: Load, options: AlignTaskOptions): BatchTask<InputRecord & Alignment> {
   return {
     check: sourceOf,
     recipe: recipeOf("align run", options),
-    async start(terms) {
+    async start() {
       const encoder =
         typeof options.encoder === "string" ? await loadEncoder(options.encoder, options) : options.encoder;
-      const aligner = await alignerOf(encoder ?? underRules(await load(), terms), options);
+      const aligner = await alignerOf(encoder ?? (await load()), options);
       return {
         description: aligner.description,
-        async work(record, label) {
-          const result = await alignRecord(aligner, record, labelled(options, label));
-          return terms?.rules === 1 ? withUnreadOmitted(result) : result;
-        },
+        work: (record, label) => alignRecord(aligner, record, labelled(options, label)),
         async dispose() {
           await aligner.dispose?.();
           if (encoder !== options.encoder) await encoder?.dispose();
@@ -32,10 +29,4 @@ export function createTask(load: Load, options: AlignTaskOptions): BatchTask<Inp
       };
     },
   };
-}
-
-/** A run that the first release began lists unread words in `omitted` throughout. */
-function withUnreadOmitted({ unreadWords = 0, ...result }: InputRecord & AnyAlignment): InputRecord & AnyAlignment {
-  const unread = [...result.sourceWords.keys()].slice(result.sourceWords.length - unreadWords);
-  return { ...result, omitted: [...result.omitted, ...unread] };
 }

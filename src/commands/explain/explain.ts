@@ -5,7 +5,7 @@ import { attribute, bestSentences, planAttribution, type Target } from "../../ex
 import type { Cited } from "../../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation, FocusRequest } from "../../explain/explanation.ts";
 import { resolveFocus } from "../../explain/focus.ts";
-import { isFusion, isHard, probesOf } from "../../explain/modes.ts";
+import { isFusion, isHard } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
 import { type Probe, probe } from "../../explain/probing.ts";
 import { restartedCues, type Summary } from "../../explain/summary.ts";
@@ -22,11 +22,11 @@ import {
   withJoinedTexts,
 } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
-import { RULES, type RunDescription } from "../../runs/manifest.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { toUtf16 } from "../../text/code-points.ts";
-import { tagSummary, tagWords } from "../../text/words.ts";
+import { tagSummary } from "../../text/words.ts";
 import { announce } from "../run/estimate.ts";
 import { identityOf, signatureOf } from "../run/signature.ts";
 import { staleFindings } from "../run/stale-findings.ts";
@@ -60,16 +60,10 @@ export interface Explainer {
   preset: Preset;
   settings: ExplainSettings;
   description: RunDescription;
-  /** Under rules 1, a summary in any language got English tags. */
-  tag: typeof tagSummary;
 }
 
-export async function prepareExplainer(
-  summarizer: Summarizer,
-  options: ExplainOptions,
-  rules = RULES,
-): Promise<Explainer> {
-  const { preset, settings } = resolveSettings(summarizer, options, rules);
+export async function prepareExplainer(summarizer: Summarizer, options: ExplainOptions): Promise<Explainer> {
+  const { preset, settings } = resolveSettings(summarizer, options);
   const { lm, caveat } = await chooseLanguageModel(summarizer, options.lm, options);
   if (settings.methods.some((name) => METHODS[name].needsGradients)) summarizer.expectGradients?.(settings.layer);
   const other =
@@ -79,7 +73,7 @@ export async function prepareExplainer(
   const models = { summarizer: identityOf(summarizer), lm: identityOf(lm), ...(other && { other: identityOf(other) }) };
   const signature = signatureOf("explain", models, settings);
   const description = { command: "explain", signature, settings, models, notes: caveat ? [caveat] : [] };
-  return { models: { summarizer, lm, other }, preset, settings, description, tag: rules > 1 ? tagSummary : tagWords };
+  return { models: { summarizer, lm, other }, preset, settings, description };
 }
 
 export async function explainRecord(
@@ -110,7 +104,7 @@ export async function explainRecord(
   const restarted = settings.probePrefix === "sentence" ? restartedCues(summary, tokenizer) : [];
   const probes = await probe(ablated, { steps: settings.probe ? steps : [], restarted, mostPairs }, observer);
 
-  const tagged = await explainer.tag(summary.text, source);
+  const tagged = await tagSummary(summary.text, source);
   const decisions = summary.tokens.map(({ id, start, end }, step): Decision => {
     const { topToken: _, ...ablation } = ablations[step];
     const placed = { token: id, text: summary.text.slice(start, end), start, end, pos: posAt(tagged, start) };
@@ -183,11 +177,11 @@ export function givenSummary(model: Summarizer, record: InputRecord): Summary {
 
 function probed(mode: Decision["mode"], found: Probe | undefined): Partial<Decision> {
   if (!found) return { hard: false };
-  const { bestPair, ...probes } = found;
+  const { bestPair, sentenceP } = found;
   return {
-    hard: isHard(mode, probesOf(probes)),
-    ...probes,
-    ...(bestPair && isFusion(bestPair.p, probesOf(probes)) && { fusion: bestPair }),
+    hard: isHard(mode, sentenceP),
+    sentenceP,
+    ...(bestPair && isFusion(bestPair.p, sentenceP) && { fusion: bestPair }),
   };
 }
 

@@ -30,6 +30,7 @@ const Explained = z.object({
   summary: z.string(),
   reference: z.string().optional(),
   references: z.array(z.string()).optional(),
+  sentences: z.array(z.object({ start: count, end: count })),
   sourceTokens: z.array(z.object({ token: count, start: count.nullable(), end: count.nullable() })),
   decisions: z.array(
     z.object({

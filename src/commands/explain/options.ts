@@ -18,7 +18,6 @@ import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { checkOptions } from "../run/check-options.ts";
 import { type InputSettings, inputSettingsOf } from "../run/signature.ts";
-import { splitterUnder } from "../run/task.ts";
 
 export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observer {
   /** The pre-trained language model, as a Hub id or a folder. By default, the summarizer's parent. */
@@ -130,17 +129,15 @@ export function checkExplainOptions(
   return { ...data, methods, ...citingOf(options) };
 }
 
-/** A run that was begun under rules 1 goes on without restarting its probes, so that no folder mixes the two kinds. */
 export function resolveSettings(
   model: Summarizer,
   options: ExplainOptions,
-  rules: number,
 ): { preset: Preset; settings: ExplainSettings } {
   const checked = checkExplainOptions(options);
-  const preset = PRESETS[checked.preset](model, splitterUnder(rules));
+  const preset = PRESETS[checked.preset](model);
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
-  const probing = checked.probe && preset.restartsProbes && rules > 1 && { probePrefix: "sentence" as const };
+  const probing = checked.probe && preset.restartsProbes && { probePrefix: "sentence" as const };
   const unit = options.offsets === "code-points" && { offsets: options.offsets };
   return {
     preset,

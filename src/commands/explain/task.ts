@@ -2,7 +2,7 @@ import { option } from "../../errors.ts";
 import type { Cited } from "../../explain/citation/citations.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
 import { explainRecord, prepareExplainer } from "./explain.ts";
 import { checkExplainOptions, type ExplainOptions } from "./options.ts";
 
@@ -18,8 +18,8 @@ export function createTask(load: Load, options: ExplainOptions): BatchTask<Input
   return {
     check: sourceOf,
     recipe: recipeOf("explain", options),
-    async start(terms) {
-      const explainer = await prepareExplainer(underRules(await load(), terms), options, terms?.rules);
+    async start() {
+      const explainer = await prepareExplainer(await load(), options);
       return {
         description: explainer.description,
         preview({ summary, summaryTokens, decisions }) {

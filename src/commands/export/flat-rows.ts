@@ -4,7 +4,7 @@ import { option, SumscopeError } from "../../errors.ts";
 import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
 import type { Decision, Explanation } from "../../explain/explanation.ts";
-import { MODES, ModeTally, probesOf } from "../../explain/modes.ts";
+import { MODES, ModeTally } from "../../explain/modes.ts";
 import { isChecked, isGrounded } from "../../grounding/grounding.ts";
 import { type Slice, slicerOf } from "../../records/offsets.ts";
 import { isObject } from "../../records/record.ts";
@@ -163,7 +163,7 @@ function citationRows(result: object): FlatRow[] {
 
 function decisionCells(decision: Decision, { sourceTokens }: Explanation, slice: Slice): FlatRow {
   const { token, text, start, end, pos, mode, hard, p, distance, fusion, attribution = {} } = decision;
-  const probes = probesOf(decision);
+  const probes = decision.sentenceP;
   const [best] = topIndices(probes ?? [], 1);
   const strongest = Object.entries(attribution).map(([method, scores]) => {
     const [top] = topIndices(

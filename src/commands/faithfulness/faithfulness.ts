@@ -26,7 +26,6 @@ import {
 import { PRESETS } from "../explain/options.ts";
 import { announce, secondsFor } from "../run/estimate.ts";
 import { identityOf, signatureOf, weightsOf } from "../run/signature.ts";
-import { splitterUnder } from "../run/task.ts";
 import { type FaithfulnessPlan, type FaithfulnessPlanOptions, planFaithfulness } from "./plan.ts";
 
 export interface FaithfulnessOptions extends FaithfulnessPlanOptions, BootstrapOptions, ReloadOptions {}
@@ -52,7 +51,7 @@ export async function faithfulness(folder: string, options: FaithfulnessOptions 
   const plan = await planFaithfulness(run, options);
   const summarizer = await reloadSummarizer(run, options);
   try {
-    const preset = PRESETS[run.settings.preset](summarizer, splitterUnder(run.manifest.rules ?? 1));
+    const preset = PRESETS[run.settings.preset](summarizer);
     const cache = await openCache(join(folder, "faithfulness.cache"), warnerOf(options));
     const test = { run, plan, preset, seed, cache, model: preset.scorer(summarizer) };
     const decisions = sum([...plan.steps.values()].map(({ length }) => length));
@@ -137,7 +136,7 @@ async function* documentsToTest({ run, plan, model, preset, seed, cache }: Test)
   for await (const explained of run.documents()) {
     const steps = plan.steps.get(explained.place);
     if (!steps) continue;
-    const document = preset.document(explained.source);
+    const document = preset.document(explained.source, explained.sentences);
     checkTokens(explained, document);
     const material = {
       ...document,

@@ -10,14 +10,13 @@ import { givenWords, summaryRisk, wordRisks } from "../../grounding/risk.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { warn } from "../../observer.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { digestOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
 import { summarize } from "../summarize/summarize.ts";
 import { checkCoefficients, coefficientsFor, mismatchNote, mismatchOf } from "./coefficients.ts";
 import type { Grounder, GroundOptions } from "./grounder.ts";
 import { prepareModelScorer } from "./model-scorer.ts";
 
-export async function summarizerGrounder(model: Summarizer, options: GroundOptions & Splitting): Promise<Grounder> {
+export async function summarizerGrounder(model: Summarizer, options: GroundOptions): Promise<Grounder> {
   const coefficients = options.coefficients ? checkCoefficients(options.coefficients) : await coefficientsFor(model);
   const { intercept, weights, model: fitted } = coefficients;
   if (isForChecker(coefficients)) {

@@ -11,7 +11,6 @@ import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { groupBy } from "../../stats/describe.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { atRecord, mapRecords } from "../run/all-records.ts";
 import { identityOf, type ModelIdentity } from "../run/signature.ts";
 
@@ -27,12 +26,12 @@ export interface ModelScorer {
 export async function prepareModelScorer(
   summarizer: Summarizer,
   asked: { lm?: string } & Analyses,
-  options: Observer & Splitting,
+  options: Observer,
 ): Promise<ModelScorer> {
   const lm = asked.lm === undefined ? undefined : await summarizer.companions.languageModel(asked.lm, options);
   if (lm) matchVocabularies(summarizer, lm);
   const request = { ...asked, summarizer, lm };
-  const read = sourceReader(options.splitter);
+  const read = sourceReader();
   let warnedOf: Passage | undefined;
   return {
     request,

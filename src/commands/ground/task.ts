@@ -1,7 +1,7 @@
 import { type Checker, loadChecker } from "../../entailment/checker.ts";
 import type { Grounding } from "../../grounding/grounding.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf, splitterUnder, underRules } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
 import { summaryRule } from "../run/whose-summary.ts";
 import { type CheckOptions, checkerGrounder } from "./by-checker.ts";
 import { summarizerGrounder } from "./by-summarizer.ts";
@@ -17,12 +17,10 @@ export function createTask(load: Load, options: GroundTaskOptions): BatchTask<In
   return {
     check: (record, terms) => [sourceOf(record), checkSummary(record, terms)],
     recipe: recipeOf("ground", options),
-    async start(terms) {
+    async start() {
       const checker =
         typeof options.checker === "string" ? await loadChecker(options.checker, options) : options.checker;
-      const grounder = await (checker
-        ? checkerGrounder(checker, options)
-        : summarizerGrounder(underRules(await load(), terms), { ...options, splitter: splitterUnder(terms?.rules) }));
+      const grounder = await (checker ? checkerGrounder(checker, options) : summarizerGrounder(await load(), options));
       return {
         description: grounder.description,
         work: async (record, label) => ({

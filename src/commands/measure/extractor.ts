@@ -12,7 +12,6 @@ import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { coefficientsFor, mismatchOf } from "../ground/coefficients.ts";
 import { type ModelScorer, prepareModelScorer, scoreRecords } from "../ground/model-scorer.ts";
 
@@ -50,10 +49,10 @@ export interface FeatureExtractor extends Partial<Pick<ModelScorer, "models" | "
 export async function prepareExtractor(
   requests: readonly FeatureRequest[],
   model: Summarizer | undefined,
-  options: Observer & Splitting,
+  options: Observer,
 ): Promise<FeatureExtractor> {
   const names = requests.flatMap((request) => request.names).filter(needsModel);
-  if (!model || names.length === 0) return withoutModel(requests, options);
+  if (!model || names.length === 0) return withoutModel(requests);
   const lms = [...new Set(requests.flatMap(({ lm }) => lm ?? []))];
   if (lms.length > 1) {
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
@@ -76,8 +75,8 @@ export async function prepareExtractor(
   };
 }
 
-function withoutModel(requests: readonly FeatureRequest[], { splitter }: Splitting): FeatureExtractor {
-  const read = sourceReader(splitter);
+function withoutModel(requests: readonly FeatureRequest[]): FeatureExtractor {
+  const read = sourceReader();
   async function extract(record: InputRecord): Promise<Features[]> {
     const source = await read(sourceOf(record));
     const summary = readSummary(summaryOf(record), source);

@@ -12,9 +12,8 @@ import { createRouge } from "../../quality/rouge/rouge.ts";
 import { cleaningSignature, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
 import { findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
 import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { VERSION } from "../../version.ts";
-import type { MetricOptions, MetricScores, Metrics } from "./metrics/metric.ts";
+import type { MetricOptions, MetricScores, Metrics, ValueScore } from "./metrics/metric.ts";
 
 export interface ScoreOptions extends Partial<RougeSettings>, MetricOptions, Pick<Observer, "onWarning"> {
   /**
@@ -30,10 +29,16 @@ export interface ScoreOptions extends Partial<RougeSettings>, MetricOptions, Pic
   predictors?: Record<string, Predictor>;
 }
 
+/** By the name of their metric. Only those that were asked for are present. */
+export interface Scores extends Record<"bleu" | "chrf" | "support" | "coverage", ValueScore> {
+  [variant: `rouge${string}`]: Score;
+  bertscore: Score;
+  [name: string]: Partial<Score & ValueScore>;
+}
+
 /** What scoring adds to a record. */
 export interface Figures {
-  /** ROUGE and BERTScore have `precision`, `recall` and `f1`. Every other metric has `value` in their place. */
-  scores: Record<string, Score & { value?: number; counts?: number[] }>;
+  scores: Scores;
   features?: Features;
   nouveau?: { N1: number; N2: number };
   predictions?: Record<string, number>;
@@ -62,21 +67,20 @@ export interface Scorer {
 }
 
 /** `others` are the metrics besides ROUGE. They are handed in, so that plain ROUGE starts without importing them. */
-export function scorerOf(options: ScoreOptions & Splitting, others: Metrics): Scorer {
+export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
   const [settings, warn] = [rougeSettings(options), warnerOf(options)];
-  const { splitter } = options;
   const asked = options.metrics ?? (others.size > 0 ? [] : PROFILES[settings.profile].defaultMetrics);
   const metrics = [...new Set([...asked, ...others.keys()])];
   const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
-  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn, splitter)] as const);
+  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn)] as const);
   const usesFeatures = options.features || options.nouveau;
   const usesRouge = variants.length > 0 || usesFeatures || predictors.length > 0;
   if (!usesRouge && others.size === 0)
     throw new UsageError("There is nothing to score. Name a metric, such as rouge2.");
 
-  const rouge = createRouge(variants, { ...settings, splitter });
-  const featurize = usesFeatures ? createFeaturizer({ ...settings, splitter }) : undefined;
+  const rouge = createRouge(variants, settings);
+  const featurize = usesFeatures ? createFeaturizer(settings) : undefined;
   const seesSentences = options.features || variants.some((name) => measureNamed(name, settings.profile).seesSentences);
   const wordingMetrics = [...others].filter(([, each]) => each.comparesWording).map(([name]) => name);
   warnOfRougeSettings(settings, wordingMetrics, warn);
@@ -90,9 +94,10 @@ export function scorerOf(options: ScoreOptions & Splitting, others: Metrics): Sc
     const references = variants.length > 0 || options.nouveau ? referencesOf(record) : findReferences(record);
     for (const watch of watches) watch([summaryOf(record), ...(references ?? [])], label);
 
-    const result: Figures = { scores: references && variants.length > 0 ? rouge(summaryOf(record), references) : {} };
+    const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), references) : {};
+    const result: Figures = { scores: rougeScores as Scores };
     const scores = others.size > 0 ? (measured.scores ?? measureOthers(record, label)) : undefined;
-    if (scores) result.scores = inOrder(metrics, { ...result.scores, ...scores });
+    if (scores) result.scores = inOrder(metrics, { ...rougeScores, ...scores });
     const priorReferences = options.nouveau ? priorReferencesOf(record) : record.priorReferences;
     const features = featurize?.(summaryOf(record), references, priorReferences);
     if (features && options.features) result.features = { ...features, ...measured.features };
@@ -145,12 +150,12 @@ function warnOfRougeSettings(settings: RougeSettings, metrics: string[], warn: W
     warn(`${option(setting)} applies to ROUGE only, and not to ${metrics.join(" or ")}.`);
 }
 
-function inOrder(names: string[], scores: MetricScores): Figures["scores"] {
-  return Object.fromEntries(names.map((name) => [name, scores[name]])) as Figures["scores"];
+function inOrder(names: string[], scores: MetricScores): Scores {
+  return Object.fromEntries(names.map((name) => [name, scores[name]])) as Scores;
 }
 
 /** The numbers of some scores by their paths in a record, such as "scores.bleu.value". */
-export function scoresByPath(scores: MetricScores = {}): Features {
+export function scoresByPath(scores: Scores | MetricScores = {}): Features {
   const entries = Object.entries(scores).flatMap(([name, score]) =>
     Object.entries(score ?? {}).map(([part, value]) => [`scores.${name}.${part}`, value]),
   );

@@ -5,6 +5,7 @@ import { SumscopeError } from "../../errors.ts";
 import type { Row } from "../../records/formats/format.ts";
 import { openRows } from "../../records/formats/formats.ts";
 import { inUnit } from "../../records/offsets.ts";
+import { withOneProbe } from "../../records/one-probe.ts";
 import { isObject } from "../../records/record.ts";
 import type { RunFacts } from "../../report/data.ts";
 import { modelsIn, originOf } from "../../report/origin.ts";
@@ -82,7 +83,7 @@ async function* rowsOf(path: string): AsyncGenerator<Row> {
 
 async function* resultsOf(path: string, kind: Kind): AsyncGenerator<{ where: string; value: unknown }> {
   for await (const { where, value } of rowsOf(path)) {
-    if (kindsOf(value).includes(kind)) yield { where, value: inUnit(value as object) };
+    if (kindsOf(value).includes(kind)) yield { where, value: inUnit(withOneProbe(value as object)) };
   }
 }
 

@@ -6,10 +6,9 @@ import type { OffsetOptions } from "../../records/offsets.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../../records/read.ts";
 import type { RunDescription, Shard } from "../../runs/manifest.ts";
 import type { Outcome } from "../../runs/outcome.ts";
-import { type Dispatcher, type RunTerms, runRecords } from "../../runs/run-records.ts";
+import { type Dispatcher, runRecords } from "../../runs/run-records.ts";
 import { VERSION } from "../../version.ts";
 import { concludeRun } from "./conclude.ts";
-import { withFormerResults } from "./former-results.ts";
 import { withOffsets } from "./offsets.ts";
 import { weightsOf } from "./signature.ts";
 import type { BatchTask } from "./task.ts";
@@ -33,7 +32,7 @@ export async function* runBatch<Result extends object>(
   given: BatchTask<Result>,
   options: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
-  const task = withOffsets(withFormerResults(given), options);
+  const task = withOffsets(given, options);
   const { out, limit, queue, onProgress } = options;
   if (limit !== undefined && !(Number.isInteger(limit) && limit > 0)) {
     throw new UsageError("The limit must be a whole number, 1 or more.");
@@ -46,13 +45,13 @@ export async function* runBatch<Result extends object>(
   const total = onProgress && !task.quick ? await countRecords(input, reading) : undefined;
   const onRead = task.quick ? (share: number): void => onProgress?.(WHOLE_INPUT, share) : undefined;
 
-  async function dispatch(description: RunDescription, { rules }: RunTerms): Promise<Dispatcher<Result> | undefined> {
+  async function dispatch(description: RunDescription): Promise<Dispatcher<Result> | undefined> {
     if (queue === undefined || !task.recipe) return undefined;
     const { openDispatcher } = await import("../../runs/queue-dispatcher.ts");
     return openDispatcher({
       ...options,
       queue,
-      recipe: { ...task.recipe, rules },
+      recipe: task.recipe,
       workDigest: workDigestOf(description),
     });
   }

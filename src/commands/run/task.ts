@@ -7,7 +7,6 @@ import { type Observer, warn } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { Recipe } from "../../runs/queue-connection.ts";
 import type { RecordJob, RecordTask, RunTerms } from "../../runs/run-records.ts";
-import { type Splitter, splitAtCommonMarks, splitSentences } from "../../text/sentences.ts";
 
 /** Is called at the first usable record, so that a wrong input is reported before a model loads. */
 export type Load = () => Promise<Summarizer>;
@@ -25,16 +24,6 @@ export interface BatchTask<Result extends object> extends RecordTask<Result> {
   textField?: string;
   /** How a worker sets up the same task. */
   recipe?: Recipe;
-}
-
-/** The model with the generation settings that a run began with. */
-export function underRules(model: Summarizer, terms: RunTerms | undefined): Summarizer {
-  return terms?.rules === 1 && model.formerGeneration ? { ...model, generation: model.formerGeneration } : model;
-}
-
-/** How a run divides texts into sentences. Under rules 1, most other scripts' marks ended none. */
-export function splitterUnder(rules: number | undefined): Splitter {
-  return rules === 1 ? splitAtCommonMarks : splitSentences;
 }
 
 /** The same observer, naming a record in all that it is told. */

@@ -3,7 +3,6 @@ import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import { findReferences, unreadTexts } from "../../records/fields.ts";
 import { type InputRecord, summaryWasNull } from "../../records/record.ts";
-import { RULES } from "../../runs/manifest.ts";
 import type { RunTerms } from "../../runs/run-records.ts";
 
 interface SummaryChoice extends Observer {
@@ -23,12 +22,10 @@ export function summaryRule(options: SummaryChoice): (record: InputRecord, terms
   const orGenerate = `or add ${option("generate")} to check the model's own.`;
   const seen = { given: false, written: false };
 
-  return (record, { rules = RULES, gated } = {}) => {
+  return (record, { gated } = {}) => {
     if (generate) return;
     if (summaryWasNull(record)) {
-      const message = `The summary is null, so there is nothing to check. Give one, ${orGenerate}`;
-      if (rules > 1) throw new SumscopeError(message);
-      if (gated) throw new UsageError(message);
+      throw new SumscopeError(`The summary is null, so there is nothing to check. Give one, ${orGenerate}`);
     }
     const writes = writesSummary(record, options);
     const advice = writes ? adviceOn(record) : undefined;

@@ -7,10 +7,9 @@ import { referencesOf, summaryOf } from "../../records/fields.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
-import type { Splitter } from "../../text/sentences.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
-import { type BatchTask, type Load, recipeOf, splitterUnder } from "../run/task.ts";
+import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
 import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & {
@@ -35,10 +34,7 @@ export function scoreTask(
   const waits = needsSource || [...others.values()].some((metric) => metric.load);
   // Whoever scores by the source may well have no references.
   const asked = options.metrics ?? (needsSource ? [] : undefined);
-  // A run's rules are known only once it starts.
-  let rules: number | undefined;
-  const splitter: Splitter = (text) => splitterUnder(rules)(text);
-  const scorer = scorerOf({ ...options, metrics: asked, splitter }, others);
+  const scorer = scorerOf({ ...options, metrics: asked }, others);
   const { metrics, signature } = scorer;
   const hasRouge = metrics.length > others.size;
   const needsSummary = hasRouge || features || nouveau || Object.keys(predictors).length > 0;
@@ -64,13 +60,14 @@ export function scoreTask(
       for (const metric of others.values()) metric.check(record, options);
     },
     corpus: signed,
-    async start(terms, wholeInput) {
-      rules = terms?.rules;
+    async start(_, wholeInput) {
       // Each is imported only when needed, so that plain scoring starts quickly.
       if (withCorpus) corpus = (await import("./corpus.ts")).corpusOf(options, others);
       const job = waits
         ? await (await import("./with-models.ts")).startWithModels(scorer, description, {
-            ...{ options: { ...options, splitter }, others, wholeInput },
+            options,
+            others,
+            wholeInput,
             source: needsSource ? { model: await load?.() } : undefined,
           })
         : { description, work: scorer.score };
@@ -101,7 +98,7 @@ export function figuresIn(
   const only = <Value>(names: string[], all: Record<string, Value> = {}): Record<string, Value> =>
     Object.fromEntries(names.map((name) => [name, all[name]]));
   return {
-    scores: only(metrics, record.scores),
+    scores: only(metrics, record.scores) as Figures["scores"],
     features: features ? record.features : undefined,
     nouveau: nouveau ? record.nouveau : undefined,
     predictions: only(Object.keys(predictors), record.predictions),

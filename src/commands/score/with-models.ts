@@ -6,7 +6,6 @@ import { cleanRecord } from "../../quality/cleaning.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { differenceBetween, type RunDescription } from "../../runs/manifest.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { type Findings, type LoadedMetrics, loadMetrics } from "../measure/metrics/load.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
@@ -17,7 +16,7 @@ import type { WholeInput } from "../run/task.ts";
 const FINDINGS = "sumscope:firstPass";
 
 interface Setup {
-  options: ScoreOptions & Observer & Splitting & { lm?: string };
+  options: ScoreOptions & Observer & { lm?: string };
   others: Metrics;
   /** A worker has none. */
   wholeInput?: WholeInput;

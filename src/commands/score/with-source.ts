@@ -7,7 +7,6 @@ import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
-import type { Splitting } from "../../text/sentences.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
 import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { Measured, ScoreOptions } from "../measure/scorer.ts";
@@ -17,7 +16,7 @@ import { labelled } from "../run/task.ts";
 export async function sourceFeatures(
   description: RunDescription,
   model: Summarizer | undefined,
-  options: ScoreOptions & Observer & Splitting & { lm?: string },
+  options: ScoreOptions & Observer & { lm?: string },
 ): Promise<{ description: RunDescription; measure(record: InputRecord, label: string): Promise<Measured> }> {
   const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
   const notes: string[] = [];

@@ -5,7 +5,7 @@ import type { RiskCoefficients } from "../../grounding/risk.ts";
 import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { startTask } from "../../observer.ts";
-import { RULES, type RunDescription } from "../../runs/manifest.ts";
+import type { RunDescription } from "../../runs/manifest.ts";
 import { describeCovering } from "../cover/cover.ts";
 import { type Explainer, prepareExplainer } from "../explain/explain.ts";
 import { type ExplainOptions, resolveSettings } from "../explain/options.ts";
@@ -52,7 +52,7 @@ export function modelsOnDemand(options: WorkbenchOptions, learn: (description: R
   const scorer = once(async (): Promise<Scorer> => {
     startTask(options, `loading ${names.summarizer}`);
     const summarizer = await loadSummarizer(names.summarizer, options);
-    return { summarizer, ...resolveSettings(summarizer, options, RULES) };
+    return { summarizer, ...resolveSettings(summarizer, options) };
   });
 
   const explainer = once(async () => {

@@ -1,13 +1,13 @@
 import { type InputRecord, sourceOf } from "../../records/record.ts";
-import { type BatchTask, type Load, labelled, recipeOf, underRules } from "../run/task.ts";
+import { type BatchTask, type Load, labelled, recipeOf } from "../run/task.ts";
 import { describeSummarizing, type Summarized, type SummarizeOptions, summarize } from "./summarize.ts";
 
 export function createTask(load: Load, options: SummarizeOptions): BatchTask<InputRecord & Summarized> {
   return {
     check: sourceOf,
     recipe: recipeOf("summarize", options),
-    async start(terms) {
-      const model = underRules(await load(), terms);
+    async start() {
+      const model = await load();
       return {
         description: describeSummarizing(model, options),
         work: async (record, label) => ({

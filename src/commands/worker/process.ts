@@ -6,7 +6,6 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
 import type { RecordJob } from "../../runs/run-records.ts";
 import { workDigestOf } from "../run/batch.ts";
-import { withFormerResults } from "../run/former-results.ts";
 import { withOffsets } from "../run/offsets.ts";
 import { COMMANDS } from "../table.ts";
 
@@ -42,8 +41,8 @@ async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<obj
     model = await loadSummarizer(options.model, options);
     return model;
   }
-  const task = withOffsets(withFormerResults(command.createTask(load, options)), options);
-  const job = await task.start({ rules: recipe.rules });
+  const task = withOffsets(command.createTask(load, options), options);
+  const job = await task.start();
   if (workDigestOf(job.description) !== workDigest) {
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }

@@ -27,8 +27,6 @@ export interface GenerationSettings extends Required<GenerationOptions> {
 export interface CheckpointDefaults {
   prompt: string;
   generation: GenerationSettings;
-  /** As they were read for run folders under rules 1, where a task overrode the generation config. */
-  formerGeneration: GenerationSettings;
   decoderStart?: number;
   /** Keys in the checkpoint that would change Transformers' output, and are not followed here. */
   ignored: string[];
@@ -81,17 +79,13 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
     ({ prefix }) => typeof prefix === "string" && prefix && prompt?.startsWith(prefix),
   );
   const task = prompted ?? tasks.summarization ?? {};
-  const read = (...layers: Layer[]): z.infer<typeof Keys> =>
-    checked(
-      Keys,
-      generationConfig?.num_beams ? merged([generationConfig]) : merged(layers),
-      `The generation settings of ${name}`,
-    );
 
   // Beside a generation config, Transformers reads no settings from config.json. Its special tokens still fill gaps.
   const inConfig = generationConfig ? TOKEN_KEYS : [...FOLLOWED, ...KNOWN_UNFOLLOWED];
   const fromConfig = Object.fromEntries(inConfig.map((key) => [key, config[key]]));
-  const keys = read(fromConfig, withoutLengthsOf(generationConfig ?? {}, task), generationConfig ?? {});
+  const own = generationConfig ?? {};
+  const layers = own.num_beams ? [own] : [fromConfig, withoutLengthsOf(own, task), own];
+  const keys = checked(Keys, merged(layers), `The generation settings of ${name}`);
 
   // A decoder-only model's `min_length` and `max_length` count its input, so they are idle only beside the newer keys.
   const followed = FOLLOWED.filter(
@@ -101,7 +95,6 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
     prompt: prompt ?? `${typeof task.prefix === "string" ? task.prefix : ""}{source}`,
     decoderStart: keys.decoder_start_token_id,
     generation: settingsOf(keys, network),
-    formerGeneration: settingsOf(read(config, generationConfig ?? {}, task), network),
     ignored: unfollowedKeys(keys, followed),
   };
 }

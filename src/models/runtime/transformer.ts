@@ -24,7 +24,7 @@ export async function transformerSummarizer(
   const { name, revision, tokenizer } = checkpoint;
   const { sizes } = network;
   const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
-  const { generation, formerGeneration, ignored } = defaults;
+  const { generation, ignored } = defaults;
   if (ignored.length > 0) warn(settings, `${name} sets ${ignored.join(", ")}, which generation here does not follow.`);
   const {
     start: ownStart,
@@ -66,7 +66,6 @@ export async function transformerSummarizer(
       tokenizer,
       languages,
       generation,
-      formerGeneration,
       companions,
       parts: { checkpoint, network, engine: pool.engine, start },
       startingWith,

@@ -4,7 +4,6 @@ import { option, SumscopeError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { numberAt, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
-import type { Splitter } from "../../text/sentences.ts";
 import { cleanRecord } from "../cleaning.ts";
 import {
   CONTENT_FEATURES,
@@ -22,10 +21,10 @@ export const readsSource = ({ formatVersion }: Predictor): boolean => formatVers
 /** `measured` has the features that the record's texts and fields do not give. `label` names the record in warnings. */
 export type Predict = (record: InputRecord, label: string, measured: Features) => number;
 
-export function applyPredictor(name: string, predictor: Predictor, warn: Warn, splitter?: Splitter): Predict {
+export function applyPredictor(name: string, predictor: Predictor, warn: Warn): Predict {
   const { settings, intercept, weights } = predictor;
   const names = Object.keys(weights);
-  const featurize = createFeaturizer({ ...settings, splitter });
+  const featurize = createFeaturizer(settings);
   const watchRanges = watchForExtrapolation(name, predictor, warn);
   let watchLetters = settings.profile !== "unicode" && names.some((each) => TEXT_FEATURES.includes(each));
   return (record, label, measured) => {

@@ -1,5 +1,5 @@
 import { option, SumscopeError } from "../../errors.ts";
-import { type Splitter, type Splitting, splitSentences } from "../../text/sentences.ts";
+import { splitSentences } from "../../text/sentences.ts";
 import { isStopWord } from "../../text/word-lists.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
 import type { RougeText } from "./measures.ts";
@@ -16,8 +16,8 @@ const MOST_TERMS = 500_000;
 /** Prepares texts for the measures. Only texts from the same call can be compared. */
 export type Reader = (texts: readonly string[]) => RougeText[];
 
-export function createReader(settings: RougeSettings & Splitting): Reader {
-  const { stem, exceptions, removeStopwords, maxWords, maxBytes, splitter = splitSentences } = settings;
+export function createReader(settings: RougeSettings): Reader {
+  const { stem, exceptions, removeStopwords, maxWords, maxBytes } = settings;
   const profile = PROFILES[settings.profile];
 
   function normalize(word: string): string | undefined {
@@ -29,7 +29,7 @@ export function createReader(settings: RougeSettings & Splitting): Reader {
   let tokenize = profile.createTokenizer(vocabulary);
 
   function read(raw: string): RougeText {
-    const text = settings.sentences === "auto" ? onePerLine(raw, splitter) : raw;
+    const text = settings.sentences === "auto" ? onePerLine(raw) : raw;
     const tokens = tokenize(maxWords ? firstWords(text, maxWords) : maxBytes ? firstBytes(text, maxBytes) : text);
     if (tokens.terms.length > MOST_WORDS) {
       throw new SumscopeError(
@@ -49,8 +49,8 @@ export function createReader(settings: RougeSettings & Splitting): Reader {
   };
 }
 
-function onePerLine(text: string, splitter: Splitter): string {
-  return splitter(text)
+function onePerLine(text: string): string {
+  return splitSentences(text)
     .map(({ start, end }) => text.slice(start, end).replace(/\r?\n/g, " "))
     .join("\n");
 }

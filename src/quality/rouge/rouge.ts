@@ -1,4 +1,3 @@
-import type { Splitting } from "../../text/sentences.ts";
 import type { Measure, RougeText, Tally } from "./measures.ts";
 import { measureNamed } from "./metrics.ts";
 import { PROFILES, type Score } from "./profiles.ts";
@@ -8,7 +7,7 @@ import type { RougeSettings } from "./settings.ts";
 /** Scores a summary against one or more references, by metric name. */
 export type Rouge = (summary: string, references: readonly string[]) => Record<string, Score>;
 
-export function createRouge(metrics: readonly string[], settings: RougeSettings & Splitting): Rouge {
+export function createRouge(metrics: readonly string[], settings: RougeSettings): Rouge {
   const measures = metrics.map((name) => measureNamed(name, settings.profile));
   const profile = PROFILES[settings.profile];
   const read = createReader(settings);

@@ -25,8 +25,13 @@ export interface MetricOptions extends ModelMetricOptions {
   customMetrics?: Record<string, (record: InputRecord) => number | null | Promise<number | null>>;
 }
 
+export interface ValueScore {
+  value: number;
+  counts?: number[];
+}
+
 /** Higher is better. */
-export type MetricScore = Score | { value: number; counts?: number[] };
+export type MetricScore = Score | ValueScore;
 
 /** By name. A metric has no entry for a record whose value is missing. */
 export type MetricScores = Record<string, MetricScore | undefined>;

@@ -1,7 +1,7 @@
-import type { AnyAlignMethod } from "../../../align/alignment.ts";
+import type { AlignMethod } from "../../../align/alignment.ts";
 
 /** The first two that a run has are shown side by side. */
-export const ALIGN_METHODS: Record<AnyAlignMethod, { title: string; help: string }> = {
+export const ALIGN_METHODS: Record<AlignMethod, { title: string; help: string }> = {
   uam: { title: "UAM", help: "Which source word the alignment module accounts for at each step." },
   attention: { title: "Attention", help: "Where the decoder looked while it chose each word." },
   "shifted-attention": {

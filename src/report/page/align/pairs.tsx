@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { AnyAlignMethod, AnyAlignment, Matrix } from "../../../align/alignment.ts";
+import type { AlignMethod, Alignment, Matrix } from "../../../align/alignment.ts";
 import type { PairOutline } from "../../data.ts";
 import { choiceAt, indexAt, link, textAt } from "../address.ts";
 import { clipped, counted, shortId } from "../format.ts";
@@ -15,7 +15,7 @@ import { ALIGN_METHODS } from "./methods.ts";
 
 /** The page's parts before `firstPart` are explanations. */
 export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: number }): VNode | null {
-  const unpacked = usePart<AnyAlignment>(firstPart + (indexAt("doc", pairs.length) ?? 0));
+  const unpacked = usePart<Alignment>(firstPart + (indexAt("doc", pairs.length) ?? 0));
   const query = textAt("search");
   const rows = useMemo(() => {
     const matches = searchFor(query);
@@ -71,7 +71,7 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
   );
 }
 
-function Links({ alignment }: { alignment: AnyAlignment }): VNode {
+function Links({ alignment }: { alignment: Alignment }): VNode {
   const { sourceWords, summaryWords, links, method, unreadWords = 0 } = alignment;
   const read = sourceWords.length - unreadWords;
   const numbered = (text: string, numbers: number[]): VNode => (
@@ -125,8 +125,8 @@ function Links({ alignment }: { alignment: AnyAlignment }): VNode {
   );
 }
 
-function HeatMaps({ alignment: { matrices = {} } }: { alignment: AnyAlignment }): VNode {
-  const methods = (Object.keys(ALIGN_METHODS) as AnyAlignMethod[]).filter((method) => method in matrices);
+function HeatMaps({ alignment: { matrices = {} } }: { alignment: Alignment }): VNode {
+  const methods = (Object.keys(ALIGN_METHODS) as AlignMethod[]).filter((method) => method in matrices);
   if (methods.length === 0) {
     return (
       <p class="notice">

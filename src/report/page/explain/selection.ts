@@ -1,5 +1,4 @@
 // What is chosen in a document: a word and one of its tokens, a sentence, or a part that the run was asked about.
-import { probesOf } from "../../../explain/modes.ts";
 import { topIndices } from "../../../scoring/distribution.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
@@ -64,7 +63,7 @@ const marksSource = ({ shadings, sentenceP }: DecisionDetails): boolean =>
 
 /** The sentence that by itself makes a token likeliest, unless even that one gives it next to nothing. */
 export function bestSentence(decision: Partial<DecisionDetails>): number | undefined {
-  const probes = probesOf(decision) ?? [];
+  const probes = decision.sentenceP ?? [];
   const [best] = topIndices(probes, 1);
   return probes[best] >= LEAST_PROBE ? best : undefined;
 }

@@ -1,7 +1,6 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { probesOf } from "../../../explain/modes.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails } from "../../documents.ts";
 import { choiceAt } from "../address.ts";
@@ -39,7 +38,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const shown = methods.filter((name) => name === method || method === SIDE_BY_SIDE);
   const columns = shown.map((name) => shadedLines(lines, shadings[name], unit));
   const decision: Partial<DecisionDetails> = details.decisions[selection?.decision ?? -1] ?? {};
-  const [probes, { fusion }] = [probesOf(decision), decision];
+  const { sentenceP: probes, fusion } = decision;
   const { citations = [] } = details;
   const citation =
     citations[selection?.citation ?? (decision.start === undefined ? -1 : spanAt(citations, decision.start))];

@@ -1,5 +1,6 @@
 // What a saved line must hold for the views to draw it. A stored result that they could not draw would stay broken.
 import * as z from "zod/mini";
+import { withOneProbe } from "../../../../records/one-probe.ts";
 import { isObject } from "../../../../records/record.ts";
 import type { ResultTable } from "./tables.ts";
 
@@ -84,5 +85,5 @@ export function checkSaved(line: unknown): Saved {
     if (workbench?.edits?.some(({ sentence }) => sentence >= sentences.length))
       throw new Error("an edit has no sentence");
   }
-  return { table: isExplanation ? "explanations" : "checks", result, workbench };
+  return { table: isExplanation ? "explanations" : "checks", result: withOneProbe(result), workbench };
 }

@@ -1,5 +1,6 @@
 // The workbench's one store. A change shows at once, is saved at once, and then reaches the other tabs.
 import { messageOf } from "../../../../errors.ts";
+import { withOneProbe } from "../../../../records/one-probe.ts";
 import { type Change, openDatabase } from "./database.ts";
 import type { ResultTable, Tables } from "./tables.ts";
 
@@ -52,9 +53,12 @@ export async function openStore(redraw: () => void): Promise<Store> {
   }
 
   addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
-  await database.readAll().then(show, (error: unknown) => {
-    unread = reasonFor(error);
-  });
+  await database.readAll().then(
+    (changes) => show(changes.map(upgraded)),
+    (error: unknown) => {
+      unread = reasonFor(error);
+    },
+  );
 
   return {
     get: (table, id) => tables[table].get(id),
@@ -69,6 +73,11 @@ export async function openStore(redraw: () => void): Promise<Store> {
       for (const { table, id } of unsaved.values()) save([{ table, id, value: tables[table].get(id) } as Change]);
     },
   };
+}
+
+function upgraded(change: Change): Change {
+  if (change.table !== "explanations" || !change.value) return change;
+  return { ...change, value: { ...change.value, result: withOneProbe(change.value.result) } };
 }
 
 function reasonFor(error: unknown): string {
