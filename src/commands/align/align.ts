@@ -7,18 +7,16 @@ import { type Aligner, type AlignOptions, alignRecord } from "./aligner.ts";
 import { type ContextualOptions, encoderAligner } from "./by-encoder.ts";
 import { summarizerAligner } from "./by-summarizer.ts";
 
-type Aligned<Fields> = Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string };
-
 /** Links each word of the record's `summary` to its source: failing that of its `reference`, or of a generated one. */
 export async function align<Fields extends { source: Texts }>(
   model: Encoder | Summarizer,
   record: Fields,
   options: ContextualOptions | AlignOptions = {},
-): Promise<Aligned<Fields>> {
+): Promise<Omit<Fields, keyof Alignment> & Joined<Fields> & Alignment & { summary?: string }> {
   const aligner = await alignerOf(model, options);
   try {
     const result: object = await inOffsets(record, options, (given) => alignRecord(aligner, given, options));
-    return result as Aligned<Fields>;
+    return result as Fields & Joined<Fields> & Alignment;
   } finally {
     await aligner.dispose?.();
   }
