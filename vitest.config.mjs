@@ -8,8 +8,6 @@ const offline = {
   exclude: ["test/models", "test/package"],
   testTimeout: 120_000,
   hookTimeout: 120_000,
-  // By default one core is left idle, which on a machine of two is half.
-  maxWorkers: availableParallelism(),
   unstubEnvs: true,
   globalSetup: "test/support/skip-notice.ts",
   // No test reaches the Hub by accident, or writes to the user's own cache.
@@ -21,4 +19,10 @@ const models = { name: "models", include: ["test/models/*.test.ts"], testTimeout
 
 const packaged = { name: "package", include: ["test/package/*.test.ts"], testTimeout: 600_000 };
 
-export default defineConfig({ test: { projects: [{ test: offline }, { test: models }, { test: packaged }] } });
+export default defineConfig({
+  test: {
+    // By default one core is left idle, which on a machine of two is half.
+    maxWorkers: availableParallelism(),
+    projects: [{ test: offline }, { test: models }, { test: packaged }],
+  },
+});
