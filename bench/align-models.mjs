@@ -1,4 +1,5 @@
-// The models behind docs/uam.md. Each is trained once into bench/.cache, and an interrupted training resumes.
+// The models whose figures docs/measurements.md gives under UAM.
+// Each is trained once into bench/.cache, and an interrupted training resumes.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { trainAligner } from "../dist/commands/align/train.js";

@@ -23,7 +23,7 @@ for (const name of positionals.length > 0 ? positionals : parts) {
   const { about, needsData, run } = await import(`./parts/${name}.mjs`);
   console.log(`\n## ${name}: ${about}\n`);
   if (needsData && !values.data) {
-    console.log("Not run: it needs --data FOLDER (see docs/benchmarks.md).");
+    console.log("Not run: it needs --data FOLDER (see docs/measurements.md).");
     if (positionals.length > 0) process.exitCode = 2;
   } else await run(values);
 }

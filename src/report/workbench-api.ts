@@ -1,4 +1,4 @@
-// What the workbench's page and its server say to each other. docs/workbench.md describes it.
+// What the workbench's page and its server say to each other. docs/report.md describes it.
 import type { Coverage } from "../coverage/coverage.ts";
 import type { Citation } from "../explain/citation/citations.ts";
 import type { Attributed, Explanation } from "../explain/explanation.ts";

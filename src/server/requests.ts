@@ -38,7 +38,7 @@ export function parseRequest(task: TaskName, body: string): object {
     if (MODEL_FIELDS.includes(field)) {
       refuse(`A request cannot choose "${field}": the workbench loads only the models named when it started.`);
     }
-    refuse(`${task} takes no field "${field}". See docs/workbench.md for its fields.`);
+    refuse(`${task} takes no field "${field}". See docs/report.md for its fields.`);
   }
   if (issue.path.length === 0) refuse('The body must be a JSON object, such as {"source": "..."}.');
   return refuse(`The field "${issue.path.join(".")}" is wrong. ${issue.message}.`);

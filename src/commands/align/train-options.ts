@@ -46,7 +46,7 @@ export interface TrainAlignerOptions extends Observer, Languages {
   threads?: number;
 }
 
-/** The paper's values are recalled rather than confirmed: see docs/uam.md. */
+/** The paper's values are recalled rather than confirmed: see docs/align.md. */
 export const SIZES = {
   small: { width: 128, layers: 1, vocabulary: 2000, dropout: 0.1, batchSize: 32, learningRate: 0.002, epochs: 10 },
   paper: { width: 400, layers: 2, vocabulary: 5131, dropout: 0.3, batchSize: 256, learningRate: 0.001, epochs: 15 },

@@ -1,4 +1,4 @@
-// Results as JSON Lines: what `--json` prints, with the signature and a field "workbench". docs/workbench.md has the format.
+// Results as JSON Lines: what `--json` prints, with the signature and a field "workbench". docs/report.md has the format.
 import { messageOf } from "../../../../errors.ts";
 import type { Change } from "./database.ts";
 import { withTypingApplied } from "./revisions.ts";
