@@ -1,4 +1,6 @@
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
@@ -18,10 +20,16 @@ import { loadWeights, type Weights, weightsOf } from "./weights.ts";
 
 const Config = z.looseObject({ model_type: z.string("it must name the architecture") });
 
+/** An adapter's own configuration is in its revision, apart from the path of its base, which may move. */
+const CONFIG_FILES =
+  /^((generation_|tokenizer_)?config|tokenizer|vocab|added_tokens|special_tokens_map)\.json$|^(vocab|merges)\.txt$|\.(model|jinja)$/;
+
 export interface Checkpoint {
   name: string;
   /** The commit on the Hub, or a fingerprint of a folder's weights. An adapter's goes on to name its base's. */
   revision: string;
+  /** Of the configuration and tokenizer in its folders. On the Hub, the commit covers them. */
+  configDigest?: string;
   config: z.infer<typeof Config>;
   generationConfig: Record<string, unknown> | undefined;
   tokenizer: Tokenizer;
@@ -59,7 +67,12 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   if (checks.outlineOnly && repository.commit) return { ...outline, revision: repository.commit };
   const weights = await loadWeights(repository, observer);
   await repository.keep?.();
-  return { ...outline, weights, revision: repository.commit ?? fingerprintOf(weights) };
+  return {
+    ...outline,
+    weights,
+    revision: repository.commit ?? fingerprintOf(weights),
+    configDigest: configDigestOf([repository]),
+  };
 }
 
 async function loadAdapted(
@@ -92,6 +105,7 @@ async function loadAdapted(
   const on = (baseRevision: string): Checkpoint => ({
     ...outline,
     revision: `${repository.commit ?? `lora-${adapter.digest.slice(0, 16)}`}+${baseRevision}`,
+    configDigest: configDigestOf([repository, base]),
     adapted: { ...described, location },
   });
   const onHub = base.commit && `${base.name}@${base.commit}`;
@@ -138,6 +152,17 @@ async function outlineOf(
 
 function fingerprintOf(weights: Weights): string {
   return `weights-${weights.fingerprint().slice(0, 16)}`;
+}
+
+function configDigestOf(repositories: Repository[]): string | undefined {
+  const folders = repositories.filter(({ commit }) => !commit).map(({ name }) => name);
+  if (folders.length === 0) return undefined;
+  const digest = createHash("sha256");
+  for (const folder of folders) {
+    const files = readdirSync(folder).filter((file) => CONFIG_FILES.test(file));
+    for (const file of files.sort()) digest.update(`\0${file}\0`).update(readFileSync(join(folder, file)));
+  }
+  return digest.digest("hex").slice(0, 8);
 }
 
 function refuseQuantized(name: string, { quantization_config: settings }: Checkpoint["config"]): void {

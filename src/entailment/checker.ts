@@ -15,7 +15,7 @@ export const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilin
 
 export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens" | "sourceLanguage" | "summaryLanguage">;
 
-export interface Checker extends Pick<Model, "name" | "revision" | "precision"> {
+export interface Checker extends Pick<Model, "name" | "revision" | "configDigest" | "precision"> {
   /** Frees the model. */
   dispose(): Promise<void>;
   /** @internal */
@@ -73,13 +73,14 @@ export async function loadChecker(name = DEFAULT_CHECKER, options: CheckerOption
 }
 
 export function checkerOf(encoder: TextEncoder): Checker {
-  const { name, revision, precision, dispose } = encoder;
+  const { name, revision, configDigest, precision, dispose } = encoder;
   const roles = rolesOf(encoder);
   // Two thirds of the way up, a state holds most about a token's meaning. At the top, it holds the verdict on it.
   const layers = [Math.ceil((2 * encoder.layers) / 3), encoder.layers];
   return {
     name,
     revision,
+    configDigest,
     precision,
     dispose,
     encoder,

@@ -13,6 +13,8 @@ export interface Model {
   readonly name: string;
   /** The commit on the Hub, or a fingerprint of a folder's weights. */
   readonly revision: string;
+  /** Of a folder's configuration and tokenizer. On the Hub, the commit covers them. */
+  readonly configDigest?: string;
   /** Of the products with its weights. */
   readonly precision?: Precision;
   /** @internal */

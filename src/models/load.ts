@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { openRepository } from "../checkpoint/repository.ts";
@@ -138,5 +139,8 @@ async function loadWithHead(
   };
   const model = await summarizerOf(pool, tuned ? name : baseName, tuned ?? base, settings);
   const revision = `${base.revision}+head-${weights.fingerprint().slice(0, 16)}`;
-  return { ...withHead(model, weights, pool.engine, tuned !== undefined), name, revision };
+  // The base's path is left out, since a run may go on after its model has moved.
+  const config = JSON.stringify([base.configDigest, { ...head, base: { ...head.base, name: "" } }]);
+  const configDigest = hash("sha256", config).slice(0, 8);
+  return { ...withHead(model, weights, pool.engine, tuned !== undefined), name, revision, configDigest };
 }

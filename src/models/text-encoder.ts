@@ -9,11 +9,12 @@ export interface TextEncoder extends CanClassify {
 
 export function textEncoder(runner: EncoderOnlyRunner, maxTokens: number): TextEncoder {
   const { checkpoint, network, pool } = runner;
-  const { name, revision, tokenizer } = checkpoint;
+  const { name, revision, configDigest, tokenizer } = checkpoint;
   const { first, between, last, pairType } = network.tokens;
   return {
     name,
     revision,
+    configDigest,
     precision: pool.engine.precision,
     tokenizer,
     maxTokens,

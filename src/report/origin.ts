@@ -34,10 +34,10 @@ export function signatureParts(signature: string): Map<string, string> {
 }
 
 /** A folder's name may hold an "@", and so does an adapter's revision, which names its base. */
-export function modelOfPart(part: string): { name: string; revision?: string; precision?: string } {
-  const [, name = part, revision, precision] =
-    /^(.*?)@((?:weights-|lora-|[0-9a-f]{40}).*?|[^@]*?)(?:\+(int8))?$/s.exec(part) ?? [];
-  return { name, revision, precision };
+export function modelOfPart(part: string): { name: string; revision?: string; config?: string; precision?: string } {
+  const [, name = part, revision, config, precision] =
+    /^(.*?)@((?:weights-|lora-|[0-9a-f]{40}).*?|[^@]*?)(?:\+config-(\w+))?(?:\+(int8))?$/s.exec(part) ?? [];
+  return { name, revision, config, precision };
 }
 
 /** The checkers or summarizers, which a signature names first. */

@@ -2,17 +2,13 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Counts } from "./outcome.ts";
 
-export const FORMAT_VERSION = 1;
-
-/**
- * Rises when records come to be treated otherwise. A run goes on under its own. Under 1, a null summary is none, and a
- * generated summary keeps the scores of the one that it replaced.
- */
-export const RULES = 2;
+export const FORMAT_VERSION = 2;
 
 export interface ModelIdentity {
   name: string;
   revision: string;
+  /** Of its configuration and tokenizer, where the revision does not cover them. Older data has none. */
+  configDigest?: string;
   /** Absent for float32. */
   precision?: string;
 }
@@ -41,16 +37,16 @@ export interface RunIdentity extends RunDescription {
   /** Of the input's bytes and of how they are read. A stream has one only once it has ended. */
   inputDigest?: string;
   shard?: Shard;
-  /** Absent for 1. */
-  rules?: number;
+  /** Each result depends on the whole input, which therefore must not change. */
+  readsTwice?: boolean;
 }
 
 export interface Manifest extends RunIdentity {
   formatVersion: number;
   sumscope?: string;
   created?: string;
-  /** Set once every record has its result or error. */
-  finished?: Counts & { streamDigest?: string };
+  /** Set once every record has its result or error. It is `limited` if a limit may have left records out. */
+  finished?: Counts & { limited?: boolean; streamDigest?: string };
 }
 
 /** What sets one run apart from another, in words, if anything does. A model may have moved, but not changed. */
@@ -63,8 +59,11 @@ export function differenceBetween(earlier: RunIdentity, later: RunIdentity): str
     const model = earlier.models?.[role];
     return `the model (${role}) was ${model ? `${model.name} at ${model.revision}` : "none"}`;
   }
-  for (const [role, { precision = "float32" }] of Object.entries(earlier.models ?? {})) {
-    if (precision !== (later.models?.[role].precision ?? "float32")) return `the precision (${role}) was ${precision}`;
+  for (const [role, { name, configDigest, precision = "float32" }] of Object.entries(earlier.models ?? {})) {
+    const now = later.models?.[role];
+    if (configDigest && now?.configDigest && configDigest !== now.configDigest)
+      return `the model (${role}) ${name} had another configuration or tokenizer`;
+    if (precision !== (now?.precision ?? "float32")) return `the precision (${role}) was ${precision}`;
   }
   const [setting, value] = firstDifference(earlier.settings, JSON.parse(JSON.stringify(later.settings))) ?? [];
   if (setting !== undefined) return `the setting ${setting} was ${JSON.stringify(value)?.slice(0, 60) ?? "not given"}`;

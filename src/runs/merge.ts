@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { option, SumscopeError, UsageError } from "../errors.ts";
-import { NONE } from "./fingerprints.ts";
+import { FILES } from "./fingerprints.ts";
+import { linesOf } from "./line-file.ts";
 import { differenceBetween, type Shard } from "./manifest.ts";
 import { openRun, type Run } from "./open-run.ts";
 import type { Counts, Outcome } from "./outcome.ts";
-import { checkRunFolder, openRunWriter } from "./run-folder.ts";
+import { anotherRun, checkRunFolder, openRunWriter } from "./run-folder.ts";
+import { isSameFormat } from "./upgrade.ts";
 
 /** Joins the shards of one run into the folder that it would have written unsharded, and returns them in order. */
 export async function mergeShards(
@@ -16,48 +18,47 @@ export async function mergeShards(
   if (folders.some((folder) => resolve(folder) === resolve(out)))
     throw new UsageError(`${out} is a shard. Name a new folder for ${option("out")}.`);
   const shards = completeSet(folders.map(openRun));
-  const { formatVersion, sumscope, created, shard, finished, ...identity } = shards[0].manifest;
+  // The lines are copied as they are, so the folder has the shards' format.
+  const { sumscope, created, shard, finished, ...identity } = shards[0].manifest;
   const counts: Counts = { records: finished?.records ?? 0, results: 0, errors: 0 };
   for (const each of shards) {
-    const { results, errors } = await countsOf(each);
-    if (results !== each.manifest.finished?.results || errors !== each.manifest.finished.errors)
-      throw new SumscopeError(`${each.folder} has lost or gained lines since it ended. Repeat its command to mend it.`);
-    counts.results += results;
-    counts.errors += errors;
+    const altered = (await each.gaps()).find(({ kind }) => kind === "altered");
+    if (altered) throw new SumscopeError(altered.message);
+    counts.results += each.manifest.finished?.results ?? 0;
+    counts.errors += each.manifest.finished?.errors ?? 0;
   }
   checkRunFolder(out);
-  const earlier = existsSync(join(out, "manifest.json")) ? openRun(out).manifest.finished : undefined;
-  const writer = await openRunWriter(out, identity);
+  const earlier = existsSync(join(out, "manifest.json")) ? openRun(out).manifest : undefined;
+  if (earlier?.inputDigest === identity.inputDigest && (earlier?.finished?.results ?? 0) > counts.results)
+    throw anotherRun(out, "with more results than these shards");
+  async function* hashes(): AsyncGenerator<string> {
+    for (const each of shards) for (const { text } of fingerprintsOf(each)) yield text.split(" ")[0];
+  }
+  const writer = await openRunWriter(out, identity, { hashes });
   const readers = shards.map(outcomesOf);
   try {
-    if (earlier && earlier.results > counts.results) throw writer.refusal("with more results than these shards");
     for (let record = 0; record < counts.records; record++) {
-      const [outcome, fingerprints] = (await readers[record % shards.length].next()).value;
-      await writer.put(outcome, fingerprints);
+      const [outcome, fingerprint] = (await readers[record % shards.length].next()).value;
+      writer.put(outcome, { fingerprint });
     }
-    await writer.finish({ ...finished, ...counts });
+    writer.finish({ ...finished, ...counts });
     await afterRun(shards);
   } finally {
     for (const reader of readers) await reader.return(undefined);
-    await writer.close();
+    writer.close();
   }
 }
 
-async function countsOf(run: Run): Promise<Omit<Counts, "records">> {
-  const counts = { results: 0, errors: 0 };
-  for await (const _ of run.storedResults()) counts.results++;
-  for await (const _ of run.errors()) counts.errors++;
-  return counts;
-}
+const fingerprintsOf = ({ folder }: Run): ReturnType<typeof linesOf> => linesOf(join(folder, FILES.fingerprints));
 
 /** A shard's outcome for each of its records in turn, with their line of fingerprints. */
-async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string]> {
+async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string | undefined]> {
   const { index, count } = run.manifest.shard as Shard;
-  const [results, errors, prints] = [run.storedResults(), run.errors(), run.fingerprints()];
+  const [results, errors, prints] = [run.storedResults(), run.errors(), fingerprintsOf(run)];
   try {
     let failure = (await errors.next()).value?.value;
     for (let record = index; ; record += count) {
-      const print = (await prints.next()).value ?? NONE;
+      const print = prints.next().value?.text;
       if (failure?.record === record) {
         yield [failure, print];
         failure = (await errors.next()).value?.value;
@@ -82,6 +83,8 @@ function completeSet(runs: Run[]): Run[] {
       differenceBetween(first.manifest, manifest) ??
       (own !== other && `the input, ${option("limit")} or the number of shards was different`);
     if (difference) throw new SumscopeError(`${folder} does not belong with ${first.folder}, in which ${difference}.`);
+    if (!isSameFormat(first.manifest, manifest))
+      throw new SumscopeError(`${folder} and ${first.folder} are of different releases. Repeat each shard's command.`);
   }
   const count = first.manifest.shard?.count ?? 0;
   return Array.from({ length: count }, (_, i) => {

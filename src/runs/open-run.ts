@@ -7,21 +7,29 @@ import { readLines } from "../records/lines.ts";
 import { inUnit } from "../records/offsets.ts";
 import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
-import { LONGEST_LINE } from "./ledger.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
 import type { RunError } from "./outcome.ts";
 import { writeWhole } from "./write-whole.ts";
 
+/** A result holds its record and more, so it may be longer than any record that is read. */
+const LONGEST_LINE = 500e6;
+
+/** A reason why a folder is not the whole of a run. It is `altered` if it has lost or gained lines since it ended. */
+export interface Gap {
+  kind: "unfinished" | "altered" | "limited" | "shard" | "failed";
+  message: string;
+}
+
 export interface Run {
   folder: string;
   manifest: Manifest & { settings: Record<string, unknown> };
-  /** Streams `results.jsonl`, with each result's place for messages. They are not checked, and their offsets are in UTF-16. */
+  /** Streams `results.jsonl`, with each result's place for messages. They are in today's shape and in UTF-16, unchecked. */
   results(): AsyncGenerator<{ where: string; value: unknown }>;
-  /** The same, with their offsets as they are in the file. */
+  /** The same, as they are in the file. */
   storedResults(): AsyncGenerator<{ where: string; value: unknown }>;
   errors(): AsyncGenerator<{ where: string; value: RunError }>;
-  /** The lines of `fingerprints.txt`. */
-  fingerprints(): AsyncGenerator<string>;
+  /** None if the folder has a result for every record of its input. */
+  gaps(): Promise<Gap[]>;
   /** The content of `NAME.json`, if there is one. */
   analysis(name: string): unknown;
   /** A folder that cannot be written gets a warning, so that the analysis is still returned. */
@@ -36,7 +44,7 @@ export function openRun(folder: string): Run {
     );
   }
   const storedResults = () => readJsonLines<object>(inFolder("results.jsonl"));
-  return {
+  const run: Run = {
     folder,
     manifest: readManifest(inFolder("manifest.json")),
     async *results() {
@@ -44,10 +52,7 @@ export function openRun(folder: string): Run {
     },
     storedResults,
     errors: () => readJsonLines(inFolder("errors.jsonl")),
-    async *fingerprints() {
-      if (!existsSync(inFolder("fingerprints.txt"))) return;
-      for await (const { text } of readLines(inFolder("fingerprints.txt"))) if (text) yield text;
-    },
+    gaps: () => gapsOf(run),
     analysis: (name) => (existsSync(inFolder(`${name}.json`)) ? readJson(inFolder(`${name}.json`)) : undefined),
     saveAnalysis(name, analysis, warn) {
       try {
@@ -57,6 +62,24 @@ export function openRun(folder: string): Run {
       }
     },
   };
+  return run;
+}
+
+async function gapsOf({ folder, manifest: { finished, shard }, storedResults, errors }: Run): Promise<Gap[]> {
+  const found = { results: 0, errors: 0 };
+  for await (const _ of storedResults()) found.results++;
+  for await (const _ of errors()) found.errors++;
+  const isAltered = finished && (found.results !== finished.results || found.errors !== finished.errors);
+  const messages: Record<Gap["kind"], string | false | undefined> = {
+    unfinished: !finished && "is not finished. Repeat its command, or wait for it.",
+    altered: isAltered && "has lost or gained lines since it ended. Repeat its command to mend it.",
+    limited: finished?.limited && `stops at record ${finished.records}. Repeat its command without ${option("limit")}.`,
+    shard: shard && shard.count > 1 && `is only shard ${shard.index} of ${shard.count}. Merge the shards first.`,
+    failed: found.errors > 0 && `has ${found.errors} failed record(s). See its errors.jsonl.`,
+  };
+  return Object.entries(messages).flatMap(([kind, message]) =>
+    message ? { kind: kind as Gap["kind"], message: `${folder} ${message}` } : [],
+  );
 }
 
 function readManifest(path: string): Run["manifest"] {

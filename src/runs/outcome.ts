@@ -1,3 +1,12 @@
+import type { Entry } from "../records/read.ts";
+
+/** An entry with its place in the input, counted from 1, and its hash. */
+export interface Numbered {
+  entry: Entry;
+  place: number;
+  hash: string;
+}
+
 export type Settled<Result> = { result: Result; error?: undefined } | { result?: undefined; error: string };
 
 /** What became of one record. */
@@ -7,6 +16,8 @@ export type Outcome<Result = object> = {
   /** Its file and line. */
   where: string;
   id?: string | number;
+  system?: string | number;
+  topic?: string | number;
   /** True if it was read back from the run folder, and not worked out now. */
   resumed?: boolean;
 } & Settled<Result>;
@@ -19,9 +30,6 @@ export interface Counts {
 }
 
 /** A line of errors.jsonl. */
-export interface RunError {
-  record: number;
-  where: string;
-  id?: string | number;
+export interface RunError extends Pick<Outcome, "record" | "where" | "id" | "system" | "topic"> {
   error: string;
 }

@@ -15,7 +15,6 @@ export interface Recipe {
   command: string;
   options: object;
   /** Those of the run folder, if there is one. */
-  rules?: number;
 }
 
 export interface Assignment {

@@ -3,8 +3,8 @@ import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import type { Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
 import type { RunDescription, Shard } from "./manifest.ts";
-import type { Outcome, Settled } from "./outcome.ts";
-import type { RecallSettings } from "./recall.ts";
+import type { Numbered, Outcome, Settled } from "./outcome.ts";
+import type { FolderSettings } from "./resume.ts";
 
 /** A command's work on one record at a time. */
 export interface RecordJob<Result extends object> {
@@ -25,8 +25,6 @@ export interface RecordJob<Result extends object> {
 
 /** What bears on how records are treated, besides the command's own settings. */
 export interface RunTerms {
-  /** Those of the run folder, if there is one. */
-  rules?: number;
   /** The results decide whether the command passes or fails. */
   gated?: boolean;
 }
@@ -51,12 +49,10 @@ export interface Dispatcher<Result> {
   close(): Promise<void>;
 }
 
-export interface RunSettings<Result> extends RecallSettings {
+export interface RunSettings<Result> extends FolderSettings {
   out?: string;
   gated?: boolean;
-  /** Whoever writes the input may wait for one result before writing the next record. */
-  live?: boolean;
-  dispatch?(description: RunDescription, terms: RunTerms): Promise<Dispatcher<Result> | undefined>;
+  dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
   /** Called with the run folder still locked, once it is whole. */
   afterRun?(folder: string): Promise<unknown>;
 }
@@ -67,12 +63,6 @@ const LOOK_AHEAD = 64;
 const MOST_SURPRISES = 10;
 /** An input with this many bad records before its first good one is the wrong file, or has other columns. */
 const MOST_BEFORE_START = 10_000;
-
-interface Numbered {
-  entry: Entry;
-  place: number;
-  fingerprint: string;
-}
 
 export const labelOf = ({ id, where }: Pick<Outcome, "id" | "where">): string => String(id ?? where);
 
@@ -85,30 +75,31 @@ export async function* runRecords<Result extends object>(
 ): AsyncGenerator<Outcome<Result>> {
   const { out, input, shard, limit = Infinity, signal } = settings;
   // Imported only now, so that commands without a run folder start no slower.
-  const folder = out === undefined ? undefined : new (await import("./recall.ts")).Recall(out, settings);
-  const terms = { rules: folder?.rules, gated: settings.gated };
+  const folder = out === undefined ? undefined : (await import("./resume.ts")).resume(out, entries, settings);
+  const terms = { gated: settings.gated };
   const counts = { records: 0, results: 0, errors: 0 };
   let job: RecordJob<Result> | undefined;
   let dispatcher: Dispatcher<Result> | undefined;
   let surprises = 0;
+  let limited: boolean | undefined;
   /** Bad records from before the start, which have been yielded, and records that are not yet settled. */
   const early: Numbered[] = [];
   const waiting: (() => Promise<Outcome<Result>>)[] = [];
 
-  async function start(): Promise<void> {
+  async function start(first: Numbered): Promise<void> {
     job = await task.start(terms);
-    await folder?.open(job.description);
+    await folder?.open(job.description, [...early, first]);
     for (const each of early) await (await prepare(each))();
-    dispatcher = await settings.dispatch?.(job.description, terms);
+    dispatcher = await settings.dispatch?.(job.description);
   }
 
   /** Sets a record's work going, and returns the step that waits for it and saves it. */
-  async function prepare({ entry, place, fingerprint }: Numbered): Promise<() => Promise<Outcome<Result>>> {
-    const placed = { record: place, where: entry.where, id: entry.record?.id };
+  async function prepare({ entry, place, hash }: Numbered): Promise<() => Promise<Outcome<Result>>> {
+    const placed = placeOf(entry, place);
     const problem = problemOf(entry, task, terms);
     const record = entry.record as InputRecord;
-    const slot = await folder?.slotFor(place, problem === undefined ? record : undefined, fingerprint);
-    const recalled = slot?.earlier as Settled<Result> | undefined;
+    const earlier = folder?.recall(hash, problem === undefined);
+    const recalled = earlier?.settled as Settled<Result> | undefined;
     const input = (problem === undefined && job?.preview?.(record)) || record;
     const needsWork = !recalled && problem === undefined;
     if (needsWork && !dispatcher) job?.expect?.(input);
@@ -118,7 +109,7 @@ export async function* runRecords<Result extends object>(
       const failed = problem === undefined ? undefined : { error: problem };
       const settled = recalled ?? failed ?? (await (sent?.collect() ?? work(input, labelOf(placed))));
       const outcome: Outcome<Result> = { ...placed, ...settled, ...(recalled && { resumed: true }) };
-      slot?.save(outcome);
+      folder?.put(outcome, { record: hash, line: recalled?.result && earlier?.line });
       sent?.forget();
       if (outcome.result) job?.gather?.(outcome.result);
       counts[outcome.result ? "results" : "errors"]++;
@@ -140,34 +131,41 @@ export async function* runRecords<Result extends object>(
   }
 
   try {
-    for await (const entry of entries) {
+    for await (const entry of folder?.entries ?? entries) {
       signal?.throwIfAborted();
       const place = ++counts.records;
-      const numbered = { entry, place, fingerprint: folder?.see(entry) ?? "" };
+      const numbered = { entry, place, hash: folder?.see(entry) ?? "" };
       const problem = job ? undefined : problemOf(entry, task, terms);
-      if (problem === undefined && !job) await start();
+      if (problem === undefined && !job) await start(numbered);
       if (inShard(place, shard) && problem !== undefined) {
         if (early.push(numbered) > MOST_BEFORE_START) {
           throw new SumscopeError(`None of the first ${MOST_BEFORE_START} records of ${input} can be used.`);
         }
-        yield { record: place, where: entry.where, id: entry.record?.id, error: problem };
+        yield { ...placeOf(entry, place), error: problem };
       } else if (inShard(place, shard)) waiting.push(await prepare(numbered));
 
       const room = dispatcher?.window ?? (job?.expect && !settings.live ? LOOK_AHEAD : 1);
       while (waiting.length >= room) yield await (waiting.shift() as (typeof waiting)[number])();
-      if (place >= limit) break;
+      if (place < limit) continue;
+      limited = await folder?.hasMoreRecords();
+      break;
     }
     for (const settle of waiting.splice(0)) yield await settle();
 
     if (counts.records === 0) throw new SumscopeError(`${input} holds no records.`);
-    if (out === undefined || !(await folder?.finish(counts))) return;
+    if (out === undefined || !folder?.finish({ ...counts, ...(limited && { limited }) })) return;
     job?.save?.(out);
     await settings.afterRun?.(out);
   } finally {
     await dispatcher?.close();
     await job?.dispose?.();
-    await folder?.close();
+    folder?.close();
   }
+}
+
+function placeOf({ where, record = {} }: Entry, place: number): Omit<Outcome, "result" | "error"> {
+  const { id, system, topic } = record;
+  return { record: place, where, id, ...(system !== undefined && { system }), ...(topic !== undefined && { topic }) };
 }
 
 function problemOf({ where, record, error }: Entry, task: RecordTask<object>, terms: RunTerms): string | undefined {

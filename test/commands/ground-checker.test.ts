@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
@@ -105,10 +104,9 @@ describe("the library", () => {
   });
 });
 
-test("a checker is the default, unless the options or a released run speak of a summarizer", async () => {
+test("a checker is the default, unless the options speak of a summarizer", async () => {
   const [forSummarizer, forChecker] = await Promise.all([RISK_V1, RISK_V2].map(loadCoefficients));
-  const out = join(scratchFolder(), "run");
-  expect(checkerFor({ out })).toMatch(/DeBERTa/);
+  expect(checkerFor({})).toMatch(/DeBERTa/);
   for (const options of [
     { model: "m" },
     { prompt: "p" },
@@ -120,12 +118,6 @@ test("a checker is the default, unless the options or a released run speak of a 
     expect(checkerFor({ ...options, checker: "c" })).toBe("c");
   }
   expect(checkerFor({ coefficients: forChecker, model: "m" })).toBe("an/other-checker");
-  mkdirSync(out);
-  writeFileSync(
-    join(out, "manifest.json"),
-    JSON.stringify({ formatVersion: 1, command: "ground", signature: "", settings: {} }),
-  );
-  expect(checkerFor({ out })).toBeUndefined();
 });
 
 describe("the command", () => {

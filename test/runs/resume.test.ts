@@ -2,9 +2,11 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { SumscopeError } from "../../src/errors.ts";
 import { alignAll, mergeRuns, scoreAll, writeReport } from "../../src/index.ts";
+import { openRun } from "../../src/runs/open-run.ts";
 import { runRecords } from "../../src/runs/run-records.ts";
 import { readJson, readLines, scratchFolder, sumscope } from "../support/process.ts";
 import { toLines } from "../support/quality.ts";
@@ -66,8 +68,8 @@ describe.each([
     ["a result was cut short", "results.jsonl", (lines) => lines.with(2, lines[2].slice(0, 20)), [4]],
     ["an error was cut short", "errors.jsonl", (lines) => lines.with(0, lines[0].slice(0, 20)), [2]],
     ["its last result was doubled", "results.jsonl", (lines) => [...lines, lines.at(-1)], []],
-    ["its results were reversed", "results.jsonl", (lines) => lines.toReversed(), [1, 3, 4]],
-  ])("is whole again after %s", async (_, name, change, redone) => {
+    ["its results were reversed", "results.jsonl", (lines) => lines.toReversed(), []],
+  ])("is whole again after %s", async (what, name, change, redone) => {
     const { out, score, at } = setUp(piped);
     await score();
     const whole = [...filesOf(out), readFileSync(at("fingerprints.txt"), "utf8")];
@@ -77,27 +79,63 @@ describe.each([
     expect(worked(await score())).toEqual(redone);
     expect([...filesOf(out), readFileSync(at("fingerprints.txt"), "utf8")]).toEqual(whole);
     expect(readJson(at("manifest.json")).finished).toMatchObject({ records: 6, results: 4, errors: 2 });
-    expect(readdirSync(out).filter((name) => !FILES.includes(name))).toEqual(["corpus.json", "report.html"]);
+    const others = ["corpus.json", "report.html", ...(what === "a result was cut short" ? ["set-aside.jsonl"] : [])];
+    expect(readdirSync(out).filter((name) => !FILES.includes(name))).toEqual(others);
   });
 
-  test("keeps what a user added to a result", async () => {
-    const { score, at } = setUp(piped);
+  test("keeps what a user added to a result, wherever its record goes", async () => {
+    const { input, score, at } = setUp(piped);
     await score();
-    edit(at("results.jsonl"), (lines) => lines.map((line) => line.replace("{", '{"seen": true, ')));
-    expect(worked(await score())).toEqual([]);
+    const seen = () => readLines(at("results.jsonl")).map(({ seen }) => seen);
+    const lines = readLines(at("results.jsonl")).map((result) => JSON.stringify({ seen: result.n, ...result }));
+    writeFileSync(at("results.jsonl"), `\uFEFF${lines.join("\r\n")}`);
+    write(input, RECORDS.slice(2).toReversed());
+    expect([worked(await score()), seen()]).toEqual([[], [5, 3, 2]]);
+    write(input, RECORDS);
+    expect([worked(await score()), seen()]).toEqual([[2], [0, 2, 3, 5]]);
   });
 
-  test("takes in the failed records once they are mended, and no other change", async () => {
-    const { folder, input, out, score } = setUp(piped);
+  test("redoes only new and changed records, sets aside the results of others, and refuses strangers", async () => {
+    const { input, out, score, at } = setUp(piped);
     await score();
     const before = filesOf(out);
-    const mended = RECORDS.with(1, { ...RECORDS[1], summary: "c" });
-    write(input, mended.with(3, { ...RECORDS[3], n: 9 }));
-    await expect(score({ retryFailed: true })).rejects.toThrow("record 4 of the input was different");
-    write(input, mended.slice(0, 4));
-    await expect(score({ retryFailed: true })).rejects.toThrow("of more than these 4 records");
-    expect(filesOf(out)).toEqual(before);
+    write(input, [{ ...RECORDS[0], summary: "c" }, RECORDS[5], RECORDS[2], RECORDS[5], { system: "s", topic: 1 }]);
+    expect(worked(await score())).toEqual([1, 5]);
+    expect(readLines(at("results.jsonl")).map(({ n }) => n)).toEqual([0, 5, 2, 5]);
+    expect(readLines(at("errors.jsonl"))).toMatchObject([{ record: 5, system: "s", topic: 1 }]);
+    expect(readLines(at("set-aside.jsonl")).map(({ result }) => result.n)).toEqual([0, 3]);
 
+    const everything = () => readdirSync(out).map((name) => [name, readFileSync(at(name), "utf8")]);
+    const changed = everything();
+    write(input, [{ ...RECORDS[0], n: 9 }]);
+    await expect(score()).rejects.toThrow("has no record in common");
+    expect(everything()).toEqual(changed);
+
+    write(input, RECORDS);
+    expect([worked(await score()), filesOf(out)]).toEqual([[2, 5], before]);
+    expect(readLines(at("set-aside.jsonl")).map(({ result }) => result.summary)).toEqual(["c"]);
+  });
+
+  test("tells a reader why it is not whole", async () => {
+    const { input, out, score, at } = setUp(piped);
+    const gaps = async (folder = out) => (await openRun(folder).gaps()).map(({ kind }) => kind);
+    for await (const _ of scoreAll(piped ? RECORDS : input, { out })) break;
+    expect(await gaps()).toEqual(["unfinished"]);
+    await score({ limit: 2 });
+    expect(await gaps()).toEqual(["limited", "failed"]);
+    write(input, RECORDS.slice(0, 1));
+    await score({ limit: 1 });
+    expect(await gaps()).toEqual([]);
+    rmSync(at("results.jsonl"));
+    expect(await gaps()).toEqual(["altered"]);
+    await score({ out: `${out}1`, shard: "1/2" });
+    expect(await gaps(`${out}1`)).toEqual(["shard"]);
+  });
+
+  test("takes in the failed records once they are mended", async () => {
+    const { folder, input, out, score } = setUp(piped);
+    await score();
+    const mended = RECORDS.with(1, { ...RECORDS[1], summary: "c" });
     write(input, mended);
     expect(worked(await score({ retryFailed: true }))).toEqual([2, 5]);
     expect(worked(await score())).toEqual([]);
@@ -108,14 +146,14 @@ describe.each([
   });
 });
 
-test("with no fingerprints, as the first release left it, a file's run is mended and a stream's refused", async () => {
+test("with no fingerprints, as the first release left it, a run is mended", async () => {
   const [file, stream] = [setUp(), setUp(true)];
   for (const { score, at } of [file, stream]) {
     await score();
     for (const name of ["errors.jsonl", "fingerprints.txt"]) rmSync(at(name));
   }
   expect(worked(await file.score())).toEqual([2, 5]);
-  await expect(stream.score()).rejects.toThrow("record 2 of the input was different");
+  expect(worked(await stream.score())).toEqual([2, 5]);
   for (const { at } of [file, stream]) expect(readLines(at("results.jsonl")).map(({ n }) => n)).toEqual([0, 2, 3, 5]);
 });
 
@@ -149,21 +187,20 @@ describe("a retry", () => {
     }
   });
 
-  test("that is killed while it puts a file in order goes on from the edits or the draft", async () => {
-    const out = join(scratchFolder(), "run");
-    const results = join(out, "results.jsonl");
-    await all(attempt(out, []));
-    const whole = filesOf(out);
-
-    renameSync(results, `${results}.edited`);
-    write(results, [{ id: 1 }]);
-    expect(worked(await all(attempt(out, [])))).toEqual([]);
-
-    edit(results, without(2));
-    writeFileSync(`${results}.edits`, '[2,"{\\"id\\":1}"]\n[4,"{');
-    writeFileSync(`${results}.edited`, '{"id":0}\n{"i');
-    expect(worked(await all(attempt(out, [])))).toEqual([]);
-    expect([filesOf(out), readdirSync(out)]).toEqual([whole, FILES]);
+  test("that is killed while it puts the files in order goes on from whichever it had replaced", async () => {
+    const folder = scratchFolder();
+    const [out, before] = [join(folder, "run"), join(folder, "before")];
+    await all(attempt(out, [0, 2]));
+    for await (const _ of attempt(out, [], true))
+      cpSync(out, before, { recursive: true, filter: (path) => !path.includes(".lock") });
+    const replaced = ["fingerprints.txt", "results.jsonl", "errors.jsonl"];
+    for (const count of [0, 1, 2, 3]) {
+      const killed = join(folder, `${count}`);
+      cpSync(before, killed, { recursive: true });
+      for (const name of replaced.slice(0, count)) renameSync(join(killed, `${name}.part`), join(killed, name));
+      expect(worked(await all(attempt(killed, [])))).toEqual([]);
+      expect([filesOf(killed), readdirSync(killed)]).toEqual([filesOf(out), FILES]);
+    }
   });
 
   test("takes no mended input if each result depends on all of it", async () => {
@@ -187,8 +224,36 @@ describe("a retry", () => {
   });
 });
 
+test("whatever becomes of the input, and wherever runs stop, no record is worked on again or loses its result", () => {
+  const attempts = fc.array(fc.tuple(fc.array(fc.nat(7), { maxLength: 6 }), fc.nat(9)), { minLength: 2, maxLength: 5 });
+  async function holds(inputs) {
+    const [out, done] = [join(scratchFolder(), "run"), new Set()];
+    for (const [i, [others, stopAt]] of inputs.entries()) {
+      const ids = i === 0 ? [0, ...others] : [...others, 0];
+      const known = new Set(done);
+      function work(record) {
+        expect(known).not.toContain(record.id);
+        done.add(record.id);
+        return { ...record, square: record.id ** 2 };
+      }
+      const task = { start: () => ({ description: { command: "test", signature: "", settings: {} }, work }) };
+      const entries = ids.map((id) => ({ where: "", record: { id } }));
+      for await (const { record, error } of runRecords(entries, task, { out, input: "test" })) {
+        expect(error).toBeUndefined();
+        if (record === stopAt) break;
+      }
+      const [results, setAside] = ["results", "set-aside"].map((name) => join(out, `${name}.jsonl`));
+      const kept = [...readLines(results), ...(existsSync(setAside) ? readLines(setAside) : [])];
+      expect(new Set(kept.map((line) => (line.result ?? line).id))).toEqual(done);
+      if (stopAt === 0 || stopAt > ids.length)
+        expect(readLines(results)).toEqual(ids.map((id) => ({ id, square: id ** 2 })));
+    }
+  }
+  return fc.assert(fc.asyncProperty(attempts, holds), { seed: 1, numRuns: 40 });
+});
+
 test("merge refuses a shard that has lost lines, and brings its own folder up to date", async () => {
-  const { folder, out, score, at } = setUp();
+  const { folder, input, out, score, at } = setUp();
   const shards = [1, 2].map((index) => join(folder, `${index}`));
   const scoreShards = async () => {
     for (const [i, shard] of shards.entries()) await score({ out: shard, shard: `${i + 1}/2` });
@@ -204,6 +269,12 @@ test("merge refuses a shard that has lost lines, and brings its own folder up to
   expect(await mergeRuns(shards, { out })).toEqual({ results: 4, errors: 2 });
   expect(readLines(at("results.jsonl")).map(({ n }) => n)).toEqual([0, 2, 3, 5]);
   expect(readLines(at("errors.jsonl")).map(({ record }) => record)).toEqual([2, 5]);
+  expect(worked(await score())).toEqual([]);
+
+  write(input, RECORDS.slice(1));
+  await scoreShards();
+  expect(await mergeRuns(shards, { out })).toEqual({ results: 3, errors: 2 });
+  write(input, RECORDS);
   expect(worked(await score())).toEqual([]);
 });
 

@@ -7,7 +7,7 @@ import { explainAll, scoreAll, summarizeAll } from "../../src/index.ts";
 import { runRecords } from "../../src/runs/run-records.ts";
 import { CLI, parseLines, readJson, readLines, run, scratchFolder, sumscope, until } from "../support/process.ts";
 import { countResults, filesOf, RECORDS, runUndisturbed } from "../support/runs.ts";
-import { DOCUMENTS, loadTiny, tiny } from "../support/tiny.ts";
+import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../support/tiny.ts";
 
 const home = mkdtempSync(join(tmpdir(), "sumscope-"));
 let expected = {};
@@ -106,7 +106,7 @@ describe("the same --out", () => {
     expect(readJson(join(out, "corpus.json")).systems).toMatchObject([{ summaries: 3 }, { summaries: 2 }]);
   });
 
-  test("refuses other settings, another input or another shard, and changes nothing", async () => {
+  test("refuses other settings, an input with no record in common, or another shard, and changes nothing", async () => {
     const folder = scratchFolder();
     const [input, out] = [join(folder, "a.jsonl"), join(folder, "run")];
     const score = (...flags) => sumscope(["score", input, "--out", out, ...flags]);
@@ -119,8 +119,8 @@ describe("the same --out", () => {
     expect(await score("--field", "reference=summary", "--field", "summary=reference")).toMatchObject(
       refusal("was read differently"),
     );
-    writeFileSync(input, linesOf(PAIRS.slice(0, -1)));
-    expect(await score()).toMatchObject(refusal("a.jsonl) was different"));
+    writeFileSync(input, linesOf(PAIRS.slice(2)));
+    expect(await score()).toMatchObject(refusal("a.jsonl) has no record in common"));
     expect(filesOf(out)).toEqual(before);
   });
 
@@ -132,12 +132,28 @@ describe("the same --out", () => {
     );
   });
 
+  test.each([
+    ["config.json", { id2label: { 0: "other" } }],
+    ["generation_config.json", { transformers_version: "0" }],
+    ["tokenizer.json", { version: "0" }],
+  ])("refuses a model with another %s, and takes one that has moved", async (file, change) => {
+    const out = join(scratchFolder(), "run");
+    const summarize = async (model, limit) => all(summarizeAll(await loadTiny(model), DOCUMENTS, { out, limit }));
+    await summarize("t5-summarizer", 1);
+    const { models, signature } = readJson(join(out, "manifest.json"));
+    expect(signature).toContain(`@weights-55eb4af78a2ac30e+config-${models.summarizer.configDigest}|`);
+    await expect(summarize(alteredCopy("t5-summarizer", { [file]: change }), 2)).rejects.toThrow(
+      "had another configuration or tokenizer",
+    );
+    expect(await summarize(alteredCopy("t5-summarizer", {}), 2)).toMatchObject([{ resumed: true }, {}]);
+  });
+
   test("checks a stream record by record", async () => {
     const out = join(scratchFolder(), "run");
     const score = (records, options) => all(scoreAll(records.values(), { out, ...options }));
     await score(PAIRS, { limit: 3 });
-    await expect(score(PAIRS.with(1, PAIRS[0]))).rejects.toThrow("record 2 of the input was different");
-    await expect(score(PAIRS.slice(0, 2))).rejects.toThrow("of more than these 2 records");
+    await expect(score(PAIRS.slice(3))).rejects.toThrow("has no record in common");
+    expect((await score(PAIRS.slice(0, 2))).map(({ resumed }) => resumed)).toEqual([true, true]);
     expect((await score(PAIRS)).map(({ resumed }) => resumed)).toEqual([true, true, true, undefined, undefined]);
     expect((await score(PAIRS)).every(({ resumed }) => resumed)).toBe(true);
   });

@@ -85,7 +85,7 @@ export interface ReloadOptions extends Pick<LoadOptions, "precision" | "threads"
 
 /** The run's summarizer, at the revision and with the prompt and languages that the run had. */
 export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions): Promise<Summarizer> {
-  const { name, revision } = run.manifest.models?.summarizer ?? { name: "", revision: "" };
+  const { name, revision, configDigest } = run.manifest.models?.summarizer ?? { name: "", revision: "" };
   const { prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = run.settings;
   const load = (from: string): Promise<Summarizer> =>
     loadSummarizer(from, { ...options, prompt, maxSourceTokens, sourceLanguage, summaryLanguage });
@@ -95,8 +95,9 @@ export async function reloadSummarizer(run: ExplainedRun, options: ReloadOptions
     if (options.model !== undefined || !(error instanceof SumscopeError)) throw error;
     throw new SumscopeError(`${messageOf(error)} If the run's model has moved, name it with ${option("model")}.`);
   });
-  if (model.revision === revision) return model;
-  const mismatch = `The run was made with ${name} at ${revision}, but ${model.name} is at ${model.revision}.`;
+  if (model.revision === revision && (!configDigest || model.configDigest === configDigest)) return model;
+  const now = model.revision === revision ? "has another configuration or tokenizer" : `is at ${model.revision}`;
+  const mismatch = `The run was made with ${name} at ${revision}, but ${model.name} ${now}.`;
   if (options.model === undefined)
     throw new SumscopeError(`${mismatch} Name a copy of the first with ${option("model")}.`);
   warn(options, `${mismatch} The results hold only if their weights are the same.`);

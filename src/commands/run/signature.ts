@@ -21,8 +21,8 @@ export function namesOf(models: Record<string, ModelIdentity>): string[] {
 }
 
 /** What a model's results depend on, wherever it lies. */
-export function weightsOf({ revision, precision }: ModelIdentity): string[] {
-  return precision ? [revision, precision] : [revision];
+export function weightsOf({ revision, configDigest, precision }: ModelIdentity): string[] {
+  return [revision, ...(configDigest ? [`config-${configDigest}`] : []), ...(precision ? [precision] : [])];
 }
 
 /** Stands for the numbers of some coefficients in a run's signature. */
@@ -48,6 +48,6 @@ export function inputSettingsOf(model: CanFrame): InputSettings {
   return { prompt: model.prompt, maxSourceTokens: model.maxSourceTokens, ...model.languages };
 }
 
-export function identityOf({ name, revision, precision = "float32" }: ModelIdentity): ModelIdentity {
-  return { name, revision, ...(precision !== "float32" && { precision }) };
+export function identityOf({ name, revision, configDigest, precision = "float32" }: ModelIdentity): ModelIdentity {
+  return { name, revision, ...(configDigest && { configDigest }), ...(precision !== "float32" && { precision }) };
 }

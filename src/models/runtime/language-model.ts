@@ -5,11 +5,19 @@ import type { Runner } from "./runner.ts";
 
 /** What the runner's network can tell of a text without a source. */
 export function languageModelOf(runner: Runner): LanguageModel {
-  const { name, revision, tokenizer } = runner.checkpoint;
+  const { name, revision, configDigest, tokenizer } = runner.checkpoint;
   const { network } = runner;
   const continuations = network.kind === "decoder-only" ? continuing(runner, network) : infilling(runner, network);
   const { precision } = runner.pool.engine;
-  return { name, revision, precision, tokenizer, vocabularySize: network.sizes.vocabulary, continuations };
+  return {
+    name,
+    revision,
+    configDigest,
+    precision,
+    tokenizer,
+    vocabularySize: network.sizes.vocabulary,
+    continuations,
+  };
 }
 
 /** One pass over the whole text scores every prefix. */

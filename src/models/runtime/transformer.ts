@@ -21,7 +21,7 @@ export async function transformerSummarizer(
   settings: InputOptions & Languages & Observer,
 ): Promise<Summarizer> {
   const { checkpoint, network, pool } = runner;
-  const { name, revision, tokenizer } = checkpoint;
+  const { name, revision, configDigest, tokenizer } = checkpoint;
   const { sizes } = network;
   const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
   const { generation, ignored } = defaults;
@@ -62,6 +62,7 @@ export async function transformerSummarizer(
       ...conventions,
       name,
       revision,
+      configDigest,
       precision: pool.engine.precision,
       tokenizer,
       languages,

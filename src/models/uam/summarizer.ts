@@ -50,7 +50,7 @@ export function lstmSummarizer(
   companions: Companions,
   settings: InputOptions,
 ): Summarizer {
-  const { name, revision, tokenizer } = checkpoint;
+  const { name, revision, configDigest, tokenizer } = checkpoint;
   const config = lstmConfigOf(checkpoint.config, name);
   const { vocabulary, width, layers } = config.sizes;
   if (tokenizer.pieces.length !== vocabulary) {
@@ -101,6 +101,7 @@ export function lstmSummarizer(
   const model: Summarizer = {
     name,
     revision,
+    configDigest,
     precision: engine.precision,
     tokenizer,
     prompt,

@@ -46,6 +46,7 @@ function partsOf(signature: string): Map<string, string> {
 function modelChange(...models: string[]): string[] | false {
   const [before, after] = models.map(modelOfPart);
   const sameWeights = after.revision ? before.revision === after.revision : before.name === after.name;
-  if (sameWeights && before.precision === after.precision) return false;
+  const sameConfig = !before.config || !after.config || before.config === after.config;
+  if (sameWeights && sameConfig && before.precision === after.precision) return false;
   return before.name === after.name ? models : [before.name, after.name];
 }
