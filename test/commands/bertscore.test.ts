@@ -86,7 +86,7 @@ test("the table of systems has it, and the signature says how it was worked out"
   const systems = records.slice(0, 4).map((record, i) => ({ ...record, system: `s${i % 2}`, topic: i >> 1 }));
   const { stdout, stderr } = await sumscope(["score", "-", ...FLAGS, "--idf"], { input: toLines(systems) });
   expect(stdout, stderr).toMatch(/bertscore[\s\S]*s1/);
-  expect(stdout).toMatch(/Signature: encoder:.*roberta@weights-\w+\|bertscore:L3_idf_version=0\.3\.13\|/);
+  expect(stdout).toMatch(/Signature: encoder:.*roberta@weights-\w+\+config-\w+\|bertscore:L3_idf_version=0\.3\.13\|/);
 });
 
 test.each([

@@ -49,9 +49,9 @@ test("--out writes a run folder, and a bad record fails alone", async () => {
     { record: 3, where: "stdin, line 3", error: expect.stringContaining("Not valid JSON") },
   ]);
   expect(readJson(join(out, "manifest.json"))).toMatchObject({
-    formatVersion: 1,
+    formatVersion: 2,
     command: "explain",
-    signature: expect.stringMatching(/^explain\|summarizer:.+@weights-\w+\|lm:.*\|preset:plain\|/),
+    signature: expect.stringMatching(/^explain\|summarizer:.+@weights-\w+\+config-\w+\|lm:.*\|preset:plain\|/),
     settings: { methods: ["attention", "input-gradient"], prompt: "summarize: {source}", generation: { numBeams: 3 } },
     notes: [expect.stringContaining("PT and FT mean little")],
   });

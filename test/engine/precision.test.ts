@@ -77,7 +77,7 @@ test("a run names int8 and not float32, and is not resumed in the other", async 
   await run(rounded, "--precision", "int8");
   expect(JSON.stringify(readJson(join(exact, "manifest.json")))).not.toMatch(/precision|float32/);
   const { signature, models } = readJson(join(rounded, "manifest.json"));
-  expect(signature).toContain(`@${models.summarizer.revision}+int8|`);
+  expect(signature).toContain(`@${models.summarizer.revision}+config-${models.summarizer.configDigest}+int8|`);
   expect((await run(rounded)).stderr).toContain("the precision (summarizer) was int8");
   expect((await run(exact, "--precision", "int8")).stderr).toContain("the precision (summarizer) was float32");
 });

@@ -36,7 +36,11 @@ export async function prepareModelScorer(
   return {
     request,
     models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
-    identity: { ...identityOf(summarizer), prompt: summarizer.prompt, ...(lm && { lm: asked.lm }) },
+    identity: {
+      ...identityOf({ ...summarizer, configDigest: undefined }),
+      prompt: summarizer.prompt,
+      ...(lm && { lm: asked.lm }),
+    },
     async score(text, written, observer) {
       const source = await read(text);
       const summary = readSummary(written, source);

@@ -19,7 +19,15 @@ const single = z.object({ feature: z.string(), correlation: estimate, gain: esti
 const range = z.object({ min: z.number(), max: z.number() });
 const metric = z.object({
   models: z
-    .record(z.string(), z.object({ name: z.string(), revision: z.string(), precision: z.string().optional() }))
+    .record(
+      z.string(),
+      z.object({
+        name: z.string(),
+        revision: z.string(),
+        configDigest: z.string().optional(),
+        precision: z.string().optional(),
+      }),
+    )
     .optional(),
   settings: z.looseObject({}).optional(),
 });

@@ -10,6 +10,7 @@ test("a model that has moved is the same, and one with other weights or another 
   expect(from({ name: "folder" })).toEqual([]);
   expect(from({ revision: "2" })).toEqual(["the summarizer a/model@1 (now a/model@2)"]);
   expect(from({ precision: "int8" })).toEqual(["the summarizer a/model@1 (now a/model@1+int8)"]);
+  expect(from({ configDigest: "ab" })).toEqual([]);
   const adapter = { name: "@me/adapter", revision: `lora-12+a/model@${"c".repeat(40)}` };
   expect(from(adapter)).toEqual(["the summarizer a/model (now @me/adapter)"]);
   // One that has not been looked up has only its name.
