@@ -182,3 +182,34 @@ browserTest("what the page of release 0.1.0 left in the tab is taken over", asyn
   await press(page, "Strike sentence 1");
   await panel(page, "Words that moved most").waitFor();
 });
+
+browserTest(
+  "the store of release 0.1.0 opens, and its later sentences are judged by their restarted probes",
+  async () => {
+    const page = await written(address(), TEXTS);
+    await press(page, "Explain");
+    const [{ workbench: _, ...result }] = await savedResults(page);
+    const [whole, restarted] = [0.25, 0.75].map((p) => result.sentences.map(() => p));
+    Object.assign(result.decisions[0], { sentenceP: whole, restartedP: restarted });
+
+    // Another profile, whose database is made as that release made it.
+    const later = await openPage(await address());
+    await later.route("**/blank", (route) =>
+      route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
+    );
+    await later.goto(new URL("blank", await address()).href);
+    await later.evaluate(async (result) => {
+      indexedDB.deleteDatabase("sumscope-workbench");
+      const request = indexedDB.open("sumscope-workbench", 1);
+      request.onupgradeneeded = () =>
+        request.result
+          .createObjectStore("values", { keyPath: ["table", "id"] })
+          .put({ table: "explanations", id: "a", value: { id: "a", added: 1, result } });
+      await new Promise((resolve) => request.addEventListener("success", resolve));
+    }, result);
+    await later.goto(await address());
+    const [{ decisions, words }] = await savedResults(later);
+    expect(words).toEqual(result.words);
+    expect(decisions[0]).toMatchObject({ sentenceP: restarted, wholePrefixP: whole });
+  },
+);

@@ -1,4 +1,5 @@
 // The tables in IndexedDB. Each value has a key of its own, so a tab writes only what it has changed.
+import { type IDBPDatabase, openDB } from "idb";
 import type { Tables } from "./tables.ts";
 
 const NAME = "sumscope-workbench";
@@ -15,21 +16,16 @@ export interface Database {
 }
 
 export function openDatabase(): Database {
-  let connection: Promise<IDBDatabase> | undefined;
-
-  async function connect(): Promise<IDBDatabase> {
-    const request = indexedDB.open(NAME, VERSION);
-    request.onupgradeneeded = () => request.result.createObjectStore(VALUES, { keyPath: ["table", "id"] });
-    const database = await resultOf(request);
-    database.onversionchange = () => database.close();
-    return database;
-  }
+  let connection: Promise<IDBPDatabase> | undefined;
 
   /** After a failure, such as the site's data being cleared, the next attempt connects anew. */
-  async function values(mode: IDBTransactionMode): Promise<IDBObjectStore> {
+  async function connected<Result>(work: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
     try {
-      connection ??= connect();
-      return (await connection).transaction(VALUES, mode).objectStore(VALUES);
+      connection ??= openDB(NAME, VERSION, {
+        upgrade: (database) => void database.createObjectStore(VALUES, { keyPath: ["table", "id"] }),
+        blocking: (_from, _to, { target }) => (target as IDBDatabase).close(),
+      });
+      return await work(await connection);
     } catch (error) {
       connection = undefined;
       throw error;
@@ -37,27 +33,15 @@ export function openDatabase(): Database {
   }
 
   return {
-    readAll: async () => resultOf((await values("readonly")).getAll()),
-    async write(changes) {
-      const store = await values("readwrite");
-      const { transaction } = store;
-      for (const change of changes) {
-        if (change.value) store.put(change);
-        else store.delete([change.table, change.id]);
-      }
-      // Left to commit by itself, it would be dropped by a reload that follows at once.
-      transaction.commit();
-      await new Promise((resolve, reject) => {
-        transaction.oncomplete = resolve;
-        transaction.onabort = () => reject(transaction.error);
-      });
-    },
+    readAll: () => connected((database) => database.getAll(VALUES)),
+    write: (changes) =>
+      connected(async (database) => {
+        const transaction = database.transaction(VALUES, "readwrite");
+        const { store, done } = transaction;
+        const requests = changes.map((each) => (each.value ? store.put(each) : store.delete([each.table, each.id])));
+        // Left to commit by itself, it would be dropped by a reload that follows at once.
+        transaction.commit();
+        await Promise.all([...requests, done]);
+      }),
   };
-}
-
-function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 }
