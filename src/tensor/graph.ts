@@ -25,7 +25,6 @@ export interface Operations {
   divide: None;
   clip: { low: number; high: number };
   exp: None;
-  log: None;
   sqrt: None;
   erf: None;
   tanh: None;

@@ -108,7 +108,6 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   clip: (onnx, [x], { type, attributes: { low, high } }) =>
     onnx.node("Clip", [x, onnx.scalar(low, type), onnx.scalar(high, type)]),
   exp: direct("Exp"),
-  log: direct("Log"),
   sqrt: direct("Sqrt"),
   erf: direct("Erf"),
   tanh: direct("Tanh"),

@@ -59,12 +59,11 @@ export const multiply = binary("multiply");
 export const divide = binary("divide");
 
 const unary =
-  (op: "exp" | "log" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "silu" | "softmax" | "logSoftmax") =>
+  (op: "exp" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "silu" | "softmax" | "logSoftmax") =>
   (x: Tensor): Tensor =>
     node(op, [x], x.shape, {});
 
 export const exp = unary("exp");
-export const log = unary("log");
 export const sqrt = unary("sqrt");
 export const erf = unary("erf");
 export const tanh = unary("tanh");

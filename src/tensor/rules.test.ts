@@ -48,7 +48,6 @@ const CASES = {
   divide: [ops.divide, arg(["m", "n"]), arg(["n"], positive)],
   clip: elementwise((x) => ops.clip(x, -1, 1), smooth),
   exp: elementwise(ops.exp),
-  log: elementwise(ops.log, positive),
   sqrt: elementwise(ops.sqrt, positive),
   erf: elementwise(ops.erf),
   tanh: elementwise(ops.tanh),

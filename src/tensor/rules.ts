@@ -52,7 +52,6 @@ export const RULES: { [Op in Operation]: Rule<Op> } = {
   ],
 
   exp: (g, y) => [multiply(g, y)],
-  log: (g, { inputs: [x] }) => [divide(g, x)],
   sqrt: (g, y) => [divide(g, multiply(y, 2))],
   erf: (g, { inputs: [x] }) => [multiply(g, multiply(exp(multiply(square(x), -1)), 2 / Math.sqrt(Math.PI)))],
   tanh: (g, y) => [multiply(g, oneMinus(square(y)))],

@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { AlignMethod, Alignment, Matrix } from "../../../align/alignment.ts";
 import type { PairOutline } from "../../data.ts";
-import { choiceAt, indexAt, link, textAt } from "../address.ts";
-import { clipped, counted, shortId } from "../format.ts";
+import { choiceAt, indexAt, textAt } from "../address.ts";
+import { counted } from "../format.ts";
 import { Search, Select, Stepper, searchFor } from "../parts/controls.tsx";
 import { usePart } from "../parts/packed.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { Table } from "../parts/table.tsx";
+import { idColumn, proseColumn, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { ALIGN_METHODS } from "./methods.ts";
@@ -35,34 +35,19 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
         <Links alignment={alignment} />
         <HeatMaps alignment={alignment} />
         {pairs.length > 1 && (
-          <Table
+          <Table<(typeof rows)[number]>
             name="pairs"
             title="Pairs"
             controls={<Search name="search" label="Search" hint="Id, summary or source" />}
             rows={rows}
             pageSize={10}
             columns={[
-              {
-                name: "Id",
-                value: ({ label }) => label,
-                show: ({ label, index }) => (
-                  <a href={link({ doc: index + 1 })} aria-current={index === open}>
-                    {shortId(label)}
-                  </a>
-                ),
-              },
-              {
-                name: "Summary",
-                value: ({ summary }) => summary,
-                show: ({ summary }) => clipped(summary, 120),
-                kind: "prose",
-              },
-              {
-                name: "Source",
-                value: ({ source }) => source,
-                show: ({ source }) => clipped(source, 200),
-                kind: "prose",
-              },
+              idColumn(
+                ({ index }) => ({ doc: index + 1 }),
+                ({ index }) => index === open,
+              ),
+              proseColumn("Summary", ({ summary }) => summary, 120),
+              proseColumn("Source", ({ source }) => source, 200),
             ]}
           />
         )}

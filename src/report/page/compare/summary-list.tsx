@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { ComparedOutline } from "../../data.ts";
-import { link, textAt } from "../address.ts";
-import { clipped, count, counted, percent, shortId } from "../format.ts";
+import { textAt } from "../address.ts";
+import { count, counted, percent } from "../format.ts";
 import { Search, searchFor } from "../parts/controls.tsx";
-import { numberColumn, Table } from "../parts/table.tsx";
+import { idColumn, numberColumn, proseColumn, Table } from "../parts/table.tsx";
 import { hasChanged, isCounted, summaryAddress } from "./shared.tsx";
 
 export function SummaryList({ summaries }: { summaries: ComparedOutline[] }): VNode {
@@ -27,22 +27,13 @@ export function SummaryList({ summaries }: { summaries: ComparedOutline[] }): VN
       controls={<Search name="search" label="Search" hint="Id, summary or source" />}
       rows={rows}
       columns={[
-        {
-          name: "Id",
-          value: ({ label }) => label,
-          show: ({ label, index }) => <a href={link(summaryAddress(index))}>{shortId(label)}</a>,
-        },
+        idColumn(({ index }) => summaryAddress(index)),
         {
           name: "System",
           value: ({ system }) => system,
           hidden: summaries.every(({ system }) => system === undefined),
         },
-        {
-          name: "Summary",
-          value: ({ summary }) => summary,
-          show: ({ summary }) => clipped(summary, 160),
-          kind: "prose",
-        },
+        proseColumn("Summary", ({ summary }) => summary, 160),
         numberColumn("Words", ({ total }) => total, count),
         numberColumn("Changed", ({ changed }) => changed, count),
         numberColumn("Share", ({ changed, total }) => changed / total, percent),

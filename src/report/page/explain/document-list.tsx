@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { DocumentOutline } from "../../documents.ts";
 import { choiceAt, link, textAt } from "../address.ts";
-import { clipped, count, counted, shortId } from "../format.ts";
+import { count, counted, shortId } from "../format.ts";
 import { filterChoices, Search, Select, searchFor } from "../parts/controls.tsx";
 import { unpackAhead } from "../parts/packed.ts";
-import { Table } from "../parts/table.tsx";
+import { proseColumn, Table } from "../parts/table.tsx";
 import { corpusOf, countsBy } from "./corpus-words.ts";
 import { chosenThresholds } from "./modes.tsx";
 import { documentAddress } from "./selection.ts";
@@ -32,7 +32,7 @@ export function DocumentList({ documents }: { documents: DocumentOutline[] }): V
   }, [all, query, system, cut]);
 
   return (
-    <Table
+    <Table<(typeof rows)[number]>
       name="documents"
       title="Documents"
       help={`${count(rows.length)} of ${counted(documents.length, "document")}, with the share of each summary's words in each mode.`}
@@ -55,12 +55,7 @@ export function DocumentList({ documents }: { documents: DocumentOutline[] }): V
           ),
         },
         { name: "System", value: ({ system }) => system, hidden: systems.length < 2 },
-        {
-          name: "Summary",
-          value: ({ summary }) => summary,
-          show: ({ summary }) => clipped(summary, 160),
-          kind: "prose",
-        },
+        proseColumn("Summary", ({ summary }) => summary, 160),
         ...shareColumns(corpusOf(documents).words, 0),
         { name: "Source", value: ({ truncated }) => (truncated ? "cut" : "whole") },
       ]}

@@ -1,9 +1,11 @@
 // How modes are worked out and drawn, under the thresholds that the reader chose.
+
 import type { VNode } from "preact";
 import type { Mode } from "../../../explain/explanation.ts";
 import { modeOf, THRESHOLDS } from "../../../scoring/modes.ts";
 import type { Place } from "../../documents.ts";
 import { go, numberAt } from "../address.ts";
+import { Slider } from "../parts/controls.tsx";
 import type { Look } from "../parts/markers.ts";
 
 export type Thresholds = typeof THRESHOLDS;
@@ -32,16 +34,16 @@ export const TINTS: Record<Kind, string> = {
 
 export const KINDS = Object.keys(LOOKS) as Kind[];
 
-const SLIDERS: Record<keyof Thresholds, { label: string; least: number; most: number }> = {
-  near: { label: "Models agree below", least: 0.05, most: 1 },
-  far: { label: "Models differ above", least: 1, most: 1.95 },
-  enough: { label: "One sentence suffices at", least: 0.05, most: 1 },
+const SLIDERS: Record<keyof Thresholds, { label: string; min: number; max: number }> = {
+  near: { label: "Models agree below", min: 0.05, max: 1 },
+  far: { label: "Models differ above", min: 1, max: 1.95 },
+  enough: { label: "One sentence suffices at", min: 0.05, max: 1 },
 };
 const NAMES = Object.keys(SLIDERS) as (keyof Thresholds)[];
 
 export function chosenThresholds(): Thresholds {
   const [near, far, enough] = NAMES.map(
-    (name) => numberAt(name, SLIDERS[name].least, SLIDERS[name].most) ?? THRESHOLDS[name],
+    (name) => numberAt(name, SLIDERS[name].min, SLIDERS[name].max) ?? THRESHOLDS[name],
   );
   return { near, far, enough };
 }
@@ -67,19 +69,7 @@ export function ThresholdSliders(): VNode {
   return (
     <>
       {NAMES.map((name) => (
-        <label key={name} class="field">
-          <span>
-            {SLIDERS[name].label} <b>{thresholds[name].toFixed(2)}</b>
-          </span>
-          <input
-            type="range"
-            min={SLIDERS[name].least}
-            max={SLIDERS[name].most}
-            step={0.05}
-            value={thresholds[name]}
-            onInput={({ currentTarget }) => go({ [name]: currentTarget.value }, "gradual")}
-          />
-        </label>
+        <Slider key={name} name={name} value={thresholds[name]} step={0.05} {...SLIDERS[name]} />
       ))}
       <ResetThresholds />
     </>

@@ -1,10 +1,12 @@
 // The risk from which a word or a summary is flagged. It is the reader's choice, and no model runs.
+
 import type { VNode } from "preact";
 import type { GroundedWord } from "../../../grounding/grounding.ts";
 import { DOUBTFUL } from "../../../grounding/grounding.ts";
 import { RISK_STEPS, stepOf } from "../../tally.ts";
-import { go, numberAt } from "../address.ts";
+import { numberAt } from "../address.ts";
 import { fixed } from "../format.ts";
+import { Slider } from "../parts/controls.tsx";
 
 export const chosenThreshold = (): number => stepOf(numberAt("threshold", 0, 1) ?? DOUBTFUL) / RISK_STEPS;
 
@@ -17,20 +19,7 @@ export const riskText = (risk: number): string => fixed(stepOf(risk) / RISK_STEP
 export const flaggedRisk = (risk: number): string => (risk >= chosenThreshold() ? "▲ " : "") + riskText(risk);
 
 export function ThresholdSlider(): VNode {
-  const threshold = chosenThreshold();
   return (
-    <label class="field threshold">
-      <span>
-        Flag risks from <b>{fixed(threshold)}</b>
-      </span>
-      <input
-        type="range"
-        min={0}
-        max={1}
-        step={1 / RISK_STEPS}
-        value={threshold}
-        onInput={({ currentTarget }) => go({ threshold: currentTarget.value }, "gradual")}
-      />
-    </label>
+    <Slider name="threshold" label="Flag risks from" value={chosenThreshold()} min={0} max={1} step={1 / RISK_STEPS} />
   );
 }

@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import type { PageData } from "../../data.ts";
 import type { ListedReview } from "../../reviews.ts";
 import { type Changes, indexAt, link } from "../address.ts";
-import { clipped, count, shortId } from "../format.ts";
+import { count, shortId } from "../format.ts";
 import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
-import { Table } from "../parts/table.tsx";
+import { proseColumn, Table } from "../parts/table.tsx";
 import type { View } from "../shell.tsx";
 import { Caveats, withCaveats } from "./caveats.tsx";
 import { Overview } from "./overview.tsx";
@@ -64,7 +64,7 @@ function SameSource({ summaries, at, shown }: ListProps & { shown: ListedReview 
   if (rows.length < 2) return null;
   return (
     <div class="same-source">
-      <Table
+      <Table<(typeof rows)[number]>
         name="same-source"
         title="Summaries of this source"
         rows={rows}
@@ -79,12 +79,7 @@ function SameSource({ summaries, at, shown }: ListProps & { shown: ListedReview 
             ),
           },
           ...figureColumns(rows),
-          {
-            name: "Summary",
-            value: ({ summary }) => summary,
-            show: ({ summary }) => <span dir="auto">{clipped(summary, 160)}</span>,
-            kind: "prose",
-          },
+          proseColumn("Summary", ({ summary }) => summary, 160),
         ]}
       />
     </div>

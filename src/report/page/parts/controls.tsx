@@ -1,7 +1,7 @@
 // Controls whose values live in the address, under the key `name`.
 import type { ComponentChildren, VNode } from "preact";
 import { type Changes, go, textAt } from "../address.ts";
-import { count } from "../format.ts";
+import { count, fixed } from "../format.ts";
 import { shortNames } from "./names.ts";
 
 interface ChoiceProps {
@@ -40,6 +40,27 @@ export function Switch({ name, label, choices, value, show = String }: ChoicePro
         </button>
       ))}
     </fieldset>
+  );
+}
+
+interface SliderProps extends Record<"value" | "min" | "max" | "step", number> {
+  name: string;
+  label: string;
+}
+
+export function Slider({ name, label, ...range }: SliderProps): VNode {
+  return (
+    <label class="field">
+      <span>
+        {label} <b>{fixed(range.value)}</b>
+      </span>
+      <input
+        type="range"
+        name={name}
+        {...range}
+        onInput={({ currentTarget }) => go({ [name]: currentTarget.value }, "gradual")}
+      />
+    </label>
   );
 }
 

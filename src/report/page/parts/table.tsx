@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Changes, go, indexAt, textAt } from "../address.ts";
-import { count, fixed } from "../format.ts";
+import { type Changes, go, indexAt, link, textAt } from "../address.ts";
+import { clipped, count, fixed, shortId } from "../format.ts";
 import { NATURAL } from "./controls.tsx";
 import type { Cell } from "./csv.ts";
 import { latexTable } from "./latex-table.ts";
@@ -45,6 +45,24 @@ export function numberColumn<Row>(
     return number === null || number === undefined ? "–" : format(number);
   };
   return { name, value, show, kind: "number" };
+}
+
+/** Users' text, of which the table shows at most so many characters. The saved file has it whole. */
+export function proseColumn<Row>(name: string, value: (row: Row) => string, most: number): Column<Row> {
+  return { name, value, show: (row) => <span dir="auto">{clipped(value(row), most)}</span>, kind: "prose" };
+}
+
+/** Each row's id, as a link to its address. `isOpen` marks the row that the page is showing. */
+export function idColumn<Row extends { label: string }>(
+  at: (row: Row) => Changes,
+  isOpen?: (row: Row) => boolean,
+): Column<Row> {
+  const show = (row: Row): VNode => (
+    <a href={link(at(row))} aria-current={isOpen?.(row)}>
+      {shortId(row.label)}
+    </a>
+  );
+  return { name: "Id", value: ({ label }) => label, show };
 }
 
 /** A table that sorts by any column, shows a page at a time, and saves all its rows. */

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SummaryList, SummaryRow } from "../../summaries.ts";
-import { choiceAt, indexAt, link, textAt } from "../address.ts";
-import { clipped, count, counted, figureName, fixed, shortId } from "../format.ts";
+import { choiceAt, indexAt, textAt } from "../address.ts";
+import { count, counted, figureName, fixed } from "../format.ts";
 import { filterChoices, Search, Select, Stepper, Switch, searchFor } from "../parts/controls.tsx";
-import { numberColumn, Table } from "../parts/table.tsx";
+import { idColumn, numberColumn, proseColumn, Table } from "../parts/table.tsx";
 import { isStatistic, STATISTICS, shownFigures } from "./figures.ts";
 import { Matches } from "./matches.tsx";
 
@@ -43,7 +43,7 @@ export function Summaries({ list, statistic }: { list: SummaryList; statistic: s
       <div class="stack">
         {list.humanScoresLeftOut && <p class="notice">{list.humanScoresLeftOut}</p>}
         <Matches list={list} row={open} shown={shown} />
-        <Table
+        <Table<Listed>
           name="summaries"
           title="Summaries"
           help={`${count(rows.length)} of ${counted(all.length, "summary", "summaries")}. Choose one to see its words above.`}
@@ -59,22 +59,12 @@ export function Summaries({ list, statistic }: { list: SummaryList; statistic: s
           rows={rows}
           pageSize={15}
           columns={[
-            {
-              name: "Id",
-              value: ({ label }) => label,
-              show: (row) => (
-                <a href={link({ doc: row.index + 1 })} aria-current={row === open}>
-                  {shortId(row.label)}
-                </a>
-              ),
-            },
+            idColumn(
+              ({ index }) => ({ doc: index + 1 }),
+              (row) => row === open,
+            ),
             { name: "System", value: ({ system }) => system, hidden: systems.length < 2 },
-            {
-              name: "Summary",
-              value: ({ summary }) => texts[summary],
-              show: ({ summary }) => clipped(texts[summary], 110),
-              kind: "prose",
-            },
+            proseColumn("Summary", ({ summary }) => texts[summary], 110),
             ...columns.map((path, i) => ({
               ...numberColumn<Listed>(
                 figureName(path),

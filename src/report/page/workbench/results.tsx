@@ -4,8 +4,8 @@ import { useMemo } from "preact/hooks";
 import { modelsIn, originOf } from "../../origin.ts";
 import { type Changes, link } from "../address.ts";
 import { documentAddress } from "../explain/selection.ts";
-import { clipped, counted } from "../format.ts";
-import { Table } from "../parts/table.tsx";
+import { counted } from "../format.ts";
+import { proseColumn, Table } from "../parts/table.tsx";
 import { type Bench, removeWithUndo } from "./bench.ts";
 import { Button } from "./button.tsx";
 import { checkAddress } from "./checking.ts";
@@ -70,12 +70,7 @@ export function Results({ bench }: { bench: Bench }): VNode {
       empty="There are none yet."
       columns={[
         { name: "Result", value: ({ label }) => label, show: (row) => <a href={link(row.address())}>{row.label}</a> },
-        {
-          name: "Summary",
-          kind: "prose",
-          value: ({ result }) => result.summary,
-          show: ({ result }) => <span dir="auto">{clipped(result.summary, 160)}</span>,
-        },
+        proseColumn("Summary", ({ result }) => result.summary, 160),
         { name: "Model", value: ({ result }) => modelOf(result) },
         { name: "Made", value: ({ time }) => time, show: ({ time }) => time && TIME.format(new Date(time)) },
         { name: "Signature", value: ({ result }) => result.signature, hidden: true },
