@@ -46,8 +46,11 @@ export const node = (args, options) => run(process.execPath, args, options);
 /** Waits for something that another process will bring about. */
 export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 10 });
 
+/** A process that lives for a second spends a fifth of it optimising code too soon. Later Nodes lack the flag. */
+const OPTIMISE_LATER = process.versions.node.startsWith("20.") ? ["--interrupt-budget=2000000"] : [];
+
 /** Runs the built CLI. */
-export const sumscope = (args, options) => node([CLI, ...args], options);
+export const sumscope = (args, options) => node([...OPTIMISE_LATER, CLI, ...args], options);
 
 export const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
