@@ -2,13 +2,13 @@
 // `node bench/findings.mjs FOLDER MODEL SET [FROM TO]` only fills the cache.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readLabels } from "../dist/commands/ground/fit.js";
-import { readAllRecords } from "../dist/commands/run/all-records.js";
+import { readLabels } from "../dist/commands/ground-fit/fit.js";
 import { ALL_ANALYSES, scoreSummaries } from "../dist/grounding/findings.js";
 import { readSource, readSummary } from "../dist/grounding/passage.js";
 import { labelledWords } from "../dist/grounding/training.js";
 import { fittedFeatures } from "../dist/grounding/word-features.js";
 import { loadSummarizer } from "../dist/index.js";
+import { readAllRecords } from "../dist/records/all-records.js";
 import { cached, THREADS } from "./support.mjs";
 
 export const T5 = "google-t5/t5-small";

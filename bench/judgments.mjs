@@ -1,6 +1,6 @@
 // The open sets of human judgments.
 import { join } from "node:path";
-import { readAllRecords } from "../dist/commands/run/all-records.js";
+import { readAllRecords } from "../dist/records/all-records.js";
 
 export const SETS = {
   summeval: "SummEval, judged by experts (Fabbri et al. 2021; MIT)",

@@ -6,8 +6,8 @@ import { beliefsFrom, contextFeatures, evidenceFor, linksFrom, withNoLink } from
 import { countLinks } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
 import { sumOver } from "../dist/align/task.js";
-import { taskFor } from "../dist/commands/align/by-summarizer.js";
-import { caseOf } from "../dist/commands/align/evaluate.js";
+import { caseOf } from "../dist/commands/align-eval/evaluate.js";
+import { taskFor } from "../dist/commands/align-run/by-summarizer.js";
 import { loadSummarizer } from "../dist/index.js";
 import { readHumanLinks, trained } from "./align-models.mjs";
 import { inProject, THREADS } from "./support.mjs";

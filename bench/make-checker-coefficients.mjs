@@ -1,6 +1,6 @@
 // Rewrites the checkers' files in assets/risk.
 // Usage: npm run build && node bench/make-checker-coefficients.mjs FOLDER
-import { saveStored } from "../dist/commands/run/stored-model.js";
+import { saveStored } from "../dist/runs/stored-model.js";
 import { FEATURES, FITTED, fitterFor } from "./checker-fit.mjs";
 import { readSet } from "./claims.mjs";
 import { inProject } from "./support.mjs";

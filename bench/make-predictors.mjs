@@ -4,9 +4,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { formatEstimate } from "../dist/cli/figures.js";
-import { formatTable } from "../dist/cli/table.js";
-import { saveStored } from "../dist/commands/run/stored-model.js";
+import { saveStored } from "../dist/runs/stored-model.js";
+import { formatEstimate } from "../dist/terminal/figures.js";
+import { formatTable } from "../dist/terminal/table.js";
 import { FITTED, SETS } from "./judgments.mjs";
 
 const FOLDER = fileURLToPath(new URL("../assets/predictors", import.meta.url));

@@ -1,8 +1,9 @@
 // Rewrites the ready predictors that need no reference, as `sumscope fit` would, but from the cached findings.
 // Usage: npm run build && node bench/make-reference-free-predictors.mjs FOLDER
-import { formatEstimate } from "../dist/cli/figures.js";
+
 import { fitMeasured } from "../dist/commands/fit/fit.js";
-import { saveStored } from "../dist/commands/run/stored-model.js";
+import { saveStored } from "../dist/runs/stored-model.js";
+import { formatEstimate } from "../dist/terminal/figures.js";
 import { BART, identityOf, T5 } from "./findings.mjs";
 import { SETS } from "./judgments.mjs";
 import { ASPECTS, GROUPS, measured, riskWeights } from "./reference-free.mjs";

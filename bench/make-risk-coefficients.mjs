@@ -1,9 +1,9 @@
 // Rewrites assets/risk, as `sumscope ground fit` would, but from the cached findings.
 // Usage: npm run build && node bench/make-risk-coefficients.mjs FOLDER
 import { basename } from "node:path";
-import { formatEstimate } from "../dist/cli/figures.js";
-import { coefficientsFrom } from "../dist/commands/ground/fit.js";
-import { saveStored } from "../dist/commands/run/stored-model.js";
+import { coefficientsFrom } from "../dist/commands/ground-fit/fit.js";
+import { saveStored } from "../dist/runs/stored-model.js";
+import { formatEstimate } from "../dist/terminal/figures.js";
 import { BART, hallucinations, identityOf, T5 } from "./findings.mjs";
 import { chosenModels, inProject } from "./support.mjs";
 

@@ -6,8 +6,8 @@ import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { formatTable } from "../dist/cli/table.js";
 import { readRecords } from "../dist/records/read.js";
+import { formatTable } from "../dist/terminal/table.js";
 
 export const THREADS = Number(process.env.BENCH_THREADS ?? availableParallelism());
 

@@ -1,11 +1,11 @@
 /// <reference types="node" preserve="true" />
 import { createRequire } from "node:module";
 import { runInThisContext } from "node:vm";
-import * as assertions from "./commands/assert/assertions.ts";
-import * as promptfoo from "./commands/assert/promptfoo.ts";
+import * as assertions from "./assertions/assertions.ts";
+import * as promptfoo from "./assertions/promptfoo.ts";
 
-export type { AssertCoversOptions, AssertSupportedOptions } from "./commands/assert/assertions.ts";
-export type { PromptfooContext, PromptfooResult } from "./commands/assert/promptfoo.ts";
+export type { AssertCoversOptions, AssertSupportedOptions } from "./assertions/assertions.ts";
+export type { PromptfooContext, PromptfooResult } from "./assertions/promptfoo.ts";
 
 // Jest runs a module under globals of its own. There the copy that Node itself loads is used: see assert-required.cts.
 const isUnderOtherGlobals = runInThisContext("Float32Array") !== Float32Array;

@@ -33,3 +33,15 @@ export function startTask({ onProgress, signal }: Observer, task: string): Progr
   progress(0);
   return progress;
 }
+
+/** The same observer, naming a record in all that it is told. */
+export function labelled(observer: Observer, label?: string): Observer {
+  const { onNote, onProgress, signal } = observer;
+  const prefix = label === undefined ? "" : `${label}: `;
+  return {
+    signal,
+    onNote: onNote && ((message) => onNote(prefix + message)),
+    onWarning: (message) => warn(observer, prefix + message),
+    onProgress: onProgress && ((task, share) => onProgress(prefix + task, share)),
+  };
+}

@@ -1,4 +1,4 @@
-import { SIZES } from "../../dist/commands/align/train-options.js";
+import { SIZES } from "../../dist/commands/align-train/options.js";
 import { seededRandom } from "../../dist/stats/random.js";
 import { runPeer } from "../python.mjs";
 import { median, printTable, runChild, THREADS } from "../support.mjs";

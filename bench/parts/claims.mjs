@@ -1,10 +1,10 @@
-import { formatEstimate } from "../../dist/cli/figures.js";
 import { figuresOf, greatestDoubt, meritOf } from "../../dist/grounding/by-checker/held-out.js";
 import { f1, labelledClaims } from "../../dist/grounding/by-checker/training.js";
 import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
 import { groupBy, mean } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
+import { formatEstimate } from "../../dist/terminal/figures.js";
 import { FEATURES, FITTED, fitterFor, judged } from "../checker-fit.mjs";
 import { FOLDS, readSet, SETS } from "../claims.mjs";
 import { printTable } from "../support.mjs";

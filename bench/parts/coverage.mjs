@@ -1,11 +1,11 @@
 // BENCH_TOPICS limits the topics, for all kinds of fact or for each, as in 50,50,20. BENCH_PRECISION is int8 by default.
 
-import { identityOf, weightsOf } from "../../dist/commands/run/signature.js";
 import { givenFacts, referenceFacts, sourceFacts } from "../../dist/coverage/facts.js";
 import { PRESENCE_WEIGHTS, presenceOf } from "../../dist/coverage/presence.js";
 import { factReader } from "../../dist/coverage/signs.js";
 import { loadChecker } from "../../dist/entailment/checker.js";
 import { createScorer } from "../../dist/index.js";
+import { identityOf, weightsOf } from "../../dist/runs/signature.js";
 import { meanInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readAllRecords } from "../../dist/commands/run/all-records.js";
+import { readAllRecords } from "../../dist/records/all-records.js";
 import { mean } from "../../dist/stats/describe.js";
 import { splitSentences } from "../../dist/text/sentences.js";
 import { runPeer } from "../python.mjs";

@@ -1,4 +1,3 @@
-import { formatEstimate } from "../../dist/cli/figures.js";
 import { heldOutRisks, OVERLAP_ALONE, trainRisk } from "../../dist/grounding/training.js";
 import { groupOf } from "../../dist/grounding/word-features.js";
 import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
@@ -6,6 +5,7 @@ import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
+import { formatEstimate } from "../../dist/terminal/figures.js";
 import { entailmentDoubts, MNLI } from "../entailment.mjs";
 import { BART, hallucinations, T5 } from "../findings.mjs";
 import { chosenModels, printTable } from "../support.mjs";

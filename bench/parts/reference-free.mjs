@@ -1,4 +1,3 @@
-import { formatEstimate } from "../../dist/cli/figures.js";
 import { createScorer } from "../../dist/index.js";
 import { crossPredict } from "../../dist/quality/predictors/held-out.js";
 import { METHODS } from "../../dist/quality/predictors/methods.js";
@@ -10,6 +9,7 @@ import { correlation, toGrid } from "../../dist/stats/grid.js";
 import { drawSample } from "../../dist/stats/inference.js";
 import { seededRandom } from "../../dist/stats/random.js";
 import { predict } from "../../dist/stats/regression/problem.js";
+import { formatEstimate } from "../../dist/terminal/figures.js";
 import { BART, T5 } from "../findings.mjs";
 import { ASPECTS, GROUPS, measured } from "../reference-free.mjs";
 import { chosenModels, printTable } from "../support.mjs";

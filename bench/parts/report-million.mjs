@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { readAllRecords } from "../../dist/commands/run/all-records.js";
 import { createScorer } from "../../dist/index.js";
+import { readAllRecords } from "../../dist/records/all-records.js";
 import { inRunFolder, timeReport } from "../report-support.mjs";
 
 export const about = "writing the report of a million scored summaries";

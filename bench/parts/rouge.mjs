@@ -1,6 +1,6 @@
 import * as jsRouge from "js-rouge";
-import { formatTable } from "../../dist/cli/table.js";
 import { createScorer } from "../../dist/index.js";
+import { formatTable } from "../../dist/terminal/table.js";
 import { readJudgments } from "../judgments.mjs";
 import { runPeer } from "../python.mjs";
 import { median, timedNow } from "../support.mjs";

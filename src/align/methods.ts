@@ -24,10 +24,10 @@ const METHODS: Record<SummarizerMethod, Method> = {
   "string-match": stringMatch,
 };
 
-export const METHOD_NAMES = [...Object.keys(METHODS), "contextual"];
+export const METHOD_NAMES = [...Object.keys(METHODS), "contextual"] as AlignMethod[];
 
 export function checkMethodNames(names: readonly string[]): asserts names is AlignMethod[] {
-  const unknown = names.find((name) => !METHOD_NAMES.includes(name));
+  const unknown = names.find((name) => !METHOD_NAMES.includes(name as AlignMethod));
   if (unknown !== undefined) {
     throw new UsageError(`There is no method "${unknown}". Choose from: ${METHOD_NAMES.join(", ")}.`);
   }

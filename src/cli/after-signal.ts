@@ -1,7 +1,7 @@
 // The entry point of the process that tidies up after a run that a signal ended. Its input closes when that run ends.
 import { once } from "node:events";
 import { removeLockOf } from "../runs/lock.ts";
-import { note } from "./terminal.ts";
+import { note } from "../terminal/output.ts";
 
 const [pid, folder] = process.argv.slice(2);
 const ended = once(process.stdin.resume(), "close");

@@ -1,23 +1,27 @@
 #!/usr/bin/env node
-import "./flag-names.ts";
-import { Command, CommanderError } from "commander";
-import { COMMANDS } from "../commands/table.ts";
+import { CommanderError, Command as Parser } from "commander";
+import type { Command } from "../commands/command.ts";
+import { COMMAND_NAMES, commandNamed } from "../commands/table.ts";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
+import { note } from "../terminal/output.ts";
 import { VERSION } from "../version.ts";
+import { define } from "./flags.ts";
 import { stopWithOutput } from "./stopping.ts";
-import { note } from "./terminal.ts";
 
 async function main(): Promise<void> {
-  const program = new Command("sumscope")
+  const program = new Parser("sumscope")
     .description("Why a summarizer wrote each word, where it came from, and how good the summary is.")
     .version(VERSION)
     .enablePositionalOptions()
     .exitOverride();
-  const asked = process.argv[2];
-  const names = new Set(Object.keys(COMMANDS).map((name) => name.split(" ")[0]));
-  for (const name of names.has(asked) ? [asked] : names) {
-    const { define }: { define(command: Command): void } = await import(`./${name}.js`);
-    define(program.command(name));
+  const asked = COMMAND_NAMES.filter((name) => name.split(" ")[0] === process.argv[2]);
+  for (const name of asked.length > 0 ? asked : COMMAND_NAMES) {
+    const command = (await commandNamed(name)) as Command;
+    const [first, second] = name.split(" ");
+    // A word such as "align" is no command by itself, and is described as the first command under it.
+    const parser =
+      program.commands.find((each) => each.name() === first) ?? program.command(first).description(command.about);
+    define(second ? parser.command(second) : parser, command);
   }
   await program.parseAsync();
 }

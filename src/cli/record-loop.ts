@@ -1,70 +1,43 @@
+// Runs a record command at the terminal, printing each result as it comes.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { csvLines } from "../commands/export/csv.ts";
-import { runBatch, WHOLE_INPUT } from "../commands/run/batch.ts";
-import type { BatchTask } from "../commands/run/task.ts";
-import { UsageError } from "../errors.ts";
+import type { RecordCommand } from "../commands/command.ts";
+import { noteRunFolder, printCsv, refuseIdleInput } from "../commands/output.ts";
+import { inUnit } from "../commands/results.ts";
+import { taskOf } from "../commands/task.ts";
 import type { Observer } from "../observer.ts";
-import { inUnit } from "../records/offsets.ts";
+import { runBatch, WHOLE_INPUT } from "../runs/batch.ts";
 import { labelOf } from "../runs/run-records.ts";
-import { type RecordFlags, readOptionsOf } from "./flags.ts";
-import type { Gate } from "./gate.ts";
-import { noteRunFolder } from "./report.ts";
+import { note, print } from "../terminal/output.ts";
 import { failIfCutShort, tidyAfterSignal } from "./stopping.ts";
-import { note, observer, print, printable } from "./terminal.ts";
 import { createTimeLeft } from "./time-left.ts";
 
-/** How a command shows and judges its results. */
-export interface Display<Result> {
-  gate?: Gate<Result>;
-  /** Sees each result, whatever is printed. */
-  gather?(result: Result, label: string): void;
-  /** The result for a person. Not called with `--json` or `--csv`. */
-  format?(result: Result, label: string): string;
-  /** Printed in place of `format` for a record that failed, where each line stands for one record. */
-  placeholder?: string;
-  /** Printed for a person after the last record, if any succeeded. */
-  conclude?(): string;
-}
-
-/** Errors past this many are counted, and saved with `--out`, but not printed. */
+/** Errors past this many are counted, and saved in a run folder, but not printed. */
 const ERRORS_SHOWN = 100;
 
-/** Runs a command over its input, printing and saving each result as it comes. Returns how many there were. */
-export async function runOnRecords<Result extends object>(
-  input: string,
-  flags: RecordFlags,
-  task: BatchTask<Result>,
-  display: Display<NoInfer<Result>>,
-): Promise<number> {
-  if (input === "-" && process.stdin.isTTY) throw new UsageError("Name an input file, or pipe text in.");
+export async function runOnRecords(
+  command: RecordCommand,
+  input = "-",
+  options: Parameters<RecordCommand["task"]>[0],
+): Promise<void> {
+  const task = await taskOf(command, options);
+  const display = command.display(options, task);
+  refuseIdleInput(input);
   const counts = { done: 0, failed: 0, failedBefore: 0, resumed: 0 };
   const timeLeft = createTimeLeft();
-  const terminal = observer();
   const onProgress: Observer["onProgress"] = (name, share) => {
     if (name === WHOLE_INPUT) timeLeft.update(share);
-    terminal.onProgress?.(name, share);
+    options.onProgress?.(name, share);
   };
-  const { out, retryFailed, limit, shard, queue, offsets } = flags;
-  const { gate } = display;
-  const forPerson = !flags.json && !flags.csv;
-  const options = {
-    ...readOptionsOf(flags),
-    out,
-    retryFailed,
-    limit,
-    shard,
-    queue,
-    offsets,
-    gated: !!gate,
-    ...terminal,
-    onProgress,
-  };
+  const { gate, printWhole } = display;
+  const { out } = options;
+  const { json, csv } = printWhole ? ({} as typeof options) : options;
+  const forPerson = !json && !csv;
   if (out !== undefined) await tidyAfterSignal(out);
 
-  async function* results(): AsyncGenerator<Result> {
+  async function* results(): AsyncGenerator<object> {
     const finished = gate || out !== undefined ? failIfCutShort() : undefined;
-    for await (const outcome of runBatch(input, task, options)) {
+    for await (const outcome of runBatch(input, task, { ...options, onProgress })) {
       if (outcome.resumed && counts.resumed++ === 0) note(`Resuming ${out}.`);
       if (outcome.resumed) timeLeft.restart();
       if (outcome.error !== undefined) {
@@ -77,9 +50,9 @@ export async function runOnRecords<Result extends object>(
       counts.done++;
       gate?.check(outcome.result, labelOf(outcome));
       display.gather?.(outcome.result, labelOf(outcome));
-      const text = flags.json
+      const text = json
         ? JSON.stringify(outcome.result)
-        : forPerson && display.format?.(inUnit(outcome.result), labelOf(outcome));
+        : forPerson && display.format?.(await inUnit(outcome.result), labelOf(outcome));
       if (text) await print(text);
       yield outcome.result;
     }
@@ -90,7 +63,7 @@ export async function runOnRecords<Result extends object>(
     }
     finished?.();
   }
-  if (flags.csv) await printCsv(results());
+  if (csv) await printCsv(results());
   else for await (const _ of results());
 
   const conclusion = forPerson && counts.done > 0 && display.conclude?.();
@@ -100,11 +73,5 @@ export async function runOnRecords<Result extends object>(
   if (counts.failedBefore > 0)
     note(`${counts.failedBefore} failed in an earlier try. Add --retry-failed to try them again.`);
   if (out !== undefined && existsSync(join(out, "manifest.json"))) noteRunFolder(out);
-  return counts.done;
-}
-
-export async function printCsv(...parameters: Parameters<typeof csvLines>): Promise<void> {
-  for await (const line of (await import("../commands/export/csv.ts")).csvLines(...parameters)) {
-    await print(process.stdout.isTTY ? printable(line) : line);
-  }
+  if (counts.done > 0) await printWhole?.();
 }

@@ -1,7 +1,7 @@
 // How a command ends before its work is done: because its output is gone, or by a signal.
 import { fileURLToPath } from "node:url";
 import { codeOf, messageOf, SumscopeError } from "../errors.ts";
-import { note } from "./terminal.ts";
+import { note } from "../terminal/output.ts";
 
 let mustFinish = false;
 

@@ -1,5 +1,5 @@
-import { duration } from "../commands/run/estimate.ts";
-import { note } from "./terminal.ts";
+import { duration } from "../stats/decimals.ts";
+import { note } from "../terminal/output.ts";
 
 const FIRST_AFTER_SECONDS = 5;
 const WORTH_SAYING_SECONDS = 60;

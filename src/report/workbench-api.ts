@@ -83,3 +83,7 @@ export type Answer<Result> = Signed & { result: Result };
 
 /** One line of a streamed answer. The last is a result or an error. */
 export type AnswerLine<Result> = News | Answer<Result> | { error: string };
+
+/** Whether a command's models have been found, and so have their revisions. */
+export const isLookedUp = ({ models = {} }: Description): boolean =>
+  Object.values(models).every(({ revision }) => revision !== "");

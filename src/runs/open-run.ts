@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
-import { inUnit } from "../records/offsets.ts";
 import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
@@ -48,7 +47,7 @@ export function openRun(folder: string): Run {
     folder,
     manifest: readManifest(inFolder("manifest.json")),
     async *results() {
-      for await (const { where, value } of storedResults()) yield { where, value: inUnit(withOneProbe(value)) };
+      for await (const { where, value } of storedResults()) yield { where, value: withOneProbe(value) };
     },
     storedResults,
     errors: () => readJsonLines(inFolder("errors.jsonl")),

@@ -10,15 +10,9 @@ export const QUEUE_NAME = "sumscope";
 /** Opens the message of a worker that cannot do a run's work at all, as opposed to one record's. */
 export const UNABLE = "A worker cannot take this run: ";
 
-/** How a worker sets up a command's job. It is plain JSON. */
-export interface Recipe {
-  command: string;
-  options: object;
-  /** Those of the run folder, if there is one. */
-}
-
 export interface Assignment {
-  recipe: Recipe;
+  command: string;
+  options?: object;
   /** The worker's own must be the same, or its model or version differs. */
   workDigest: string;
   record: InputRecord;

@@ -14,7 +14,6 @@ import {
   isFullError,
   memoryOf,
   QUEUE_NAME,
-  type Recipe,
   UNABLE,
 } from "./queue-connection.ts";
 import type { Dispatcher } from "./run-records.ts";
@@ -28,8 +27,7 @@ const KEPT = { age: 7 * 24 * 3600 };
 
 export interface QueueSettings extends Observer {
   queue: string;
-  recipe: Recipe;
-  workDigest: string;
+  work: Omit<Assignment, "record" | "label">;
   out?: string;
 }
 
@@ -41,7 +39,7 @@ interface Ticket {
 }
 
 export async function openDispatcher<Result>(settings: QueueSettings): Promise<Dispatcher<Result>> {
-  const { recipe, workDigest, out, signal } = settings;
+  const { work, out, signal } = settings;
   const connection = await connect(settings.queue, settings);
   // BullMQ would keep its last 10,000 events, with a copy of each result in them.
   const streams = { events: { maxLen: 1 } };
@@ -80,7 +78,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
       if (free < reserve) return false;
     }
     const options = { jobId: ticket.jobId, attempts: TRIES, backoff: 1000, removeOnComplete: KEPT, removeOnFail: KEPT };
-    return unlessAborted(queue.add(recipe.command, ticket.assignment, options)).then(
+    return unlessAborted(queue.add(work.command, ticket.assignment, options)).then(
       () => true,
       (error: unknown) => (isFullError(error) ? false : Promise.reject(error)),
     );
@@ -137,14 +135,14 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
     window: WINDOW,
     async send(record, place, label) {
       const jobId = `r${createHash("sha256")
-        .update(JSON.stringify([run, workDigest, place, record]))
+        .update(JSON.stringify([run, work.workDigest, place, record]))
         .digest("hex")
         .slice(0, 32)}`;
       const earlier = await unlessAborted(queue.getJob(jobId));
       // What failed under an earlier try's workers gets a new chance.
       const failed = earlier?.finishedOn && !earlier.returnvalue?.result;
       if (failed) await unlessAborted(earlier.remove());
-      const ticket = { jobId, assignment: { recipe, workDigest, record, label }, added: !!earlier && !failed };
+      const ticket = { jobId, assignment: { ...work, record, label }, added: !!earlier && !failed };
       tickets.push(ticket);
       await handOver();
       return { collect: () => collect(ticket), forget: () => withdraw(tickets.shift() as Ticket) };

@@ -31,7 +31,7 @@ export async function serveQueue(settings: WorkerSettings): Promise<void> {
     runRetryDelay: 1000,
     workerForkOptions,
   });
-  worker.on("active", ({ data }) => onNote?.(`${data.recipe.command}: ${data.label}`));
+  worker.on("active", ({ data }) => onNote?.(`${data.command}: ${data.label}`));
   worker.on("failed", (job, error) => warn(settings, `${job?.data.label}: ${messageOf(error)}`));
   let toldOfFull = false;
   worker.on("completed", () => {

@@ -40,10 +40,10 @@ export interface ChangingInput {
   records?(): AsyncIterable<Numbered>;
 }
 
-const ANOTHER = `Name a new folder for ${option("out")}, or remove this one.`;
+const another = (): string => `Name a new folder for ${option("out")}, or remove this one.`;
 
 export const anotherRun = (folder: string, difference: string): SumscopeError =>
-  new SumscopeError(`${folder} holds another run, ${difference}. ${ANOTHER}`);
+  new SumscopeError(`${folder} holds another run, ${difference}. ${another()}`);
 
 /** Refuses what can be refused before a model is loaded: a folder of other files, or one that is being written. */
 export function checkRunFolder(folder: string): void {
@@ -52,7 +52,7 @@ export function checkRunFolder(folder: string): void {
   checkUnlocked(folder);
   if (names.includes("manifest.json")) return;
   if (names.some((name) => !isLockFile(name) && !/^manifest\.json\.\d+\.part$/.test(name))) {
-    throw new SumscopeError(`${folder} is not empty, and is not a run folder. ${ANOTHER}`);
+    throw new SumscopeError(`${folder} is not empty, and is not a run folder. ${another()}`);
   }
 }
 

@@ -1,40 +1,12 @@
 // One command over many records: in order, saved as they come, and taken up where an earlier try stopped.
+
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import type { Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
 import type { RunDescription, Shard } from "./manifest.ts";
 import type { Numbered, Outcome, Settled } from "./outcome.ts";
 import type { FolderSettings } from "./resume.ts";
-
-/** A command's work on one record at a time. */
-export interface RecordJob<Result extends object> {
-  description: RunDescription;
-  /** Sees each usable record before it is worked on, here or elsewhere. It may return one to take its place. */
-  preview?(record: InputRecord): InputRecord | undefined;
-  /** For work that is quicker in batches: is told of each record that it will work on, some way before its turn. */
-  expect?(record: InputRecord): void;
-  /** `label` names the record in progress and warnings. An error fails this record alone. */
-  work(record: InputRecord, label: string): Result | Promise<Result>;
-  /** Sees every result in order, wherever and whenever it was worked out. */
-  gather?(result: Result): void;
-  /** Adds files to the run folder, after the last record. */
-  save?(folder: string): void;
-  /** Frees the models that the job itself has loaded. */
-  dispose?(): Promise<void>;
-}
-
-/** What bears on how records are treated, besides the command's own settings. */
-export interface RunTerms {
-  /** The results decide whether the command passes or fails. */
-  gated?: boolean;
-}
-
-export interface RecordTask<Result extends object> {
-  /** Throws for a record that cannot be used, before any slow start. A `UsageError` stops the run. */
-  check?(record: InputRecord, terms?: RunTerms): unknown;
-  /** Called once, at the first usable record, so that a wrong input is reported before a model loads. */
-  start(terms?: RunTerms): RecordJob<Result> | Promise<RecordJob<Result>>;
-}
+import type { Job, Task } from "./task.ts";
 
 /** Has records worked on elsewhere. */
 export interface Dispatcher<Result> {
@@ -51,10 +23,7 @@ export interface Dispatcher<Result> {
 
 export interface RunSettings<Result> extends FolderSettings {
   out?: string;
-  gated?: boolean;
   dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
-  /** Called with the run folder still locked, once it is whole. */
-  afterRun?(folder: string): Promise<unknown>;
 }
 
 /** How many records a job is told of at once. */
@@ -70,15 +39,14 @@ const inShard = (place: number, shard?: Shard): boolean => !shard || (place - sh
 
 export async function* runRecords<Result extends object>(
   entries: AsyncIterable<Entry>,
-  task: RecordTask<Result>,
+  task: Task<Result>,
   settings: RunSettings<Result>,
 ): AsyncGenerator<Outcome<Result>> {
   const { out, input, shard, limit = Infinity, signal } = settings;
   // Imported only now, so that commands without a run folder start no slower.
   const folder = out === undefined ? undefined : (await import("./resume.ts")).resume(out, entries, settings);
-  const terms = { gated: settings.gated };
   const counts = { records: 0, results: 0, errors: 0 };
-  let job: RecordJob<Result> | undefined;
+  let job: Job<Result> | undefined;
   let dispatcher: Dispatcher<Result> | undefined;
   let surprises = 0;
   let limited: boolean | undefined;
@@ -87,7 +55,7 @@ export async function* runRecords<Result extends object>(
   const waiting: (() => Promise<Outcome<Result>>)[] = [];
 
   async function start(first: Numbered): Promise<void> {
-    job = await task.start(terms);
+    job = await task.start();
     await folder?.open(job.description, [...early, first]);
     for (const each of early) await (await prepare(each))();
     dispatcher = await settings.dispatch?.(job.description);
@@ -96,7 +64,7 @@ export async function* runRecords<Result extends object>(
   /** Sets a record's work going, and returns the step that waits for it and saves it. */
   async function prepare({ entry, place, hash }: Numbered): Promise<() => Promise<Outcome<Result>>> {
     const placed = placeOf(entry, place);
-    const problem = problemOf(entry, task, terms);
+    const problem = problemOf(entry, task);
     const record = entry.record as InputRecord;
     const earlier = folder?.recall(hash, problem === undefined);
     const recalled = earlier?.settled as Settled<Result> | undefined;
@@ -119,7 +87,7 @@ export async function* runRecords<Result extends object>(
 
   async function work(record: InputRecord, label: string): Promise<Settled<Result>> {
     try {
-      const result = await (job as RecordJob<Result>).work(record, label);
+      const result = await (job as Job<Result>).work(record, label);
       surprises = 0;
       return { result };
     } catch (error) {
@@ -135,7 +103,7 @@ export async function* runRecords<Result extends object>(
       signal?.throwIfAborted();
       const place = ++counts.records;
       const numbered = { entry, place, hash: folder?.see(entry) ?? "" };
-      const problem = job ? undefined : problemOf(entry, task, terms);
+      const problem = job ? undefined : problemOf(entry, task);
       if (problem === undefined && !job) await start(numbered);
       if (inShard(place, shard) && problem !== undefined) {
         if (early.push(numbered) > MOST_BEFORE_START) {
@@ -154,8 +122,7 @@ export async function* runRecords<Result extends object>(
 
     if (counts.records === 0) throw new SumscopeError(`${input} holds no records.`);
     if (out === undefined || !folder?.finish({ ...counts, ...(limited && { limited }) })) return;
-    job?.save?.(out);
-    await settings.afterRun?.(out);
+    await job?.save?.(out);
   } finally {
     await dispatcher?.close();
     await job?.dispose?.();
@@ -168,10 +135,10 @@ function placeOf({ where, record = {} }: Entry, place: number): Omit<Outcome, "r
   return { record: place, where, id, ...(system !== undefined && { system }), ...(topic !== undefined && { topic }) };
 }
 
-function problemOf({ where, record, error }: Entry, task: RecordTask<object>, terms: RunTerms): string | undefined {
+function problemOf({ where, record, error }: Entry, task: Task<object>): string | undefined {
   try {
     if (error) return error.message;
-    task.check?.(record, terms);
+    task.check?.(record);
     return undefined;
   } catch (thrown) {
     if (thrown instanceof UsageError) throw new UsageError(`${where}: ${thrown.message}`);

@@ -1,12 +1,8 @@
 // What passes between the server and the thread that holds the models.
-import type { WorkbenchOptions } from "../commands/serve/models.ts";
-import type { Observer } from "../observer.ts";
 import type { Answer, Descriptions, News, TaskName } from "../report/workbench-api.ts";
 
-export type ModelSettings = Omit<WorkbenchOptions, keyof Observer>;
-
 export interface ThreadData {
-  settings: ModelSettings;
+  settings: object;
   /** Shared memory, since a thread that is running a model reads no messages. Not 0 means "stop". */
   stop: Int32Array;
 }

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import type { Answer, Descriptions, News } from "../report/workbench-api.ts";
-import type { ModelSettings, Reply, TaskRequest, ThreadData } from "./messages.ts";
+import type { Reply, TaskRequest, ThreadData } from "./messages.ts";
 
 const ERRORS = { usage: UsageError, input: SumscopeError, bug: Error };
 
@@ -18,8 +18,8 @@ export interface ModelThread {
   run(task: TaskRequest["task"], request: object, listener: Listener): Promise<Answer<object>>;
 }
 
-/** `entry` is a module that imports `model-worker.ts`. */
-export async function startModelThread(entry: URL, settings: ModelSettings, onNews: OnNews): Promise<ModelThread> {
+/** `entry` is the module that the thread runs, which answers as `messages.ts` says. */
+export async function startModelThread(entry: URL, settings: object, onNews: OnNews): Promise<ModelThread> {
   const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const workerData: ThreadData = { settings, stop };
   const worker = new Worker(entry, { workerData });

@@ -5,11 +5,16 @@ import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { stream } from "hono/streaming";
 import { METHODS } from "../attribution/methods.ts";
-import type { ExplainSettings } from "../commands/explain/options.ts";
-import { isLookedUp } from "../commands/serve/descriptions.ts";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { pageHtml } from "../report/html.ts";
-import type { Answer, AnswerLine, News, Setup, TaskName } from "../report/workbench-api.ts";
+import {
+  type Answer,
+  type AnswerLine,
+  isLookedUp,
+  type News,
+  type Setup,
+  type TaskName,
+} from "../report/workbench-api.ts";
 import type { Listener, ModelThread } from "./model-thread.ts";
 import { createQueue } from "./queue.ts";
 import { parseRequest, REQUESTS } from "./requests.ts";
@@ -28,7 +33,7 @@ export function createRoutes(model: ModelThread): Hono<Server> {
   const queue = createQueue();
 
   function setup(): Setup {
-    const { methods, allDecisions } = model.descriptions().explain.settings as ExplainSettings;
+    const { methods, allDecisions } = model.descriptions().explain.settings as Setup["defaults"];
     return { ...model.descriptions(), methods: Object.keys(METHODS), defaults: { methods, allDecisions } };
   }
 

@@ -4,14 +4,13 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
-import type { ModelSettings } from "./messages.ts";
 import { startModelThread } from "./model-thread.ts";
 import { createRoutes } from "./routes.ts";
 
 const HOST = "127.0.0.1";
 
 /** Looks up the models that are named, and serves the workbench until the process ends. Returns its address. */
-export async function serve(thread: URL, settings: ModelSettings, port: number, observer: Observer): Promise<string> {
+export async function serve(thread: URL, settings: object, port: number, observer: Observer): Promise<string> {
   let listener: RequestListener = (_, response) => {
     response.writeHead(503, { "Content-Type": "application/json", "Retry-After": "5" });
     response.end(JSON.stringify({ error: "The workbench is still starting. Try again in a moment." }));

@@ -7,3 +7,8 @@ export function toDecimals(value: number, decimals: number): string {
 export function toSignedDecimals(value: number, decimals: number): string {
   return toDecimals(value, decimals).replace(/^(?=[0.]*[1-9])/, "+");
 }
+
+export function duration(seconds: number): string {
+  if (seconds < 100) return `${5 * Math.ceil(seconds / 5)} s`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}

@@ -110,3 +110,9 @@ test("says which column is what, and whose summary is explained", async () => {
   expect(given.match(/Explaining the given summary.*XSum.*--generate/g)).toHaveLength(1);
   expect(await explain("--field", "reference=summary")).toContain("Explaining the model's own summary.");
 });
+
+test("a flag whose name starts with no, and takes a value, reaches the model", async () => {
+  const out = join(scratchFolder(), "run");
+  await sumscope(["summarize", ...T5, "--no-repeat-ngram-size", "1", "--out", out], { input: "The dam held." });
+  expect(readJson(join(out, "manifest.json")).settings.generation.noRepeatNgramSize).toBe(1);
+});

@@ -1,7 +1,8 @@
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { checkerFor } from "../../src/commands/ground/method.ts";
+import { checkerOfCoefficients, usesChecker } from "../../src/commands/ground/method.ts";
 import { fitRisk, ground, groundAll, loadCoefficients } from "../../src/index.ts";
 import { CHECKER, inventLabelled, MODEL, openChecker, RISK_V1, RISK_V2 } from "../support/ground.ts";
 import { parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
@@ -104,20 +105,24 @@ describe("the library", () => {
   });
 });
 
-test("a checker is the default, unless the options speak of a summarizer", async () => {
+test("the checker is the method, unless the other is named or its coefficients are given", async () => {
   const [forSummarizer, forChecker] = await Promise.all([RISK_V1, RISK_V2].map(loadCoefficients));
-  expect(checkerFor({})).toMatch(/DeBERTa/);
-  for (const options of [
-    { model: "m" },
-    { prompt: "p" },
-    { lm: "l" },
-    { generate: true },
-    { coefficients: forSummarizer },
-  ]) {
-    expect(checkerFor(options)).toBeUndefined();
-    expect(checkerFor({ ...options, checker: "c" })).toBe("c");
+  for (const options of [{}, { model: "m" }, { prompt: "p" }, { lm: "l" }, { generate: true }]) {
+    expect(usesChecker(options)).toBe(true);
+    expect(usesChecker({ ...options, method: "likelihood" })).toBe(false);
+    expect(usesChecker({ ...options, coefficients: forSummarizer })).toBe(false);
+    expect(usesChecker({ ...options, coefficients: forChecker })).toBe(true);
   }
-  expect(checkerFor({ coefficients: forChecker, model: "m" })).toBe("an/other-checker");
+  expect(checkerOfCoefficients({ coefficients: forChecker })).toBe("an/other-checker");
+});
+
+test("a run by likelihoods does not choose the method, and is refused with the way to go on", async () => {
+  const out = join(scratchFolder(), "run");
+  const manifest = JSON.stringify({ formatVersion: 1, command: "ground", signature: "", settings: {} });
+  mkdirSync(out);
+  writeFileSync(join(out, "manifest.json"), manifest);
+  const { status, stderr } = await sumscope(["ground", ...MODEL, "--out", out], { input: SOURCE });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("add --method likelihood")]);
 });
 
 describe("the command", () => {
@@ -153,7 +158,7 @@ describe("the command", () => {
   });
 
   test("with --model alone, it has no claims", async () => {
-    const { stdout } = await sumscope(["ground", ...MODEL, "--json"], { input });
+    const { stdout } = await sumscope(["ground", "--method", "likelihood", ...MODEL, "--json"], { input });
     expect(parseLines(stdout).map((result) => "claims" in result)).toEqual([false, false]);
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { flatRows } from "../../src/commands/export/flat-rows.ts";
+import { rowMaker } from "../../src/commands/export/rows.ts";
 import { coefficientsFor } from "../../src/commands/ground/coefficients.ts";
 import { explain, ground, loadCoefficients } from "../../src/index.ts";
 import { inventLabelled, MODEL, RISK_V1, riskOf } from "../support/ground.ts";
@@ -57,8 +57,9 @@ describe("the library", () => {
     const once = await ground(model, explained, QUIET);
     expect(once).toMatchObject({ givenWords: explained.words, givenRisk: "low", decisions: explained.decisions });
     expect(await ground(model, once, QUIET)).toEqual(once);
-    expect(flatRows(once, 1, "summary")[0]["words.CT"]).toBe(flatRows(explained, 1, "summary")[0]["words.CT"]);
-    expect(flatRows(once, 1)[2]).toMatchObject({ text: "ferry", "evidence.text": "ferry", "record.risk": once.risk });
+    const [wholeRows, usualRows] = [await rowMaker("summary"), await rowMaker()];
+    expect(wholeRows(once, 1)[0]["words.CT"]).toBe(wholeRows(explained, 1)[0]["words.CT"]);
+    expect(usualRows(once, 1)[2]).toMatchObject({ text: "ferry", "evidence.text": "ferry", "record.risk": once.risk });
   });
 
   test("grounds the model's own summary if the record has none", async () => {
@@ -113,9 +114,12 @@ describe("the command", () => {
 
   test("fit learns the labels, and ground applies its file without a warning", async () => {
     const [records, save] = [inventLabelled(), join(scratchFolder(), "mine.json")];
-    const fitted = await sumscope(["ground", "fit", ...MODEL, "--lm", tiny("gpt2"), "--save", save], {
-      input: toLines(records),
-    });
+    const fitted = await sumscope(
+      ["ground", "fit", "--method", "likelihood", ...MODEL, "--lm", tiny("gpt2"), "--save", save],
+      {
+        input: toLines(records),
+      },
+    );
     expect(fitted.stdout, fitted.stderr).toMatch(/6 sources, 30 summaries, 150 words.*surpriseOfLm.*held out/s);
     expect(readJson(save).heldOut.risk.value).toBeGreaterThan(0.9);
 
@@ -134,7 +138,9 @@ describe("the command", () => {
     [(records) => records.map((record) => ({ ...record, unsupported: [] })), "No word is labelled unsupported"],
   ])("fit refuses bad labels before it loads a model (%#)", async (change, message) => {
     const flags = ["--model", "./absent", "--save", join(scratchFolder(), "mine.json")];
-    const result = await sumscope(["ground", "fit", ...flags], { input: toLines(change(inventLabelled())) });
+    const result = await sumscope(["ground", "fit", "--method", "likelihood", ...flags], {
+      input: toLines(change(inventLabelled())),
+    });
     expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
   });
 });

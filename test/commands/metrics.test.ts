@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runBatch } from "../../src/commands/run/batch.ts";
 import { scoreTask } from "../../src/commands/score/task.ts";
 import { createCorpus, createScorer, scoreAll } from "../../src/index.ts";
+import { runBatch } from "../../src/runs/batch.ts";
 import { fixture, node, parseLines, ROOT, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { expectClose, expected, toLines } from "../support/quality.ts";
 
@@ -210,7 +210,7 @@ describe("a metric with a first pass", () => {
       };
     },
   };
-  const task = () => scoreTask({}, new Map([["share", SHARE]]), true);
+  const task = () => scoreTask({ metrics: [] }, new Map([["share", SHARE]]), true);
   const input = ["a", "bb", "ccc", "dddd"].map((summary) => ({ summary }));
 
   test.each(["a file", "a stream"])("sees all of %s, whatever the shard and the limit", async (kind) => {
@@ -223,7 +223,7 @@ describe("a metric with a first pass", () => {
   });
 
   test("hands a worker, which has no input, what it found", async () => {
-    const dispatcher = await task().start({}, async function* () {
+    const dispatcher = await task().start(async function* () {
       yield* input;
     });
     const sent = JSON.parse(JSON.stringify(dispatcher.preview(input[3])));
@@ -248,7 +248,7 @@ test("correlate tells the metric coverage from the feature", async () => {
   expect((await run(rows)).stderr).toContain("only the feature source.coverage");
 });
 
-test("programs that were typed against ROUGE's scores, and against a summarizer's alignments, compile", async () => {
+test("programs that are typed against scores and alignments compile", async () => {
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
   const flags = [
     "--ignoreConfig",

@@ -1,6 +1,6 @@
 // Which models `serve` uses, and when it loads them.
 import { expect, test } from "vitest";
-import { DEFAULT_SUMMARIZER } from "../../src/commands/summarize/default-model.ts";
+import { DEFAULT_SUMMARIZER } from "../../src/commands/models.ts";
 import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { cover, explain, ground, loadCoefficients } from "../../src/index.ts";
 import { tinyEncoder } from "../support/encoders.ts";

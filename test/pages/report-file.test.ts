@@ -3,8 +3,8 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { inUnit } from "../../src/commands/results.ts";
 import { writeReport } from "../../src/index.ts";
-import { inUnit } from "../../src/records/offsets.ts";
 import {
   browserTest,
   eventually,
@@ -124,7 +124,7 @@ browserTest(
       COVERED,
     ];
     const page = await openFile(
-      results.map((result) => inUnit(result, "code-points")),
+      await Promise.all(results.map((result) => inUnit(result, "code-points"))),
       "#read=citations&sentence=2",
       PHONE,
     );
@@ -158,8 +158,8 @@ browserTest("a result that went through explain, ground and align shows all thre
   for (const view of ["Check", "Alignment"]) await openView(page, view);
 });
 
-describe("a file that cannot be shown is refused, and says why", () => {
-  const { offsetUnit: _, ...unlabelled } = inUnit(CHECKED, "code-points");
+describe("a file that cannot be shown is refused, and says why", async () => {
+  const { offsetUnit: _, ...unlabelled } = await inUnit(CHECKED, "code-points");
   test.each([
     ["an input", [{ source: "a", summary: "b" }], /line 1 is not a result \(it has: source, summary\)/],
     ["an input among results", [CHECKED, { id: 1 }], /line 2 is not a result/],

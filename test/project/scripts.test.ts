@@ -29,7 +29,7 @@ test("explain finds their sentences and words and gives no tags", async () => {
 
 test("ground's words stay runs between white space, and its evidence is one sentence", async () => {
   const record = { source: URDU, summary: `کل دھوپ ہوگی۔ ${CHINESE}` };
-  const { result } = await resultOf(record, ["ground", ...MODEL]);
+  const { result } = await resultOf(record, ["ground", "--method", "likelihood", ...MODEL]);
   expect(result.words.map(({ text }) => text)).toEqual(record.summary.split(" "));
   expect(result.words[0].evidence.sentence.start).toBe(URDU.indexOf("کل"));
 });

@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { gateOn } from "../../src/cli/gate.ts";
 import { ground } from "../../src/index.ts";
+import { gateOn } from "../../src/runs/gate.ts";
 import { MODEL, RISK_V1 } from "../support/ground.ts";
 import { parseLines, scratchFolder, sumscope, until } from "../support/process.ts";
 import { loadTiny } from "../support/tiny.ts";

@@ -3,9 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { flatRows } from "../../src/commands/export/flat-rows.ts";
+import { rowMaker } from "../../src/commands/export/rows.ts";
+import { inUnit } from "../../src/commands/results.ts";
 import * as library from "../../src/index.ts";
-import { inUnit } from "../../src/records/offsets.ts";
 import { MODEL, openChecker, RISK_V1, RISK_V2 } from "../support/ground.ts";
 import { parseLines, readLines, scratchFolder, sumscope } from "../support/process.ts";
 import { loadTiny, tiny } from "../support/tiny.ts";
@@ -29,14 +29,14 @@ function spansIn(value, path = "") {
   return typeof value.start === "number" ? [{ path, ...value }, ...inner] : inner;
 }
 
-function expectSameTexts(points, plain, inSource, other = plain.summary) {
+async function expectSameTexts(points, plain, inSource, other = plain.summary) {
   const textOf = ({ path }) => (inSource.test(path) ? plain.source : other);
   expect(spansIn(plain).length).toBeGreaterThan(3);
   expect(spansIn(points).map((span) => [span.path, slice(textOf(span), span)])).toEqual(
     spansIn(plain).map((span) => [span.path, textOf(span).slice(span.start, span.end)]),
   );
   expect(points.offsetUnit).toBe("code-points");
-  expect(inUnit(points)).toEqual(plain);
+  expect(await inUnit(points)).toEqual(plain);
 }
 
 async function all(outcomes) {
@@ -56,7 +56,7 @@ describe("one record", () => {
       );
     const [points, plain] = [await explain(2, POINTS), await explain(3)];
     expect(points.focus.map(({ text }) => text)).toEqual(["The", "owner"]);
-    expectSameTexts(points, plain, /^\.(documents|sentences|sourceTokens)/);
+    await expectSameTexts(points, plain, /^\.(documents|sentences|sourceTokens)/);
     expect((await library.explain(model, points, { ...EXPLAINING, ...POINTS })).focus).toEqual(points.focus);
   });
 
@@ -65,8 +65,8 @@ describe("one record", () => {
     const options = { coefficients: await library.loadCoefficients(RISK_V1), ...QUIET };
     const explained = await library.explain(model, RECORD, EXPLAINING);
     const points = await library.ground(model, explained, { ...options, ...POINTS });
-    const plain = await library.ground(model, inUnit(explained, "code-points"), options);
-    expectSameTexts(points, plain, /^\.(documents|sentences|sourceTokens)|evidence/);
+    const plain = await library.ground(model, await inUnit(explained, "code-points"), options);
+    await expectSameTexts(points, plain, /^\.(documents|sentences|sourceTokens)|evidence/);
   });
 
   test("from a checker, and the rows of its claims", async () => {
@@ -74,8 +74,9 @@ describe("one record", () => {
     const options = { coefficients: await library.loadCoefficients(RISK_V2), ...QUIET };
     const points = await library.ground(checker, RECORD, { ...options, ...POINTS });
     const plain = await library.ground(checker, RECORD, options);
-    expectSameTexts(points, plain, /^\.documents|evidence/);
-    const texts = (result) => flatRows(result, 1, "claim").map(({ text, evidence }) => [text, evidence]);
+    await expectSameTexts(points, plain, /^\.documents|evidence/);
+    const rowsOf = await rowMaker("claim");
+    const texts = (result) => rowsOf(result, 1).map(({ text, evidence }) => [text, evidence]);
     expect(texts(points)).toEqual(texts(plain));
   });
 
@@ -83,7 +84,7 @@ describe("one record", () => {
     const keyFacts = ["The owner won a prize.", "The owner won."];
     const [checker, record] = [await openChecker(), { ...RECORD, keyFacts }];
     const points = await library.cover(checker, record, { ...QUIET, ...POINTS });
-    expectSameTexts(points, await library.cover(checker, record, QUIET), /^\.documents/);
+    await expectSameTexts(points, await library.cover(checker, record, QUIET), /^\.documents/);
   });
 
   test("from align, of a reference", async () => {
@@ -92,23 +93,24 @@ describe("one record", () => {
       { source: RECORD.source, references: [RECORD.summary] },
     ];
     const [points, plain] = [await library.align(model, record, POINTS), await library.align(model, record)];
-    expectSameTexts(points, plain, /^\.(documents|sourceWords)/, RECORD.summary);
+    await expectSameTexts(points, plain, /^\.(documents|sourceWords)/, RECORD.summary);
   });
 
-  test("with claims, facts and citations, but not the user's own fields of such names", () => {
+  test("with claims, facts and citations, but not the user's own fields of such names", async () => {
     const [texts, span] = [{ source: "🍞🍞 ab", summary: "🍞 ab" }, (start) => ({ start, end: start + 2 })];
     const fields = (inSource, inSummary) => ({
       ...texts,
-      words: [{ ...inSummary, evidence: null }],
+      words: [{ ...inSummary, risk: 0, evidence: null }],
       claims: [{ ...inSummary, risk: 0, evidence: [inSource] }],
       skipped: [inSummary],
+      factsFrom: "source",
       facts: [{ presence: 1, evidence: [inSummary] }],
-      ...{ decisions: [], sourceTokens: [], citations: [{ ...inSummary, scores: [] }] },
+      ...{ decisions: [], sentences: [], sourceTokens: [], citations: [{ ...inSummary, scores: [] }] },
     });
-    expect(inUnit(fields(span(5), span(3)), "code-points")).toMatchObject(fields(span(3), span(2)));
+    expect(await inUnit(fields(span(5), span(3)), "code-points")).toMatchObject(fields(span(3), span(2)));
     const names = ["documents", "sentences", "words", "claims", "skipped", "facts", "citations"];
     const own = { ...texts, ...Object.fromEntries(names.map((name) => [name, [span(3)]])) };
-    expect(inUnit(own, "code-points")).toMatchObject(own);
+    expect(await inUnit(own, "code-points")).toMatchObject(own);
   });
 
   test("refuses an unknown unit", async () => {
@@ -168,7 +170,7 @@ test("a run in code points resumes, merges, and gives the same report, tests, tr
   expect(plain.same.phrases).toContain("The owner");
   expect(plain.same.parts.length).toBeGreaterThanOrEqual(2);
   expect(points.same).toEqual(plain.same);
-  expectSameTexts(points.compared[0], plain.compared[0], /^\.documents/);
+  await expectSameTexts(points.compared[0], plain.compared[0], /^\.documents/);
   expect(points.compared[0].sourceRead.first).toBe([...points.compared[0].source].length);
   await expect(all(library.explainAll(model, records, { ...EXPLAINING, out: points.out }))).rejects.toThrow(
     'the setting offsets was "code-points"',

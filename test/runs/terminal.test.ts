@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { formatTable } from "../../src/cli/table.ts";
 import { compareRuns, correlate, createCorpus, faithfulness } from "../../src/index.ts";
+import { formatTable } from "../../src/terminal/table.ts";
 import { CLI, node, run, scratchFolder, sumscope, until } from "../support/process.ts";
 import { countResults, HELD_RECORD, HOLD_RECORD, MODEL } from "../support/runs.ts";
 

@@ -4,7 +4,16 @@ import { afterAll, onTestFinished } from "vitest";
 import { CLI } from "./process.ts";
 import { tiny } from "./tiny.ts";
 
-export const MODEL_FLAGS = ["--model", tiny("bart-summarizer"), "--lm", tiny("bart-pretrained"), "--threads", "1"];
+export const MODEL_FLAGS = [
+  "--method",
+  "likelihood",
+  "--model",
+  tiny("bart-summarizer"),
+  "--lm",
+  tiny("bart-pretrained"),
+  "--threads",
+  "1",
+];
 
 /** So many steps make integrated gradients slow. */
 const usualFlags = async () => [...MODEL_FLAGS, "--steps", "1024"];

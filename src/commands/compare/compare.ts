@@ -1,6 +1,5 @@
 import { hash } from "node:crypto";
 import { basename, join, resolve } from "node:path";
-import { z } from "zod";
 import { SumscopeError } from "../../errors.ts";
 import {
   type Both,
@@ -16,16 +15,18 @@ import { pairResults } from "../../explain/comparison/pairing.ts";
 import { ChangeTally } from "../../explain/comparison/table.ts";
 import { compareWords, logProbabilityOf } from "../../explain/comparison/words.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { checkOffsetUnit, inUnit, type OffsetOptions } from "../../records/offsets.ts";
+import type { OffsetOptions } from "../../records/offsets.ts";
 import type { RunIdentity } from "../../runs/manifest.ts";
 import { checkRunFolder, openRunWriter, type RunWriter } from "../../runs/run-folder.ts";
+import { signatureOf } from "../../runs/signature.ts";
 import { Spool } from "../../runs/spool.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
 import type { BootstrapOptions } from "../../stats/bootstrap.ts";
 import { type ExplainedRun, openExplainedRun } from "../explain/explained-run.ts";
-import { checkOptions } from "../run/check-options.ts";
-import { concludeRun } from "../run/conclude.ts";
-import { signatureOf } from "../run/signature.ts";
+import { checkOptions, settingsOf } from "../options.ts";
+import { concludeRun } from "../report/conclude.ts";
+import { inUnit } from "../results.ts";
+import { OFFSETS, RESAMPLING } from "../shared-options.ts";
 import {
   countLeftOut,
   leftOutCaveats,
@@ -44,12 +45,6 @@ export interface CompareOptions extends BootstrapOptions, OffsetOptions, Observe
   onSummary?(summary: ComparedSummary): unknown;
 }
 
-const Options = z.object({
-  confidence: z.number().gt(0).lt(1).default(0.95),
-  resamples: z.int().min(1).max(100_000).default(1000),
-  seed: z.int().nonnegative().default(0),
-});
-
 /** Compares, word by word, the summaries that two run folders of `explain` share. No model is loaded. */
 export async function compareRuns(first: string, second: string, options: CompareOptions = {}): Promise<Comparison> {
   let comparison: Comparison | undefined;
@@ -67,8 +62,8 @@ export async function* compareEach(
   conclude?: (comparison: Comparison) => void,
 ): AsyncGenerator<ComparedSummary> {
   const { out, offsets } = options;
-  checkOffsetUnit(offsets);
-  const settings = checkOptions(Options, options);
+  checkOptions(OFFSETS, options);
+  const settings = settingsOf(RESAMPLING, options);
   const runs = both((side) => openExplainedRun(folders[side]));
   if (out !== undefined) checkRunFolder(out);
   const spool = new Spool();
@@ -105,7 +100,7 @@ export async function* compareEach(
       results++;
       tally.add(result, pairing.first.source);
       keepMoved(movedMost, result, String(result.id ?? `#${results}`));
-      const given = inUnit(result, offsets);
+      const given = await inUnit(result, offsets);
       await writer?.put({ record: i + 1, where, result: given });
       yield given;
     }

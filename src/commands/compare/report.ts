@@ -10,29 +10,29 @@ import {
 import { ChangeTally } from "../../explain/comparison/table.ts";
 import { isObject } from "../../records/record.ts";
 import type { ComparedOutline, ComparisonExcerpt } from "../../report/data.ts";
-import type { Run } from "../../runs/open-run.ts";
+import { settingsOf } from "../options.ts";
 import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
+import { RESAMPLING } from "../shared-options.ts";
 
 const LIMITS = { items: 1000, bytes: 60e6 };
 
-/** Those of `compare` itself. */
-const RESAMPLING = { confidence: 0.95, resamples: 1000, seed: 0 };
-
-export function gather(run: Run): Promise<Content> {
-  const { movedMost: _, ...figures } = comparisonOf(run);
+export function gather(run: Results): Promise<Content> {
+  if (run.folder === undefined) return gatherWithoutFolder(run);
+  const { movedMost: _, ...figures } = comparisonOf(run, run.folder);
   return withFigures(run, figures);
 }
 
 /** The figures are worked out again from the results, which do not name their runs. */
-export async function gatherWithoutFolder(compared: Results): Promise<Content> {
-  const tally = new ChangeTally(RESAMPLING);
+async function gatherWithoutFolder(compared: Results): Promise<Content> {
+  const resampling = settingsOf(RESAMPLING, {});
+  const tally = new ChangeTally(resampling);
   await sampleResults(compared, {
     limits: { items: 1, bytes: 0 },
     visit: (result: ComparedSummary) => tally.add(result, hash("sha256", result.source)),
     keep: () => ({ item: null, bytes: 0 }),
   });
   const runs = both((side) => ({ folder: `the ${side} run`, model: "An unnamed model", signature: "" }));
-  return withFigures(compared, { runs, confidence: RESAMPLING.confidence, caveats: [], ...tally.table() });
+  return withFigures(compared, { runs, confidence: resampling.confidence, caveats: [], ...tally.table() });
 }
 
 async function withFigures(run: Results, figures: ComparisonExcerpt["figures"]): Promise<Content> {
@@ -54,8 +54,8 @@ function toFourDigits(_: string, value: unknown): unknown {
   return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
 }
 
-function comparisonOf(run: Run): Comparison {
-  const path = join(run.folder, "comparison.json");
+function comparisonOf(run: Results, folder: string): Comparison {
+  const path = join(folder, "comparison.json");
   const stored = run.analysis("comparison");
   const { formatVersion, changes } = isObject(stored) ? stored : ({} as Record<string, unknown>);
   if (typeof formatVersion === "number" && formatVersion > COMPARISON_VERSION) {

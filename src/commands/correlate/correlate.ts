@@ -1,10 +1,9 @@
 import { forCaller, option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts";
-import { checkChoice } from "../../quality/choices.ts";
+import { cellsOf, chooseHumanScores, mapRecords } from "../../records/all-records.ts";
 import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
-import { checkResamples } from "../../stats/bootstrap.ts";
 import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
 import { type Estimate, estimate, orNull } from "../../stats/estimate.ts";
 import { type Agreement, type Cell, correlation, LEVELS, type Level, sampleSize, toGrid } from "../../stats/grid.ts";
@@ -13,30 +12,38 @@ import {
   fisherInterval,
   permutationTest,
   RESAMPLED_UNITS,
-  type Resampling,
   williamsTest,
 } from "../../stats/inference.ts";
-import { cellsOf, chooseHumanScores, mapRecords } from "../run/all-records.ts";
+import { type Checked, checkOptions, choice, choices, type Given, group, list, text } from "../options.ts";
+import { RESAMPLING } from "../shared-options.ts";
 
-export const INTERVALS = ["fisher", "bootstrap"] as const;
-export const TESTS = ["williams", "permutation"] as const;
+export const OPTIONS = {
+  metrics: list('numeric fields, each by its path or a part of it, such as "rouge2" (default: all)'),
+  human: list("human scores (default: all)"),
+  levels: {
+    ...choices("any of", "level", Object.keys(LEVELS) as Level[]),
+    flag: "--level",
+    default: ["system"] as readonly Level[],
+  },
+  coefficients: {
+    ...choices("any of", "coefficient", Object.keys(COEFFICIENTS) as Coefficient[]),
+    flag: "--coefficient",
+    default: ["pearson"] as readonly Coefficient[],
+  },
+  baseline: text("the metric to test the others against (default: the best of each ranking)", "<field>"),
+  ...group("Intervals and tests", {
+    interval: { ...choice("of the error bars", ["fisher", "bootstrap"]), default: "fisher" as const },
+    test: {
+      ...choice("of each metric against the baseline", ["williams", "permutation"]),
+      default: "williams" as const,
+    },
+    resample: { ...choice("what is drawn or swapped", RESAMPLED_UNITS), default: "both" as const },
+    ...RESAMPLING,
+    resamples: { ...RESAMPLING.resamples, default: 9999 },
+  }),
+};
 
-export interface CorrelateOptions extends Partial<Resampling>, Observer {
-  /** Numeric fields, each by its path or any part of it: "rouge2" stands for all of "scores.rouge2". Default: all. */
-  metrics?: string[];
-  /** Default: all. */
-  human?: string[];
-  /** Default: "system". */
-  levels?: Level[];
-  /** Default: "pearson". */
-  coefficients?: Coefficient[];
-  /** Default "fisher". */
-  interval?: (typeof INTERVALS)[number];
-  /** Default "williams". */
-  test?: (typeof TESTS)[number];
-  /** The metric against which the others are tested. Default: the best of each ranking. */
-  baseline?: string;
-}
+export interface CorrelateOptions extends Given<typeof OPTIONS>, Observer {}
 
 export interface RankedMetric extends Estimate {
   metric: string;
@@ -58,33 +65,14 @@ interface Row extends Cell {
   values: (number | undefined)[];
 }
 
-type Settings = ReturnType<typeof correlateSettings>;
-
-/** Fills in the defaults, and refuses unknown names. */
-export function correlateSettings(options: CorrelateOptions) {
-  const { levels = ["system"], coefficients = ["pearson"], resamples = 9999, confidence = 0.95, seed = 0 } = options;
-  checkResamples(resamples);
-  if (levels.length === 0 || coefficients.length === 0) throw new UsageError("Name a level and a coefficient.");
-  if (!(confidence > 0 && confidence < 1))
-    throw new UsageError("The confidence must lie between 0 and 1, as 0.95 does.");
-  return {
-    levels: levels.map((name) => checkChoice("level", name, Object.keys(LEVELS) as Level[])),
-    coefficients: coefficients.map((name) =>
-      checkChoice("coefficient", name, Object.keys(COEFFICIENTS) as Coefficient[]),
-    ),
-    interval: checkChoice("interval", options.interval ?? "fisher", INTERVALS),
-    test: checkChoice("test", options.test ?? "williams", TESTS),
-    resample: checkChoice("unit to resample", options.resample ?? "both", RESAMPLED_UNITS),
-    resamples,
-    confidence,
-    seed,
-  };
-}
+type Settings = Checked<typeof OPTIONS>;
 
 /** Ranks metrics by their agreement with human scores: one ranking for each human score, level and coefficient. */
 export function correlate(records: readonly InputRecord[], options: CorrelateOptions = {}): Ranking[] {
   const [warn, progress] = [warnerOf(options), startTask(options, "resampling")];
-  const settings = correlateSettings(options);
+  const settings = checkOptions(OPTIONS, options);
+  if (settings.levels.length === 0 || settings.coefficients.length === 0)
+    throw new UsageError("Name a level and a coefficient.");
   const humans = chooseHumanScores(records, options.human);
   warnOfJudgementsInDoubt(records, warn);
   const { metrics, baseline } = chooseMetrics(records, options);

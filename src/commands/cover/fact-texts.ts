@@ -1,9 +1,15 @@
 // Which of a record's fields its facts are made from. This needs no model, so a wrong input is reported before one loads.
+
 import { FACT_ORIGINS, type FactsFrom } from "../../coverage/coverage.ts";
-import { option, SumscopeError, UsageError } from "../../errors.ts";
+import { option, SumscopeError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { findKeyFacts, findReferences } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { choice } from "../options.ts";
+
+export const FACT_OPTIONS = {
+  factsFrom: choice("where facts come from, by default the first that a record has", FACT_ORIGINS),
+};
 
 const FIELDS: Record<FactsFrom, { field: string; read(record: InputRecord): string[] | undefined }> = {
   keyFacts: { field: "keyFacts", read: findKeyFacts },
@@ -15,9 +21,6 @@ export function factTextsOf(
   record: InputRecord,
   { factsFrom: chosen }: { factsFrom?: FactsFrom },
 ): { factsFrom: FactsFrom; texts: string[] } {
-  if (chosen !== undefined && !FACT_ORIGINS.includes(chosen)) {
-    throw new UsageError(`${option("factsFrom")} must be one of ${FACT_ORIGINS.join(", ")}, but it is "${chosen}".`);
-  }
   for (const factsFrom of chosen ? [chosen] : FACT_ORIGINS) {
     const texts = FIELDS[factsFrom].read(record)?.filter((text) => text.trim()) ?? [];
     if (texts.length > 0) return { factsFrom, texts };

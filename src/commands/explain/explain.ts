@@ -10,49 +10,25 @@ import type { Document, Preset } from "../../explain/preset.ts";
 import { type Probe, probe } from "../../explain/probing.ts";
 import { restartedCues, type Summary } from "../../explain/summary.ts";
 import { posAt, wordsOf } from "../../explain/words.ts";
+import { announce } from "../../models/estimate.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { convertedAt, inOffsets } from "../../records/offsets.ts";
-import {
-  type InputRecord,
-  type Joined,
-  sourceOf,
-  type Texts,
-  toRecord,
-  withJoinedTexts,
-} from "../../records/record.ts";
+import { convertedAt } from "../../records/offsets.ts";
+import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { describeRun, identityOf } from "../../runs/signature.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { toUtf16 } from "../../text/code-points.ts";
 import { tagSummary } from "../../text/words.ts";
-import { announce } from "../run/estimate.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
-import { staleFindings } from "../run/stale-findings.ts";
 import { warnIfCut } from "../summarize/summarize.ts";
-import { citeIfAsked, displacedCitations } from "./citing.ts";
+import { citeIfAsked } from "./citing.ts";
 import { chooseLanguageModel } from "./language-model.ts";
 import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } from "./options.ts";
 
 /** A completeness gap is large beyond this share of the total, and beyond this many nats. */
 const LARGE_GAP = { share: 0.05, nats: 0.05 };
-
-/** Explains a record's summary, or the model's own if it has none, and returns the record with the explanation. */
-export async function explain<Fields extends { source: Texts; summary?: Texts }>(
-  model: Summarizer,
-  record: Fields,
-  options: ExplainOptions = {},
-): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation & Cited> {
-  return inOffsets(record, options, async (given) => {
-    const input = toRecord(given);
-    sourceOf(input);
-    return {
-      ...withJoinedTexts(given),
-      ...(await explainRecord(await prepareExplainer(model, options), input, options)),
-    };
-  });
-}
 
 /** What stays the same from one record to the next. */
 export interface Explainer {
@@ -71,8 +47,7 @@ export async function prepareExplainer(summarizer: Summarizer, options: ExplainO
   for (const companion of other ? [lm, other] : [lm]) matchVocabularies(summarizer, companion);
 
   const models = { summarizer: identityOf(summarizer), lm: identityOf(lm), ...(other && { other: identityOf(other) }) };
-  const signature = signatureOf("explain", models, settings);
-  const description = { command: "explain", signature, settings, models, notes: caveat ? [caveat] : [] };
+  const description = { ...describeRun("explain", models, settings), notes: caveat ? [caveat] : [] };
   return { models: { summarizer, lm, other }, preset, settings, description };
 }
 
@@ -136,7 +111,6 @@ export async function explainRecord(
   const { ids: sourceIds, offsets, truncated } = document.frame;
   return {
     ...(generated && keptSummary(record, summary.text)),
-    ...staleFindings(record, summary.text),
     source,
     summary: summary.text,
     truncated,
@@ -145,7 +119,6 @@ export async function explainRecord(
     decisions,
     words: wordsOf(summary.text, tagged, decisions, tokenizer),
     ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
-    ...displacedCitations(record, settings),
     ...(await citeIfAsked(ablated, summary, settings, observer)),
   };
 }

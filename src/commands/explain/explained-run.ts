@@ -1,4 +1,5 @@
 // A run of `explain`, opened for later analysis.
+
 import { z } from "zod";
 import { METHODS } from "../../attribution/methods.ts";
 import { forCaller, messageOf, option, SumscopeError } from "../../errors.ts";
@@ -7,6 +8,7 @@ import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { openRun, type Run } from "../../runs/open-run.ts";
+import { resultsOf } from "../results.ts";
 
 const count = z.int().nonnegative();
 
@@ -63,7 +65,7 @@ export function openExplainedRun(folder: string): ExplainedRun {
     settings: checked(Settings, run.manifest.settings, `The manifest of ${folder}`),
     async *documents() {
       let place = 0;
-      for await (const { where, value } of run.results()) {
+      for await (const { where, value } of resultsOf(run)) {
         yield { ...checked(Explained, value, where), place: place++, where };
       }
       if (place === 0) throw new SumscopeError(`${folder} holds no results. See its errors.jsonl.`);

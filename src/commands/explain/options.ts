@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checkMethodNames, type MethodName } from "../../attribution/methods.ts";
+import { METHODS, type MethodName } from "../../attribution/methods.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { AttributionSettings } from "../../explain/attribute.ts";
 import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/cite.ts";
@@ -7,7 +7,6 @@ import type { FocusRequest } from "../../explain/explanation.ts";
 import { releasedPreset } from "../../explain/paper-code.ts";
 import { plainPreset } from "../../explain/plain.ts";
 import type { Preset } from "../../explain/preset.ts";
-import type { Layer } from "../../models/capabilities.ts";
 import {
   type GenerationOptions,
   type GenerationSettings,
@@ -16,117 +15,132 @@ import {
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
-import { checkOptions } from "../run/check-options.ts";
-import { type InputSettings, inputSettingsOf } from "../run/signature.ts";
-
-export interface ExplainOptions extends GenerationOptions, OffsetOptions, Observer {
-  /** The pre-trained language model, as a Hub id or a folder. By default, the summarizer's parent. */
-  lm?: string;
-  /** The method as its authors present it (`plain`, the default), or as their code runs it. */
-  preset?: "plain" | "released";
-  /** The released preset's third model: a summarizer fine-tuned on other data. */
-  otherModel?: string;
-  /** Explains the model's own summary even if the record has one. */
-  generate?: boolean;
-  /** Probes and attributes every token, not only those in mode CT. */
-  allDecisions?: boolean;
-  /** False skips sentence probes and pairs. */
-  probe?: boolean;
-  /** The most pairs of sentences to try for a document. By default 30, or all under the released preset. */
-  pairs?: number | "all";
-  /** By default attention and input-gradient. An empty list skips attribution. */
-  methods?: readonly MethodName[];
-  /** Where gradients are taken. By default, at the encoder's output. */
-  layer?: Layer;
-  /** Points on the path of integrated gradients. By default 32, or 40 under the released preset. */
-  steps?: number;
-  /** Whether occlusion hides a token from attention (the default), or puts the filler token in its place. */
-  occlude?: "hide" | "replace";
-  /** Attributes within each decision's two best sentences, and scores the rest 0. */
-  twoStage?: boolean;
-  /** Adds `citations`: for each sentence of the summary, a score for each of the source's. */
-  cite?: boolean;
-  /** By default ContextCite's `surrogate`. Implies `cite`. */
-  citeMethod?: CitationMethod;
-  /** How many subsets of the source `surrogate` and `shapley` try. By default 64. Implies `cite`. */
-  citeAblations?: number;
-  /** For the random method, and the subsets that citing draws. By default 0. */
-  seed?: number;
-  /** Spans of the summary to attribute as a whole, or against other words. A record's own `focus` is added. */
-  focus?: readonly FocusRequest[];
-}
-
-/** Every option's value, as the manifest records it. */
-export interface ExplainSettings extends AttributionSettings, InputSettings {
-  preset: "plain" | "released";
-  generate: boolean;
-  generation: GenerationSettings;
-  allDecisions: boolean;
-  probe: boolean;
-  /** Absent where a probe's prefix is the whole summary so far. */
-  probePrefix?: "sentence";
-  pairs: number | "all";
-  twoStage: boolean;
-  focus: readonly FocusRequest[];
-  /** Both are absent unless citing is on. */
-  citeMethod?: CitationMethod;
-  citeAblations?: number;
-  /** What the spans of `focus` count, if not UTF-16. */
-  offsets?: "code-points";
-}
+import { type InputSettings, inputSettingsOf } from "../models.ts";
+import {
+  type Checked,
+  choice,
+  choices,
+  type Given,
+  group,
+  model,
+  type Option,
+  orNone,
+  settingsOf,
+  toggle,
+  whole,
+} from "../options.ts";
 
 export const PRESETS = { plain: plainPreset, released: releasedPreset };
 
 const count = z.int().nonnegative();
 const FocusList = z.array(z.object({ text: z.string(), start: count, end: count, against: z.string() }).partial());
+const FOCUS_FORM = 'a list such as [{"text": "three weeks", "against": "two days"}]';
 
-const Options = z.object({
-  preset: z.keyof(z.object(PRESETS)).default("plain"),
-  generate: z.boolean().default(false),
-  allDecisions: z.boolean().default(false),
-  probe: z.boolean().default(true),
-  pairs: z.union([count, z.literal("all")], 'expected a whole number or "all"').optional(),
-  methods: z.array(z.string()).default(["attention", "input-gradient"]),
-  layer: z.enum(["encoder", "embeddings"]).optional(),
-  steps: count.min(1).max(4096).optional(),
-  occlude: z.enum(["hide", "replace"]).default("hide"),
-  twoStage: z.boolean().default(false),
-  seed: count.default(0),
-  focus: FocusList.default([]),
-});
+const someSpans: Option<readonly FocusRequest[]> = {
+  help: "spans of the summary to attribute as a whole, or against other words, besides a record's own",
+  problem: (value) => (FocusList.safeParse(value).success ? undefined : `It must be ${FOCUS_FORM}.`),
+};
 
-const CitingOptions = z.object({
-  cite: z.boolean().optional(),
-  citeMethod: z.keyof(z.object(CITATION_METHODS)).default("surrogate"),
-  citeAblations: count.min(2).max(4096).default(64),
-});
+const somePairs = whole("the most sentence pairs to try for fusion (default: 30; released: all)", 0);
+const pairs: Option<number | "all"> = {
+  ...somePairs,
+  value: "<n|all>",
+  problem: (value) => (value === "all" ? undefined : somePairs.problem(value)),
+};
 
-type Citing = Pick<ExplainSettings, "citeMethod" | "citeAblations">;
+export const OPTIONS = {
+  ...group("Generation modes", {
+    lm: model("the pre-trained language model (default: the summarizer's parent)"),
+    preset: { ...choice("the method as presented, or as released", ["plain", "released"]), default: "plain" as const },
+    otherModel: model("the released preset's third model, a summarizer tuned on other data"),
+    generate: { ...toggle("explain the model's own summary even if the record has one"), default: false },
+    allDecisions: { ...toggle("probe and attribute every token, not only those in mode CT"), default: false },
+    probe: { ...toggle("skip sentence probes and pairs"), default: true },
+    pairs,
+  }),
+  ...group("Attribution", {
+    methods: {
+      ...orNone(choices("any of", "method", Object.keys(METHODS) as MethodName[])),
+      flag: "--method",
+      default: ["attention", "input-gradient"] as readonly MethodName[],
+    },
+    layer: choice("where gradients are taken, by default the first that the model has", ["encoder", "embeddings"]),
+    steps: whole("points for integrated gradients (default: 32; released: 40)", 1, 4096),
+    occlude: { ...choice("how occlusion removes a token", ["hide", "replace"]), default: "hide" as const },
+    twoStage: { ...toggle("attribute within each decision's two best sentences"), default: false },
+    seed: { ...whole("for the random method, and the subsets that citing draws", 0), default: 0 },
+    focus: { ...someSpans, flag: false as const, default: [] },
+  }),
+};
 
-function citingOf(options: ExplainOptions): Citing {
-  const { cite = (options.citeMethod ?? options.citeAblations) !== undefined, ...citing } = checkOptions(
-    CitingOptions,
-    options,
-  );
-  return cite ? citing : {};
+function spanOf(typed: string): FocusRequest {
+  const [, start, end] = /^(\d+):(\d+)$/.exec(typed) ?? [];
+  return start === undefined ? { text: typed } : { start: Number(start), end: Number(end) };
 }
 
+/** The two ways in which `focus` is typed. */
+export const FOCUS_FLAGS = group("Attribution", {
+  span: {
+    ...someSpans,
+    help: "also attribute this part of the summary as a whole; repeatable",
+    value: "<text|start:end>",
+    parse: (typed: string, earlier: FocusRequest[] = []) => [...earlier, spanOf(typed)],
+  },
+  contrast: {
+    ...someSpans,
+    help: "also attribute why the model wrote word and not other; repeatable",
+    value: "<word=other>",
+    parse(typed: string, earlier: FocusRequest[] = []) {
+      const [, written, against] = /^(.+?)=(.+)$/s.exec(typed) ?? [];
+      if (written === undefined) throw new UsageError('Give the written word and the other, as in "weeks=days".');
+      return [...earlier, { ...spanOf(written), against }];
+    },
+  },
+});
+
+/** Either of the last two implies the first. */
+export const CITING = group("Citations", {
+  cite: toggle("say which source sentences each summary sentence relied on"),
+  citeMethod: choice("how, by default as in ContextCite", Object.keys(CITATION_METHODS) as CitationMethod[]),
+  citeAblations: whole("subsets of the source for surrogate and shapley (default: 64)", 2, 4096),
+});
+
+export interface ExplainOptions
+  extends Given<typeof OPTIONS & typeof CITING>,
+    GenerationOptions,
+    OffsetOptions,
+    Observer {}
+
+/** Both of those of citing are absent unless it is on. */
+type OwnSettings = Checked<typeof OPTIONS> & Omit<Given<typeof CITING>, "cite">;
+
+/** Every option's value, as the manifest records it. */
+export type ExplainSettings = OwnSettings &
+  AttributionSettings &
+  InputSettings & {
+    generation: GenerationSettings;
+    /** Absent where a probe's prefix is the whole summary so far. */
+    probePrefix?: "sentence";
+    pairs: number | "all";
+    /** What the spans of `focus` count, if not UTF-16. */
+    offsets?: "code-points";
+  };
+
 /** Checks what can be checked before a model is loaded. */
-export function checkExplainOptions(
-  options: ExplainOptions,
-): z.infer<typeof Options> & Citing & { methods: MethodName[] } {
-  const data = checkOptions(Options, options);
-  const methods = [...new Set(data.methods)];
-  checkMethodNames(methods);
-  if (options.otherModel !== undefined && data.preset !== "released") {
+export function checkExplainOptions(options: ExplainOptions): OwnSettings {
+  const settings = settingsOf(OPTIONS, options);
+  if (options.otherModel !== undefined && settings.preset !== "released") {
     throw new UsageError(
       `Only the released preset has a third model. ` +
         `Add ${option("preset", "released")}, or drop ${option("otherModel")}.`,
     );
   }
-  if (data.twoStage && !data.probe)
+  if (settings.twoStage && !settings.probe)
     throw new UsageError(`${option("twoStage")} needs the sentence probes. Drop ${option("probe", false)}.`);
-  return { ...data, methods, ...citingOf(options) };
+  const { cite, ...citing } = settingsOf(CITING, options);
+  const cites = cite ?? Object.keys(citing).length > 0;
+  const methods = [...new Set(settings.methods)];
+  return { ...settings, methods, ...(cites && { citeMethod: "surrogate", citeAblations: 64, ...citing }) };
 }
 
 export function resolveSettings(
@@ -149,5 +163,5 @@ export function resolveSettings(
 export function focusOf(field: unknown): FocusRequest[] {
   const { data } = FocusList.safeParse(field ?? []);
   if (data) return data;
-  throw new SumscopeError('The field "focus" must be a list such as [{"text": "three weeks", "against": "two days"}].');
+  throw new SumscopeError(`The field "focus" must be ${FOCUS_FORM}.`);
 }

@@ -7,13 +7,14 @@ import { BASELINES, rankByScore } from "../../explain/faithfulness/rankings.ts";
 import { type DocumentLosses, type Faithfulness, tabulate } from "../../explain/faithfulness/table.ts";
 import { queriesFor, type Trial, trialsOf } from "../../explain/faithfulness/trials.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
+import { announce, secondsFor } from "../../models/estimate.ts";
 import type { ModelInput } from "../../models/frame.ts";
 import { chunks } from "../../models/runtime/batches.ts";
 import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Progress, startTask, warnerOf } from "../../observer.ts";
 import { type Cache, openCache } from "../../runs/cache.ts";
-import { type BootstrapOptions, checkResamples } from "../../stats/bootstrap.ts";
+import { identityOf, signatureOf, weightsOf } from "../../runs/signature.ts";
 import { groupBy, mean, sum } from "../../stats/describe.ts";
 import { seededRandom } from "../../stats/random.ts";
 import {
@@ -24,11 +25,10 @@ import {
   reloadSummarizer,
 } from "../explain/explained-run.ts";
 import { PRESETS } from "../explain/options.ts";
-import { announce, secondsFor } from "../run/estimate.ts";
-import { identityOf, signatureOf, weightsOf } from "../run/signature.ts";
-import { type FaithfulnessPlan, type FaithfulnessPlanOptions, planFaithfulness } from "./plan.ts";
+import { checkOptions, type Given } from "../options.ts";
+import { type FaithfulnessPlan, OPTIONS, planFaithfulness } from "./plan.ts";
 
-export interface FaithfulnessOptions extends FaithfulnessPlanOptions, BootstrapOptions, ReloadOptions {}
+export interface FaithfulnessOptions extends Given<typeof OPTIONS>, ReloadOptions {}
 
 /** Losses reach the cache after this many passes. */
 const PASSES_PER_SAVE = 64;
@@ -44,9 +44,9 @@ interface Test {
 }
 
 /** Tests how faithful the attributions in a run folder of `explain` are, and saves the result there. */
-export async function faithfulness(folder: string, options: FaithfulnessOptions = {}): Promise<Faithfulness> {
-  const { resamples = 1000, confidence = 0.95, seed = 0, sample, allDecisions = false } = options;
-  checkResamples(resamples);
+export async function faithfulness(folder: string, given: FaithfulnessOptions = {}): Promise<Faithfulness> {
+  const options = checkOptions(OPTIONS, given);
+  const { resamples, confidence, seed, sample, allDecisions } = options;
   const run = openExplainedRun(folder);
   const plan = await planFaithfulness(run, options);
   const summarizer = await reloadSummarizer(run, options);

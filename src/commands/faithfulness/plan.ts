@@ -1,4 +1,5 @@
 // What a test of faithfulness compares: its methods, settings and decisions. Found before any model is loaded.
+
 import { METHODS } from "../../attribution/methods.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { BASELINES } from "../../explain/faithfulness/rankings.ts";
@@ -7,22 +8,20 @@ import { type Observer, warn } from "../../observer.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
 import type { Explained, ExplainedRun } from "../explain/explained-run.ts";
+import { type Checked, choices, list, repeated, toggle, whole } from "../options.ts";
+import { RESAMPLING } from "../shared-options.ts";
 import { type ImportedScores, importScores, scoresFor } from "./imported-scores.ts";
 
-export interface FaithfulnessPlanOptions extends Observer {
-  /** By default random, lead, the run's own methods and the imported ones. */
-  methods?: readonly string[];
-  /** By default all four. */
-  settings?: readonly SettingName[];
-  /** Files of another tool's scores, or other run folders of the same summaries. */
-  imports?: readonly string[];
-  /** Tests every decision that has scores, not only those in mode CT. */
-  allDecisions?: boolean;
-  /** Tests this many decisions, drawn at random. */
-  sample?: number;
-  /** For the sample, the random baseline and the intervals. By default 0. */
-  seed?: number;
-}
+export const OPTIONS = {
+  methods: { ...list("the methods to compare (default: random, lead, the run's and the imported)"), flag: "--method" },
+  settings: { ...choices("by default all of", "setting", SETTING_NAMES), flag: "--setting" },
+  imports: { ...repeated("another tool's scores as JSON Lines, or another run folder", "<file>"), flag: "--import" },
+  allDecisions: { ...toggle("test every decision that has scores, not only those in mode CT"), default: false },
+  sample: whole("test this many decisions, drawn at random", 1),
+  ...RESAMPLING,
+};
+
+type FaithfulnessPlanOptions = Checked<typeof OPTIONS> & Observer;
 
 export interface FaithfulnessPlan {
   methods: string[];
@@ -34,8 +33,7 @@ export interface FaithfulnessPlan {
 }
 
 export async function planFaithfulness(run: ExplainedRun, options: FaithfulnessPlanOptions): Promise<FaithfulnessPlan> {
-  const { sample = Infinity, seed = 0, allDecisions } = options;
-  if (!(sample >= 1)) throw new UsageError("The sample must be 1 decision or more.");
+  const { sample = Infinity, seed, allDecisions } = options;
   const settings = chooseSettings(run, options);
   const imported = await importScores(options.imports ?? []);
   const methods = chooseMethods(run, imported, options.methods);

@@ -9,10 +9,10 @@ import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { createRouge, ownReference } from "../../quality/rouge/rouge.ts";
 import type { RougeSettings } from "../../quality/rouge/settings.ts";
+import { cellsOf, mapRecords, placeOf } from "../../records/all-records.ts";
 import { findLabel, findReferences, humanScore, labelOf, numberReader } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { groupBy } from "../../stats/describe.ts";
-import { cellsOf, mapRecords, placeOf } from "../run/all-records.ts";
 import { kindOf, type Plan } from "./plan.ts";
 
 export interface Example extends Judged {

@@ -10,17 +10,13 @@ import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
 import { standardDeviation } from "../../stats/describe.ts";
 import type { Cell } from "../../stats/grid.ts";
 import { seededRandom } from "../../stats/random.ts";
+import { checkOptions } from "../options.ts";
 import { type Example, type Measurements, toExamples } from "./examples.ts";
-import { type Plan, type PlanOptions, planFit } from "./plan.ts";
+import { OPTIONS, type Plan, type PlanOptions, planFit } from "./plan.ts";
 
 export interface FitOptions extends PlanOptions, Partial<Omit<RougeSettings, "jackknife">>, Observer {
   /** Other records, on which the search chooses its subset and the final weights are fitted. */
   selection?: readonly InputRecord[];
-  /** TAC's ALL PEERS: keep the human summarizers, and jackknife. By default they are left out (NO MODELS). */
-  allPeers?: boolean;
-  /** How many random splits the held-out result averages. Default 5. */
-  repeats?: number;
-  seed?: number;
 }
 
 export interface Fit {
@@ -42,9 +38,8 @@ export function fit(records: readonly InputRecord[], options: FitOptions = {}): 
 
 /** Throws if the options or the records allow no fit. */
 export function prepareFit(records: readonly InputRecord[], options: FitOptions, measurements?: Measurements) {
-  const { selection, repeats = 5, seed = 0 } = options;
+  const { selection, repeats, seed } = checkOptions(OPTIONS, options);
   const warn = warnerOf(options);
-  if (!Number.isInteger(repeats) || repeats < 1) throw new UsageError("The repeats must be a whole number, 1 or more.");
   const settings = rougeSettings({ ...options, jackknife: options.allPeers });
   const plan = planFit([...records, ...(selection ?? [])], options);
   if (selection && !plan.recipe.switches) {

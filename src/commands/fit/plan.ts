@@ -1,6 +1,6 @@
 // Turns the options of `fit` into a method, its targets and its features, or says why they do not go together.
+
 import { option, UsageError } from "../../errors.ts";
-import { checkChoice } from "../../quality/choices.ts";
 import { CONTENT_FEATURES, nouveauFeature, TEXT_FEATURES } from "../../quality/features.ts";
 import { LINGUISTIC_FEATURES } from "../../quality/linguistic.ts";
 import {
@@ -11,34 +11,33 @@ import {
   SOURCE_FEATURES,
 } from "../../quality/measured-features.ts";
 import { METHOD_NAMES, METHODS, type MethodName } from "../../quality/predictors/methods.ts";
-import { submittedRun } from "../../quality/predictors/submitted-runs.ts";
+import { SUBMITTED_RUNS } from "../../quality/predictors/submitted-runs.ts";
 import type { Recipe } from "../../quality/predictors/train.ts";
+import { chooseHumanScores } from "../../records/all-records.ts";
 import { numericFields, spelledAs } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { METRICS } from "../measure/metrics/table.ts";
-import { chooseHumanScores } from "../run/all-records.ts";
+import { checkOptions, choice, type Given, list, toggle, whole } from "../options.ts";
 
-export const SUMMARY_KINDS = ["initial", "update"] as const;
+const SUMMARY_KINDS = ["initial", "update"] as const;
 
 export type SummaryKind = (typeof SUMMARY_KINDS)[number];
 
-export interface PlanOptions {
-  /** Default "summary-ridge". */
-  method?: MethodName;
-  /** The human score to predict, if the records have several. Canonical correlation takes more after it. */
-  targets?: string[];
-  /**
-   * Sumscope's features, the groups "content", "linguistic" and "all" (those two, the default), or paths to numeric
-   * fields. `fitWithSource` adds the groups "source", "likelihood" and "model", and works out a metric such as "bleu"
-   * if the records lack it.
-   */
-  features?: string[];
-  /** One of CLASSY's submitted runs, "14", "19", "23" or "26", which fixes the method and the features. */
-  run?: string;
-  /** Whether "robust", "nnls" and "cca" try every subset of the features. Default true. */
-  search?: boolean;
-  /** Which records to fit: those with `priorReferences` are update summaries. Needed if there are both kinds. */
-  summaries?: SummaryKind;
+export const OPTIONS = {
+  targets: { ...list("the human score to predict; cca takes others after it"), flag: "--target" },
+  method: choice("how to fit, by default summary-ridge", METHOD_NAMES),
+  features: list(
+    "all (the default), content, linguistic, source, likelihood, model, single features, metrics of score, or numeric fields",
+  ),
+  run: choice("the method and features of one of CLASSY's TAC 2010 runs", Object.keys(SUBMITTED_RUNS)),
+  search: { ...toggle("give robust, nnls or cca all the features, not the best subset"), default: true },
+  summaries: choice("which to fit, if only some records have priorReferences", SUMMARY_KINDS),
+  allPeers: toggle("keep the human summarizers, and jackknife (default: NO MODELS)"),
+  repeats: { ...whole("random splits for the held-out result", 1), default: 5 },
+  seed: { ...whole("of the splits and intervals", 0), default: 0 },
+};
+
+export interface PlanOptions extends Given<typeof OPTIONS> {
   /** @internal Whether the group "model" has the features of a language model. */
   lm?: string;
 }
@@ -68,14 +67,15 @@ const MOST_SWITCHES = 20;
 export const kindOf = (record: InputRecord): SummaryKind => (record.priorReferences?.length ? "update" : "initial");
 
 export function planFit(records: readonly InputRecord[], options: PlanOptions): Plan {
+  checkOptions(OPTIONS, options);
   const kind = chooseKind(records, options.summaries);
-  const run = options.run === undefined ? undefined : submittedRun(options.run);
+  const run = options.run === undefined ? undefined : SUBMITTED_RUNS[options.run];
   if (run && (options.method || options.features)) {
     throw new UsageError(
       `Run ${options.run} has its own method and features. Leave out ${option("method")} and ${option("features")}.`,
     );
   }
-  const method = run ? run.method : checkChoice("method", options.method ?? "summary-ridge", METHOD_NAMES);
+  const method = run ? run.method : (options.method ?? "summary-ridge");
   const available = chooseHumanScores(records);
   const runTargets = run?.targets.every((name) => available.includes(name)) ? run.targets : undefined;
   const targets = chooseTargets(records, method, options.targets ?? runTargets);
@@ -113,11 +113,11 @@ function chooseKind(records: readonly InputRecord[], asked?: SummaryKind): Summa
         `Add ${option("summaries", "initial")} or ${option("summaries", "update")}.`,
     );
   }
-  if (kinds.includes(checkChoice("kind of summary", asked, SUMMARY_KINDS))) return asked;
+  if (kinds.includes(asked)) return asked;
   throw new UsageError(`There are no ${asked} summaries. A record is an update if it has "priorReferences".`);
 }
 
-function chooseTargets(records: readonly InputRecord[], method: MethodName, asked?: string[]): string[] {
+function chooseTargets(records: readonly InputRecord[], method: MethodName, asked?: readonly string[]): string[] {
   const targets = chooseHumanScores(records, asked);
   if (targets.length > 1 && !asked?.length) {
     throw new UsageError(
@@ -132,7 +132,7 @@ function chooseTargets(records: readonly InputRecord[], method: MethodName, aske
   return targets;
 }
 
-function chooseFeatures(records: readonly InputRecord[], asked: string[], lm?: string): string[] {
+function chooseFeatures(records: readonly InputRecord[], asked: readonly string[], lm?: string): string[] {
   const fields = numericFields(records);
   const measured = {
     source: SOURCE_FEATURES,

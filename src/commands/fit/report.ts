@@ -2,14 +2,14 @@ import type { Predictor } from "../../quality/predictors/predictor.ts";
 import type { Judged, JudgedPoint } from "../../report/data.ts";
 import { createSample } from "../../report/sample.ts";
 import { groupBy, mean } from "../../stats/describe.ts";
-import { type Content, type Results, SMALL_ITEMS, wholeResults } from "../report/content.ts";
+import { type Content, onlyResult, type Results, SMALL_ITEMS } from "../report/content.ts";
 import type { Fit } from "./fit.ts";
 
 export async function gather(run: Results): Promise<Content> {
-  const { items, ...counts } = await wholeResults<Predictor>(run, ["targets", "weights", "intercept"]);
-  const [predictor] = items;
+  const content = await onlyResult<Predictor>(run, ["targets", "weights", "intercept"], (predictor) => ({ predictor }));
+  const { predictor } = content.views;
   const { predictions } = (run.analysis("held-out") ?? {}) as Partial<Pick<Fit, "predictions">>;
-  if (!predictor || !predictions) return { ...counts, views: { predictor } };
+  if (!predictor || !predictions) return content;
 
   const pointOf = (label: string, group: Fit["predictions"]): JudgedPoint => ({
     label,

@@ -5,13 +5,12 @@ import { cleanRecord } from "../../quality/cleaning.ts";
 import type { Features } from "../../quality/features.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import { rougeSettings } from "../../quality/rouge/settings.ts";
+import { mapRecords, placeOf } from "../../records/all-records.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { ModelMetricOptions } from "../measure/metrics/metric.ts";
 import { chooseMetrics } from "../measure/metrics/table.ts";
-import { mapRecords, placeOf } from "../run/all-records.ts";
-import type { Load } from "../run/task.ts";
 import { type Fit, type FitOptions, fit, fitMeasured, prepareFit } from "./fit.ts";
 import { measureAll } from "./metrics.ts";
 import { kindOf, planFit } from "./plan.ts";
@@ -35,7 +34,7 @@ export function fitWithSource(
 export async function fitLoading(
   records: readonly InputRecord[],
   options: FitOptions & ModelMetricOptions,
-  load?: Load,
+  load?: () => Promise<Summarizer>,
 ): Promise<Fit> {
   const all = [...records, ...(options.selection ?? [])];
   const { readsSource, recipe, kind, metrics: lacking } = planFit(all, options);

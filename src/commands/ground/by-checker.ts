@@ -1,5 +1,6 @@
 // Risks from whether a checker finds each claim entailed by the source.
-import { type Checker, type CheckerOptions, languageCaveat } from "../../entailment/checker.ts";
+
+import { type Checker, languageCaveat } from "../../entailment/checker.ts";
 import { type SourceReader, sourceReader } from "../../entailment/readings.ts";
 import { option, UsageError } from "../../errors.ts";
 import { judgeSummary, readSummary } from "../../grounding/by-checker/check.ts";
@@ -7,37 +8,36 @@ import { type CheckerCoefficients, isForChecker } from "../../grounding/by-check
 import type { CheckedSummary } from "../../grounding/grounding.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { digestOf, type InputSettings, identityOf, signatureOf } from "../run/signature.ts";
-import { summarizerAtNeed } from "../summarize/at-need.ts";
-import { summarize } from "../summarize/summarize.ts";
+import { describeRun, digestOf, identityOf } from "../../runs/signature.ts";
+import type { Models } from "../models.ts";
+import { settingsOf } from "../options.ts";
+import { writeSummary } from "../summarize/summarize.ts";
 import { checkCoefficients, checkerCoefficientsFor, isSameModel, mismatchNote, mismatchOf } from "./coefficients.ts";
-import type { Grounder, GroundOptions } from "./grounder.ts";
-
-export interface CheckOptions extends GroundOptions, CheckerOptions, Partial<InputSettings> {
-  /** The summarizer that writes a summary where a record has none: a Hub id or a folder. By default bart-large-cnn. */
-  model?: string;
-}
+import type { Grounder } from "./grounder.ts";
+import { type CheckOptions, type GroundOptions, OPTIONS } from "./options.ts";
 
 export interface CheckerGrounder extends Grounder {
   groundSummary(source: string, summary: string, observer: Observer): Promise<CheckedSummary>;
 }
 
-export async function checkerGrounder(checker: Checker, options: CheckOptions): Promise<CheckerGrounder> {
+export async function checkerGrounder(
+  checker: Checker,
+  options: Omit<CheckOptions, "model"> & { model?: unknown },
+  { summarizer }: Pick<Models, "summarizer">,
+): Promise<CheckerGrounder> {
   const coefficients = await coefficientsOf(checker, options);
   const notes = mismatchNote(mismatchOf(coefficients.model, { ...checker, prompt: "" }));
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined) warn(options, `A checker uses no language model, so ${option("lm")} has no effect.`);
 
-  const summarizer = summarizerAtNeed(options);
   const { model, generate, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
-  const asked = model !== undefined || generate ? await summarizer.load() : undefined;
+  const asked = model !== undefined || generate ? await summarizer() : undefined;
   const models = { checker: identityOf(checker), ...(asked && { summarizer: identityOf(asked) }) };
   const { intercept, weights, claims, summaries, probe } = coefficients;
   const digest = digestOf([intercept, weights, claims, summaries, probe]);
   const generation = generationOptionsIn(options);
   const settings = {
-    coefficients: digest,
-    generate: generate || undefined,
+    ...settingsOf(OPTIONS, { ...options, coefficients: digest, generate: generate || undefined }),
     prompt,
     maxSourceTokens,
     sourceLanguage,
@@ -47,9 +47,9 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
 
   let reader: SourceReader | undefined;
   return {
-    description: { command: "ground", signature: signatureOf("ground", models, settings), settings, models, notes },
+    description: { ...describeRun("ground", models, settings), notes },
     generate,
-    summarize: async (record, observer) => summarize(await summarizer.load(), record, { ...observer, ...generation }),
+    summarize: async (record, observer) => writeSummary(await summarizer(), record, { ...observer, ...generation }),
     async groundSummary(source, summary, observer) {
       // A source is indexed once for all its summaries that come in a row.
       if (reader?.source.text !== source) reader = sourceReader(checker, source);
@@ -62,7 +62,6 @@ export async function checkerGrounder(checker: Checker, options: CheckOptions): 
         coefficients,
       );
     },
-    dispose: summarizer.dispose,
   };
 }
 

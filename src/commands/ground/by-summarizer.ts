@@ -1,4 +1,5 @@
 // Risks from how likely a summarizer finds each word, with its source and without.
+
 import { option, UsageError } from "../../errors.ts";
 import { isForChecker } from "../../grounding/by-checker/heads.ts";
 import { evidenceFor } from "../../grounding/evidence.ts";
@@ -10,11 +11,14 @@ import { givenWords, summaryRisk, wordRisks } from "../../grounding/risk.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { warn } from "../../observer.ts";
-import { digestOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
-import { summarize } from "../summarize/summarize.ts";
+import { describeRun, digestOf } from "../../runs/signature.ts";
+import { inputSettingsOf } from "../models.ts";
+import { settingsOf } from "../options.ts";
+import { writeSummary } from "../summarize/summarize.ts";
 import { checkCoefficients, coefficientsFor, mismatchNote, mismatchOf } from "./coefficients.ts";
-import type { Grounder, GroundOptions } from "./grounder.ts";
+import type { Grounder } from "./grounder.ts";
 import { prepareModelScorer } from "./model-scorer.ts";
+import { type GroundOptions, OPTIONS } from "./options.ts";
 
 export async function summarizerGrounder(model: Summarizer, options: GroundOptions): Promise<Grounder> {
   const coefficients = options.coefficients ? checkCoefficients(options.coefficients) : await coefficientsFor(model);
@@ -30,13 +34,13 @@ export async function summarizerGrounder(model: Summarizer, options: GroundOptio
   const scorer = await prepareModelScorer(model, { lm, ...ALL_ANALYSES }, options);
 
   const [generate, generation] = [options.generate ?? false, overridden(model.generation, options)];
-  const settings = { ...inputSettingsOf(model), coefficients: digestOf([intercept, weights]), generate, generation };
-  const { models } = scorer;
+  const own = settingsOf(OPTIONS, { ...options, coefficients: digestOf([intercept, weights]), generate });
+  const settings = { ...inputSettingsOf(model), ...own, generation };
   return {
-    description: { command: "ground", signature: signatureOf("ground", models, settings), settings, models, notes },
+    description: { ...describeRun("ground", scorer.models, settings), notes },
     generate,
     // Scoring warns of a cut source again.
-    summarize: (record, observer) => summarize(model, record, { ...observer, ...generation, onWarning() {} }),
+    summarize: (record, observer) => writeSummary(model, record, { ...observer, ...generation, onWarning() {} }),
     async groundSummary(source, summary, observer) {
       const scored = await scorer.score(source, summary, observer);
       const facts = await factsOf(scored);

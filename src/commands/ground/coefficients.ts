@@ -16,7 +16,7 @@ import { groupOf } from "../../grounding/word-features.ts";
 import type { Model } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { FittedFor } from "../../quality/predictors/predictor.ts";
-import { readStored, storedCount, storedEstimate } from "../run/stored-model.ts";
+import { readStored, storedCount, storedEstimate } from "../../runs/stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/risk", import.meta.url));
 /** They need no language model and no probe, so they go with any model of their kind. */

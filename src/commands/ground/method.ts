@@ -1,13 +1,16 @@
-// Whether `ground` is to use a checker, and which.
-import { DEFAULT_CHECKER } from "../../entailment/checker.ts";
+// Which method `ground` and `serve` use. Only an explicit choice, or its own coefficients, make it a summarizer's.
 import { isForChecker } from "../../grounding/by-checker/heads.ts";
-import type { CheckOptions } from "./by-checker.ts";
+import type { Given } from "../options.ts";
+import type { CHECKER, COEFFICIENTS, METHOD } from "./options.ts";
 
-/** None if the options speak of a summarizer alone. */
-export function checkerFor(options: CheckOptions & { checker?: string; out?: string }): string | undefined {
-  const { checker, coefficients, model, prompt, lm, generate } = options;
-  if (checker !== undefined) return checker;
-  if (coefficients) return isForChecker(coefficients) ? coefficients.model.name : undefined;
-  if ([model, prompt, lm, generate].some((given) => given !== undefined)) return undefined;
-  return DEFAULT_CHECKER;
+type Choice = Given<typeof METHOD & typeof CHECKER & typeof COEFFICIENTS>;
+
+export function usesChecker({ method, checker, coefficients }: Choice): boolean {
+  if (method) return method === "entailment";
+  return checker !== undefined || !coefficients || isForChecker(coefficients);
+}
+
+/** The checker that some coefficients were fitted for. */
+export function checkerOfCoefficients({ coefficients }: Choice): string | undefined {
+  return coefficients && isForChecker(coefficients) ? coefficients.model.name : undefined;
 }

@@ -6,13 +6,14 @@ import { type Passage, readSource, readSummary, sourceReader } from "../../groun
 import type { RiskCoefficients } from "../../grounding/risk.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
+import { atRecord, mapRecords } from "../../records/all-records.ts";
 import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
+import type { ModelIdentity } from "../../runs/manifest.ts";
+import { identityOf } from "../../runs/signature.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { groupBy } from "../../stats/describe.ts";
-import { atRecord, mapRecords } from "../run/all-records.ts";
-import { identityOf, type ModelIdentity } from "../run/signature.ts";
 
 export interface ModelScorer {
   request: FindingsRequest;

@@ -8,8 +8,8 @@ import { needsModel } from "../../quality/measured-features.ts";
 import { METHOD_NAMES } from "../../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../../quality/predictors/predictor.ts";
 import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../../quality/rouge/settings.ts";
+import { storedCount as count, storedEstimate as estimate, readStored } from "../../runs/stored-model.ts";
 import { storedIdentity, storedWeights } from "../ground/coefficients.ts";
-import { storedCount as count, storedEstimate as estimate, readStored } from "../run/stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/predictors", import.meta.url));
 

@@ -20,7 +20,7 @@ export interface ScoreOptions extends Partial<RougeSettings>, MetricOptions, Pic
    * ROUGE's variants, "bleu", "chrf", and for `scoreAll` "bertscore", "support" and "coverage". Default: rouge1, rouge2
    * and rougeL, and rougeLsum where the profile's rougeL differs from it; or none, beside metrics of your own.
    */
-  metrics?: string[];
+  metrics?: readonly string[];
   /** Add the content and linguistic features, and the Nouveau features of a record with `priorReferences`. */
   features?: boolean;
   /** Add Nouveau-ROUGE, which needs `priorReferences`. */
@@ -66,10 +66,14 @@ export interface Scorer {
   signature: string;
 }
 
-/** `others` are the metrics besides ROUGE. They are handed in, so that plain ROUGE starts without importing them. */
-export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
+/**
+ * `others` are the metrics besides ROUGE. They are handed in, so that plain ROUGE starts without importing them.
+ * With `rougeIsOptional`, a record that has no reference gets its other figures.
+ */
+export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional = false): Scorer {
   const [settings, warn] = [rougeSettings(options), warnerOf(options)];
-  const asked = options.metrics ?? (others.size > 0 ? [] : PROFILES[settings.profile].defaultMetrics);
+  const hasOwn = [...(options.metricColumns ?? []), ...Object.keys(options.customMetrics ?? {})].length > 0;
+  const asked = options.metrics ?? (hasOwn ? [] : PROFILES[settings.profile].defaultMetrics);
   const metrics = [...new Set([...asked, ...others.keys()])];
   const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
@@ -91,7 +95,8 @@ export function scorerOf(options: ScoreOptions, others: Metrics): Scorer {
   const measureOthers = immediately(others, warn);
 
   function measure(record: InputRecord, label: string, measured: Measured): Figures {
-    const references = variants.length > 0 || options.nouveau ? referencesOf(record) : findReferences(record);
+    const references =
+      (variants.length > 0 && !rougeIsOptional) || options.nouveau ? referencesOf(record) : findReferences(record);
     for (const watch of watches) watch([summaryOf(record), ...(references ?? [])], label);
 
     const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), references) : {};

@@ -9,6 +9,7 @@ import type { Span } from "../../text/span.ts";
 
 /** Those of a run folder, or those of one kind in a file, which has no settings and no analyses. */
 export interface Results extends Pick<Run, "results" | "analysis"> {
+  folder?: string;
   manifest: Pick<Run["manifest"], "command" | "settings">;
 }
 
@@ -78,6 +79,19 @@ export function wholeResults<Result extends object>(
       return { item, bytes: 0 };
     },
   });
+}
+
+/** For a command whose one result is about a whole run. */
+export async function onlyResult<Result extends object>(
+  run: Results,
+  fields: string[],
+  viewsOf: (result: Result) => Content["views"],
+): Promise<Content> {
+  const { items, ...counts } = await wholeResults<Result>(run, fields);
+  if (items.length > 1) {
+    throw new SumscopeError(`There are several results of ${run.manifest.command}. Give each a file of its own.`);
+  }
+  return { ...counts, views: items.length > 0 ? viewsOf(items[0]) : {} };
 }
 
 export function requireFields(result: object, fields: readonly string[]): void {

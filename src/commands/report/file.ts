@@ -1,17 +1,19 @@
 // The report of a file of results, as a command printed them or the workbench saved them. It is read once to see what it
 // holds, and then again for each kind of result, so memory stays bounded.
+
 import { basename } from "node:path";
 import { SumscopeError } from "../../errors.ts";
 import type { Row } from "../../records/formats/format.ts";
 import { openRows } from "../../records/formats/formats.ts";
-import { inUnit } from "../../records/offsets.ts";
 import { withOneProbe } from "../../records/one-probe.ts";
 import { isObject } from "../../records/record.ts";
 import type { RunFacts } from "../../report/data.ts";
 import { modelsIn, originOf } from "../../report/origin.ts";
 import { sum } from "../../stats/describe.ts";
-import type { Content, Page } from "./content.ts";
-import { ALL_KINDS, type Kind, kindsOf } from "./kinds.ts";
+import { inUnit } from "../results.ts";
+import { allCommands } from "../table.ts";
+import type { Content, Page, Results } from "./content.ts";
+import { gatherSummaries } from "./summaries.ts";
 
 /** More would not fit in a notice. */
 const MOST_NAMED = 8;
@@ -20,8 +22,15 @@ const UNSIGNED =
   "This file has results with no signature. They do not say which models and settings made them, which caveats " +
   "apply, or whether their run was finished.";
 
+/** The results of those commands that share one report. They pass through later commands, so a line may be of several. */
+interface Kind {
+  command: string;
+  holds(line: unknown): boolean;
+  gather(results: Results): Promise<Content>;
+}
+
 interface Survey {
-  counts: Map<Kind, number>;
+  found: Set<Kind>;
   /** The first signature of each command. */
   signatures: Map<string, string>;
   models: Set<string>;
@@ -32,13 +41,12 @@ interface Survey {
 }
 
 export async function filePage(path: string): Promise<Page> {
-  const survey = await surveyOf(path);
-  const kinds = ALL_KINDS.filter((kind) => survey.counts.has(kind));
+  const all = await allKinds();
+  const survey = await surveyOf(path, all);
+  const kinds = all.filter((kind) => survey.found.has(kind));
   const contents: Content[] = [];
   for (const kind of kinds) {
-    const { command, single, gather } = kind;
-    if (single && survey.counts.get(kind) !== 1)
-      throw new SumscopeError(`${path} holds several results of ${command}. Give each a file of its own.`);
+    const { command, gather } = kind;
     const manifest = { command, settings: {} };
     const content = await gather({ manifest, results: () => resultsOf(path, kind), analysis: () => undefined });
     const rival = contents.findIndex((earlier) => viewsIn(earlier).some((name) => viewsIn(content).includes(name)));
@@ -72,6 +80,21 @@ export async function filePage(path: string): Promise<Page> {
   return { data: { run, ...Object.fromEntries(views) }, parts: contents.flatMap(({ parts = [] }) => parts) };
 }
 
+/** In the order of the commands, in which the page takes their parts. Plain summaries add nothing to another view. */
+async function allKinds(): Promise<Kind[]> {
+  const writers = (await allCommands()).filter(({ writes }) => writes);
+  const gatherers = await Promise.all(writers.map(async ({ report }) => (await report?.())?.gather ?? gatherSummaries));
+  const writersOf = (line: unknown): typeof writers => {
+    const own = writers.filter(({ writes }) => isObject(line) && writes?.isResult(line));
+    return own.length > 1 ? own.filter(({ report }) => report) : own;
+  };
+  return [...new Set(gatherers)].map((gather) => {
+    const sharing = writers.filter((_, i) => gatherers[i] === gather);
+    const holds = (line: unknown): boolean => writersOf(line).some((writer) => sharing.includes(writer));
+    return { command: sharing.map(({ name }) => name).join(" or "), holds, gather };
+  });
+}
+
 const viewsIn = ({ views }: Content): (keyof Content["views"])[] =>
   (Object.keys(views) as (keyof Content["views"])[]).filter((name) => views[name] !== undefined);
 
@@ -83,13 +106,13 @@ async function* rowsOf(path: string): AsyncGenerator<Row> {
 
 async function* resultsOf(path: string, kind: Kind): AsyncGenerator<{ where: string; value: unknown }> {
   for await (const { where, value } of rowsOf(path)) {
-    if (kindsOf(value).includes(kind)) yield { where, value: inUnit(withOneProbe(value as object)) };
+    if (kind.holds(value)) yield { where, value: await inUnit(withOneProbe(value as object)) };
   }
 }
 
-async function surveyOf(path: string): Promise<Survey> {
+async function surveyOf(path: string, kinds: Kind[]): Promise<Survey> {
   const survey: Survey = {
-    counts: new Map(),
+    found: new Set(),
     signatures: new Map(),
     models: new Set(),
     isMixed: false,
@@ -97,18 +120,18 @@ async function surveyOf(path: string): Promise<Survey> {
   };
   for await (const row of rowsOf(path)) {
     if (survey.cut) throw unreadable(survey.cut);
-    if (row.error && survey.counts.size === 0) throw unreadable(row);
+    if (row.error && survey.found.size === 0) throw unreadable(row);
     if (row.error) survey.cut = row;
-    else addTo(survey, row);
+    else addTo(survey, row, kinds);
   }
-  if (survey.counts.size === 0) throw new SumscopeError(`${path} holds no results.`);
+  if (survey.found.size === 0) throw new SumscopeError(`${path} holds no results.`);
   return survey;
 }
 
 const unreadable = ({ where, error }: Row): SumscopeError => new SumscopeError(`${where}: ${error?.message}`);
 
-function addTo(survey: Survey, { where, value }: Row): void {
-  const kinds = kindsOf(value);
+function addTo(survey: Survey, { where, value }: Row, all: Kind[]): void {
+  const kinds = all.filter(({ holds }) => holds(value));
   if (kinds.length === 0) {
     const fields = isObject(value)
       ? ` (it has: ${Object.keys(value).slice(0, MOST_NAMED).join(", ") || "nothing"})`
@@ -118,7 +141,7 @@ function addTo(survey: Survey, { where, value }: Row): void {
         "or those that the workbench saved.",
     );
   }
-  for (const kind of kinds) survey.counts.set(kind, (survey.counts.get(kind) ?? 0) + 1);
+  for (const kind of kinds) survey.found.add(kind);
   const origin = originOf(value as object);
   survey.hasUnsigned ||= !("signature" in (value as object) || origin);
   if (!origin) return;

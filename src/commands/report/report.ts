@@ -6,7 +6,7 @@ import { kindOfPath } from "../../records/bytes.ts";
 import { isPage, pageHtml } from "../../report/html.ts";
 import { openRun } from "../../runs/open-run.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
-import { isModelFolder, trainingPage } from "../align/report.ts";
+import { isModelFolder, trainingPage } from "../align-train/report.ts";
 import type { Page } from "./content.ts";
 import { runPage } from "./run.ts";
 

@@ -1,9 +1,11 @@
 // The report of a run folder.
+
 import { basename, resolve } from "node:path";
 import type { RunFacts } from "../../report/data.ts";
 import type { Manifest } from "../../runs/manifest.ts";
 import type { Run } from "../../runs/open-run.ts";
-import { COMMANDS } from "../table.ts";
+import { resultsOf } from "../results.ts";
+import { commandNamed } from "../table.ts";
 import type { Page } from "./content.ts";
 import { gatherSummaries } from "./summaries.ts";
 
@@ -11,13 +13,13 @@ const FAILURES_SHOWN = 200;
 
 export async function runPage(run: Run): Promise<Page> {
   const { command, signature, settings, models, input, finished } = run.manifest;
-  const gather = (await COMMANDS[command]?.report?.())?.gather ?? gatherSummaries;
+  const gather = (await (await commandNamed(command))?.report?.())?.gather ?? gatherSummaries;
   let found = 0;
   const { views, parts, shown, total, chosenAs, ...content } = await gather({
     ...run,
     async *results() {
       found = 0;
-      for await (const result of run.results()) {
+      for await (const result of resultsOf(run)) {
         found++;
         yield result;
       }

@@ -1,10 +1,9 @@
-// `score` with every metric at hand: for the library, a queue's worker and `merge`. The CLI imports less.
+// `score` with every metric at hand: for the library and `merge`. The CLI imports less.
 import type { Run } from "../../runs/open-run.ts";
 import { chooseMetrics, METRICS } from "../measure/metrics/table.ts";
 import { type ScoredRecord, type ScoreOptions, type Scorer, scorerOf } from "../measure/scorer.ts";
-import type { BatchTask, Load } from "../run/task.ts";
 import { type Corpus, type CorpusOptions, corpusOf } from "./corpus.ts";
-import { figuresIn, type SignedCorpus, saveCorpus, scoreTask } from "./task.ts";
+import { figuresIn, type SignedCorpus, saveCorpus } from "./task.ts";
 
 /** Makes a scorer. Keep it for many records, since it remembers the stem of every word that it has met. */
 export function createScorer(options: ScoreOptions = {}): Scorer {
@@ -13,11 +12,6 @@ export function createScorer(options: ScoreOptions = {}): Scorer {
 
 export function createCorpus(options: CorpusOptions = {}): Corpus {
   return corpusOf(options, METRICS);
-}
-
-/** A worker keeps no means, and loads a summarizer only if the run names one. */
-export function createTask(load: Load, options: ScoreOptions): BatchTask<ScoredRecord> {
-  return scoreTask(options, chooseMetrics(options), false, "model" in options ? load : undefined);
 }
 
 /** Works out the means of a run that was merged, as its first shard's were. */

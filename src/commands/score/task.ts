@@ -6,10 +6,11 @@ import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { referencesOf, summaryOf } from "../../records/fields.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import type { Task } from "../../runs/task.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
-import { type BatchTask, type Load, recipeOf } from "../run/task.ts";
+import type { ModelChoices, Models } from "../models.ts";
 import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & {
@@ -20,12 +21,16 @@ export type SignedCorpus = CorpusReport & {
 
 /** `others` are the metrics besides ROUGE. `corpus` gives the means so far, if `withCorpus` asks for them to be kept. */
 export function scoreTask(
-  options: ScoreOptions & CorpusOptions & Observer & { lm?: string; statistic?: string },
+  options: ScoreOptions & CorpusOptions & Observer & Pick<ModelChoices, "model"> & { lm?: string; statistic?: string },
   others: Metrics,
   withCorpus: boolean,
-  load?: Load,
-): BatchTask<ScoredRecord> & { corpus(): SignedCorpus } {
+  models: Models,
+): Task<ScoredRecord> & { corpus(): SignedCorpus } {
   const { features = false, nouveau = false, predictors = {}, metricColumns, statistic = "f1" } = options;
+  const fitted = fittedModelOf(predictors, options.model);
+  const load = (options.model ?? fitted) === undefined ? undefined : () => models.summarizer(fitted);
+  if (!load && options.lm !== undefined)
+    throw new UsageError(`${option("lm")} goes with a summarizer. Add ${option("model")}.`);
   const usesModel = features || Object.values(predictors).some(({ model }) => model);
   if (load && !usesModel) {
     throw new UsageError(`Nothing here uses a summarizer. Add ${option("features")}, or leave out ${option("model")}.`);
@@ -33,8 +38,8 @@ export function scoreTask(
   const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
   const waits = needsSource || [...others.values()].some((metric) => metric.load);
   // Whoever scores by the source may well have no references.
-  const asked = options.metrics ?? (needsSource ? [] : undefined);
-  const scorer = scorerOf({ ...options, metrics: asked }, others);
+  const rougeIsOptional = options.metrics === undefined && (needsSource || needsMetrics(predictors));
+  const scorer = scorerOf(options, others, rougeIsOptional);
   const { metrics, signature } = scorer;
   const hasRouge = metrics.length > others.size;
   const needsSummary = hasRouge || features || nouveau || Object.keys(predictors).length > 0;
@@ -51,16 +56,15 @@ export function scoreTask(
     quick: !load && ![...others.values()].some((metric) => metric.load),
     readsTwice: [...others.values()].some((metric) => metric.readsTwice?.(options)),
     textField: "summary",
-    recipe: recipeOf("score", options),
     check(record) {
       if (needsSummary) summaryOf(record);
       if (needsSource) sourceOf(record);
       // A missing reference is found before a model has loaded, or worked, in vain.
-      if (waits && hasRouge) referencesOf(record);
+      if (waits && hasRouge && !rougeIsOptional) referencesOf(record);
       for (const metric of others.values()) metric.check(record, options);
     },
     corpus: signed,
-    async start(_, wholeInput) {
+    async start(wholeInput) {
       // Each is imported only when needed, so that plain scoring starts quickly.
       if (withCorpus) corpus = (await import("./corpus.ts")).corpusOf(options, others);
       const job = waits
@@ -81,7 +85,21 @@ export function scoreTask(
   };
 }
 
-/** Without what changes no prediction and was added to the ready predictors later, so that earlier runs resume. */
+const needsMetrics = (predictors: Record<string, Predictor>): boolean =>
+  Object.values(predictors).some(({ metrics }) => metrics);
+
+/** The summarizer that the predictors were fitted with. If one is named, its prompt alone is of use. */
+function fittedModelOf(predictors: Record<string, Predictor>, named: unknown): Predictor["model"] {
+  const fitted = Object.values(predictors).flatMap((predictor) => predictor.model ?? []);
+  if (named !== undefined) return fitted.find(({ name }) => name === named);
+  const names = [...new Set(fitted.map(({ name }) => name))];
+  if (names.length < 2) return fitted[0];
+  throw new UsageError(
+    `One run takes one summarizer, but the predictors need ${names.join(" and ")}. Score in two runs.`,
+  );
+}
+
+/** Without what changes no prediction. */
 function inManifest({ ranges, bestSingle, ...predictor }: Predictor): Predictor {
   return predictor;
 }
@@ -95,7 +113,7 @@ export function figuresIn(
   record: ScoredRecord,
   { metrics = [], features, nouveau, predictors = {} }: ScoreOptions,
 ): Figures {
-  const only = <Value>(names: string[], all: Record<string, Value> = {}): Record<string, Value> =>
+  const only = <Value>(names: readonly string[], all: Record<string, Value> = {}): Record<string, Value> =>
     Object.fromEntries(names.map((name) => [name, all[name]]));
   return {
     scores: only(metrics, record.scores) as Figures["scores"],

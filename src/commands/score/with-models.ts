@@ -5,12 +5,11 @@ import { type Observer, warn } from "../../observer.ts";
 import { cleanRecord } from "../../quality/cleaning.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { differenceBetween, type RunDescription } from "../../runs/manifest.ts";
-import type { RecordJob } from "../../runs/run-records.ts";
+import { flatten, namesOf } from "../../runs/signature.ts";
+import type { Job, WholeInput } from "../../runs/task.ts";
 import { type Findings, type LoadedMetrics, loadMetrics } from "../measure/metrics/load.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
 import type { ScoredRecord, ScoreOptions, Scorer } from "../measure/scorer.ts";
-import { flatten, namesOf } from "../run/signature.ts";
-import type { WholeInput } from "../run/task.ts";
 
 /** The field in which a record takes the first pass's findings to wherever it is worked on. No result keeps it. */
 const FINDINGS = "sumscope:firstPass";
@@ -28,7 +27,7 @@ export async function startWithModels(
   scorer: Scorer,
   plain: RunDescription,
   { options, others, wholeInput, source }: Setup,
-): Promise<RecordJob<ScoredRecord>> {
+): Promise<Job<ScoredRecord>> {
   const fromSource = source && (await (await import("./with-source.ts")).sourceFeatures(plain, source.model, options));
   const loaded = await loadMetrics(others, options);
   const clean = (record: InputRecord): InputRecord => cleanRecord(record, scorer.settings);
@@ -43,7 +42,7 @@ export async function startWithModels(
     description: describe(fromSource?.description ?? plain, loaded, options),
     preview: (record) => lookUp && { ...record, [FINDINGS]: lookUp(clean(record)) },
     expect: loaded.expect && ((record) => loaded.expect?.(clean(record))),
-    async work({ [FINDINGS]: findings, ...record }, label) {
+    async work({ [FINDINGS]: findings, ...record }, label = "A record") {
       const cleaned = clean(record);
       const scores = await loaded.measure(cleaned, label, findings as Findings | undefined);
       return scorer.scoreWith(record, label, { scores, ...(await fromSource?.measure(cleaned, label)) });

@@ -1,31 +1,24 @@
 // The features that `score` shows, or that its predictors use, which need the source.
 
-import { UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import { type Observer, warn } from "../../observer.ts";
+import { labelled, type Observer, warn } from "../../observer.ts";
 import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../quality/measured-features.ts";
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { flatten, namesOf } from "../../runs/signature.ts";
 import { mismatchOf } from "../ground/coefficients.ts";
 import { type FeatureRequest, prepareExtractor, requestFeatures } from "../measure/extractor.ts";
 import type { Measured, ScoreOptions } from "../measure/scorer.ts";
-import { flatten, namesOf } from "../run/signature.ts";
-import { labelled } from "../run/task.ts";
 
 export async function sourceFeatures(
   description: RunDescription,
   model: Summarizer | undefined,
   options: ScoreOptions & Observer & { lm?: string },
-): Promise<{ description: RunDescription; measure(record: InputRecord, label: string): Promise<Measured> }> {
+): Promise<{ description: RunDescription; measure(record: InputRecord, label?: string): Promise<Measured> }> {
   const predictors = Object.entries(options.predictors ?? {}).filter(([, predictor]) => readsSource(predictor));
   const notes: string[] = [];
   const requests = predictors.map(([name, { weights, risk, model: fitted }]): FeatureRequest => {
-    if (fitted && !model) {
-      throw new UsageError(
-        `The predictor ${name} needs a summarizer. Pass ${fitted.name}, loaded, as the option model.`,
-      );
-    }
     const lm = fitted?.lm && (options.lm ?? fitted.lm);
     const mismatch = fitted && model && mismatchOf(fitted, model, lm);
     if (mismatch) notes.push(`The predictor ${name} was fitted for ${mismatch}. Its predictions may be far off.`);

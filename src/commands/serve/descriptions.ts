@@ -1,9 +1,9 @@
 // What the workbench says of each command: at first only what its options tell, and all of it once the models are found.
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
-import type { Description, Descriptions } from "../../report/workbench-api.ts";
+import type { Descriptions } from "../../report/workbench-api.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { describeRun, identityOf } from "../../runs/signature.ts";
 import { checkExplainOptions } from "../explain/options.ts";
-import { describeRun, identityOf } from "../run/signature.ts";
 import { namesIn, type WorkbenchOptions } from "./models.ts";
 
 export function describeByName(options: WorkbenchOptions): Descriptions {
@@ -20,9 +20,6 @@ export function describeByName(options: WorkbenchOptions): Descriptions {
     cover: describeRun("cover", { checker }, {}),
   };
 }
-
-export const isLookedUp = ({ models = {} }: Description): boolean =>
-  Object.values(models).every(({ revision }) => revision !== "");
 
 /** The commands share their summarizer, so what is learnt of it for one holds for the other. */
 export function withLookedUp(known: Descriptions, description: RunDescription): Descriptions {

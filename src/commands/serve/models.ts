@@ -1,4 +1,5 @@
 // The workbench's models. Each is loaded at its first use, so that nobody waits for one that they do not need.
+
 import { type Checker, DEFAULT_CHECKER, loadChecker } from "../../entailment/checker.ts";
 import { messageOf, option, SumscopeError } from "../../errors.ts";
 import type { RiskCoefficients } from "../../grounding/risk.ts";
@@ -12,14 +13,13 @@ import { type ExplainOptions, resolveSettings } from "../explain/options.ts";
 import { checkerGrounder } from "../ground/by-checker.ts";
 import { summarizerGrounder } from "../ground/by-summarizer.ts";
 import type { Grounder } from "../ground/grounder.ts";
-import { checkerFor } from "../ground/method.ts";
-import { DEFAULT_SUMMARIZER } from "../summarize/default-model.ts";
-import { summarize } from "../summarize/summarize.ts";
+import { checkerOfCoefficients, usesChecker } from "../ground/method.ts";
+import { DEFAULT_SUMMARIZER } from "../models.ts";
 
 export interface WorkbenchOptions extends ExplainOptions, LoadOptions {
-  /** Absent unless the user chose it, since choosing one also chooses how support is checked. */
   model?: string;
   checker?: string;
+  method?: "entailment" | "likelihood";
   /** For `ground`. By default, the ready ones for the model. */
   coefficients?: RiskCoefficients;
 }
@@ -38,9 +38,8 @@ export interface Models {
 
 /** Coverage always needs a checker. Support uses it where `ground` would. */
 export function namesIn(options: WorkbenchOptions): { summarizer: string; checker: string; groundsByChecker: boolean } {
-  const chosen = checkerFor(options);
-  const summarizer = options.model ?? DEFAULT_SUMMARIZER;
-  return { summarizer, checker: chosen ?? DEFAULT_CHECKER, groundsByChecker: chosen !== undefined };
+  const checker = options.checker ?? checkerOfCoefficients(options) ?? DEFAULT_CHECKER;
+  return { summarizer: options.model ?? DEFAULT_SUMMARIZER, checker, groundsByChecker: usesChecker(options) };
 }
 
 /** `learn` hears of each command whose models have been loaded. */
@@ -70,16 +69,8 @@ export function modelsOnDemand(options: WorkbenchOptions, learn: (description: R
     return loaded;
   });
 
-  async function byChecker(): Promise<Grounder> {
-    return {
-      ...(await checkerGrounder(await checker(), groundOptions)),
-      // Its own would load a second copy of the summarizer.
-      summarize: async (record, observer) => {
-        const { summarizer, settings } = await scorer();
-        return summarize(summarizer, record, { ...settings.generation, ...observer });
-      },
-    };
-  }
+  const byChecker = async (): Promise<Grounder> =>
+    checkerGrounder(await checker(), groundOptions, { summarizer: async () => (await scorer()).summarizer });
 
   async function bySummarizer(): Promise<Grounder> {
     const { summarizer, settings } = await scorer();

@@ -7,17 +7,17 @@ import type { CitationMethod } from "../../explain/citation/cite.ts";
 import type { Attributed } from "../../explain/explanation.ts";
 import type { AblatedSummary } from "../../explain/probing.ts";
 import type { Summary } from "../../explain/summary.ts";
+import { announce } from "../../models/estimate.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { Answer, Signed, TaskName, Tasks, Texts } from "../../report/workbench-api.ts";
+import { identityOf, signatureOf } from "../../runs/signature.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
 import { citeIfAsked } from "../explain/citing.ts";
 import { explainRecord, givenSummary } from "../explain/explain.ts";
 import { checkExplainOptions } from "../explain/options.ts";
 import { groundRecord } from "../ground/grounder.ts";
-import { announce } from "../run/estimate.ts";
-import { identityOf, signatureOf } from "../run/signature.ts";
-import { describeSummarizing, summarize, warnIfCut } from "../summarize/summarize.ts";
+import { describeSummarizing, warnIfCut, writeSummary } from "../summarize/summarize.ts";
 import type { Models, Scorer } from "./models.ts";
 
 type Work<Name extends TaskName> = (
@@ -31,7 +31,7 @@ export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {
   async summarize(models, request, observer) {
     const source = sourceOf(request);
     const { summarizer, settings } = await models.scorer();
-    const { source: _, ...result } = await summarize(summarizer, { source }, { ...settings.generation, ...observer });
+    const result = await writeSummary(summarizer, { source }, { ...settings.generation, ...observer });
     return { result, signature: describeSummarizing(summarizer, settings.generation).signature, notes: [] };
   },
 

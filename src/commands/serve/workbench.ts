@@ -2,9 +2,9 @@
 import { SumscopeError } from "../../errors.ts";
 import { checkPrompt } from "../../models/frame.ts";
 import { ModelPool } from "../../models/pool.ts";
-import type { Descriptions } from "../../report/workbench-api.ts";
+import { type Descriptions, isLookedUp } from "../../report/workbench-api.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
-import { describeByName, isLookedUp, withLookedUp } from "./descriptions.ts";
+import { describeByName, withLookedUp } from "./descriptions.ts";
 import { type Models, modelsOnDemand, namesIn, type WorkbenchOptions } from "./models.ts";
 
 export interface Workbench {

@@ -2,14 +2,12 @@ import type { Frame } from "../../models/frame.ts";
 import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { type Joined, sourceOf, type Texts, toRecord, withJoinedTexts } from "../../records/record.ts";
+import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
+import { describeRun, identityOf } from "../../runs/signature.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
-import { identityOf, inputSettingsOf, signatureOf } from "../run/signature.ts";
-import { staleFindings } from "../run/stale-findings.ts";
-
-export interface SummarizeOptions extends GenerationOptions, Observer {}
+import { inputSettingsOf } from "../models.ts";
 
 export interface Summarized {
   source: string;
@@ -22,14 +20,13 @@ export interface Summarized {
   truncated: boolean;
 }
 
-/** Generates a summary as Transformers would, and returns the record with it. */
-export async function summarize<Fields extends { source: Texts }>(
+/** The fields that a generated summary adds to a record. */
+export async function writeSummary(
   model: Summarizer,
-  record: Fields,
-  options: SummarizeOptions = {},
-): Promise<Omit<Fields, keyof Summarized> & Joined<Fields> & Summarized> {
-  const input = toRecord(record);
-  const source = sourceOf(input);
+  record: InputRecord,
+  options: GenerationOptions & Observer,
+): Promise<Omit<Summarized, "source">> {
+  const source = sourceOf(record);
   const frame = model.frame(source);
   warnIfCut(frame, source, options);
   const summaryTokens = await model.generate(
@@ -38,14 +35,7 @@ export async function summarize<Fields extends { source: Texts }>(
     startTask(options, "summarizing"),
   );
   const { text } = model.tokenizer.decode(summaryTokens);
-  return {
-    ...withJoinedTexts(record),
-    ...keptSummary(input, text),
-    ...staleFindings(input, text),
-    summary: text,
-    summaryTokens,
-    truncated: frame.truncated,
-  };
+  return { ...keptSummary(record, text), summary: text, summaryTokens, truncated: frame.truncated };
 }
 
 export function warnIfCut(frame: Frame, source: string, observer: Observer): void {
@@ -59,6 +49,5 @@ export function warnIfCut(frame: Frame, source: string, observer: Observer): voi
 
 export function describeSummarizing(model: Summarizer, options: GenerationOptions): RunDescription {
   const settings = { ...inputSettingsOf(model), generation: overridden(model.generation, options) };
-  const models = { summarizer: identityOf(model) };
-  return { command: "summarize", signature: signatureOf("summarize", models, settings), settings, models };
+  return describeRun("summarize", { summarizer: identityOf(model) }, settings);
 }

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { UsageError } from "../../errors.ts";
 import type { Mode } from "../../explain/explanation.ts";
 import { MODES } from "../../explain/modes.ts";
@@ -10,34 +9,34 @@ import { type Observer, warn, warnerOf } from "../../observer.ts";
 import { checkReadable, inputName } from "../../records/bytes.ts";
 import { type CorpusText, readCorpus } from "../../records/corpus.ts";
 import { findReferences } from "../../records/fields.ts";
+import { signatureOf } from "../../runs/signature.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import type { Span } from "../../text/span.ts";
 import { openExplainedRun } from "../explain/explained-run.ts";
-import { checkOptions } from "../run/check-options.ts";
-import { signatureOf } from "../run/signature.ts";
+import { choices, type Given, list, repeated, settingsOf, toggle, whole } from "../options.ts";
 
-export interface TraceOptions extends Observer {
-  /** Files of training text: records, or one text on each line. */
+export const OPTIONS = {
+  corpus: {
+    ...repeated("training text: records, or one text on each line; gzip is fine", "<files...>"),
+    required: true,
+  },
+  corpusFields: {
+    ...list("the records' fields to search (default: source, summary, references)"),
+    flag: "--corpus-field",
+  },
+  modes: {
+    ...choices("the modes to trace, of", "mode", MODES),
+    flag: "--mode",
+    default: ["PT", "FT"] as readonly Mode[],
+  },
+  context: { ...whole("how many words before the traced one belong to its phrase", 1), default: 1 },
+  ignoreCase: { ...toggle("match capitals and small letters alike"), default: false },
+  examples: { ...whole("lines to keep for each phrase and corpus", 0), default: 3 },
+};
+
+export interface TraceOptions extends Given<typeof OPTIONS>, Observer {
   corpus: readonly string[];
-  /** The fields of their records to search. By default the source, summary and references. */
-  corpusFields?: readonly string[];
-  /** By default PT and FT. */
-  modes?: readonly Mode[];
-  /** How many words before the traced one belong to its phrase. By default 1. */
-  context?: number;
-  ignoreCase?: boolean;
-  /** The most example lines for each phrase and corpus. By default 3. */
-  examples?: number;
 }
-
-const Options = z.object({
-  corpus: z.array(z.string()).min(1),
-  corpusFields: z.array(z.string()).min(1).optional(),
-  modes: z.array(z.enum(MODES)).min(1).default(["PT", "FT"]),
-  context: z.int().positive().default(1),
-  ignoreCase: z.boolean().default(false),
-  examples: z.int().nonnegative().default(3),
-});
 
 const CHARACTERS_AROUND = 50;
 
@@ -48,8 +47,10 @@ interface Searched {
 
 /** Finds the biased phrases and the references of a run folder of `explain` in training text, and saves the result. */
 export async function trace(folder: string, options: TraceOptions): Promise<Traced> {
-  const { corpus, ...settings } = checkOptions(Options, options);
+  const { corpus, ...settings } = settingsOf(OPTIONS, options);
   const { ignoreCase, examples } = settings;
+  if ([corpus, settings.modes, settings.corpusFields].some((items) => items?.length === 0))
+    throw new UsageError("A list of corpora, fields or modes is empty. Name at least one.");
   if (new Set(corpus).size < corpus.length) throw new UsageError("A corpus is named twice. Name each file once.");
   for (const path of corpus) checkReadable(path);
 

@@ -1,16 +1,14 @@
 // What a worker's child process runs: one record at a time, keeping the last run's model loaded.
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../../errors.ts";
-import { loadSummarizer } from "../../models/load.ts";
-import type { Summarizer } from "../../models/summarizer.ts";
+import { workDigestOf } from "../../runs/batch.ts";
 import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
-import type { RecordJob } from "../../runs/run-records.ts";
-import { workDigestOf } from "../run/batch.ts";
-import { withOffsets } from "../run/offsets.ts";
-import { COMMANDS } from "../table.ts";
+import type { Job } from "../../runs/task.ts";
+import { speakOfFlags } from "../options.ts";
+import { commandNamed } from "../table.ts";
+import { taskOf } from "../task.ts";
 
-let current: { digest: string; job: RecordJob<object> } | undefined;
-let model: Summarizer | undefined;
+let current: { digest: string; job: Job<object> } | undefined;
 let warnings: string[] = [];
 
 new Worker(new URL("./watchdog.js", import.meta.url), { workerData: process.ppid }).unref();
@@ -27,23 +25,23 @@ export default async function work({ data }: { data: Assignment }): Promise<Answ
   }
 }
 
-async function jobFor({ recipe, workDigest }: Assignment): Promise<RecordJob<object>> {
+async function jobFor({ command: name, options, workDigest }: Assignment): Promise<Job<object>> {
   if (current?.digest === workDigest) return current.job;
-  await model?.dispose();
   await current?.job.dispose?.();
-  [current, model] = [undefined, undefined];
-  const command = await COMMANDS[recipe.command]?.task?.();
-  if (!command) throw new Error(`it has no command ${recipe.command}. Update its Sumscope.`);
+  current = undefined;
+  const command = await commandNamed(name);
+  if (!command || !("task" in command)) throw new Error(`it has no command ${name}. Update its Sumscope.`);
+  speakOfFlags(command.options);
 
   const machine = JSON.parse(process.env.SUMSCOPE_WORKER_MACHINE ?? "{}");
-  const options = { ...recipe.options, ...machine, onWarning: (message: string) => warnings.push(message) };
-  async function load(): Promise<Summarizer> {
-    model = await loadSummarizer(options.model, options);
-    return model;
-  }
-  const task = withOffsets(command.createTask(load, options), options);
+  const task = await taskOf(command, {
+    ...options,
+    ...machine,
+    onWarning: (message: string) => warnings.push(message),
+  });
   const job = await task.start();
   if (workDigestOf(job.description) !== workDigest) {
+    await job.dispose?.();
     throw new Error(`its model or its Sumscope is not the run's. It has: ${job.description.signature}.`);
   }
   current = { digest: workDigest, job };

@@ -7,8 +7,8 @@ import { bertScoreSettings, bertScoreSignature, layerOf } from "../../../quality
 import { PYTHON_SPACE } from "../../../quality/sacrebleu/counts.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import type { InputRecord } from "../../../records/record.ts";
+import { identityOf } from "../../../runs/signature.ts";
 import { TokenSimilarity } from "../../../scoring/similarity.ts";
-import { identityOf } from "../../run/signature.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
 /** The weights of the summary's tokens, then of each reference's. */

@@ -1,9 +1,10 @@
 // The weighted share of the facts that `cover` finds in a summary.
+
 import { PRESENCE_WEIGHTS } from "../../../coverage/presence.ts";
+import { labelled } from "../../../observer.ts";
+import { identityOf } from "../../../runs/signature.ts";
 import { createCoverer } from "../../cover/cover.ts";
 import { mixtureWatch } from "../../cover/fact-texts.ts";
-import { identityOf } from "../../run/signature.ts";
-import { labelled } from "../../run/task.ts";
 import { checkerIn } from "./checker.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 

@@ -6,9 +6,9 @@ import type { Observer, Warn } from "../../../observer.ts";
 import type { BertScoreOptions } from "../../../quality/bertscore/settings.ts";
 import type { Score } from "../../../quality/rouge/profiles.ts";
 import type { InputRecord } from "../../../records/record.ts";
+import type { ModelIdentity } from "../../../runs/manifest.ts";
 import type { BootstrapOptions, Interval } from "../../../stats/bootstrap.ts";
 import type { Counts } from "../../../stats/pooled.ts";
-import type { ModelIdentity } from "../../run/signature.ts";
 
 /** The options of the metrics that need a model. */
 export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
@@ -20,7 +20,7 @@ export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
 
 export interface MetricOptions extends ModelMetricOptions {
   /** Numeric fields of the records, each to be treated as a metric of that name. */
-  metricColumns?: string[];
+  metricColumns?: readonly string[];
   /** Your own metrics, by name. Higher is better, and null is a missing value. Only `scoreAll` awaits a promise. */
   customMetrics?: Record<string, (record: InputRecord) => number | null | Promise<number | null>>;
 }

@@ -1,17 +1,18 @@
 // 1 less the risk that `ground` finds with a checker.
+
+import { labelled } from "../../../observer.ts";
 import { summaryOf } from "../../../records/fields.ts";
 import { sourceOf } from "../../../records/record.ts";
 import { checkerGrounder } from "../../ground/by-checker.ts";
-import { labelled } from "../../run/task.ts";
+import { modelsOf } from "../../models.ts";
 import { checkerIn } from "./checker.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
 export async function loadSupport(context: MetricContext): Promise<LoadedMetric> {
   const { options } = context;
   // The run's other options are not ground's: its `model` and `lm` serve the features.
-  const { description, groundSummary } = await checkerGrounder(await checkerIn(context), {
-    onWarning: options.onWarning,
-  });
+  const own = { onWarning: options.onWarning };
+  const { description, groundSummary } = await checkerGrounder(await checkerIn(context), own, modelsOf(own));
   const { models, settings, notes } = description;
   return {
     models,

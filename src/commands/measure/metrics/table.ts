@@ -46,7 +46,7 @@ export const METRICS: Metrics = new Map<string, Metric>([
 
 /** The metrics that are named or that a predictor needs, ROUGE's aside, and then the user's own. */
 export function chooseMetrics(
-  options: MetricOptions & { metrics?: string[]; predictors?: Record<string, Predictor> },
+  options: MetricOptions & { metrics?: readonly string[]; predictors?: Record<string, Predictor> },
 ): Metrics {
   const { metrics = [], predictors = {}, metricColumns = [], customMetrics = {} } = options;
   const names = [...metrics, ...Object.values(predictors).flatMap((each) => Object.keys(each.metrics ?? {}))];

@@ -1,0 +1,73 @@
+import { type Coverage, isCovered, lengthOf, omittedOf } from "../../coverage/coverage.ts";
+import type { Checker } from "../../entailment/checker.ts";
+import { labelled } from "../../observer.ts";
+import { summaryOf } from "../../records/fields.ts";
+import type { Input } from "../../records/read.ts";
+import type { InputRecord, Joined, Texts } from "../../records/record.ts";
+import type { BatchOptions } from "../../runs/batch.ts";
+import { gateOn } from "../../runs/gate.ts";
+import type { Outcome } from "../../runs/outcome.ts";
+import { recordCommand } from "../command.ts";
+import { CHECKER } from "../ground/options.ts";
+import { share } from "../options.ts";
+import { ownedIf } from "../results.ts";
+import { MACHINE } from "../shared-options.ts";
+import { runAll, runOne } from "../task.ts";
+import { type CoverOptions, createCoverer, describeCovering } from "./cover.ts";
+import { FACT_OPTIONS, factTextsOf, mixtureWatch } from "./fact-texts.ts";
+import { formatCoverage, KEY } from "./text.ts";
+
+export const command = recordCommand({
+  about: "list the facts that matter, and which of them a summary leaves out",
+  options: {
+    ...FACT_OPTIONS,
+    failBelow: share("exit with 1 if any summary's coverage is lower"),
+    ...CHECKER,
+    ...MACHINE,
+  },
+  writes: {
+    isResult: isCovered,
+    fields: ownedIf(isCovered, ["coverage", "factsFrom", "facts"]),
+    offsets: () => ({ summary: ["facts.evidence"] }),
+    totals: ({ summary, facts }: Coverage & { summary: string }) => ({
+      summaryLength: lengthOf(summary),
+      omittedFacts: omittedOf(facts).map(({ text }) => text),
+    }),
+  },
+  report: () => import("../ground/report.ts"),
+  task: (options, models) => ({
+    check: (record) => [summaryOf(record), factTextsOf(record, options)],
+    async start() {
+      const checker = await models.checker();
+      const [coverRecord, watch] = [createCoverer(checker, options), mixtureWatch(options)];
+      return {
+        description: describeCovering(checker, options),
+        work: (record, label) => coverRecord(record, labelled(options, label)),
+        gather: ({ factsFrom }: Coverage) => watch(factsFrom),
+      };
+    },
+  }),
+  display: ({ failBelow }) => ({
+    gate: gateOn("coverage", "below", failBelow),
+    format: formatCoverage,
+    conclude: () => KEY,
+  }),
+});
+
+/** Lists the facts that matter, from the record's `keyFacts`, references or source, and which its summary holds. */
+export function cover<Fields extends { summary: Texts }>(
+  checker: Checker,
+  record: Fields,
+  options: CoverOptions = {},
+): Promise<Omit<Fields, keyof Coverage> & Joined<Fields> & Coverage> {
+  return runOne(command, record, { ...options, checker });
+}
+
+/** Covers each record of an input in turn. A record that fails yields its error, and the rest go on. */
+export function coverAll(
+  checker: Checker,
+  input: Input,
+  options: CoverOptions & BatchOptions = {},
+): AsyncGenerator<Outcome<InputRecord & Coverage>> {
+  return runAll(command, input, { ...options, checker });
+}

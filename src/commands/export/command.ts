@@ -1,0 +1,38 @@
+import { SumscopeError } from "../../errors.ts";
+import { warn } from "../../observer.ts";
+import { unitOf } from "../../records/offsets.ts";
+import { withOneProbe } from "../../records/one-probe.ts";
+import { readRecords } from "../../records/read.ts";
+import { isJudgementInDoubt, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
+import { wholeCommand } from "../command.ts";
+import { text, toggle } from "../options.ts";
+import { printCsv, refuseIdleInput } from "../output.ts";
+import { inUnit } from "../results.ts";
+import { OFFSETS } from "../shared-options.ts";
+
+export const command = wholeCommand({
+  about: "print results as flat CSV",
+  arguments: { "[run]": 'a run folder, or results as JSON Lines; "-" or nothing for stdin' },
+  options: {
+    rows: text(
+      "a row for each decision (explain's default), word (ground's and compare's), claim, citation or summary",
+      "<kind>",
+    ),
+    bom: toggle("start with a byte-order mark, by which Excel knows UTF-8"),
+    ...OFFSETS,
+  },
+  async run({ rows, bom, offsets, ...observer }, input = "-") {
+    refuseIdleInput(input);
+    let isInDoubt = false;
+    async function* results(): AsyncGenerator<object> {
+      for await (const { where, record, error } of readRecords(input, { asIs: true, ...observer })) {
+        if (error) throw new SumscopeError(`${where}: ${error.message}`);
+        isInDoubt ||= isJudgementInDoubt(record);
+        yield inUnit(withOneProbe(record), offsets ?? unitOf(record));
+      }
+      if (bom) process.stdout.write("\uFEFF");
+    }
+    await printCsv(results(), rows);
+    if (isInDoubt) warn(observer, JUDGEMENT_IN_DOUBT);
+  },
+});

@@ -1,0 +1,53 @@
+import type { Faithfulness, SettingTable } from "../../explain/faithfulness/table.ts";
+import type { Estimate } from "../../stats/estimate.ts";
+import { formatEstimate, formatNumber, formatPercent } from "../../terminal/figures.ts";
+import { formatTable } from "../../terminal/table.ts";
+
+export function formatFaithfulness({
+  documents,
+  decisions,
+  confidence,
+  settings,
+  costs,
+  signature,
+}: Faithfulness): string {
+  const intervals =
+    documents > 1
+      ? `Intervals are ${formatPercent(confidence)}, from resampling documents.`
+      : "Intervals need several documents.";
+  const costRows = costs.map(({ method, passes, gigaflops, seconds }) => [
+    method,
+    ...[passes, gigaflops, seconds].map((figure) => figure.toFixed(1)),
+  ]);
+  return [
+    `Mean loss (-ln p) of ${decisions} decisions from ${documents} document(s), by budget. ${intervals}`,
+    ...settings.map(formatSetting),
+    settings[0].differences.length > 0 && formatDifferences(settings),
+    costs.length > 0 && formatTable([["Cost of a document", "forward passes", "GFLOP", "about seconds"], ...costRows]),
+    `Signature: ${signature}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function formatSetting({ setting, better, budgets, methods }: SettingTable): string {
+  return formatTable([
+    [`${setting} (${better} is better)`, ...budgets.map(String), "change"],
+    ...methods.map(({ method, losses, change }) => [
+      method,
+      ...losses.map(({ value }) => formatNumber(value, 2)),
+      formatEstimate(change, 2),
+    ]),
+  ]);
+}
+
+function formatDifferences(settings: SettingTable[]): string {
+  const cell = (advantage: Estimate): string =>
+    formatEstimate(advantage, 2) + ((advantage.low ?? 0) * (advantage.high ?? 0) > 0 ? "*" : " ");
+  const rows = settings[0].differences.map(({ methods }, pair) => [
+    methods.join(" over "),
+    ...settings.map(({ differences }) => cell(differences[pair].advantage)),
+  ]);
+  const table = formatTable([["Paired advantage", ...settings.map(({ setting }) => `${setting} `)], ...rows]);
+  return `${table}\n* The interval leaves out 0.`;
+}

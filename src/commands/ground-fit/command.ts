@@ -1,0 +1,47 @@
+import { option, UsageError } from "../../errors.ts";
+import { saveStored } from "../../runs/stored-model.ts";
+import { note, print } from "../../terminal/output.ts";
+import { wholeCommand } from "../command.ts";
+import { CHECKER, METHOD } from "../ground/options.ts";
+import { modelsOf } from "../models.ts";
+import { toggle } from "../options.ts";
+import { checkSavePath, readWholeInput } from "../output.ts";
+import { FRAMING, INPUT, MACHINE, SAVING, SUMMARIZER } from "../shared-options.ts";
+import { fitRisk, OPTIONS, readLabels, readSummaryLabels } from "./fit.ts";
+import { formatChecker, formatCoefficients } from "./text.ts";
+
+const OF_SUMMARIZER = { model: SUMMARIZER.model, ...FRAMING };
+
+export const command = wholeCommand({
+  about: "fit risk coefficients to your own labels, and test them on held-out sources",
+  arguments: { "[input]": 'records with a source, a summary, and "unsupported", "word_votes" or "human.faithful"' },
+  options: {
+    ...SAVING,
+    save: { ...SAVING.save, required: true },
+    json: toggle("print the coefficients as JSON"),
+    checker: { ...CHECKER.checker, value: "[name]" },
+    ...METHOD,
+    ...OPTIONS,
+    ...OF_SUMMARIZER,
+    ...MACHINE,
+    ...INPUT,
+  },
+  async run(options, input = "-") {
+    const byChecker = options.method !== "likelihood";
+    const stray = Object.keys(byChecker ? OF_SUMMARIZER : CHECKER).find((name) => name in options);
+    if (stray)
+      throw new UsageError(`${option(stray)} goes with ${option("method", byChecker ? "likelihood" : "entailment")}.`);
+    checkSavePath(options);
+    const records = await readWholeInput(input, options);
+    (byChecker ? readSummaryLabels : readLabels)(records, options);
+    const models = modelsOf({ ...options, checker: typeof options.checker === "string" ? options.checker : undefined });
+    const coefficients = byChecker
+      ? await fitRisk(await models.checker(), records, options)
+      : await fitRisk(await models.summarizer(), records, options);
+    // Printed first, so that a file that cannot be written does not cost the fit.
+    if (options.json) await print(JSON.stringify(coefficients));
+    else await print("claims" in coefficients ? formatChecker(coefficients) : formatCoefficients(coefficients));
+    saveStored(coefficients, options.save);
+    note(`Wrote ${options.save}`);
+  },
+});

@@ -1,0 +1,84 @@
+import { type Score, STATISTICS } from "../../quality/rouge/profiles.ts";
+import { verdictOn } from "../../quality/verdict.ts";
+import { toSignedDecimals } from "../../stats/decimals.ts";
+import { formatEstimate, formatNumber, formatP, formatPercent } from "../../terminal/figures.ts";
+import { printable } from "../../terminal/output.ts";
+import { formatTable } from "../../terminal/table.ts";
+import type { CorpusMean, CorpusReport, SystemMeans } from "./corpus.ts";
+
+/** Whether a figure is one of a metric's precision, recall and F1. */
+const isStatistic = (path: string): boolean => path.startsWith("scores.") && !path.endsWith(".value");
+
+const figureName = (path: string): string => printable(path.replace(/^scores\.(.*?)(\.value)?$/s, "$1"));
+
+/** One system gets all its figures. Several get a ranking by each metric's `statistic`, and by each other figure. */
+export function formatCorpus(report: CorpusReport & { signature: string }, statistic: keyof Score): string {
+  return `${formatMeans(report, statistic)}\nSignature: ${printable(report.signature)}`;
+}
+
+function formatMeans(report: CorpusReport, statistic: keyof Score): string {
+  const { systems, confidence, resamples, seed, baseline, pooled = {} } = report;
+  const method = `${formatPercent(confidence)} bootstrap intervals (${resamples} resamples, seed ${seed})`;
+  const pooling = Object.entries(pooled)
+    .map(([name, signature]) => `\n${name} is from pooled counts: ${signature}`)
+    .join("");
+  if (systems.length === 1) {
+    const [{ summaries }] = systems;
+    return (
+      formatSystem(systems[0]) + (summaries > 1 ? `\n\nMeans of ${summaries} summaries, with ${method}.` : "") + pooling
+    );
+  }
+  const paths = [...new Set(systems.flatMap(({ means }) => Object.keys(means)))].filter(
+    (path) => !isStatistic(path) || path.endsWith(`.${statistic}`),
+  );
+  return [
+    ...paths.map((path) => formatRanking(report, path)),
+    ...formatVerdicts(report, paths),
+    `Means with ${method}.\nEach p is from a paired randomization test against ${nameOf(baseline)}, uncorrected.${pooling}`,
+  ].join("\n\n");
+}
+
+function formatSystem({ means, summaries }: SystemMeans): string {
+  const cell = (mean: CorpusMean): string => (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5));
+  const paths = Object.keys(means);
+  const metrics = [...new Set(paths.filter(isStatistic).map((path) => path.split(".")[1]))];
+  const rows = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);
+  const others = paths.filter((path) => !isStatistic(path)).map((path) => [figureName(path), cell(means[path])]);
+  return [rows.length > 0 && formatTable([["metric", ...STATISTICS], ...rows]), formatTable(others)]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function formatRanking({ systems, baseline }: CorpusReport, path: string): string {
+  const rows = systems
+    .filter(({ means }) => path in means)
+    .sort((a, b) => Number(b.means[path].value) - Number(a.means[path].value))
+    .map(({ system, summaries, means }) => {
+      const test = means[path].versusBaseline;
+      const versus = test
+        ? [toSignedDecimals(test.difference, 4), formatP(test.p)]
+        : [system === baseline ? "baseline" : "no shared topic"];
+      return [nameOf(system), String(summaries), formatEstimate(means[path], 4), ...versus];
+    });
+  return formatTable([["system", "summaries", figureName(path), "difference", "p"], ...rows]);
+}
+
+function formatVerdicts({ systems, baseline, confidence }: CorpusReport, paths: string[]): string[] {
+  const lines = systems.flatMap(({ system, means }) => {
+    const { better, worse, unclear } = verdictOn(means, paths, confidence);
+    const findings = Object.entries({
+      "better at": better,
+      "worse at": worse,
+      "not significantly different at": unclear,
+    })
+      .filter(([, figures]) => figures.length > 0)
+      .map(([finding, figures]) => `${finding} ${figures.map(figureName).join(", ")}`);
+    return findings.length > 0 ? `  ${nameOf(system)} is ${findings.join("; ")}.` : [];
+  });
+  const level = `at the ${formatPercent(1 - confidence)} level with Holm's correction over each system's metrics`;
+  return lines.length > 0 ? [[`Against ${nameOf(baseline)}, ${level}:`, ...lines].join("\n")] : [];
+}
+
+function nameOf(system: string | null): string {
+  return system === null ? "(no system)" : printable(system);
+}

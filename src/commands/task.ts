@@ -1,0 +1,93 @@
+// Makes a task of a record command and its options, the same way for the terminal, the library and a queue's worker.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Input } from "../records/read.ts";
+import { type InputRecord, toRecord } from "../records/record.ts";
+import { withoutOrigin } from "../report/origin.ts";
+import { type BatchOptions, runBatch } from "../runs/batch.ts";
+import type { Outcome } from "../runs/outcome.ts";
+import type { Job, Task } from "../runs/task.ts";
+import type { RecordCommand, Writes } from "./command.ts";
+import { modelsOf } from "./models.ts";
+import { checkOptions, type Schema } from "./options.ts";
+import { concludeRun } from "./report/conclude.ts";
+import { inUnit, withFields } from "./results.ts";
+import { DEVICE, INPUT, LONG_RUNS, OUTPUT } from "./shared-options.ts";
+
+/** These say where a run's records come from and go, or where it runs. A worker gets all the other options. */
+const LOCAL = { ...INPUT, ...OUTPUT, ...LONG_RUNS, ...DEVICE };
+
+export async function taskOf(command: RecordCommand, given: object): Promise<Task<object>> {
+  const options = checkOptions(command.options, given) as Parameters<RecordCommand["task"]>[0];
+  const models = modelsOf(options);
+  const task = await command.task(options, models);
+  async function start(...parameters: Parameters<typeof task.start>): Promise<Job<object>> {
+    const job = withResults(await task.start(...parameters), command.writes, options);
+    return {
+      ...job,
+      async save(folder) {
+        await job.save?.(folder);
+        await concludeRun(folder, options);
+      },
+      async dispose() {
+        await job.dispose?.();
+        await models.dispose();
+      },
+    };
+  }
+  return {
+    ...task,
+    workerOptions: { ...workerOptionsOf(command.options, options), ...task.workerOptions },
+    start: (...parameters) => start(...parameters).catch((error) => models.dispose().then(() => Promise.reject(error))),
+  };
+}
+
+/**
+ * The same job, adding its fields to each record. It works in UTF-16, and gives offsets in the unit that was asked for.
+ * If none was, a command that adds no offsets leaves those of an earlier one as they are.
+ */
+function withResults(job: Job<object>, writes: Writes | undefined, { offsets }: BatchOptions): Job<object> {
+  async function add(record: InputRecord, label?: string): Promise<object> {
+    const added = await job.work(record, label);
+    return writes?.fields ? withFields(record, added as InputRecord, writes) : added;
+  }
+  if (offsets === undefined && !writes?.offsets) return writes?.fields ? { ...job, work: add } : job;
+  const settings = { ...job.description.settings, ...(offsets === "code-points" && { offsets }) };
+  return {
+    ...job,
+    description: { ...job.description, settings },
+    work: async (record, label) => inUnit(await add(withoutOrigin(await inUnit(record)), label), offsets),
+  };
+}
+
+function workerOptionsOf(schema: Schema, options: Record<string, unknown>): object {
+  const sent = Object.entries(schema).filter(([name]) => !(name in LOCAL));
+  const whole = (value: unknown): unknown => (typeof value === "string" ? wholePath(value) : value);
+  return Object.fromEntries(sent.map(([name, { isModel }]) => [name, isModel ? whole(options[name]) : options[name]]));
+}
+
+/** A worker may start in another folder. A name on the Hub stays as it is. */
+export const wholePath = (model: string): string => (existsSync(model) ? resolve(model) : model);
+
+/** For the library: each record of an input in turn. A record that fails yields its error, and the rest go on. */
+export async function* runAll<Result>(
+  command: RecordCommand,
+  input: Input,
+  options: object,
+): AsyncGenerator<Outcome<Result>> {
+  yield* runBatch(input, await taskOf(command, options), options) as AsyncGenerator<Outcome<Result>>;
+}
+
+/** For the library: one record, which comes back with the command's fields. */
+export async function runOne<Result>(command: RecordCommand, given: object, options: object): Promise<Result> {
+  const record = toRecord(given);
+  const task = await taskOf(command, options);
+  task.check?.(record);
+  const job = await task.start();
+  try {
+    const nulls = Object.entries(given).filter(([, value]) => value === null);
+    return { ...Object.fromEntries(nulls), ...(await job.work(record)) } as Result;
+  } finally {
+    await job.dispose?.();
+  }
+}
