@@ -7,7 +7,7 @@ import { DEVICE_NAMES, PRECISIONS } from "../tensor/devices.ts";
 import { DEFAULT_SUMMARIZER } from "./models.ts";
 import { choice, group, model, number, type Option, repeated, text, toggle, unchecked, whole } from "./options.ts";
 
-/** For a flag such as `--field source=body`. `add` enters one such pair beside the earlier ones. */
+/** For a flag such as that of `fields`, typed as source=body. `add` enters one such pair beside the earlier ones. */
 function assignments<Value extends object>(
   help: string,
   value: string,

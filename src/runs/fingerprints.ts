@@ -1,4 +1,4 @@
-// results.jsonl holds just what `--json` prints, so a line does not say which record it is of. fingerprints.txt has
+// results.jsonl holds just the results, so a line does not say which record it is of. fingerprints.txt has
 // three hashes for each record: of the record, of its line, and of the fields by which that line is known once edited.
 import { hash } from "node:crypto";
 import { join } from "node:path";

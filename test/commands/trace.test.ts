@@ -20,7 +20,7 @@ function explained(id, marked, fields = {}) {
     decision: i,
   }));
   const decisions = modes.map((mode) => ({ token: 0, mode, distance: DISTANCES[mode] }));
-  return { id, source: "", summary, sourceTokens: [], decisions, words, ...fields };
+  return { id, source: "", summary, sentences: [], sourceTokens: [], decisions, words, ...fields };
 }
 
 function setUp(files) {

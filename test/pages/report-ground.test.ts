@@ -138,7 +138,18 @@ browserTest("a large run keeps its riskiest summaries, and its overview counts t
 browserTest("ground --out writes a page of its own results, with its caveats", async () => {
   const [input, out] = ["input.jsonl", "run"].map((name) => join(scratchFolder(), name));
   writeFileSync(input, JSON.stringify(DOCUMENTS[0]));
-  const flags = ["--model", tiny("t5-summarizer"), "--threads", "1", "--max-source-tokens", "32", "--out", out];
+  const flags = [
+    "--method",
+    "likelihood",
+    "--model",
+    tiny("t5-summarizer"),
+    "--threads",
+    "1",
+    "--max-source-tokens",
+    "32",
+    "--out",
+    out,
+  ];
   expect(await sumscope(["ground", input, ...flags])).toMatchObject({ status: 0 });
   const page = await openReport(out);
   const rows = (await savedRows(page, "Words by risk")).toSorted((a, b) => a.Start - b.Start);

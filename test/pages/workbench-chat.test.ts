@@ -23,6 +23,8 @@ const folder = sharedFolder(async (folder) => {
   writeFileSync(join(folder, "risk.json"), JSON.stringify({ ...ready, model }));
 });
 const address = sharedServer(async () => [
+  "--method",
+  "likelihood",
   ...["--model", family("qwen2"), "--lm", family("qwen2-base"), "--threads", "1", "--steps", String(steps)],
   ...["--coefficients", join(await folder(), "risk.json")],
 ]);

@@ -4,19 +4,10 @@ import { afterAll, onTestFinished } from "vitest";
 import { CLI } from "./process.ts";
 import { tiny } from "./tiny.ts";
 
-export const MODEL_FLAGS = [
-  "--method",
-  "likelihood",
-  "--model",
-  tiny("bart-summarizer"),
-  "--lm",
-  tiny("bart-pretrained"),
-  "--threads",
-  "1",
-];
+export const MODEL_FLAGS = ["--model", tiny("bart-summarizer"), "--lm", tiny("bart-pretrained"), "--threads", "1"];
 
 /** So many steps make integrated gradients slow. */
-const usualFlags = async () => [...MODEL_FLAGS, "--steps", "1024"];
+const usualFlags = async () => [...MODEL_FLAGS, "--method", "likelihood", "--steps", "1024"];
 
 const serve = (flags, port = "0") => spawn(process.execPath, [CLI, "serve", ...flags, "--port", port]);
 

@@ -1,6 +1,8 @@
 // Alignments as text.
+
 import type { Alignment, Matrix } from "../../align/alignment.ts";
 import { picksOf } from "../../align/picks.ts";
+import { option } from "../../errors.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { printable } from "../../terminal/output.ts";
 import { oneLine } from "../../terminal/styled-text.ts";
@@ -31,7 +33,8 @@ export function formatAlignment(alignment: Alignment, label: string): string {
       }) ?? [[text, "", "", "(no link)"]],
   );
   const leftOut = omitted.map((i, k) => `${k > 0 && omitted[k - 1] < i - 1 ? "… " : ""}${sourceWords[i].text}`);
-  const listed = omitted.length > MOST_LEFT_OUT ? "too many to show. Use --json." : leftOut.join(" ") || "nothing";
+  const listed =
+    omitted.length > MOST_LEFT_OUT ? `too many to show. Use ${option("json")}.` : leftOut.join(" ") || "nothing";
   const matrix = matrices?.[method];
   const parts = [
     `${oneLine(label)} (${method})`,

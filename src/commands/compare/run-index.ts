@@ -1,4 +1,5 @@
 // Reads a run once for `compare`. What pairs a result stays in memory, and what is compared waits on disk.
+
 import { createHash, hash } from "node:crypto";
 import { z } from "zod";
 import { SumscopeError } from "../../errors.ts";
@@ -9,6 +10,7 @@ import { MODES } from "../../explain/modes.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import type { Spool, Spooled } from "../../runs/spool.ts";
 import { checked, type ExplainedRun } from "../explain/explained-run.ts";
+import { resultsOf } from "../results.ts";
 
 const count = z.int().nonnegative();
 const probability = z.number().nonnegative();
@@ -70,7 +72,7 @@ export async function indexRun(run: ExplainedRun, spool: Spool, observer: Observ
   const progress = startTask(observer, `reading ${run.folder}`);
   const digest = createHash("sha256");
   const results: Indexed[] = [];
-  for await (const { where, value } of run.results()) {
+  for await (const { where, value } of resultsOf(run)) {
     const { id, source, summary, truncated, sentences, decisions, words } = checked(Result, value, where);
     const fields = Object.entries(value as object).filter(([field]) => !OF_ONE_MODEL.some((each) => each === field));
     const stored = JSON.stringify({ record: Object.fromEntries(fields), decisions, words });
