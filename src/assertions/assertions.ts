@@ -4,11 +4,13 @@ import { AssertionError } from "node:assert";
 import { cover } from "../commands/cover/command.ts";
 import { FACT_OPTIONS, factTextsOf } from "../commands/cover/fact-texts.ts";
 import { ground } from "../commands/ground/command.ts";
-import { type Checked, checkOptions, type Given, type Schema, share } from "../commands/options.ts";
+import { type Checked, checkOptions, type Given, type Schema, settingsOf, share } from "../commands/options.ts";
+import { DRAFTING, JUDGING } from "../commands/shared-options.ts";
 import { type Coverage, lengthOf, omittedOf } from "../coverage/coverage.ts";
 import { type Checker, languageCaveat } from "../entailment/checker.ts";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { type CheckedSummary, DOUBTFUL } from "../grounding/grounding.ts";
+import { byWhom } from "../judging/overrule.ts";
 import { summaryOf } from "../records/fields.ts";
 import { sourceOf, type Texts, toRecord } from "../records/record.ts";
 import type { Span } from "../text/span.ts";
@@ -16,12 +18,15 @@ import { CHECKER_CHOICE, withChecker } from "./shared-checker.ts";
 
 const SUPPORT_OPTIONS = {
   maxRisk: { ...share("the highest risk that passes, of the summary and of each claim"), default: DOUBTFUL },
+  ...JUDGING,
   ...CHECKER_CHOICE,
 };
 
 const COVERAGE_OPTIONS = {
   minCoverage: share("the lowest coverage that passes; by default every key fact must be there, or others reach 0.5"),
   ...FACT_OPTIONS,
+  ...JUDGING,
+  ...DRAFTING,
   ...CHECKER_CHOICE,
 };
 
@@ -79,7 +84,9 @@ export async function judgeSupport(given: unknown, options: unknown = {}): Promi
   const record = toRecord(given);
   // Without a summary, `ground` would write one and check that.
   const [source, summary] = [sourceOf(record), summaryOf(record)];
-  const result = await withChecker(choice, (checker) => ground(knowing(checker, source, summary), { source, summary }));
+  const result = await withChecker(choice, (checker) =>
+    ground(knowing(checker, source, summary), { source, summary }, settingsOf(JUDGING, choice)),
+  );
 
   const { risk, claims } = result;
   const worst = Math.max(...claims.map((claim) => claim.risk));
@@ -87,7 +94,7 @@ export async function judgeSupport(given: unknown, options: unknown = {}): Promi
   // Several claims near the limit can fail a summary between them.
   const failed = pass ? [] : claims.filter((claim) => claim.risk > maxRisk || claim.risk === worst);
   const lines = failed.flatMap((claim) => [
-    `- ${quoted(summary, claim)} is ${claim.verdict === "supported" ? "doubtful" : claim.verdict}, with a risk of ${claim.risk}.`,
+    `- ${quoted(summary, claim)} is ${claim.verdict === "supported" ? "doubtful" : claim.verdict}, with a risk of ${claim.risk}${byWhom(claim)}.`,
     ...claim.evidence.map((span) => `  The source says: ${quoted(source, span)}`),
     ...(claim.evidence.length === 0 ? ["  Nothing in the source resembles it."] : []),
   ]);
@@ -98,18 +105,19 @@ export async function judgeSupport(given: unknown, options: unknown = {}): Promi
 export async function judgeCoverage(given: unknown, options: unknown = {}): Promise<Verdict<Coverage>> {
   const { minCoverage, factsFrom, ...choice } = checkStrictly(COVERAGE_OPTIONS, options);
   const record = toRecord(given);
-  const [summary, { texts }] = [summaryOf(record), factTextsOf(record, { factsFrom })];
+  const [summary, own] = [summaryOf(record), factTextsOf(record, { factsFrom })];
+  const judging = settingsOf({ ...JUDGING, ...DRAFTING }, choice);
   const result = await withChecker(choice, (checker) =>
-    cover(knowing(checker, summary, texts.join("\n")), { ...record, summary }, { factsFrom }),
+    cover(knowing(checker, summary, own.texts.join("\n")), { ...record, summary }, { factsFrom, ...judging }),
   );
 
   const { coverage, facts } = result;
   const omitted = omittedOf(facts);
-  const limit = minCoverage ?? (result.factsFrom === "keyFacts" ? undefined : USUAL_COVERAGE);
+  const limit = minCoverage ?? (own.factsFrom === "keyFacts" ? undefined : USUAL_COVERAGE);
   const lines = [
     `The summary omits ${omitted.length} of ${facts.length} facts from the ${result.factsFrom}. Its coverage is ` +
       `${Number(coverage.toFixed(4))} in ${lengthOf(summary)} words${limit === undefined ? "" : `, and the limit ${limit}`}.`,
-    ...omitted.slice(0, FACTS_NAMED).map(({ text }) => `- ${quoted(text)}`),
+    ...omitted.slice(0, FACTS_NAMED).map((fact) => `- ${quoted(fact.text)}${byWhom(fact)}`),
     ...(omitted.length > FACTS_NAMED ? [`- and ${omitted.length - FACTS_NAMED} more`] : []),
   ];
   const pass = limit === undefined ? omitted.length === 0 : coverage >= limit;

@@ -5,7 +5,19 @@ import { isObject } from "../records/record.ts";
 import { MOST_RESAMPLES } from "../stats/bootstrap.ts";
 import { DEVICE_NAMES, PRECISIONS } from "../tensor/devices.ts";
 import { DEFAULT_SUMMARIZER } from "./models.ts";
-import { choice, group, model, number, type Option, repeated, text, toggle, unchecked, whole } from "./options.ts";
+import {
+  choice,
+  group,
+  model,
+  number,
+  type Option,
+  repeated,
+  share,
+  text,
+  toggle,
+  unchecked,
+  whole,
+} from "./options.ts";
 
 /** For a flag such as that of `fields`, typed as source=body. `add` enters one such pair beside the earlier ones. */
 function assignments<Value extends object>(
@@ -63,6 +75,24 @@ export const LONG_RUNS = group("Long runs", {
   retryFailed: toggle("try the run folder's failed records again"),
   shard: text("take only record i and every n-th after it, for merge to join", "<i/n>"),
   queue: text("hand the records to workers through Redis or Valkey, as in redis://host:6379", "<address>"),
+});
+
+export const JUDGE_DEFAULTS = { above: 0.2, seconds: 60 };
+
+export const JUDGING = group("Overruling the checker", {
+  verdicts: text("people's verdicts, as a review's page saves them", "<file>"),
+  judge: text("send doubtful claims and facts to this OpenAI-compatible server", "<url>"),
+  judgeModel: text("the model to ask there", "<name>"),
+  judgeAbove: {
+    ...share(`send what has a higher risk; 0 sends all (default: ${JUDGE_DEFAULTS.above})`),
+    value: "<risk>",
+  },
+  // Node's fetch waits no longer than 300 seconds.
+  judgeTimeout: { ...whole(`for each try (default: ${JUDGE_DEFAULTS.seconds})`, 1, 300), value: "<seconds>" },
+});
+
+export const DRAFTING = group("Overruling the checker", {
+  draftedFacts: text("where the judge's key facts are kept (default: in the run folder)", "<file>"),
 });
 
 export const RESAMPLING = group("Intervals and tests", {

@@ -12,10 +12,10 @@ import { modelsOf } from "./models.ts";
 import { checkOptions, type Schema } from "./options.ts";
 import { concludeRun } from "./report/conclude.ts";
 import { inUnit, withFields } from "./results.ts";
-import { DEVICE, INPUT, LONG_RUNS, OUTPUT } from "./shared-options.ts";
+import { DEVICE, DRAFTING, INPUT, JUDGING, LONG_RUNS, OUTPUT } from "./shared-options.ts";
 
-/** These say where a run's records come from and go, or where it runs. A worker gets all the other options. */
-const LOCAL = { ...INPUT, ...OUTPUT, ...LONG_RUNS, ...DEVICE };
+/** These say where a run's records come from and go, where it runs, or who revises its results. A worker gets all the other options. */
+const LOCAL = { ...INPUT, ...OUTPUT, ...LONG_RUNS, ...DEVICE, ...JUDGING, ...DRAFTING };
 
 export async function taskOf(command: RecordCommand, given: object): Promise<Task<object>> {
   const options = checkOptions(command.options, given) as Parameters<RecordCommand["task"]>[0];
@@ -53,9 +53,11 @@ function withResults(job: Job<object>, writes: Writes | undefined, { offsets }: 
   }
   if (offsets === undefined && !writes?.offsets) return writes?.fields ? { ...job, work: add } : job;
   const settings = { ...job.description.settings, ...(offsets === "code-points" && { offsets }) };
+  const { revise } = job;
   return {
     ...job,
     description: { ...job.description, settings },
+    revise: revise && (async (result, label) => inUnit(await revise(await inUnit(result), label), offsets)),
     work: async (record, label) => inUnit(await add(withoutOrigin(await inUnit(record)), label), offsets),
   };
 }
@@ -86,7 +88,8 @@ export async function runOne<Result>(command: RecordCommand, given: object, opti
   const job = await task.start();
   try {
     const nulls = Object.entries(given).filter(([, value]) => value === null);
-    return { ...Object.fromEntries(nulls), ...(await job.work(record)) } as Result;
+    const result = await job.work(job.supply ? { ...record, ...(await job.supply(record)) } : record);
+    return { ...Object.fromEntries(nulls), ...((await job.revise?.(result)) ?? result) } as Result;
   } finally {
     await job.dispose?.();
   }

@@ -1,4 +1,5 @@
 // What `cover` adds to a record.
+import { sum } from "../stats/describe.ts";
 import type { Span } from "../text/span.ts";
 import { splitWords } from "../text/words.ts";
 
@@ -15,6 +16,10 @@ export interface Fact {
   presence: number;
   /** The summary's sentences that hold it. An omitted fact has none. */
   evidence: Span[];
+  /** The results of earlier releases have none. */
+  judgedBy?: "checker" | "judge" | "person";
+  /** What the checker found, if another has judged the fact. Its presence is then 0 or 1. */
+  checker?: Pick<Fact, "presence" | "evidence">;
 }
 
 export interface Coverage {
@@ -25,6 +30,10 @@ export interface Coverage {
 }
 
 export const PRESENT = 0.5;
+
+export function coverageOf(facts: readonly Fact[]): number {
+  return sum(facts.map(({ weight, presence }) => weight * presence)) / sum(facts.map(({ weight }) => weight));
+}
 
 /** The weightiest first, and among equals the one that is most surely missing. */
 export function omittedOf(facts: readonly Fact[]): Fact[] {

@@ -24,6 +24,8 @@ export interface GroundedWord extends Span {
   evidence: Evidence | null;
   /** In plain words, for a person. The wording may change. */
   reason: string;
+  /** What the checker gave, where another's verdict on its claim has changed that. */
+  checker?: { risk: number; reason: string };
 }
 
 /** What `ground` adds to a record. */
@@ -44,6 +46,10 @@ export interface Claim extends Span {
   risk: number;
   /** The sentences of `source` that bear most on it, in order. There are none if nothing resembles it. */
   evidence: Span[];
+  /** The results of earlier releases have none. */
+  judgedBy?: "checker" | "judge" | "person";
+  /** What the checker found, if another has judged the claim. Its risk is then 0 or 1. */
+  checker?: Pick<Claim, "verdict" | "risk" | "evidence">;
 }
 
 /** What `ground` adds to a record with a checker. */

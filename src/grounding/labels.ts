@@ -42,6 +42,9 @@ export function summaryLabelsOf(record: InputRecord, minVotes: number): SummaryL
   return !positive && faithful === 0 ? { positive: true } : { positive, marks };
 }
 
+export const hasLabels = (record: InputRecord): boolean =>
+  humanScore(record, "faithful") !== undefined || (record[labelField(record) ?? ""] ?? "") !== "";
+
 function labelField(record: InputRecord): string | undefined {
   const named = LABEL_FIELDS.flatMap((name) => Object.keys(record).filter((own) => own.toLowerCase() === name));
   return named.find((name) => record[name] !== null && record[name] !== undefined);

@@ -7,11 +7,14 @@ import type { Claim } from "../grounding/grounding.ts";
 export const VERDICTS_FORMAT = "sumscope-verdicts";
 export const VERDICTS_VERSION = 1;
 
+type Subject = { claim: string; sourceDigest: string } | { fact: string; summaryDigest: string };
+
 /** `id` and `note` are for whoever reads the file. They play no part in finding the claim or fact. */
-export type PersonVerdict = { id?: string | number; note?: string } & (
-  | { claim: string; verdict: Claim["verdict"]; sourceDigest: string }
-  | { fact: string; verdict: "covered" | "omitted"; summaryDigest: string }
-);
+export type PersonVerdict = Subject & {
+  verdict: Claim["verdict"] | "covered" | "omitted";
+  id?: string | number;
+  note?: string;
+};
 
 /** A result of `ground`, `cover` or `review`, with its whole texts and its offsets in UTF-16. */
 interface Texts {
@@ -44,7 +47,7 @@ export function verdictOn({ id, source = "", summary }: Texts, item: Claim | Fac
 }
 
 /** The same for any two verdicts on one claim of one source, or on one fact of one summary. */
-export function subjectOf(given: PersonVerdict): string {
+export function subjectOf(given: Subject): string {
   return "claim" in given
     ? `claim ${given.sourceDigest} ${plain(given.claim)}`
     : `fact ${given.summaryDigest} ${plain(given.fact)}`;

@@ -2,19 +2,24 @@ import { appendFileSync, existsSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { readLines } from "../records/lines.ts";
+import { parsed } from "./line-file.ts";
 
-/** Numbers that were slow to compute, by key, kept in a file so that interrupted work resumes. */
-export interface Cache {
-  get(key: string): number | undefined;
-  add(entries: readonly [string, number][]): void;
+/** The cache in a run folder of what a judge has answered. */
+export const ANSWERS_FILE = "judge-answers.txt";
+
+/** Values that were slow to compute, by key, kept in a file so that interrupted work resumes. */
+export interface Cache<Value = number> {
+  get(key: string): Value | undefined;
+  add(entries: readonly [string, Value][]): void;
 }
 
 /** A line that a crash cut off is passed over, and a file that cannot be written costs only the resuming. */
-export async function openCache(path: string, warn: Warn): Promise<Cache> {
-  const values = new Map<string, number>();
+export async function openCache<Value = number>(path: string, warn: Warn): Promise<Cache<Value>> {
+  const values = new Map<string, Value>();
   for await (const { text } of existsSync(path) ? readLines(path) : []) {
     const [, key, value] = /^(\S+) (\S+);$/.exec(text) ?? [];
-    if (Number.isFinite(Number(value))) values.set(key, Number(value));
+    const read = parsed(`{"value":${value}}`)?.value ?? undefined;
+    if (read !== undefined) values.set(key, read as Value);
   }
   let writable = true;
   return {
@@ -22,7 +27,8 @@ export async function openCache(path: string, warn: Warn): Promise<Cache> {
     add(entries) {
       for (const [key, value] of entries) values.set(key, value);
       try {
-        if (writable) appendFileSync(path, entries.map(([key, value]) => `\n${key} ${value};`).join(""));
+        if (writable)
+          appendFileSync(path, entries.map(([key, value]) => `\n${key} ${JSON.stringify(value)};`).join(""));
       } catch (error) {
         writable = false;
         warn(`Cannot write ${path} (${messageOf(error)}), so this work will not resume if it is stopped.`);

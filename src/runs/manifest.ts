@@ -23,6 +23,8 @@ export interface RunDescription {
   models?: Record<string, ModelIdentity>;
   /** Caveats that a reader of the results should know. */
   notes?: string[];
+  /** Who overruled the checker. Unlike the settings, it may change from one try to the next. */
+  judging?: { judge?: string; judgeAbove?: number; verdicts?: object[] };
 }
 
 /** Of `count` shards, the one that takes record `index` and every `count`-th after it. Both count from 1. */

@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { option, SumscopeError, UsageError } from "../errors.ts";
+import { ANSWERS_FILE } from "./cache.ts";
 import { FILES } from "./fingerprints.ts";
 import { linesOf } from "./line-file.ts";
 import { differenceBetween, type Shard } from "./manifest.ts";
@@ -41,6 +43,8 @@ export async function mergeShards(
       const [outcome, fingerprint] = (await readers[record % shards.length].next()).value;
       writer.put(outcome, { fingerprint });
     }
+    for (const path of folders.map((folder) => join(folder, ANSWERS_FILE)).filter(existsSync))
+      appendFileSync(join(out, ANSWERS_FILE), readFileSync(path));
     writer.finish({ ...finished, ...counts });
     await afterRun(shards);
   } finally {
@@ -80,7 +84,8 @@ function completeSet(runs: Run[]): Run[] {
       [shard?.count, finished?.records, finished?.streamDigest].join(),
     );
     const difference =
-      differenceBetween(first.manifest, manifest) ??
+      differenceBetween(first.manifest, manifest) ||
+      (!isDeepStrictEqual(first.manifest.judging, manifest.judging) && "the verdicts or the judge were different") ||
       (own !== other && `the input, ${option("limit")} or the number of shards was different`);
     if (difference) throw new SumscopeError(`${folder} does not belong with ${first.folder}, in which ${difference}.`);
     if (!isSameFormat(first.manifest, manifest))

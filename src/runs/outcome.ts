@@ -7,7 +7,10 @@ export interface Numbered {
   hash: string;
 }
 
-export type Settled<Result> = { result: Result; error?: undefined } | { result?: undefined; error: string };
+/** If only a result's revision failed, the result is kept as `unrevised`, and the next try goes on from it. */
+export type Settled<Result> =
+  | { result: Result; error?: undefined; unrevised?: undefined }
+  | { result?: undefined; error: string; unrevised?: object };
 
 /** What became of one record. */
 export type Outcome<Result = object> = {
@@ -30,6 +33,6 @@ export interface Counts {
 }
 
 /** A line of errors.jsonl. */
-export interface RunError extends Pick<Outcome, "record" | "where" | "id" | "system" | "topic"> {
+export interface RunError extends Pick<Outcome, "record" | "where" | "id" | "system" | "topic" | "unrevised"> {
   error: string;
 }

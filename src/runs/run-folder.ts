@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
+import { isObject } from "../records/record.ts";
 import { VERSION } from "../version.ts";
 import {
   FILES,
@@ -23,8 +24,8 @@ import { writeWhole } from "./write-whole.ts";
 export interface RunWriter {
   /** What the folder has for the record with this hash, and the line that holds it. */
   recall(record: string): { settled: Settled<object>; line: string } | undefined;
-  /** Call it for every outcome in the input's order, with its record's hash and the line of a recalled result. */
-  put(outcome: Outcome, known?: { record?: string; line?: string; fingerprint?: string }): void;
+  /** Call it for every outcome in the input's order, with its record's hash and the line that it repeats or revises. */
+  put(outcome: Outcome, known?: { record?: string; line?: string; revises?: string; fingerprint?: string }): void;
   /** How many outcomes the folder listed when it was opened. */
   listed: number;
   /** Returns how many results it has set aside. */
@@ -156,12 +157,14 @@ function writerOf(
     const found = lines.length > 1 ? (lines.pop() as StoredLine) : lines[0];
     const line = resultIn(found.file, file(found.file).read(found));
     const value = parsed(line);
+    if (found.file === "errors" && isObject(value?.unrevised))
+      return { line: JSON.stringify(value.unrevised), settled: { result: value.unrevised } };
     return value && { line, settled: found.file === "errors" ? { error: String(value.error) } : { result: value } };
   }
 
   function put(outcome: Outcome, known: Parameters<RunWriter["put"]>[1] = {}): void {
-    const { record, where, id, system, topic, result, error } = outcome;
-    const line = known.line ?? JSON.stringify(result ?? { record, where, id, system, topic, error });
+    const { record, where, id, system, topic, result, error, unrevised } = outcome;
+    const line = known.line ?? JSON.stringify(result ?? { record, where, id, system, topic, error, unrevised });
     const fingerprint = known.record ? fingerprintOf(known.record, line, result) : known.fingerprint;
     const lines: [LineFile, string][] = [[file(result ? "results" : "errors"), line]];
     // In this order, a kill between the two leaves no line whose record is unknown.
@@ -173,6 +176,7 @@ function writerOf(
     if (inDrafts && isNew) file("setAside").append(setAsideLine(known.record, line));
     for (const [each, text] of lines) each.put(text);
     if (unused.size > 0) unused.delete(hashOf(line));
+    if (known.revises) unused.delete(hashOf(known.revises));
   }
 
   /** A result leaves one file only when another has it, so a kill at any step loses none. */

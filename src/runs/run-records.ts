@@ -1,5 +1,6 @@
 // One command over many records: in order, saved as they come, and taken up where an earlier try stopped.
 
+import { isDeepStrictEqual } from "node:util";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import type { Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
@@ -64,20 +65,31 @@ export async function* runRecords<Result extends object>(
   /** Sets a record's work going, and returns the step that waits for it and saves it. */
   async function prepare({ entry, place, hash }: Numbered): Promise<() => Promise<Outcome<Result>>> {
     const placed = placeOf(entry, place);
-    const problem = problemOf(entry, task);
-    const record = entry.record as InputRecord;
-    const earlier = folder?.recall(hash, problem === undefined);
+    const label = labelOf(placed);
+    let problem = problemOf(entry, task);
+    let record = entry.record as InputRecord;
+    let earlier = folder?.recall(hash, problem === undefined);
+    if (job?.supply && problem === undefined && earlier?.settled.error === undefined) {
+      const { result: fields = {}, error } = await settle(async () => job?.supply?.(record) as Promise<object>);
+      const found = earlier?.settled.result as InputRecord | undefined;
+      const isSame = Object.entries(fields).every(([name, value]) => isDeepStrictEqual(found?.[name], value));
+      if (error !== undefined || !isSame) earlier = undefined;
+      [problem, record] = [error, { ...record, ...fields }];
+    }
     const recalled = earlier?.settled as Settled<Result> | undefined;
     const input = (problem === undefined && job?.preview?.(record)) || record;
     const needsWork = !recalled && problem === undefined;
     if (needsWork && !dispatcher) job?.expect?.(input);
-    const sent = needsWork ? await dispatcher?.send(input, place, labelOf(placed)) : undefined;
+    const sent = needsWork ? await dispatcher?.send(input, place, label) : undefined;
 
     return async () => {
       const failed = problem === undefined ? undefined : { error: problem };
-      const settled = recalled ?? failed ?? (await (sent?.collect() ?? work(input, labelOf(placed))));
-      const outcome: Outcome<Result> = { ...placed, ...settled, ...(recalled && { resumed: true }) };
-      folder?.put(outcome, { record: hash, line: recalled?.result && earlier?.line });
+      const worked = recalled ?? failed ?? (await (sent?.collect() ?? work(input, label)));
+      const settled = await revised(worked, label);
+      const resumed = recalled && !settled.unrevised;
+      const outcome: Outcome<Result> = { ...placed, ...settled, ...(resumed && { resumed }) };
+      const line = recalled?.result && earlier?.line;
+      folder?.put(outcome, { record: hash, ...(settled === worked ? { line } : { revises: line }) });
       sent?.forget();
       if (outcome.result) job?.gather?.(outcome.result);
       counts[outcome.result ? "results" : "errors"]++;
@@ -85,9 +97,21 @@ export async function* runRecords<Result extends object>(
     };
   }
 
-  async function work(record: InputRecord, label: string): Promise<Settled<Result>> {
+  const work = (record: InputRecord, label: string): Promise<Settled<Result>> =>
+    settle(() => (job as Job<Result>).work(record, label));
+
+  /** The same object, if the revision changes nothing. */
+  async function revised(worked: Settled<Result>, label: string): Promise<Settled<Result>> {
+    const [revise, unrevised] = [job?.revise, worked.result];
+    if (!revise || !unrevised) return worked;
+    const { result, error } = await settle(() => revise(unrevised, label));
+    if (error !== undefined) return { error, unrevised };
+    return isDeepStrictEqual(result, unrevised) ? worked : { result };
+  }
+
+  async function settle<Value>(step: () => Value | Promise<Value>): Promise<Settled<Value>> {
     try {
-      const result = await (job as Job<Result>).work(record, label);
+      const result = await step();
       surprises = 0;
       return { result };
     } catch (error) {
@@ -118,7 +142,7 @@ export async function* runRecords<Result extends object>(
       limited = await folder?.hasMoreRecords();
       break;
     }
-    for (const settle of waiting.splice(0)) yield await settle();
+    for (const step of waiting.splice(0)) yield await step();
 
     if (counts.records === 0) throw new SumscopeError(`${input} holds no records.`);
     if (out === undefined || !folder?.finish({ ...counts, ...(limited && { limited }) })) return;
@@ -130,7 +154,7 @@ export async function* runRecords<Result extends object>(
   }
 }
 
-function placeOf({ where, record = {} }: Entry, place: number): Omit<Outcome, "result" | "error"> {
+function placeOf({ where, record = {} }: Entry, place: number): Omit<Outcome, keyof Settled<object>> {
   const { id, system, topic } = record;
   return { record: place, where, id, ...(system !== undefined && { system }), ...(topic !== undefined && { topic }) };
 }

@@ -28,6 +28,10 @@ export interface Job<Result extends object> {
   expect?(record: InputRecord): void;
   /** `label` names the record in progress and warnings. An error fails this record alone. */
   work(record: InputRecord, label?: string): Result | Promise<Result>;
+  /** Fields to add to a record before its work, here or elsewhere. A recalled result that has others is not used. */
+  supply?(record: InputRecord): Promise<object>;
+  /** Is given every result, recalled ones too, and gives the final one. It must be able to undo an earlier revision. */
+  revise?(result: Result, label?: string): Promise<Result>;
   /** Sees every result in order, wherever and whenever it was worked out. */
   gather?(result: Result): void;
   /** Adds files to the run folder, once it is whole and while it is still locked. */

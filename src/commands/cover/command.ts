@@ -9,9 +9,10 @@ import { gateOn } from "../../runs/gate.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
 import { CHECKER } from "../ground/options.ts";
+import { judging } from "../judging.ts";
 import { share } from "../options.ts";
 import { ownedIf } from "../results.ts";
-import { MACHINE } from "../shared-options.ts";
+import { DRAFTING, JUDGING, MACHINE } from "../shared-options.ts";
 import { runAll, runOne } from "../task.ts";
 import { type CoverOptions, createCoverer, describeCovering } from "./cover.ts";
 import { FACT_OPTIONS, factTextsOf, mixtureWatch } from "./fact-texts.ts";
@@ -23,12 +24,14 @@ export const command = recordCommand({
     ...FACT_OPTIONS,
     failBelow: share("exit with 1 if any summary's coverage is lower"),
     ...CHECKER,
+    ...JUDGING,
+    ...DRAFTING,
     ...MACHINE,
   },
   writes: {
     isResult: isCovered,
     fields: ownedIf(isCovered, ["coverage", "factsFrom", "facts"]),
-    offsets: () => ({ summary: ["facts.evidence"] }),
+    offsets: () => ({ summary: ["facts.evidence", "facts.checker.evidence"] }),
     totals: ({ summary, facts }: Coverage & { summary: string }) => ({
       summaryLength: lengthOf(summary),
       omittedFacts: omittedOf(facts).map(({ text }) => text),
@@ -38,13 +41,14 @@ export const command = recordCommand({
   task: (options, models) => ({
     check: (record) => [summaryOf(record), factTextsOf(record, options)],
     async start() {
+      const judged = await judging(options, ["facts"]);
       const checker = await models.checker();
       const [coverRecord, watch] = [createCoverer(checker, options), mixtureWatch(options)];
-      return {
+      return judged({
         description: describeCovering(checker, options),
         work: (record, label) => coverRecord(record, labelled(options, label)),
         gather: ({ factsFrom }: Coverage) => watch(factsFrom),
-      };
+      });
     },
   }),
   display: ({ failBelow }) => ({

@@ -1,4 +1,4 @@
-import { type Coverage, type FactsFrom, PRESENT } from "../../coverage/coverage.ts";
+import { type Coverage, coverageOf, type FactsFrom, PRESENT } from "../../coverage/coverage.ts";
 import { givenFacts, referenceFacts, sourceFacts, type WeightedFact } from "../../coverage/facts.ts";
 import { PRESENCE_WEIGHTS, presenceOf } from "../../coverage/presence.ts";
 import { factReader } from "../../coverage/signs.ts";
@@ -10,11 +10,14 @@ import type { OffsetOptions } from "../../records/offsets.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { ModelIdentity, RunDescription } from "../../runs/manifest.ts";
 import { describeRun, identityOf } from "../../runs/signature.ts";
-import { sum } from "../../stats/describe.ts";
 import { type Given, settingsOf } from "../options.ts";
+import type { DRAFTING, JUDGING } from "../shared-options.ts";
 import { FACT_OPTIONS, factTextsOf } from "./fact-texts.ts";
 
-export interface CoverOptions extends Given<typeof FACT_OPTIONS>, OffsetOptions, Observer {}
+export interface CoverOptions
+  extends Given<typeof FACT_OPTIONS & typeof JUDGING & typeof DRAFTING>,
+    OffsetOptions,
+    Observer {}
 
 export type Coverer = (record: InputRecord, observer: Observer) => Promise<Coverage>;
 
@@ -52,8 +55,7 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
       const presence = rounded(presenceOf(signs[i]));
       return { ...fact, presence, evidence: presence >= PRESENT ? signs[i].closest : [] };
     });
-    const held = sum(facts.map(({ weight, presence }) => weight * presence));
-    return { coverage: held / sum(facts.map(({ weight }) => weight)), factsFrom, facts };
+    return { coverage: coverageOf(facts), factsFrom, facts };
   };
 }
 

@@ -1,5 +1,6 @@
 // A summary's coverage for a person at a terminal, the omitted facts first.
 import { type Coverage, type Fact, lengthOf, omittedOf, PRESENT } from "../../coverage/coverage.ts";
+import { byWhom } from "../../judging/overrule.ts";
 import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
 
 const LINE_WIDTH = 300;
@@ -16,13 +17,14 @@ export function formatCoverage(result: Coverage & { summary?: string }, label: s
   const cited = [...new Map(facts.flatMap(({ evidence }) => evidence.map((span) => [span.start, span]))).values()];
   cited.sort((a, b) => a.start - b.start);
 
-  function lineOf({ text, weight, presence, evidence }: Fact): string {
+  function lineOf(fact: Fact): string {
+    const { text, weight, presence, evidence } = fact;
     const numbers = evidence.map(({ start }) => ` [${cited.findIndex((span) => span.start === start) + 1}]`);
     const figures = [
       presence.toFixed(2),
       ...(isWeighted ? [`×${weight.toFixed(decimals)}`.padEnd(2 + 3 * decimals)] : []),
     ];
-    return `  ${figures.join(" ")}  ${quoted(text)}${numbers.join("")}`;
+    return `  ${figures.join(" ")}  ${quoted(text)}${numbers.join("")}${byWhom(fact)}`;
   }
   const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? [title, ...lines] : []);
   const held = facts.filter(({ presence }) => presence >= PRESENT);

@@ -6,8 +6,9 @@ import { CHECKER, METHOD } from "../ground/options.ts";
 import { modelsOf } from "../models.ts";
 import { toggle } from "../options.ts";
 import { checkSavePath, readWholeInput } from "../output.ts";
-import { FRAMING, INPUT, MACHINE, SAVING, SUMMARIZER } from "../shared-options.ts";
+import { FRAMING, INPUT, JUDGING, MACHINE, SAVING, SUMMARIZER } from "../shared-options.ts";
 import { fitRisk, OPTIONS, readLabels, readSummaryLabels } from "./fit.ts";
+import { labelledBy } from "./labelled-by.ts";
 import { formatChecker, formatCoefficients } from "./text.ts";
 
 const OF_SUMMARIZER = { model: SUMMARIZER.model, ...FRAMING };
@@ -22,17 +23,23 @@ export const command = wholeCommand({
     checker: { ...CHECKER.checker, value: "[name]" },
     ...METHOD,
     ...OPTIONS,
+    verdicts: {
+      ...JUDGING.verdicts,
+      group: undefined,
+      help: "learn from the claims that people have judged in this file",
+    },
     ...OF_SUMMARIZER,
     ...MACHINE,
     ...INPUT,
   },
   async run(options, input = "-") {
     const byChecker = options.method !== "likelihood";
-    const stray = Object.keys(byChecker ? OF_SUMMARIZER : CHECKER).find((name) => name in options);
+    const stray = Object.keys(byChecker ? OF_SUMMARIZER : { ...CHECKER, ...JUDGING }).find((name) => name in options);
     if (stray)
       throw new UsageError(`${option(stray)} goes with ${option("method", byChecker ? "likelihood" : "entailment")}.`);
     checkSavePath(options);
-    const records = await readWholeInput(input, options);
+    const given = await readWholeInput(input, options);
+    const records = options.verdicts === undefined ? given : await labelledBy(options.verdicts, given, options);
     (byChecker ? readSummaryLabels : readLabels)(records, options);
     const models = modelsOf({ ...options, checker: typeof options.checker === "string" ? options.checker : undefined });
     const coefficients = byChecker

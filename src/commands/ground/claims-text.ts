@@ -24,7 +24,8 @@ export function formatChecked({ source, summary, risk, claims, words }: CheckedS
       ...(quotes.length > 0 ? quotes : ["nothing resembles it"]).map((quote) => `  source: ${quote}`),
     ].join("\n");
   }
-  const heading = `${paint("bold", oneLine(label).trim())}: risk ${risk.toFixed(2)}, ${claims.length - failed.length} of ${claims.length} claims supported`;
+  const accepted = claims.filter(({ risk, checker }) => checker && checker.risk > DOUBTFUL && risk === 0).length;
+  const heading = `${paint("bold", oneLine(label).trim())}: risk ${risk.toFixed(2)}, ${claims.length - failed.length} of ${claims.length} claims supported${accepted > 0 ? `, ${accepted} against the checker` : ""}`;
   return `${[heading, whole.trim(), ...shown.map(formatClaim)].join("\n\n")}\n`;
 }
 

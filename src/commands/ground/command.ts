@@ -12,8 +12,9 @@ import { gateOn } from "../../runs/gate.ts";
 import { openRun } from "../../runs/open-run.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
+import { judging } from "../judging.ts";
 import { share } from "../options.ts";
-import { SUMMARIZER } from "../shared-options.ts";
+import { JUDGING, SUMMARIZER } from "../shared-options.ts";
 import { runAll, runOne } from "../task.ts";
 import { checkerGrounder } from "./by-checker.ts";
 import { summarizerGrounder } from "./by-summarizer.ts";
@@ -32,6 +33,7 @@ export const command = recordCommand({
     ...CHECKER,
     ...METHOD,
     ...OPTIONS,
+    ...JUDGING,
     ...SUMMARIZER,
   },
   writes,
@@ -39,20 +41,21 @@ export const command = recordCommand({
   task(options, models) {
     const byChecker = usesChecker(options);
     if (byChecker) refuseRunOfLikelihoods(options.out);
-    else if (options.checker !== undefined) {
-      throw new UsageError(`The method likelihood uses no checker. Drop ${option("checker")} or ${option("method")}.`);
-    }
+    const stray = (["checker", "verdicts", "judge"] as const).find((name) => !byChecker && options[name] !== undefined);
+    if (stray)
+      throw new UsageError(`The method likelihood uses no checker. Drop ${option(stray)} or ${option("method")}.`);
     const checkSummary = summaryRule(options, options.failAbove !== undefined);
     return {
       check: (record) => [sourceOf(record), checkSummary(record)],
       async start() {
+        const judged = await judging(options, byChecker ? ["claims"] : []);
         const grounder = byChecker
           ? await checkerGrounder(await models.checker(checkerOfCoefficients(options)), options, models)
           : await summarizerGrounder(await models.summarizer(), options);
-        return {
+        return judged({
           description: grounder.description,
           work: (record, label) => groundRecord(grounder, record, labelled(options, label)),
-        };
+        });
       },
     };
   },

@@ -5,6 +5,7 @@ import type { GenerationOptions } from "../../models/runtime/generation-settings
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { choice, type Given, model, toggle, unchecked } from "../options.ts";
+import type { JUDGING } from "../shared-options.ts";
 
 export const CHECKER = {
   checker: model<Checker>("the entailment model, as a Hub id or a folder, if not the default one"),
@@ -30,7 +31,7 @@ export const OPTIONS = {
 
 export interface GroundOptions extends Given<typeof OPTIONS>, GenerationOptions, OffsetOptions, Observer {}
 
-export interface CheckOptions extends GroundOptions, LoadOptions {
+export interface CheckOptions extends GroundOptions, LoadOptions, Given<typeof JUDGING> {
   /** The summarizer that writes a summary where a record has none: a Hub id or a folder. By default bart-large-cnn. */
   model?: string;
 }

@@ -7,7 +7,11 @@ export const writes: Writes = {
   isResult: isGrounded,
   fields: { words: isGrounded, risk: isGrounded, claims: isChecked, skipped: isChecked },
   offsets: (result) => ({
-    source: ["words.evidence", "words.evidence.sentence", ...(isChecked(result) ? ["claims.evidence"] : [])],
+    source: [
+      "words.evidence",
+      "words.evidence.sentence",
+      ...(isChecked(result) ? ["claims.evidence", "claims.checker.evidence"] : []),
+    ],
     summary: ["words", ...(isChecked(result) ? ["claims", "skipped"] : [])],
   }),
   lists: ["words", "givenWords", "claims", "skipped"],
@@ -18,7 +22,7 @@ export const writes: Writes = {
 function wordRows(result: Grounding): FlatRow[] {
   const claims = isChecked(result) ? result.claims : [];
   const slice = slicerOf(result, result.source);
-  return result.words.map(({ evidence, ...rest }, word) => {
+  return result.words.map(({ evidence, checker, ...rest }, word) => {
     const { kind, start, end } = evidence ?? {};
     const claim = claims.findIndex((own) => own.start < rest.end && rest.start < own.end);
     return {
@@ -37,7 +41,7 @@ function claimRows(result: Grounding): FlatRow[] {
     throw new SumscopeError(`Only the results of ground with a checker have claims. Use ${option("rows", "summary")}.`);
   }
   const [ofSource, ofSummary] = [result.source, result.summary].map((text) => slicerOf(result, text));
-  return result.claims.map(({ evidence, ...rest }, claim) => ({
+  return result.claims.map(({ evidence, checker, ...rest }, claim) => ({
     claim,
     text: ofSummary(rest.start, rest.end),
     ...rest,

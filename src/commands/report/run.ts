@@ -55,6 +55,9 @@ function gapsIn({ finished, shard }: Manifest, found: number): string[] {
 
 async function failuresOf(run: Run): Promise<RunFacts["failures"]> {
   const failures: NonNullable<RunFacts["failures"]> = { first: [], total: 0 };
-  for await (const { value } of run.errors()) if (++failures.total <= FAILURES_SHOWN) failures.first.push(value);
+  for await (const { value } of run.errors()) {
+    const { unrevised, ...failure } = value;
+    if (++failures.total <= FAILURES_SHOWN) failures.first.push(failure);
+  }
   return failures.total > 0 ? failures : undefined;
 }
