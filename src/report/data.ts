@@ -60,12 +60,14 @@ export interface ComparedOutline extends Pick<ComparedSummary, "source" | "summa
 
 export interface PairOutline {
   label: string;
+  system?: string;
   source: string;
   summary: string;
 }
 
 export interface SystemMean extends Estimate {
   versusBaseline?: { difference: number; p: number };
+  versusNext?: { difference: number; p: number };
 }
 
 export interface SystemRow {

@@ -63,12 +63,27 @@ export interface SourceLayout {
   tokens: (Span & { position: number })[];
 }
 
+export interface SentenceEdit {
+  sentence: number;
+  /** Empty if the sentence is struck out. */
+  text: string;
+}
+
+/** What was changed of a source in the workbench. */
+export interface SourceEdits {
+  edits: SentenceEdit[];
+  /** For just these edits: each decision's probability and, if the changed source was cut, what was read of it. */
+  scored?: { p: number[]; read?: Span[] };
+}
+
 export interface DocumentDetails extends SourceLayout {
   decisions: DecisionDetails[];
   focus: Shaded<Focus>[];
   citations?: Citation[];
   /** The record's other summaries, by what they are. */
   otherTexts: [string, string][];
+  /** Those that were saved with the explanation. */
+  edited?: SourceEdits;
 }
 
 export function placeOf({ distance, sentenceP }: Pick<Decision, "distance" | "sentenceP">): Place {
@@ -88,7 +103,7 @@ export function outlineOf(explanation: Explanation, label: string, system?: stri
 }
 
 export function detailsOf(explanation: Explanation, references: readonly string[] = []): DocumentDetails {
-  const { sentences, sourceTokens, decisions, focus = [], givenSummary } = explanation;
+  const { sentences, sourceTokens, decisions, focus, givenSummary } = explanation;
   const tokens = sourceTokens.flatMap(({ start, end }, position) =>
     start === null || end === null ? [] : { start, end, position },
   );
@@ -97,12 +112,12 @@ export function detailsOf(explanation: Explanation, references: readonly string[
     return { ...rest, shadings: shadingsOf(attribution, { sentences, tokens }) };
   };
   const otherTexts = references.map((text): [string, string] => ["Reference", text]);
-  if (givenSummary !== undefined) otherTexts.unshift(["The record's own summary", givenSummary]);
+  if (typeof givenSummary === "string") otherTexts.unshift(["The record's own summary", givenSummary]);
   return {
     sentences,
     tokens,
     decisions: decisions.map((decision) => rounded(shade(decision))),
-    focus: focus.map(shade),
+    focus: focus?.map(shade) ?? [],
     citations: citationsOf(explanation)?.map((citation) => ({ ...citation, scores: citation.scores.map(shortened) })),
     otherTexts,
   };

@@ -117,9 +117,11 @@ const signed = (command, model) => ({ signature: `${command}|summarizer:${model}
 browserTest(
   "results of several models each name their own, and offsets in code points mark the same text",
   async () => {
+    const edits = ["", "It never stops."].map((text, sentence) => ({ sentence, text }));
+    const scored = { p: [0.25, 0.02, 0.9, 0.9] };
     const results = [
       { ...EXPLAINED, ...signed("explain", "mine"), notes: ["Mine has no parent."] },
-      { ...EXPLAINED, ...signed("explain", MARKUP), workbench: { version: 1, edits: [{ sentence: 0, text: "" }] } },
+      { ...EXPLAINED, ...signed("explain", MARKUP), workbench: { version: 1, edits, scored }, focus: null },
       { ...CHECKED, ...COVERED, ...signed("ground", "judge") },
       COVERED,
     ];
@@ -134,6 +136,8 @@ browserTest(
     await page.getByRole("button", { name: "Next document" }).click();
     await eventually(() => notices(page)).toEqual([mixed, expect.stringMatching(/edited in the workbench/)]);
     expect(await page.locator(".origin summary").textContent()).toBe(`Made with ${MARKUP}`);
+    expect(await page.locator(".source :is(del, ins)").allTextContents()).toEqual([STOPS, "It never stops."]);
+    await page.getByRole("img", { name: /^Ferry: 0.90 to 0.25/ }).waitFor();
 
     await openView(page, "Ranking");
     await page.getByRole("link", { name: /nine/ }).first().click();

@@ -48,8 +48,8 @@ mainPathTest("score: systems sort, lead to their summaries' matched words, and m
     "0.500 [0.500, 0.500]",
     "0.250 [0.250, 0.250]",
   ]);
-  await page.getByRole("button", { name: "Difference" }).click();
-  await page.getByRole("button", { name: "Difference" }).click();
+  await page.getByRole("button", { name: "Difference in" }).click();
+  await page.getByRole("button", { name: "Difference in" }).click();
   await eventually(() => column(page, "Systems", 3)).toEqual(["−0.750", "−0.500", "–"]);
   expect(await saved(page, "Systems", "CSV")).toMatch(/^'=2\+2,2,0.5,.*,-0.5,/m);
   const svg = await saved(page, "Systems by rouge1 f1", "SVG");
@@ -85,19 +85,37 @@ browserTest(
     await eventually(headings).toContain("Difference in rouge2 recall from terse");
 
     await page.getByRole("combobox", { name: "Rank by" }).selectOption({ label: "rouge1 recall" });
-    await eventually(async () => (await rowsOf(page, "Systems"))[0].at(-2)).toBe("+0.500");
+    await eventually(async () => (await rowsOf(page, "Systems"))[0][3]).toBe("+0.500");
     await page.getByRole("button", { name: "precision", exact: true }).click();
     const tests = ["Difference in rouge1 precision from terse", "p for rouge1 precision against terse"];
-    await eventually(async () => (await headings()).slice(-2)).toEqual(tests);
+    await eventually(async () => (await headings()).slice(3, 5)).toEqual(tests);
     expect(await saved(page, "Systems", "CSV")).toContain(tests.join());
     const tex = await saved(page, "Systems", "LaTeX");
     for (const heading of tests) expect(tex).toContain(heading);
 
     await page.getByRole("combobox", { name: "Rank by" }).selectOption({ label: "judge" });
-    await eventually(async () => (await rowsOf(page, "Systems"))[1].at(-2)).toBe("0.000");
+    await eventually(async () => (await rowsOf(page, "Systems"))[1][3]).toBe("0.000");
     expect(page.printed).toMatch(/^wordy .*0\.5000\] +0\.0000 /m);
   },
 );
+
+browserTest("score: each system is tested against the next best, beside its mean, at the level asked for", async () => {
+  // "best" has one word more than "second" on a single topic, and both are far above "worst" on all twelve.
+  const records = Array.from({ length: 12 }, (_, topic) =>
+    Object.entries({ worst: "a b c d", second: "red fox ran d", best: `red fox ran ${topic ? "d" : "home"}` }).map(
+      ([system, summary]) => ({ system, topic, summary, reference: "red fox ran home" }),
+    ),
+  ).flat();
+  const page = await reportOf(["score", "--metrics", "rouge1", "--features", "--confidence", "0.999"], records);
+  await eventually(async () => (await rowsOf(page, "Systems")).map((row) => [row[0], ...row.slice(5, 7)])).toEqual([
+    ["best", "+0.021", "1.000"],
+    ["second", "+0.750", expect.stringMatching(/0\.00[1-3]$/)],
+    ["worst", "–", "–"],
+  ]);
+  const { x, width } = await page.getByRole("button", { name: "p against the next best" }).boundingBox();
+  expect(x + width).toBeLessThan(page.viewportSize().width);
+  expect(await page.locator("main").textContent()).toMatch(/with 99\.9% intervals.*at the 0\.1% level/s);
+});
 
 browserTest("score: BLEU is pooled in every view, and a verdict sums up the systems", async () => {
   const { records, pooled } = expected("sacrebleu");
@@ -138,7 +156,7 @@ mainPathTest("fit: both tabs give the same held-out correlations, and the plot s
   const records = inventTask();
   const page = await reportOf(["fit", "--target", "responsiveness", "--features", "R1,R2", "--repeats", "2"], records);
   await eventually(() => column(page, "Weights", 0)).toEqual(["R1", "R2", "(intercept)"]);
-  expect(await saved(page, "Predicting responsiveness", "CSV")).toMatch(/^summary: best feature \(R[12]\),0\.\d/m);
+  expect(await saved(page, "Held-out correlations", "CSV")).toMatch(/^summary: best feature \(R[12]\),0\.\d/m);
   await openView(page, "Against human scores");
   const { heldOut } = readJson(join(page.folder, "predictor.json"));
   expect(await page.locator(".help b").allTextContents()).toEqual(
@@ -158,11 +176,11 @@ const LSTM = ["--model", fixture("align", "lstm-v1"), "--threads", "1"];
 
 mainPathTest("align run: UAM and attention stand side by side, null steps included", async () => {
   const records = [
-    { source: "the dog ran today near river" },
-    { id: MARKUP, source: `=dog ${MARKUP}`, summary: "<b> =hound" },
+    { id: MARKUP, system: "ours", source: "the dog ran today near river" },
+    { id: MARKUP, system: "theirs", source: `=dog ${MARKUP}`, summary: "<b> =hound" },
   ];
   const page = await reportOf(["align", "run", ...LSTM, "--method", "uam"], records);
-  expect(await saved(page, "Links", "CSV")).toMatch(/0,stream,5,river,.*1,hound,1,dog,.*2,sprints,2,ran,/s);
+  expect(await saved(page, "Links", "CSV")).toMatch(/1,stream,6,river,.*2,hound,2,dog,.*3,sprints,3,ran,/s);
   expect(textsIn(parseXml(await saved(page, "UAM", "SVG"))).join(" ")).toContain(
     "stream hound sprints <eos> <null> <null>",
   );
@@ -170,7 +188,8 @@ mainPathTest("align run: UAM and attention stand side by side, null steps includ
   expect([right.y, right.x > left.x + left.width]).toEqual([left.y, true]);
 
   await page.getByRole("button", { name: "Next pair" }).click();
-  await page.locator('.steps[data-place="2"]').waitFor();
+  await page.locator(".stepper", { hasText: "by theirs" }).waitFor();
+  expect(await column(page, "Pairs", 1)).toEqual(["ours", "theirs"]);
   expect(textsIn(parseXml(await saved(page, "Attention", "SVG")))).toEqual(
     expect.arrayContaining(["</script><img", "<b>"]),
   );

@@ -9,6 +9,7 @@ import {
   eventually,
   expectEveryViewSound,
   expectSound,
+  goBack,
   MARKUP,
   mainPathTest,
   openReport,
@@ -217,6 +218,41 @@ browserTest("the map leads to its words, and thresholds move the modes everywher
   await panel(page, "Words").getByRole("link").click();
   await eventually(() => page.locator(".verdict").textContent()).toMatch(/^LM .*Sentences 1 and 2 are a fused pair/);
   expect(await page.locator(".probe b", { hasText: "fused" }).count()).toBe(2);
+});
+
+browserTest("focus and theme outlast a move, a tip stays in the window, and a finger drags up the map", async () => {
+  const page = await openReport(await placedRun(PLACED), "#view=documents", { ...PHONE, hasTouch: true });
+  const focused = () => page.evaluate("document.activeElement.closest('a')?.text ?? document.activeElement.localName");
+  await page.getByRole("link", { name: "d1" }).press("Enter");
+  await page.locator(".steps", { hasText: "2 of 2" }).waitFor();
+  expect(await focused()).toBe("main");
+
+  const term = panel(page, "Summary").getByRole("button", { name: "mode", exact: true });
+  const { y, height } = await term.boundingBox();
+  await page.setViewportSize({ width: PHONE.viewport.width, height: Math.ceil(y + height) + 10 });
+  await term.focus();
+  const tip = await page.getByRole("tooltip").boundingBox();
+  expect([tip.y >= 0, tip.y + tip.height <= y]).toEqual([true, true]);
+  await page.setViewportSize(PHONE.viewport);
+
+  await page.getByRole("button", { name: "Light theme" }).click();
+  await goBack(page);
+  await eventually(focused).toBe("d1");
+  await page.reload();
+  await page.getByRole("button", { name: "Dark theme" }).waitFor();
+
+  await openView(page, "Map");
+  await page.locator(".brush").scrollIntoViewIfNeeded();
+  const map = await page.locator(".brush").boundingBox();
+  const session = await page.context().newCDPSession(page);
+  const at = (across, down) => [{ x: map.x + across * map.width, y: map.y + down * map.height }];
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: at(0.05, 0.7) });
+  for (const step of [1, 2, 3, 4]) {
+    const touchPoints = at(0.05 + 0.045 * step, 0.7 - 0.16 * step);
+    await session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints });
+  }
+  await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await eventually(() => panel(page, "Words").locator("a b").allTextContents()).toEqual(["Oban", "near"]);
 });
 
 browserTest("a large run is sampled, and the page says so", async () => {

@@ -53,6 +53,14 @@ latexTest("the check itself sees a table that is too wide, and a character that 
   expect(faults.join()).toMatch(/Unicode character.*Overfull/);
 });
 
+test("each part of a split table names the systems that share an id", () => {
+  const figures = Array.from({ length: 12 }, (_, i) => column("number", `metric${i}`, "0.1", "0.2"));
+  const tex = latexColumns([column("text", "Id", "a", "a"), column("text", "System", "ours", "theirs"), ...figures]);
+  const parts = tex.split("\\midrule").slice(1);
+  expect(parts.length).toBeGreaterThan(1);
+  for (const part of parts) expect(part).toMatch(/^\na & ours & .*\na & theirs & /);
+});
+
 test("a table that is split keeps every cell beside its row's name, and text keeps its meaning", () => {
   const columns = Array.from({ length: 12 }, (_, i) => column("number", `metric${i}`, `0.${i}001`));
   const tex = latexColumns(columns.toSpliced(1, 0, column("text", "System", "≥ 中 --x")));

@@ -1,7 +1,7 @@
 import type { Alignment, Matrix } from "../../align/alignment.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { packPart } from "../../report/html.ts";
-import { type Content, type Results, requireFields, sampleResults } from "../report/content.ts";
+import { type Content, type Results, requireFields, sampleResults, systemOf } from "../report/content.ts";
 
 const LIMITS = { items: 2000, bytes: 120e6 };
 
@@ -30,7 +30,7 @@ export async function gather(run: Results): Promise<Content> {
       };
       const part = packPart(alignment);
       return {
-        item: { outline: { label, source, summary }, part },
+        item: { outline: { label, system: systemOf(result), source, summary }, part },
         bytes: source.length + summary.length + part.length,
       };
     },

@@ -5,18 +5,17 @@ import { isGrounded } from "../../grounding/grounding.ts";
 import { findReferences } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { TracedExcerpt } from "../../report/data.ts";
-import { detailsOf, outlineOf } from "../../report/documents.ts";
+import { detailsOf, outlineOf, type SourceEdits } from "../../report/documents.ts";
 import { packPart } from "../../report/html.ts";
 import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
 
 const LIMITS = { items: 1000, bytes: 120e6 };
 const MOST_TRACED = 2000;
 
-const EDITED =
-  "Sentences of this source were edited in the workbench. This page shows it as it was explained, unedited.";
+const EDITED = "Sentences of this source were edited in the workbench. The modes and shading are from before that.";
 
 /** `ground` keeps an explanation's words as `givenWords`. */
-type Result = InputRecord & Explanation & { givenWords: Explanation["words"]; workbench?: { edits?: unknown[] } };
+type Result = InputRecord & Explanation & { givenWords: Explanation["words"]; workbench?: Partial<SourceEdits> };
 
 export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
@@ -27,8 +26,11 @@ export async function gather(run: Results): Promise<Content> {
       requireFit("source", result.source, result.sentences);
       const words = isGrounded(result as object) ? result.givenWords : result.words;
       const outline = outlineOf({ ...result, words }, label, systemOf(result));
-      if (result.workbench?.edits?.length) outline.origin?.notes.push(EDITED);
-      const part = packPart(detailsOf(result, findReferences(result)));
+      const { edits, scored } = result.workbench ?? {};
+      // A line that was explained again has lost its origin, and these scores are another model's.
+      const edited = edits?.length ? { edits, scored: outline.origin && scored } : undefined;
+      if (edited) outline.origin?.notes.push(EDITED);
+      const part = packPart({ ...detailsOf(result, findReferences(result)), edited });
       return { item: { outline, part }, bytes: JSON.stringify(outline).length + part.length };
     },
   });

@@ -131,7 +131,7 @@ function judgedOf(kept: readonly Kept[], totalsBySystem: Map<string, Totals>, co
   return {
     figures,
     human: human.map((path) => path.slice(HUMAN.length)),
-    summaries: kept.map(({ label, numbers }) => pointOf(label, numbers)),
+    summaries: kept.map(({ label, system, numbers }) => pointOf(system ? `${label} (${system})` : label, numbers)),
     systems: systems.map(([system, totals]) => pointOf(system, meansOf(totals))),
   };
 }

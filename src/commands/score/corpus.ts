@@ -18,6 +18,8 @@ export interface CorpusOptions extends BootstrapOptions {
 export interface CorpusMean extends Estimate {
   /** Against the baseline, on the topics that both have: the difference and its two-sided p-value. */
   versusBaseline?: { difference: number; p: number; topics: number };
+  /** Among three or more systems, the same against the one that ranks next below. */
+  versusNext?: { system: string | null; difference: number; p: number; topics: number };
 }
 
 export interface SystemMeans {
@@ -118,6 +120,19 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
     return Object.fromEntries(entries);
   }
 
+  /** Tests against the baseline cannot say whether the best system is really ahead of the second. */
+  function testNeighbours(all: readonly SystemMeans[], path: string): void {
+    const ranked = all
+      .filter(({ means }) => path in means)
+      .sort((a, b) => Number(b.means[path].value) - Number(a.means[path].value));
+    for (const [i, { system }] of ranked.slice(1).entries()) {
+      const pair = [ranked[i].system, system].map((name) => systems.get(name) as SystemColumns);
+      const [ours, theirs] = pair.map(({ columns }) => columns.get(path) as Column);
+      const test = compare(ours, theirs, pairByTopic(pair[0].topics.values(), pair[1].topics.values()));
+      if (test) ranked[i].means[path].versusNext = { system, ...test };
+    }
+  }
+
   function report(): CorpusReport {
     const [first = null] = systems.keys();
     const baseline = options.baseline ?? first;
@@ -130,6 +145,9 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
       summaries: own.topics.length,
       means: meansOf(own, systems.get(baseline)),
     }));
+    const paths = new Set(systems.size > 2 ? means.flatMap((each) => Object.keys(each.means)) : []);
+    // A feature is neither good nor bad.
+    for (const path of paths) if (!path.startsWith("features.")) testNeighbours(means, path);
     const pooled = signatures.size > 0 && { pooled: Object.fromEntries(signatures) };
     return { resamples, confidence, seed, baseline: systems.size > 1 ? baseline : null, systems: means, ...pooled };
   }

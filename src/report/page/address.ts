@@ -1,5 +1,5 @@
 // The page's state lives in the address bar, after the "#", so that any selection can be bookmarked or sent on.
-// Each entry of the history also keeps how far down the page was, for Back and reload.
+// Each entry of the history also keeps how far down the page was, and what had the focus, for Back and reload.
 import { useLayoutEffect, useReducer } from "preact/hooks";
 import { scrollPlace, scrollToPlace, takeOverScrolling } from "./parts/scroll-place.ts";
 
@@ -9,11 +9,17 @@ export type Changes = Record<string, string | number | undefined>;
 /** Browsers limit how often the history may change, so a slider, a search box or scrolling writes it once it rests. */
 const REST_MS = 200;
 
+/** `focus` is an index into the page's controls. */
+interface Standing {
+  place: number;
+  focus?: number;
+}
+
 let current = new URLSearchParams(location.hash.slice(1));
 let pendingWrite = 0;
 let onChange = (): void => {};
-/** Where to scroll once the page is drawn, after a move to another entry. */
-let arrival: number | undefined = savedPlace();
+/** Where to stand once the page is drawn, after a move to another entry. */
+let arrival: Standing | undefined;
 
 /** Redraws the calling component, which is the root, whenever the address changes. */
 export function useAddress(): void {
@@ -21,13 +27,18 @@ export function useAddress(): void {
   useLayoutEffect(() => {
     onChange = redraw;
     takeOverScrolling();
+    scrollToPlace(history.state?.place ?? 0);
     addEventListener("scroll", writeAtRest);
     addEventListener("beforeunload", write);
     addEventListener("click", followLink);
-    addEventListener("popstate", () => arrive(location.hash, savedPlace()));
+    addEventListener("popstate", comeBack);
   }, []);
   useLayoutEffect(() => {
-    if (arrival !== undefined) scrollToPlace(arrival);
+    if (!arrival) return;
+    scrollToPlace(arrival.place);
+    // The link that was followed may have gone with its view.
+    const fallback = document.activeElement === document.body ? document.querySelector("main") : undefined;
+    (controls()[arrival.focus ?? -1] ?? fallback)?.focus({ preventScroll: true });
     arrival = undefined;
   });
 }
@@ -51,19 +62,27 @@ function followLink(event: MouseEvent): void {
 function push(address: string): void {
   write();
   if (address !== link({})) history.pushState(null, "", address);
-  arrive(address, 0);
+  arrive(address, { place: 0 });
 }
 
-function arrive(address: string, place: number): void {
+/** An entry has no state if its address was typed. The theme is the reader's choice, and no part of a place. */
+function comeBack({ state }: PopStateEvent): void {
+  const theme = textAt("theme");
+  arrive(location.hash, state ?? { place: 0 });
+  if (state) go({ theme });
+}
+
+function arrive(address: string, standing: Standing): void {
   clearTimeout(pendingWrite);
   current = new URLSearchParams(address.slice(1));
-  arrival = place;
+  arrival = standing;
   onChange();
 }
 
 function write(): void {
   clearTimeout(pendingWrite);
-  history.replaceState({ place: arrival ?? scrollPlace() }, "", link({}));
+  const focus = controls().indexOf(document.activeElement as HTMLElement);
+  history.replaceState(arrival ?? { place: scrollPlace(), focus }, "", link({}));
 }
 
 function writeAtRest(): void {
@@ -71,9 +90,7 @@ function writeAtRest(): void {
   pendingWrite = window.setTimeout(write, REST_MS);
 }
 
-function savedPlace(): number {
-  return history.state?.place ?? 0;
-}
+const controls = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>("a, button, input, select, textarea")];
 
 export function link(changes: Changes): string {
   const next = new URLSearchParams(current);

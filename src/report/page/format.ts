@@ -23,6 +23,9 @@ export const significant = (value: number): string => String(Number(value.toPrec
 export const percent = (share: number, decimals = 0): string =>
   Number.isFinite(share) ? `${fixed(100 * share, decimals)}%` : "–";
 
+/** For a level of confidence, which must not be rounded: 99.9% is not 100%. */
+export const exactPercent = (share: number): string => `${Number((100 * share).toFixed(6))}%`;
+
 export const pValue = (p: number | null | undefined): string => ((p ?? 1) < 0.001 ? "<0.001" : fixed(p, 3));
 
 export function interval({ low, high }: Estimate, decimals: number): string {

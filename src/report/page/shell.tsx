@@ -52,7 +52,7 @@ export function Shell({ run, views: own, children }: ShellProps): VNode {
           {isDark ? "Light" : "Dark"} theme
         </button>
       </header>
-      <main>
+      <main tabIndex={-1}>
         {run.cautions?.map((caution) => (
           <p key={caution} class="notice">
             <b>{caution}</b>

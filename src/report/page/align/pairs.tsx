@@ -21,7 +21,7 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
     const matches = searchFor(query);
     return pairs
       .map((pair, index) => ({ ...pair, index }))
-      .filter(({ label, source, summary }) => matches(label, source, summary));
+      .filter(({ label, system, source, summary }) => matches(label, system, source, summary));
   }, [pairs, query]);
   if (!unpacked) return null;
   const [open, alignment] = [unpacked.index - firstPart, unpacked.part];
@@ -29,6 +29,7 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
     <>
       <Stepper noun="pair" index={open} total={pairs.length} at={(index) => ({ doc: index + 1 })}>
         <b>{pairs[open].label}</b>
+        {pairs[open].system !== undefined && <span>by {pairs[open].system}</span>}
         {alignment.truncated && <Term name="Cut off">✂ The source was cut</Term>}
       </Stepper>
       <div class="stack">
@@ -38,7 +39,7 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
           <Table<(typeof rows)[number]>
             name="pairs"
             title="Pairs"
-            controls={<Search name="search" label="Search" hint="Id, summary or source" />}
+            controls={<Search name="search" label="Search" hint="Id, system or any text" />}
             rows={rows}
             pageSize={10}
             columns={[
@@ -46,6 +47,7 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
                 ({ index }) => ({ doc: index + 1 }),
                 ({ index }) => index === open,
               ),
+              { name: "System", value: ({ system }) => system, hidden: pairs.every(({ system }) => !system) },
               proseColumn("Summary", ({ summary }) => summary, 120),
               proseColumn("Source", ({ source }) => source, 200),
             ]}
@@ -74,11 +76,11 @@ function Links({ alignment }: { alignment: Alignment }): VNode {
       help={`By the method ${method}. Linked words share a number, and unmarked source words were left out.`}
       svg={pictureOf}
       csv={() => [
-        ["summary index", "summary word", "source index", "source word", "score"],
+        ["summary number", "summary word", "source number", "source word", "score"],
         ...links.map(({ source, summary, score }) => [
-          summary,
+          summary + 1,
           summaryWords[summary].text,
-          source,
+          source + 1,
           sourceWords[source].text,
           score,
         ]),
@@ -99,7 +101,7 @@ function Links({ alignment }: { alignment: Alignment }): VNode {
           {unreadWords > 0 && (
             <details>
               <summary>Not read, since the source was cut: {counted(unreadWords, "word")}</summary>
-              <p class="passage omitted unsaved" dir="auto">
+              <p class="passage omitted" dir="auto">
                 {sourceWords.slice(read).map(({ text }) => `${text} `)}
               </p>
             </details>

@@ -3,7 +3,7 @@ import { type ModeShare, SIDES } from "../../../explain/comparison/comparison.ts
 import { inPercent } from "../../../explain/comparison/display.ts";
 import type { ComparisonExcerpt } from "../../data.ts";
 import { Badge } from "../explain/modes.tsx";
-import { count, counted, fixed, signed } from "../format.ts";
+import { count, counted, exactPercent, fixed, signed } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
@@ -60,9 +60,7 @@ function Overview({ figures }: { figures: Figures }): VNode {
         <>
           {counted(words, "word")} in {counted(summaries, "summary", "summaries")} of {counted(documents, "document")},
           without punctuation. <Term name="Interval">Intervals</Term>{" "}
-          {documents > 1
-            ? `are ${Number((100 * confidence).toFixed(6))}%, from resampling documents.`
-            : "need several documents."}
+          {documents > 1 ? `are ${exactPercent(confidence)}, from resampling documents.` : "need several documents."}
         </>
       }
     >

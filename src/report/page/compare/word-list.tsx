@@ -73,6 +73,7 @@ export function WordList({ summaries, isSample }: { summaries: ComparedOutline[]
       pageSize={16}
       columns={[
         { name: "Summary", value: ({ place }) => summaries[place].label, hidden: true },
+        { name: "System", value: ({ place }) => summaries[place].system, hidden: true },
         ...wordColumns(({ place, index }: Row) => ({
           text: summaries[place].summary,
           href: link(summaryAddress(place, index)),

@@ -84,6 +84,7 @@ export function Corpus({ documents, hasThirdModel }: { documents: DocumentOutlin
           pageSize={16}
           columns={[
             { name: "Document", value: (word) => documents[word.document].label, hidden: true },
+            { name: "System", value: (word) => documents[word.document].system, hidden: true },
             ...wordColumns(({ document, index }: CorpusWord) => ({
               text: documents[document].summary,
               href: link(documentAddress(document, index)),

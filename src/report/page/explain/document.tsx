@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { Caveats } from "../ground/caveats.tsx";
 import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
@@ -7,6 +7,7 @@ import { Term } from "../parts/term.tsx";
 import { Inspector } from "./inspector.tsx";
 import type { Live } from "./live.ts";
 import { areMoved, chosenThresholds, ResetThresholds } from "./modes.tsx";
+import { Movement } from "./movement.tsx";
 import { documentAddress, type OpenDocument, selectionIn } from "./selection.ts";
 import { Source } from "./source.tsx";
 import { Summary } from "./summary.tsx";
@@ -16,12 +17,11 @@ interface DocumentProps {
   index: number;
   total: number;
   live?: Live;
-  /** Goes under the summary. */
-  children?: ComponentChildren;
 }
 
-export function DocumentView({ document, index, total, live, children }: DocumentProps): VNode {
+export function DocumentView({ document, index, total, live }: DocumentProps): VNode {
   const selection = selectionIn(document);
+  const edited = (live ?? document.details.edited)?.scored?.p;
   return (
     <>
       <Caveats notes={document.origin?.notes} />
@@ -34,10 +34,16 @@ export function DocumentView({ document, index, total, live, children }: Documen
       </Stepper>
       <div class="columns document">
         <div class="stack">
-          <Summary document={document} selection={selection} edited={live?.edited} />
-          {children}
+          <Summary document={document} selection={selection} edited={edited} />
+          {edited && <Movement document={document} edited={edited} />}
           {selection?.word !== undefined && selection.decision !== undefined && (
-            <Inspector document={document} word={selection.word} decision={selection.decision} live={live} />
+            <Inspector
+              document={document}
+              word={selection.word}
+              decision={selection.decision}
+              edited={edited}
+              live={live}
+            />
           )}
         </div>
         <div class="stack">

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Cost, Faithfulness, SettingTable } from "../../../explain/faithfulness/table.ts";
 import type { Estimate } from "../../../stats/estimate.ts";
-import { counted, fixed, percent } from "../format.ts";
+import { counted, exactPercent, fixed } from "../format.ts";
 import { Curves } from "../parts/curves.tsx";
 import { estimateColumns } from "../parts/error-bars.tsx";
 import { seriesLook } from "../parts/markers.ts";
@@ -53,7 +53,7 @@ export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
         {counted(decisions, "token")} from {counted(documents, "document")}.{" "}
         {documents > 1 && (
           <>
-            Bands are {percent(confidence)} <Term name="Interval">intervals</Term>, from resampling documents.
+            Bands are {exactPercent(confidence)} <Term name="Interval">intervals</Term>, from resampling documents.
           </>
         )}
       </p>

@@ -27,10 +27,12 @@ interface InspectorProps {
   document: OpenDocument;
   word: number;
   decision: number;
+  /** Each decision's probability under the edits of the source. */
+  edited?: readonly number[];
   live?: Live;
 }
 
-export function Inspector({ document, word, decision: index, live }: InspectorProps): VNode {
+export function Inspector({ document, word, decision: index, edited, live }: InspectorProps): VNode {
   const { start, end, pos } = document.words[word];
   const { decisions, sentences } = document.details;
   const decision = decisions[index];
@@ -49,6 +51,7 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
       const guesses = decision.alternatives[name] ?? [];
       return [
         [...model, "written", decision.text, decision.p[name]],
+        ...(name === "full" && edited ? [[...model, "written, after the edits", decision.text, edited[index]]] : []),
         ...guesses.map(({ text, p }, i) => [...model, i + 1, text, p]),
       ];
     }),
@@ -99,7 +102,7 @@ export function Inspector({ document, word, decision: index, live }: InspectorPr
             key={name}
             name={name}
             decision={decision}
-            edited={name === "full" ? live?.edited?.[index] : undefined}
+            edited={name === "full" ? edited?.[index] : undefined}
           />
         ))}
       </div>

@@ -1,30 +1,17 @@
-export interface EditedPart {
-  text: string;
-  /** False where the model no longer reads the changed source. */
-  isRead: boolean;
-}
-
-interface Typing {
-  sentence: number;
-  text: string;
-}
+import type { SentenceEdit, SourceEdits } from "../../documents.ts";
 
 /** What the workbench adds to a document. */
-export interface Live {
-  /** The sentences that were edited, or that edits have pushed past the cut. One that is struck out has no parts. */
-  changed: ReadonlyMap<number, readonly EditedPart[]>;
-  isEdited(sentence: number): boolean;
-  /** An empty text strikes the sentence out, and none restores it. What is in an open box is applied first. */
-  edit(sentence: number, text?: string): void;
+export interface Live extends SourceEdits {
+  /** Both apply what is in an open box first. */
+  strike(sentence: number): void;
+  restore(sentence: number): void;
   /** What is in the open box. */
-  typing?: Typing;
+  typing?: SentenceEdit;
   /** Applies any other open box first. */
   open(sentence: number): void;
   /** Nothing closes the box, and discards what it holds. */
-  type(typing?: Typing): void;
+  type(typing?: SentenceEdit): void;
   apply(): void;
-  /** Each decision's probability under the edits, once it is known. */
-  edited?: readonly number[];
   methods: readonly string[];
   attribute(decision: number, method: string): void;
 }

@@ -1,7 +1,8 @@
-// The workbench's controls on a source sentence.
+// A source sentence as it was edited, and the workbench's controls on it.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Term } from "../parts/term.tsx";
+import type { ChangedSentence } from "./edited-source.ts";
 import type { Live } from "./live.ts";
 
 interface SentenceProps {
@@ -9,12 +10,8 @@ interface SentenceProps {
   index: number;
 }
 
-/** Whether `EditedSentence` is to take the place of the sentence's shaded text. */
-export const touches = ({ changed, typing }: Live, index: number): boolean =>
-  changed.has(index) || typing?.sentence === index;
-
 export function SentenceTools({ live, index }: SentenceProps): VNode {
-  const isEdited = live.isEdited(index);
+  const isEdited = live.edits.some(({ sentence }) => sentence === index);
   function open({ currentTarget }: { currentTarget: HTMLElement }): void {
     // Safari gives a pressed button no focus, and the box takes its own from here.
     currentTarget.focus();
@@ -27,7 +24,7 @@ export function SentenceTools({ live, index }: SentenceProps): VNode {
         type="button"
         aria-label={`${action} sentence ${index + 1}`}
         disabled={live.typing?.sentence === index}
-        onClick={() => live.edit(index, isEdited ? undefined : "")}
+        onClick={() => (isEdited ? live.restore : live.strike)(index)}
       >
         {action}
       </button>
@@ -38,11 +35,9 @@ export function SentenceTools({ live, index }: SentenceProps): VNode {
   );
 }
 
-export function EditedSentence({ live, index, original }: SentenceProps & { original: string }): VNode {
-  if (live.typing?.sentence === index) return <SentenceBox live={live} index={index} />;
-  const parts = live.changed.get(index) ?? [];
+export function EditedSentence({ parts, isEdited, original }: ChangedSentence & { original: string }): VNode {
   if (parts.length === 0) return <del dir="auto">{original}</del>;
-  const Text = live.isEdited(index) ? "ins" : "span";
+  const Text = isEdited ? "ins" : "span";
   return (
     <Text dir="auto">
       {parts.map(({ text, isRead }, i) =>
@@ -61,7 +56,7 @@ export function EditedSentence({ live, index, original }: SentenceProps & { orig
   );
 }
 
-function SentenceBox({ live, index }: SentenceProps): VNode {
+export function SentenceBox({ live, index }: SentenceProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   // Only if its own button opened it, and not another tab or a reload.
   useLayoutEffect(() => (document.activeElement?.id === `edit-${index}` ? box.current?.focus() : undefined), []);

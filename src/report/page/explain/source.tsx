@@ -2,7 +2,7 @@
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { spanAt } from "../../../text/span.ts";
-import type { DecisionDetails } from "../../documents.ts";
+import type { DecisionDetails, Shading } from "../../documents.ts";
 import { choiceAt } from "../address.ts";
 import { clipped, fixed, visible } from "../format.ts";
 import { isTerm } from "../glossary.ts";
@@ -13,10 +13,11 @@ import { pictureOf } from "../parts/picture.ts";
 import { documentName } from "../parts/quotes.tsx";
 import { Term } from "../parts/term.tsx";
 import { CITING_RULE, reliedOn } from "./citations.tsx";
+import { changedSentences } from "./edited-source.ts";
 import type { Live } from "./live.ts";
 import { linesOf } from "./pieces.ts";
 import { bestSentence, type OpenDocument, type Selection } from "./selection.ts";
-import { EditedSentence, SentenceTools, touches } from "./sentence-edits.tsx";
+import { EditedSentence, SentenceBox, SentenceTools } from "./sentence-edits.tsx";
 import { Scale, shadedLines, type Unit } from "./shading.tsx";
 
 const SIDE_BY_SIDE = "side by side";
@@ -30,6 +31,11 @@ interface SourceProps {
 export function Source({ document, selection, live }: SourceProps): VNode {
   const { source, details } = document;
   const lines = useMemo(() => linesOf(source, details), [source, details.tokens]);
+  const { edits, scored } = live ?? details.edited ?? {};
+  const changed = useMemo(
+    () => edits && changedSentences({ ...document, sentences: details.sentences }, { edits, scored }),
+    [source, details.sentences, edits, scored],
+  );
   const shadings = selection?.shadings ?? {};
   const methods = Object.keys(shadings);
   const choices = methods.length > 1 ? [...methods, SIDE_BY_SIDE] : methods;
@@ -49,37 +55,39 @@ export function Source({ document, selection, live }: SourceProps): VNode {
     details.sentences[i] && documentName(document, details.sentences[i]);
   const textOf = ({ start, end }: { start: number; end: number }): string => source.slice(start, end);
 
-  const csv = (): Cell[][] =>
-    unit === "token"
-      ? [
-          ["token", "start", "end", ...methods],
-          ...details.tokens.map((token, i) => [
-            textOf(token),
-            token.start,
-            token.end,
-            ...methods.map((name) => Number((shadings[name].tokens[i] * shadings[name].unit).toPrecision(4))),
-          ]),
-        ]
-      : [
-          ["sentence", "text", "probe", "fused", ...(cited ? ["citation"] : []), ...methods],
-          ...details.sentences.map((sentence, i) => [
-            i + 1,
-            textOf(sentence),
-            probes?.[i],
-            fusion?.sentences.includes(i) ?? false,
-            ...(cited ? [cited[i]] : []),
-            ...methods.map((name) => shadings[name].sentences[i]),
-          ]),
-        ];
+  /** A row for each sentence, or for each token if those are shaded, with all that stands beside its sentence. */
+  function csv(): Cell[][] {
+    const beside = (i: number): Record<string, Cell> => ({
+      ...(probes && { probe: probes[i], fused: fusion?.sentences.includes(i) ?? false }),
+      ...(cited && { citation: cited[i] }),
+      ...(relied.length > 0 && { cited: relied.includes(i) }),
+      ...(document.documents && { document: nameAt(i) }),
+      ...(edits?.length && { edit: editOf(edits.find(({ sentence }) => sentence === i)?.text) }),
+    });
+    const scores = (of: (shading: Shading) => number): Record<string, Cell> =>
+      Object.fromEntries(methods.map((name) => [name, Number(of(shadings[name]).toPrecision(4))]));
+    const rows =
+      unit === "token" && methods.length > 0
+        ? details.tokens.map(({ start, end }, i) => {
+            const at = spanAt(details.sentences, start);
+            const token = { token: textOf({ start, end }), start, end };
+            return { ...token, ...scores(({ tokens, unit }) => tokens[i] * unit), sentence: at + 1, ...beside(at) };
+          })
+        : details.sentences.map((sentence, i) => {
+            return { sentence: i + 1, text: textOf(sentence), ...beside(i), ...scores((each) => each.sentences[i]) };
+          });
+    return [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)];
+  }
 
   const span = Math.max(1, columns.length);
   const width = span + [probes, cited, live].filter(Boolean).length;
   function cells(i: number): ComponentChildren {
     const original = textOf(details.sentences[i]);
-    if (live && touches(live, i)) {
+    const change = changed?.get(i);
+    if (change) {
       return (
         <td colSpan={span}>
-          <EditedSentence live={live} index={i} original={original} />
+          <EditedSentence {...change} original={original} />
         </td>
       );
     }
@@ -171,6 +179,13 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                   )}
                   {live && <SentenceTools live={live} index={i} />}
                 </tr>
+                {live?.typing?.sentence === i && (
+                  <tr class="unsaved">
+                    <td colSpan={1 + width}>
+                      <SentenceBox live={live} index={i} />
+                    </td>
+                  </tr>
+                )}
                 {unread && (
                   <tr class="unread">
                     <th scope="row">✂</th>
@@ -190,6 +205,8 @@ export function Source({ document, selection, live }: SourceProps): VNode {
     </Panel>
   );
 }
+
+const editOf = (text?: string): Cell => (text === "" ? "(struck out)" : text);
 
 function Guide({ selection, shaded, live }: { selection: Selection; shaded: boolean; live: boolean }): VNode {
   const subject = `“${clipped(visible(selection.text), 40)}”`;

@@ -54,19 +54,28 @@ function tidied(text: Text): Text {
 
 export function latexColumns(columns: readonly LatexColumn[]): string {
   const all = columns.map(sized);
-  // A figure, such as the risk that leads a ranking, does not name its row.
-  const names = (all[0].kind === "number" && all.find(({ kind }) => kind === "text")) || all[0];
+  const names = namingColumns(all);
+  const roomFor = (group: Sized[]): number => sum(group.map(({ least }) => least + BETWEEN_COLUMNS));
   const groups = fittingGroups(
-    all.filter((column) => column !== names),
-    (group) => sum(group.map(({ least }) => least + BETWEEN_COLUMNS)) <= PAGE.width - names.least,
+    all.filter((column) => !names.includes(column)),
+    (group) => roomFor([...names, ...group]) <= PAGE.width + BETWEEN_COLUMNS,
   );
   const tabulars = groups.flatMap((group) =>
-    tabularsOf(all.filter((column) => column === names || group.includes(column))),
+    tabularsOf(all.filter((column) => names.includes(column) || group.includes(column))),
   );
   return fragment(
     ["% Needs \\usepackage{booktabs}."],
     `{\\small\\setlength{\\tabcolsep}{${BETWEEN_COLUMNS / 2}em}\n${tabulars.join("\\par\\medskip\n")}\\par}`,
   );
+}
+
+/** A figure, such as the risk that leads a ranking, does not name its row. Nor does an id alone, if systems share it. */
+function namingColumns(all: readonly Sized[]): Sized[] {
+  const texts = all.filter(({ kind }) => kind === "text");
+  const first = (all[0].kind === "number" && texts[0]) || all[0];
+  const isShared = new Set(first.cells.map(texOf)).size < first.cells.length;
+  const second = texts.find((column) => column !== first);
+  return isShared && second && all.length > 2 ? [first, second] : [first];
 }
 
 function sized({ kind, cells }: LatexColumn): Sized {

@@ -34,7 +34,7 @@ export function pictureOf(root: HTMLElement): SVGSVGElement {
     );
   }
 
-  function drawText(node: Text, style: CSSStyleDeclaration): void {
+  function drawText(node: Text, style: CSSStyleDeclaration, shortening?: Shortening): void {
     const font = {
       fill: style.color,
       "font-family": style.fontFamily,
@@ -43,7 +43,7 @@ export function pictureOf(root: HTMLElement): SVGSVGElement {
       "font-style": style.fontStyle,
       "text-decoration": style.textDecorationLine,
     };
-    for (const { text, box } of linesOf(node)) {
+    for (const { text, box } of linesOf(node, shortening)) {
       const { x, y, width, height } = placed(box);
       // The length is fixed so that the text keeps to its shading where the font is another.
       shapes.push(
@@ -56,14 +56,15 @@ export function pictureOf(root: HTMLElement): SVGSVGElement {
     }
   }
 
-  function draw(element: Element): void {
-    if (element.matches(".unsaved, .unseen")) return;
+  function draw(element: Element, outer?: Shortening): void {
+    if (element.matches(".unsaved, .unseen, details:not([open]) > :not(summary)")) return;
     element.scrollLeft = 0;
     const style = getComputedStyle(element);
     for (const box of element.getClientRects()) drawBox(box, style);
+    const shortening = shorteningOf(element, style) ?? outer;
     for (const child of element.childNodes) {
-      if (child instanceof Text) drawText(child, style);
-      else if (child instanceof Element) draw(child);
+      if (child instanceof Text) drawText(child, style, shortening);
+      else if (child instanceof Element) draw(child, shortening);
     }
   }
 
@@ -75,20 +76,35 @@ export function pictureOf(root: HTMLElement): SVGSVGElement {
   );
 }
 
+/** Tells the letters that have given way to an ellipsis. The browser still lays them out, beyond their box. */
+type Shortening = (letter: DOMRect) => boolean;
+
+function shorteningOf(element: Element, style: CSSStyleDeclaration): Shortening | undefined {
+  if (style.textOverflow !== "ellipsis" || element.scrollWidth <= element.clientWidth) return undefined;
+  const [{ left, right }, em] = [element.getBoundingClientRect(), Number.parseFloat(style.fontSize)];
+  return (letter) => (style.direction === "rtl" ? letter.left < left + em : letter.right > right - em);
+}
+
 /** The stretches of a text that lie on one line each, without the white space at their ends. */
-function linesOf(node: Text): { text: string; box: DOMRect }[] {
+function linesOf(node: Text, isHidden?: Shortening): { text: string; box: DOMRect }[] {
   const range = document.createRange();
   const boxOf = (start: number, end: number): DOMRect => {
     range.setStart(node, start);
     range.setEnd(node, end);
     return range.getBoundingClientRect();
   };
-  const lines: { start: number; end: number; top: number }[] = [];
+  const lines: { start: number; end: number; top: number; mark?: string }[] = [];
   for (const { 0: letter, index: start } of node.data.matchAll(/\S/gu)) {
     const [end, line] = [start + letter.length, lines.at(-1)];
-    const { top, height } = boxOf(start, end);
-    if (line && Math.abs(top - line.top) <= height / 2) line.end = end;
+    const box = boxOf(start, end);
+    const { top, height } = box;
+    if (isHidden?.(box)) {
+      if (line) line.mark = "…";
+    } else if (line && Math.abs(top - line.top) <= height / 2) line.end = end;
     else if (height > 0) lines.push({ start, end, top });
   }
-  return lines.map(({ start, end }) => ({ text: node.data.slice(start, end), box: boxOf(start, end) }));
+  return lines.map(({ start, end, mark = "" }) => ({
+    text: node.data.slice(start, end) + mark,
+    box: boxOf(start, end),
+  }));
 }

@@ -7,11 +7,12 @@ const TIP_WIDTH = 300;
 /** A term that explains itself when pointed at, focused or tapped. */
 export function Term({ name, children }: { name: TermName; children?: ComponentChildren }): VNode {
   const id = useId();
-  const [place, setPlace] = useState<{ left: string; top: string }>();
+  const [place, setPlace] = useState<{ left: string; top?: string; bottom?: string }>();
   const hide = (): void => setPlace(undefined);
   function show({ currentTarget }: { currentTarget: HTMLElement }): void {
-    const { left, bottom } = currentTarget.getBoundingClientRect();
-    setPlace({ left: `${Math.max(8, Math.min(left, innerWidth - TIP_WIDTH - 24))}px`, top: `${bottom + 6}px` });
+    const { left, top, bottom } = currentTarget.getBoundingClientRect();
+    const side = bottom < innerHeight / 2 ? { top: `${bottom + 6}px` } : { bottom: `${innerHeight - top + 6}px` };
+    setPlace({ left: `${Math.max(8, Math.min(left, innerWidth - TIP_WIDTH - 24))}px`, ...side });
     addEventListener("scroll", hide, { once: true });
   }
   return (

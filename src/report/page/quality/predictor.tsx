@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
 import { shortfallsOf } from "../../../quality/predictors/shortfall.ts";
 import { count, significant } from "../format.ts";
-import { ErrorBars } from "../parts/error-bars.tsx";
+import { type Bar, ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
 import { numberColumn, Table } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
 
@@ -41,11 +41,15 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
           }
           axis="Pearson correlation"
           bars={bars}
-          csv={() => [
-            ["figure", "value", "low", "high"],
-            ...bars.map(({ label, value, low, high }) => [label, value, low, high]),
-          ]}
           fromZero
+        />
+      )}
+      {bars.length > 0 && (
+        <Table<(typeof bars)[number]>
+          name="correlations"
+          title="Held-out correlations"
+          rows={bars}
+          columns={[{ name: "Figure", value: ({ label }) => label }, ...estimateColumns("Pearson", (bar: Bar) => bar)]}
         />
       )}
       <Table<readonly [string, number]>

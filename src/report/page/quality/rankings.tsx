@@ -46,9 +46,10 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
           }
           rows={rows}
           columns={[
-            { name: "Metric", value: ({ metric }) => metric, show: ({ metric }) => figureName(metric), kind: "prose" },
+            { name: "Metric", value: ({ metric }) => figureName(metric), kind: "prose" },
             ...estimateColumns<RankingRow>(`${correlation} with ${human}, ${level} level`, (row) => row),
             numberColumn(`p against ${figureName(baseline)}`, ({ p }) => p, pValue),
+            { name: "Field", value: ({ metric }) => metric, hidden: true },
           ]}
         />
       </div>

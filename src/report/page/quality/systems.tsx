@@ -2,7 +2,7 @@ import { Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { SystemRow, SystemTable } from "../../data.ts";
 import { link, textAt } from "../address.ts";
-import { count, figureName, percent, pValue, signed } from "../format.ts";
+import { count, exactPercent, figureName, pValue, signed } from "../format.ts";
 import { isTerm } from "../glossary.ts";
 import { SupportAndCoverage, scoredPoints } from "../ground/support-coverage.tsx";
 import { Select, Switch } from "../parts/controls.tsx";
@@ -36,21 +36,20 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
   const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
   const tested = figureName(figure);
-  const testOf = ({ means }: SystemRow) => means[figure]?.versusBaseline;
-  const tests: Column<SystemRow>[] = [
-    {
-      ...numberColumn(
-        "",
-        (row: SystemRow) => testOf(row)?.difference,
-        (value) => signed(value, 3),
-      ),
-      ...againstBaseline(table, `Difference in ${tested} from`),
-    },
-    {
-      ...numberColumn("", (row: SystemRow) => testOf(row)?.p, pValue),
-      ...againstBaseline(table, `p for ${tested} against`),
-    },
-  ];
+  const testColumns = (versus: "versusBaseline" | "versusNext", names: Pick<Column<SystemRow>, "name">[]) => {
+    const testOf = ({ means }: SystemRow) => means[figure]?.[versus];
+    if (!systems.some(testOf)) return [];
+    const difference = (value: number): string => signed(value, 3);
+    return [
+      { ...numberColumn("", (row: SystemRow) => testOf(row)?.difference, difference), ...names[0] },
+      { ...numberColumn("", (row: SystemRow) => testOf(row)?.p, pValue), ...names[1] },
+    ];
+  };
+  const meanColumns = (path: string): Column<SystemRow>[] =>
+    estimateColumns<SystemRow>(figureName(path), ({ means }) => means[path]).map((column) => ({
+      ...column,
+      hidden: column.hidden || !shown.includes(path),
+    }));
   const bars = compared
     ? ranked
         .filter(({ means }) => figure in means)
@@ -79,14 +78,14 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
         title="Systems"
         help={
           <>
-            Means over the whole run, with {percent(confidence)} <Term name="Interval">intervals</Term>.{" "}
+            Means over the whole run, with {exactPercent(confidence)} <Term name="Interval">intervals</Term>.{" "}
             {Object.entries(pooled).map(
               ([name, signature]) => `${name} is from pooled counts: ${signature.replaceAll("|", " | ")}. `,
             )}
             {compared && (
               <>
-                The difference and its <Term name="p" /> are over the topics that a system shares with{" "}
-                {systemName({ system: baseline })}.
+                Each difference and its <Term name="p" />, which is uncorrected, are over the topics that two systems
+                share.
               </>
             )}
           </>
@@ -103,13 +102,17 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
             ),
           },
           numberColumn("Summaries", ({ summaries }) => summaries, count),
-          ...paths.flatMap((path) =>
-            estimateColumns<SystemRow>(figureName(path), ({ means }) => means[path]).map((column) => ({
-              ...column,
-              hidden: column.hidden || !shown.includes(path),
-            })),
-          ),
-          ...(compared ? tests : []),
+          // The tests stand beside their figure, since a table of many features is far wider than the window.
+          ...(compared ? meanColumns(figure) : []),
+          ...testColumns("versusBaseline", [
+            againstBaseline(table, `Difference in ${tested} from`),
+            againstBaseline(table, `p for ${tested} against`),
+          ]),
+          ...testColumns("versusNext", [
+            { name: "Difference from the next best" },
+            { name: "p against the next best" },
+          ]),
+          ...paths.filter((path) => !compared || path !== figure).flatMap(meanColumns),
         ]}
       />
       <SupportAndCoverage systems={scoredPoints(table)} />

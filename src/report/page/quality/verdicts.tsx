@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { type Verdict, verdictOn } from "../../../quality/verdict.ts";
 import type { SystemTable } from "../../data.ts";
-import { figureName, percent } from "../format.ts";
+import { exactPercent, figureName } from "../format.ts";
 import { Table } from "../parts/table.tsx";
 import { againstBaseline, systemName } from "./figures.ts";
 
@@ -17,7 +17,7 @@ export function Verdicts({ table, figures }: { table: SystemTable; figures: stri
     <Table
       name="verdicts"
       title="Against the baseline"
-      help={`Compared with ${systemName({ system: baseline })} at the ${percent(1 - confidence)} level, with Holm's correction over each system's metrics.`}
+      help={`Compared with ${systemName({ system: baseline })} at the ${exactPercent(1 - confidence)} level, with Holm's correction over each system's metrics.`}
       rows={rows}
       columns={[
         { ...againstBaseline(table, "System, against"), value: ({ name }) => name },

@@ -2,10 +2,10 @@
 import type { Attributed, Explanation } from "../../../explain/explanation.ts";
 import type { Texts } from "../../workbench-api.ts";
 import { go } from "../address.ts";
+import { editedSource } from "../explain/edited-source.ts";
 import { documentAddress } from "../explain/selection.ts";
 import { type Bench, isTyping, present, removeWithUndo, watchPlace } from "./bench.ts";
 import { differences, SCORING, settingsOfMethod } from "./differences.ts";
-import { editedSource } from "./edited-source.ts";
 import { areSameEdits, UNCHANGED, withTypingApplied } from "./state/revisions.ts";
 import { entriesIn } from "./state/store.ts";
 import { type Entry, type Explained, newEntry, type Revision } from "./state/tables.ts";

@@ -3,14 +3,12 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { type DocumentOutline, detailsOf } from "../../documents.ts";
 import { DocumentView } from "../explain/document.tsx";
-import type { EditedPart, Live } from "../explain/live.ts";
+import type { Live } from "../explain/live.ts";
 import { counted } from "../format.ts";
 import type { Bench } from "./bench.ts";
 import { Button } from "./button.tsx";
 import { differences } from "./differences.ts";
-import { editedSource, partsOf } from "./edited-source.ts";
 import { type ExplanationWork, obstacleTo, workOn } from "./explaining.ts";
-import { Movement } from "./movement.tsx";
 import { withEdit, withTypingApplied } from "./state/revisions.ts";
 import type { Entry, Explained, Revision } from "./state/tables.ts";
 
@@ -28,20 +26,16 @@ interface LiveDocumentProps extends LiveProps {
 export function LiveDocument({ bench, entry, outline, ...place }: LiveDocumentProps): VNode {
   const { result } = entry;
   const work = workOn(bench, entry);
-  const { edits, typing, scored } = work.revision;
   const document = useMemo(() => ({ ...outline, details: detailsOf(result) }), [outline, result]);
-  const changed = useMemo(() => changedSentences(result, work.revision), [result, edits, scored]);
   const applied = (revision: Revision): Revision => withTypingApplied(revision, result);
 
   const live: Live = {
-    changed,
-    isEdited: (sentence) => edits.some((edit) => edit.sentence === sentence),
-    edit: (sentence, text) => work.revise((before) => withEdit(applied(before), sentence, text)),
-    typing,
+    ...work.revision,
+    strike: (sentence) => work.revise((before) => withEdit(applied(before), sentence, "")),
+    restore: (sentence) => work.revise((before) => withEdit(applied(before), sentence)),
     open: (sentence) => work.revise((before) => withBoxOpen(applied(before), result, sentence)),
     type: (typed) => work.revise((before) => ({ ...before, typing: typed })),
     apply: () => work.revise(applied),
-    edited: scored?.p,
     methods: bench.requests.setup.methods,
     attribute: work.attribute,
   };
@@ -49,9 +43,7 @@ export function LiveDocument({ bench, entry, outline, ...place }: LiveDocumentPr
   return (
     <>
       <Outdated bench={bench} entry={entry} work={work} />
-      <DocumentView document={document} live={live} {...place}>
-        {scored && <Movement document={document} edited={scored.p} />}
-      </DocumentView>
+      <DocumentView document={document} live={live} {...place} />
     </>
   );
 }
@@ -60,17 +52,6 @@ function withBoxOpen(revision: Revision, { source, sentences }: Explained, sente
   const { start, end } = sentences[sentence];
   const text = revision.edits.find((edit) => edit.sentence === sentence)?.text || source.slice(start, end);
   return { ...revision, typing: { sentence, text } };
-}
-
-/** Those that were edited, and those that the edits have pushed out of the model's sight. */
-function changedSentences(result: Explained, { edits, scored }: Revision): Map<number, EditedPart[]> {
-  const { text, places } = editedSource(result, edits);
-  const edited = new Set(edits.map(({ sentence }) => sentence));
-  const all = result.sentences.map((_, i): [number, EditedPart[]] => {
-    const place = places[i];
-    return [i, place ? partsOf(text, place, scored?.read) : []];
-  });
-  return new Map(all.filter(([i, parts]) => edited.has(i) || parts.some(({ isRead }) => !isRead)));
 }
 
 function Outdated({ bench, entry: { result }, work }: LiveProps & { work: ExplanationWork }): VNode | null {

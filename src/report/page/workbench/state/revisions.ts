@@ -1,6 +1,7 @@
 // What may happen to the edits of an explanation's source.
 import type { Explanation } from "../../../../explain/explanation.ts";
-import type { Revision, SentenceEdit } from "./tables.ts";
+import type { SentenceEdit } from "../../../documents.ts";
+import type { Revision } from "./tables.ts";
 
 export const UNCHANGED: Revision = { edits: [] };
 

@@ -4,7 +4,7 @@ import type { Coverage } from "../../../../coverage/coverage.ts";
 import type { Cited } from "../../../../explain/citation/citations.ts";
 import type { Explanation } from "../../../../explain/explanation.ts";
 import type { Grounding } from "../../../../grounding/grounding.ts";
-import type { Span } from "../../../../text/span.ts";
+import type { SentenceEdit, SourceEdits } from "../../../documents.ts";
 import type { Setup, Signed, Texts } from "../../../workbench-api.ts";
 
 export interface Tables {
@@ -37,19 +37,9 @@ export type Checked = Texts &
   Grounding &
   Partial<Coverage & Signed> & { keyFacts?: string[]; references?: string[]; coverSignature?: string };
 
-export interface SentenceEdit {
-  sentence: number;
-  /** Empty if the sentence is struck out. */
-  text: string;
-}
-
-/** The user's changes to an explanation's source. */
-export interface Revision {
-  edits: SentenceEdit[];
+export interface Revision extends SourceEdits {
   /** The sentence whose box is open. */
   typing?: SentenceEdit;
-  /** For just these edits: each decision's probability and, if the changed source was cut, what was read of it. */
-  scored?: { p: number[]; read?: Span[] };
 }
 
 /** What is in the text boxes. */

@@ -1,10 +1,10 @@
 import { dot, gridX, link } from "@observablehq/plot";
 import type { VNode } from "preact";
-import type { OpenDocument } from "../explain/selection.ts";
-import { wordProbability } from "../explain/summary.tsx";
 import { clipped, fixed } from "../format.ts";
 import { Chart, widthOf } from "../parts/chart.tsx";
 import type { Look } from "../parts/markers.ts";
+import type { OpenDocument } from "./selection.ts";
+import { wordProbability } from "./summary.tsx";
 
 const MOST_ROWS = 12;
 const BEFORE: Look = { label: "before", colour: "var(--grey)", shape: "circle" };

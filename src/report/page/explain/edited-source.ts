@@ -1,7 +1,21 @@
 import type { Explanation } from "../../../explain/explanation.ts";
 import type { Span } from "../../../text/span.ts";
-import type { EditedPart } from "../explain/live.ts";
-import type { SentenceEdit } from "./state/tables.ts";
+import type { SentenceEdit, SourceEdits } from "../../documents.ts";
+
+type Cut = Pick<Explanation, "source" | "sentences" | "truncated">;
+
+interface EditedPart {
+  text: string;
+  /** False where the model no longer reads the changed source. */
+  isRead: boolean;
+}
+
+export interface ChangedSentence {
+  /** Or else it was only pushed past the cut. */
+  isEdited: boolean;
+  /** None if it is struck out. */
+  parts: EditedPart[];
+}
 
 export interface EditedSource {
   text: string;
@@ -15,10 +29,7 @@ export interface EditedSource {
  * The source with some sentences replaced, and those whose new text is empty struck out. Text that was cut off is held
  * back, or striking a sentence would bring more of it into view and two things would change at once.
  */
-export function editedSource(
-  { source, sentences, truncated }: Pick<Explanation, "source" | "sentences" | "truncated">,
-  edits: readonly SentenceEdit[],
-): EditedSource {
+export function editedSource({ source, sentences, truncated }: Cut, edits: readonly SentenceEdit[]): EditedSource {
   const changed = new Map(edits.map(({ sentence, text }) => [sentence, text]));
   let [text, gap] = [source.slice(0, sentences[0]?.start), ""];
   const places: EditedSource["places"] = [];
@@ -42,8 +53,18 @@ export function editedSource(
   return truncated ? { text, places, heldBack: space + rest } : { text: text + rest, places, heldBack: "" };
 }
 
+/** Those that were edited, and those that the edits have pushed out of the model's sight. */
+export function changedSentences(cut: Cut, { edits, scored }: SourceEdits): Map<number, ChangedSentence> {
+  const { text, places } = editedSource(cut, edits);
+  const all = cut.sentences.map((_, i): [number, ChangedSentence] => {
+    const [place, isEdited] = [places[i], edits.some(({ sentence }) => sentence === i)];
+    return [i, { isEdited, parts: place ? partsOf(text, place, scored?.read) : [] }];
+  });
+  return new Map(all.filter(([, { isEdited, parts }]) => isEdited || parts.some(({ isRead }) => !isRead)));
+}
+
 /** A sentence's new text, divided where the model's reading stops and starts. `read` is absent if it read all. */
-export function partsOf(text: string, place: Span, read: readonly Span[] = [place]): EditedPart[] {
+function partsOf(text: string, place: Span, read: readonly Span[] = [place]): EditedPart[] {
   const parts: EditedPart[] = [];
   let at = place.start;
   function take(until: number, isRead: boolean): void {
