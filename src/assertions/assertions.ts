@@ -7,8 +7,7 @@ import { ground } from "../commands/ground/command.ts";
 import { type Checked, checkOptions, type Given, type Schema, settingsOf, share } from "../commands/options.ts";
 import { DRAFTING, JUDGING } from "../commands/shared-options.ts";
 import { type Coverage, lengthOf, omittedOf } from "../coverage/coverage.ts";
-import { type Checker, languageCaveat } from "../entailment/checker.ts";
-import { SumscopeError, UsageError } from "../errors.ts";
+import { UsageError } from "../errors.ts";
 import { type CheckedSummary, DOUBTFUL } from "../grounding/grounding.ts";
 import { byWhom } from "../judging/overrule.ts";
 import { summaryOf } from "../records/fields.ts";
@@ -85,7 +84,7 @@ export async function judgeSupport(given: unknown, options: unknown = {}): Promi
   // Without a summary, `ground` would write one and check that.
   const [source, summary] = [sourceOf(record), summaryOf(record)];
   const result = await withChecker(choice, (checker) =>
-    ground(knowing(checker, source, summary), { source, summary }, settingsOf(JUDGING, choice)),
+    ground(checker, { source, summary }, settingsOf(JUDGING, choice)),
   );
 
   const { risk, claims } = result;
@@ -108,7 +107,7 @@ export async function judgeCoverage(given: unknown, options: unknown = {}): Prom
   const [summary, own] = [summaryOf(record), factTextsOf(record, { factsFrom })];
   const judging = settingsOf({ ...JUDGING, ...DRAFTING }, choice);
   const result = await withChecker(choice, (checker) =>
-    cover(knowing(checker, summary, own.texts.join("\n")), { ...record, summary }, { factsFrom, ...judging }),
+    cover(checker, { ...record, summary }, { factsFrom, ...judging }),
   );
 
   const { coverage, facts } = result;
@@ -122,13 +121,6 @@ export async function judgeCoverage(given: unknown, options: unknown = {}): Prom
   ];
   const pass = limit === undefined ? omitted.length === 0 : coverage >= limit;
   return { pass, score: coverage, reason: lines.join("\n"), result };
-}
-
-/** A command only warns of a language that the checker does not know, but nobody reads the warnings of a test that passes. */
-function knowing(checker: Checker, ...texts: string[]): Checker {
-  const caveat = languageCaveat(checker, ...texts);
-  if (caveat) throw new SumscopeError(caveat);
-  return checker;
 }
 
 /** On one line, and with nothing that a terminal would act on. */

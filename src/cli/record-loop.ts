@@ -1,4 +1,5 @@
 // Runs a record command at the terminal, printing each result as it comes.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordCommand } from "../commands/command.ts";
@@ -6,6 +7,7 @@ import { noteRunFolder, printCsv, refuseIdleInput } from "../commands/output.ts"
 import { inUnit } from "../commands/results.ts";
 import { taskOf } from "../commands/task.ts";
 import type { Observer } from "../observer.ts";
+import { withSystem } from "../records/fields.ts";
 import { runBatch, WHOLE_INPUT } from "../runs/batch.ts";
 import { labelOf } from "../runs/run-records.ts";
 import { note, print } from "../terminal/output.ts";
@@ -37,7 +39,7 @@ export async function runOnRecords(
 
   async function* results(): AsyncGenerator<object> {
     const finished = gate || out !== undefined ? failIfCutShort() : undefined;
-    for await (const outcome of runBatch(input, task, { ...options, onProgress })) {
+    for await (const outcome of runBatch(input, task, { ...options, onProgress, gated: !!gate })) {
       if (outcome.resumed && counts.resumed++ === 0) note(`Resuming ${out}.`);
       if (outcome.resumed) timeLeft.restart();
       if (outcome.error !== undefined) {
@@ -48,7 +50,7 @@ export async function runOnRecords(
         continue;
       }
       counts.done++;
-      gate?.check(outcome.result, labelOf(outcome));
+      gate?.check(outcome.result, withSystem(labelOf(outcome), outcome));
       display.gather?.(outcome.result, labelOf(outcome));
       const text = json
         ? JSON.stringify(outcome.result)

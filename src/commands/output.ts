@@ -1,10 +1,12 @@
 // What commands share in reading a whole input at the terminal, and in printing and saving what comes of it.
+
 import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, option, SumscopeError, UsageError } from "../errors.ts";
 import { readAllRecords } from "../records/all-records.ts";
 import type { ReadOptions } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
+import { watchForUnread } from "../runs/gate.ts";
 import type { WholeRun } from "../runs/whole-run.ts";
 import { note, observer, print, printable } from "../terminal/output.ts";
 import type { Given } from "./options.ts";
@@ -21,7 +23,8 @@ export function refuseIdleInput(input: string): void {
 export async function readWholeInput(input: string, options: ReadOptions & Output): Promise<InputRecord[]> {
   refuseIdleInput(input);
   if (options.out !== undefined) (await import("../runs/run-folder.ts")).checkRunFolder(options.out);
-  return readAllRecords(input, { ...observer(), ...options });
+  const { onUnread } = await watchForUnread(input, observer());
+  return readAllRecords(input, { ...observer(), ...options, onUnread });
 }
 
 export async function printCsv(results: AsyncIterable<object> | Iterable<object>, rows?: string): Promise<void> {

@@ -141,12 +141,12 @@ function judgmentOf(
   };
 }
 
-/** A warning, if a text is not in English and the checker knows nothing else. */
-export function languageCaveat(checker: Checker, ...texts: string[]): string | undefined {
-  if (texts.every(isEnglish) || isMultilingual(checker.encoder)) return undefined;
-  return (
-    `The text does not seem to be English, the only language that ${checker.name} knows, so the result means little. ` +
-    `Use a multilingual checker: ${option("checker", MULTILINGUAL_CHECKER)}.`
+/** The default checker's verdicts on another language would mean nothing. Any other is the user's choice, and is trusted. */
+export function checkLanguage({ name }: Checker, ...texts: string[]): void {
+  if (name !== DEFAULT_CHECKER || texts.every(isEnglish)) return;
+  throw new SumscopeError(
+    "The text does not seem to be English, the only language that the default checker knows. " +
+      `Name one that knows its language, such as ${option("checker", MULTILINGUAL_CHECKER)}.`,
   );
 }
 

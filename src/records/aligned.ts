@@ -1,7 +1,9 @@
 // Files whose lines are the fields of records: test.source beside test.target.
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join, parse } from "node:path";
 import { option, SumscopeError, UsageError } from "../errors.ts";
+import type { Warn } from "../observer.ts";
 import { groupBy } from "../stats/describe.ts";
 import { type Chunks, kindOfPath } from "./bytes.ts";
 import { LIST_FIELDS } from "./column-names.ts";
@@ -96,21 +98,26 @@ export async function* withBeside(
   beside: Beside,
   name: string,
   options: TextOptions,
+  unread: Warn,
 ): Chunks<Row[]> {
   if (beside.some(([, path]) => path === "-")) throw new UsageError(`${option("with")} needs a file, not stdin.`);
-  const others = beside.map(([, path]) => ({
-    path,
-    lines:
-      kindOfPath(path) === "folder" ? undefined : wholeLines(readText(path, { ...options, onRead: undefined }), path),
-  }));
+  const others = beside.map(([, path]) =>
+    kindOfPath(path) === "folder"
+      ? { path, folder: filesById(path) }
+      : { path, lines: wholeLines(readText(path, { ...options, onRead: undefined }), path) },
+  );
   const uneven = (path: string, than: string): SumscopeError =>
     new SumscopeError(`${path} has ${than} lines than ${name} has records. Each must have one line for each record.`);
 
   async function complete(row: Row): Promise<Row> {
     const value: Record<string, unknown> = isObject(row.value) ? { ...row.value } : {};
     let { error } = row;
-    for (const { path, lines } of others) {
-      const line = lines ? (await lines.next()).value : await fileNamed(path, value.id);
+    for (const { path, lines, folder } of others) {
+      const line = folder
+        ? await folder.read(value.id)
+        : row.isTranscript
+          ? await joined(lines)
+          : (await lines.next()).value;
       if (!line) throw uneven(path, "fewer");
       error ??= line.error && new SumscopeError(`In ${path}: ${line.error.message}`);
       value[columnOf(path)] = line.text;
@@ -120,19 +127,45 @@ export async function* withBeside(
 
   try {
     for await (const some of rows) for (const row of some) yield [await complete(row)];
-    for (const { path, lines } of others) {
+    for (const { path, lines, folder } of others) {
       for await (const { text } of lines ?? []) if (text.trim()) throw uneven(path, "more");
+      const [first, ...rest] = folder?.unused ?? [];
+      if (first) unread(`${1 + rest.length} file(s) in ${path} match no record of ${name}, such as ${first}.`);
     }
   } finally {
     for (const { lines } of others) await lines?.return(undefined);
   }
 }
 
-async function fileNamed(folder: string, id: unknown): Promise<Pick<Line, "text" | "error">> {
-  try {
-    return { text: (await readTextFile(join(folder, basename(String(id))))).trim() };
-  } catch (error) {
-    if (error instanceof SumscopeError) return { text: "", error };
-    throw error;
+type Text = Pick<Line, "text" | "error">;
+
+async function joined(lines: AsyncIterable<Line>): Promise<Text> {
+  const all: Line[] = [];
+  for await (const line of lines) all.push(line);
+  return {
+    text: all
+      .map(({ text }) => text)
+      .join("\n")
+      .trim(),
+    error: all.find(({ error }) => error)?.error,
+  };
+}
+
+/** An id finds the file of that name, or else the only one that differs in its extension, as call.txt for call.vtt. */
+function filesById(folder: string): { read(id: unknown): Promise<Text>; unused: Set<string> } {
+  const names = readdirSync(folder).filter((name) => !name.startsWith("."));
+  const [all, unused, byStem] = [new Set(names), new Set(names), groupBy(names, (name) => parse(name).name)];
+  async function read(id: unknown): Promise<Text> {
+    const own = basename(String(id));
+    const alike = byStem.get(own.replace(/\.(vtt|srt|txt|md|json|jsonl|csv)$/i, "")) ?? [];
+    const name = !all.has(own) && alike.length === 1 ? alike[0] : own;
+    unused.delete(name);
+    try {
+      return { text: (await readTextFile(join(folder, name))).trim() };
+    } catch (error) {
+      if (error instanceof SumscopeError) return { text: "", error };
+      throw error;
+    }
   }
+  return { read, unused };
 }

@@ -3,7 +3,12 @@
 /** For each field, its names from the surest to the least sure. */
 export const USUAL_NAMES = {
   id: [["id"]],
-  source: [["source"], ["article", "document", "sourcetext", "dialogue", "src", "doc"], ["text", "input"]],
+  source: [
+    ["source"],
+    ["article", "document", "sourcetext", "dialogue", "src", "doc"],
+    ["text", "input"],
+    ["transcript", "meetingtranscripts", "turns"],
+  ],
   summary: [
     ["summary"],
     ["prediction", "hypothesis", "candidate", "decoded", "generatedsummary", "systemsummary", "pred", "hyp"],

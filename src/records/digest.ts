@@ -16,7 +16,7 @@ export async function digestOf(input: Input, options: ReadOptions): Promise<stri
 
 /** Stored runs hold this digest, so what goes into it must never change for an input that they could read. */
 async function addInput(digest: Hash, input: string, options: ReadOptions): Promise<void> {
-  const { files, beside } = inputFiles(input, options.with);
+  const { files, beside } = inputFiles(input, options);
   const paths = [...files, ...beside.flatMap(([, path]) => (kindOfPath(path) === "folder" ? filesIn(path) : path))];
 
   const names = kindOfPath(input) === "folder" ? files.map((path) => relative(input, path).replaceAll(sep, "/")) : [];

@@ -161,3 +161,9 @@ export function humanScoreNames(records: readonly InputRecord[]): string[] {
 export function spelledAs(name: string, known: readonly string[]): string {
   return known.includes(name) ? name : (known.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name);
 }
+
+/** Ids are often those of the sources, which all systems share. */
+export function withSystem(label: string, result: object): string {
+  const system = findLabel(result as InputRecord, "system");
+  return system === undefined ? label : `${label} (${system})`;
+}

@@ -1,18 +1,21 @@
 // The files that an input stands for.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, relative, resolve, sep } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { SumscopeError } from "../errors.ts";
 import { type Beside, siblingsOf } from "./aligned.ts";
 import { kindOfPath } from "./bytes.ts";
 import { EXTENSIONS, extensionOf } from "./formats/formats.ts";
+import { SUBTITLE_EXTENSIONS } from "./transcripts.ts";
 
-const TEXT_EXTENSIONS = ["", ".txt", ".text", ".md", ".story"];
+const TEXT_EXTENSIONS = ["", ".txt", ".text", ".md", ".story", ...SUBTITLE_EXTENSIONS];
 
 /** A folder such as `system=A`, as Spark, pandas and DuckDB split a table by a column's values. */
 const PARTITION = /^([^=]+)=(.*)$/;
 /** What those leave beside the parts. */
 const BOOKKEEPING = /^_(SUCCESS|(common_)?metadata|(started|committed)_\d+)$/;
+const ABOUT_DATA = /^(README|LICEN[CS]E)\b/i;
 
 /** The other files that an input's records take fields from. */
 export interface OtherFiles {
@@ -20,17 +23,20 @@ export interface OtherFiles {
   with?: Readonly<Record<string, string | readonly string[]>>;
   /** A file of records, or several. Each record gains the columns of the row there that has its `id`. */
   join?: string | readonly string[];
+  /** @internal The run folder, which is no part of an input that it lies in. */
+  out?: string;
 }
 
 export interface InputFiles {
   /** Read one after another. */
   files: string[];
-  /** In a folder, but of no kind that is read. */
+  /** In a folder, but of no kind that is read, or a folder itself. */
   ignored: string[];
   beside: Beside;
 }
 
-export function inputFiles(path: string, given: OtherFiles["with"] = {}): InputFiles {
+export function inputFiles(path: string, others: OtherFiles = {}): InputFiles {
+  const { with: given = {} } = others;
   const named = Object.entries(given).flatMap(([field, paths]) => [paths].flat().map((each) => [field, each] as const));
   if (kindOfPath(path) !== "folder") {
     return { files: [path], ignored: [], beside: [...siblingsOf(path, Object.keys(given)), ...named] };
@@ -39,7 +45,11 @@ export function inputFiles(path: string, given: OtherFiles["with"] = {}): InputF
   if (["manifest.json", "results.jsonl"].every((name) => existsSync(join(path, name)))) {
     return { files: [join(path, "results.jsonl")], ignored: [], beside: named };
   }
-  const all = partsIn(path);
+  const apart = [...named.map(([, each]) => each), others.join ?? [], others.out ?? []]
+    .flat()
+    .map((each) => resolve(each));
+  const parts = partsIn(path).filter((part) => !apart.includes(resolve(part)));
+  const all = parts.filter(isFile);
   const data = all.filter((file) => Object.hasOwn(EXTENSIONS, extensionOf(file)));
   const texts = all.filter((file) => TEXT_EXTENSIONS.includes(extensionOf(file)) || /\.\d+$/.test(file));
   const files = data.length >= texts.length ? data : texts;
@@ -47,7 +57,11 @@ export function inputFiles(path: string, given: OtherFiles["with"] = {}): InputF
     throw new SumscopeError(`The folder ${path} holds no text files (.txt) or files of records. Name a file in it.`);
   }
   const chosen = new Set(files);
-  return { files, ignored: all.filter((file) => !chosen.has(file)), beside: named };
+  return {
+    files,
+    ignored: parts.filter((part) => !chosen.has(part) && !ABOUT_DATA.test(basename(part))),
+    beside: named,
+  };
 }
 
 function partsIn(folder: string): string[] {
@@ -55,7 +69,7 @@ function partsIn(folder: string): string[] {
     if (isFile(path)) return BOOKKEEPING.test(basename(path)) ? [] : path;
     return PARTITION.test(basename(path)) && statSync(path, { throwIfNoEntry: false })?.isDirectory()
       ? partsIn(path)
-      : [];
+      : path;
   });
 }
 

@@ -15,8 +15,8 @@ type Match = Row & { value: Fields; idColumn: string };
 
 const IDS_NAMED = 10;
 
-/** Joins the rows of an input, and at their end warns of all that did not fit. */
-export type Join = (rows: Chunks<Row[]>, warn: Warn) => Chunks<Row[]>;
+/** Joins the rows of an input, and at their end tells of all that did not fit. */
+export type Join = (rows: Chunks<Row[]>, warn: Warn, unread: Warn) => Chunks<Row[]>;
 
 /** Holds the other file in memory. A bad row in it stops everything, since it could be any record's match. */
 export async function openJoin(name: string, others: Chunks<Row[]>, options: ColumnOptions): Promise<Join> {
@@ -32,7 +32,7 @@ export async function openJoin(name: string, others: Chunks<Row[]>, options: Col
     }
   }
 
-  return async function* (input, warn) {
+  return async function* (input, warn, unread) {
     const [unmatched, doubled, renamed, unused] = [
       new Set<string>(),
       new Set<string>(),
@@ -60,7 +60,7 @@ export async function openJoin(name: string, others: Chunks<Row[]>, options: Col
     for await (const rows of input) yield rows.map(joined);
     if (unmatched.size > 0) warn(`${unmatched.size} id(s) have no match in ${name}: ${some(unmatched)}.`);
     if (doubled.size > 0) warn(`${doubled.size} id(s) have more than one match in ${name}: ${some(doubled)}.`);
-    if (unused.size > 0) warn(`${unused.size} id(s) of ${name} match no record: ${some(unused)}.`);
+    if (unused.size > 0) unread(`${unused.size} id(s) of ${name} match no record: ${some(unused)}.`);
     if (renamed.size > 0)
       warn(`Where a column of ${name} differs from the record's own, it is kept as: ${some(renamed)}.`);
   };

@@ -1,4 +1,5 @@
 // Puts each of a row's values in its field, as the type that the field has.
+
 import { option, SumscopeError } from "../errors.ts";
 import { listedTexts, plainCell, structuredCell } from "./cells.ts";
 import { LABEL_FIELDS } from "./column-names.ts";
@@ -8,6 +9,7 @@ import type { Row } from "./formats/format.ts";
 import { type Notation, parseNumber } from "./numbers.ts";
 import { namedScores, scoreOf } from "./ratings.ts";
 import { isObject } from "./record.ts";
+import { isTurnList } from "./turns.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -64,7 +66,8 @@ function place(record: Fields, { column, to }: Move, raw: unknown, notation?: No
     const given = texts();
     if (Array.isArray(given)) record[to === "reference" ? "references" : to] ??= given;
     else record[to] = to === "reference" || typeof given !== "string" ? given : [given].filter(Boolean);
-  } else if (["source", "summary", "keyFacts"].includes(to)) record[to] = texts();
+  } else if (to === "source" && isTurnList(structured())) record[to] = structured();
+  else if (["source", "summary", "keyFacts"].includes(to)) record[to] = texts();
   else if (STRUCTURED.includes(to)) record[to] = structured();
   else record[to] = LABEL_FIELDS.includes(to) && cell === "" ? null : raw;
 }

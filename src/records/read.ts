@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { option, SumscopeError, UsageError } from "../errors.ts";
-import { type Observer, type Progress, type Warn, warn, warnerOf } from "../observer.ts";
+import { type Observer, type Progress, type Warn, warnerOf } from "../observer.ts";
 import { everyLine, fieldOfExtension, fieldsOf, withBeside } from "./aligned.ts";
 import { type Chunks, inputName, kindOfPath } from "./bytes.ts";
 import { type ColumnOptions, checkFieldNames, namedColumns } from "./columns.ts";
@@ -12,6 +12,7 @@ import type { Join } from "./join.ts";
 import { type Keeps, watchForMisreadings } from "./misreadings.ts";
 import { type InputRecord, isObject } from "./record.ts";
 import { createShape, type Shape } from "./shape.ts";
+import { gatherTurns, isSubtitleFile } from "./transcripts.ts";
 
 /** A path, "-" for stdin, or the records themselves. */
 export type Input = string | Iterable<object> | AsyncIterable<object>;
@@ -29,6 +30,8 @@ export interface ReadOptions extends ColumnOptions, OtherFiles, Observer {
   textByLine?: boolean;
   /** @internal Receives the share of the input that has been read. */
   onRead?: Progress;
+  /** @internal Hears of a file or row that was handed over and is not read. By default that is a warning. */
+  onUnread?: Warn;
 }
 
 /** Streams the records of a file or folder in any of the formats that the commands read. */
@@ -38,7 +41,7 @@ export async function* readRecords(input: Input, options: ReadOptions = {}): Asy
   if (options.inputFormat !== undefined && !FORMAT_NAMES.includes(options.inputFormat)) {
     throw new UsageError(`There is no format "${options.inputFormat}". Choose from: ${FORMAT_NAMES.join(", ")}.`);
   }
-  const found = typeof input === "string" ? inputFiles(input, options.with) : { files: [], ignored: [], beside: [] };
+  const found = typeof input === "string" ? inputFiles(input, options) : { files: [], ignored: [], beside: [] };
   const shape = createShape(nameOf(input), { ...options, fields: { ...options.fields, ...fieldsOf(found.beside) } });
   const keeps: Keeps = options.asIs ? () => true : watchForMisreadings(warnerOf(options));
   for await (const rows of rowsOf(input, found, options)) {
@@ -77,15 +80,16 @@ async function* rowsOf(input: Input, found: InputFiles, options: ReadOptions): C
   const joins: Join[] = [];
   for (const path of [options.join ?? []].flat()) {
     if (path === "-" && input === "-") throw new UsageError(`${option("join")} and the input cannot both be stdin.`);
-    const { fields, onNote, onWarning } = options;
-    const rows = rowsOfFiles(path, inputFiles(path), { fields, onNote, onWarning });
+    const { fields, onNote, onWarning, onUnread } = options;
+    const rows = rowsOfFiles(path, inputFiles(path), { fields, onNote, onWarning, onUnread });
     const { openJoin } = await import("./join.ts");
     joins.push(await openJoin(inputName(path), rows, options));
   }
   function rowsWith(chosen: ReadOptions, warnOfJoin: Warn): Chunks<Row[]> {
     const own = typeof input === "string" ? rowsOfFiles(input, found, chosen) : rowsOfRecords(input);
-    const rows = beside.length > 0 ? withBeside(own, beside, nameOf(input), chosen) : own;
-    return joins.reduce((joined, join) => join(joined, warnOfJoin), rows);
+    const unread = options.onUnread ?? warnOfJoin;
+    const rows = beside.length > 0 ? withBeside(own, beside, nameOf(input), chosen, unread) : own;
+    return joins.reduce((joined, join) => join(joined, warnOfJoin, unread), rows);
   }
 
   // One missing line would shift every record after it, and ids that match nothing are best known before slow work.
@@ -102,9 +106,9 @@ async function* rowsOfFiles(
   options: ReadOptions,
 ): Chunks<Row[]> {
   if (ignored.length > 0) {
-    warn(
-      options,
-      `${ignored.length} file(s) of other kinds in ${input} are not read, such as ${basename(ignored[0])}.`,
+    const unread = options.onUnread ?? warnerOf(options);
+    unread(
+      `${ignored.length} subfolder(s) or file(s) of other kinds in ${input} are not read, such as ${basename(ignored[0])}.`,
     );
   }
   const { inputFormat, textField = "source", textByLine } = options;
@@ -115,21 +119,29 @@ async function* rowsOfFiles(
     const onRead = (share: number): void => options.onRead?.((i + share) / files.length);
     const field = fieldOfExtension(path);
     const isText = !Object.hasOwn(EXTENSIONS, extensionOf(path));
-    const aligned = !inFolder && (lineFiles.length > 0 || (field !== undefined && !textByLine));
+    const isSubtitles = isSubtitleFile(path) && inputFormat === undefined;
+    const aligned = !inFolder && !isSubtitles && (lineFiles.length > 0 || (field !== undefined && !textByLine));
     const unfilled = [textField, "source", "summary"].find((name) => !beside.some(([other]) => other === name));
     const reading = {
       ...options,
       columns,
       onRead,
-      format: inputFormat ?? (field || (inFolder && isText) ? "text" : undefined),
-      textField: field ?? unfilled ?? textField,
+      format: inputFormat ?? (field || isSubtitles || (inFolder && isText) ? "text" : undefined),
+      textField: isSubtitles ? "source" : (field ?? unfilled ?? textField),
       readAsText: aligned ? everyLine(path, lineFiles) : textByLine ? textLines : undefined,
     };
     const partition = Object.fromEntries(partitionOf(input, path));
-    const completed = (row: Row): Row =>
-      isObject(row.value) ? { ...row, value: { ...partition, ...row.value } } : row;
+    const completed = (row: Row): Row => ({
+      ...row,
+      value: isObject(row.value) ? { ...partition, ...row.value } : row.value,
+      isTranscript: !inFolder,
+    });
     try {
-      for await (const rows of await openRows(path, reading)) yield inFolder ? rows.map(completed) : rows;
+      const opened = await openRows(path, reading);
+      const mayBeTurns = !options.asIs && !options.fields?.source && textField === "source";
+      for await (const rows of mayBeTurns ? gatherTurns(opened, path) : opened) {
+        yield inFolder || isSubtitles ? rows.map(completed) : rows;
+      }
     } catch (error) {
       // In a folder of texts, a file is one record, and fails alone.
       if (!(inFolder && isText && error instanceof SumscopeError)) throw error;

@@ -3,6 +3,7 @@ import type { Span } from "../text/span.ts";
 import { joinDocuments } from "./documents.ts";
 import { LIMITS } from "./limits.ts";
 import { numberAdvice } from "./numbers.ts";
+import { isTurnList, joinTurns } from "./turns.ts";
 
 /** A record as a program may give it. */
 export interface GivenRecord {
@@ -115,6 +116,7 @@ export function withJoinedTexts<Fields extends object>(record: Fields): Fields &
       ...joinDocuments(source.map((text) => text ?? "")),
       ...(documents !== undefined && { givenDocuments: documents }),
     }),
+    ...(isTurnList(source) && { source: joinTurns(source), givenSource: source }),
     ...(isTextList(summary) && { summary: summary.filter(isText).join("\n") }),
   };
   return (Object.keys(joined).length > 0 ? { ...record, ...joined } : record) as Fields & InputRecord & Joined<Fields>;

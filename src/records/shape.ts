@@ -1,15 +1,18 @@
 // Turns a row, with whatever columns it has, into a record.
+
 import { type Observer, warn } from "../observer.ts";
 import { structuredCell } from "./cells.ts";
 import { LABEL_FIELDS } from "./column-names.ts";
-import { type ColumnOptions, type ColumnPlan, planColumns } from "./columns.ts";
+import { type ColumnOptions, type ColumnPlan, namedColumns, planColumns } from "./columns.ts";
 import type { Row } from "./formats/format.ts";
 import { checkNesting } from "./limits.ts";
 import { moveColumns } from "./move-columns.ts";
 import { isAmbiguous, type Notation, numberAdvice } from "./numbers.ts";
+import { toolOf } from "./other-tools.ts";
 import { scoreOf } from "./ratings.ts";
 import { type InputRecord, isObject, isTextList, toRecord } from "./record.ts";
 import { checkIsRecord } from "./totals.ts";
+import { isTurnList } from "./turns.ts";
 
 /** Rows of JSON may each have their own columns. This many sets are remembered, and fewer are spoken of. */
 const [PLANS_KEPT, PLANS_TOLD] = [1000, 5];
@@ -26,9 +29,20 @@ export function createShape(name: string, options: ColumnOptions & Observer): Sh
   }
   let toldOfNumber = false;
 
-  return ({ where, value: row, cells }) => {
-    if (!isObject(row)) return toRecord(row);
-    checkNesting(row);
+  const named = [...Object.keys(options.fields ?? {}), ...namedColumns(options)];
+  const tools = new Map<string, ReturnType<typeof toolOf>>();
+  function withOwnNames(row: Record<string, unknown>): Record<string, unknown> {
+    const key = Object.keys(row).join("\0");
+    const tool = tools.has(key) ? tools.get(key) : toolOf(Object.keys(row), named);
+    if (tools.size < PLANS_KEPT) tools.set(key, tool);
+    if (tool) tell(`${name}: reading it as a file of ${tool.name}.`, (message) => options.onNote?.(message));
+    return tool?.read(row) ?? row;
+  }
+
+  return ({ where, value, cells }) => {
+    if (!isObject(value)) return toRecord(value);
+    checkNesting(value);
+    const row = options.asIs ? value : withOwnNames(value);
     const columns = Object.keys(row);
     const key = columns.join("\0");
     const known = plans.get(key);
@@ -76,5 +90,6 @@ function suits(value: unknown, to: string, { textField = "source" }: ColumnOptio
   if (LABEL_FIELDS.includes(to)) return typeof value === "string" || typeof value === "number";
   // A command that works on the summary passes an "article" that is a list through as it came.
   if (isTextList(value) && value.length > 0 && (to === "summary" || to === textField)) return true;
+  if (to === "source" && isTurnList(value)) return true;
   return typeof value === "string" || (/eferences?$/.test(to) && Array.isArray(value));
 }

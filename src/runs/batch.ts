@@ -6,6 +6,7 @@ import { isStream } from "../records/input-files.ts";
 import type { OffsetOptions } from "../records/offsets.ts";
 import { type Input, nameOf, type ReadOptions, readRecords } from "../records/read.ts";
 import { VERSION } from "../version.ts";
+import { watchForUnread } from "./gate.ts";
 import type { RunDescription, Shard } from "./manifest.ts";
 import type { Outcome } from "./outcome.ts";
 import { type Dispatcher, runRecords } from "./run-records.ts";
@@ -29,14 +30,15 @@ export const WHOLE_INPUT = "records";
 export async function* runBatch<Result extends object>(
   input: Input,
   task: Task<Result>,
-  options: BatchOptions & { queue?: string },
+  options: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
   const { out, queue, onProgress } = options;
   if (options.retryFailed && out === undefined) {
     throw new UsageError(`${option("retryFailed")} needs the folder of the run. Name it with ${option("out")}.`);
   }
   const shard = shardOf(options.shard);
-  const reading = { ...options, textField: task.textField };
+  const { onUnread, unread } = await watchForUnread(input, options);
+  const reading = { ...options, onUnread, textField: task.textField };
   const total = onProgress && !task.quick ? await countRecords(input, reading) : undefined;
   const onRead = task.quick ? (share: number): void => onProgress?.(WHOLE_INPUT, share) : undefined;
 
@@ -53,7 +55,7 @@ export async function* runBatch<Result extends object>(
   const inputDigest = out === undefined ? undefined : await digest();
   const live = isLive(input, options);
   const { readsTwice } = task;
-  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, readsTwice, dispatch };
+  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, readsTwice, dispatch, unread };
   const entries = twice?.kept?.entries ?? readRecords(input, { ...reading, onRead });
   const start: typeof task.start = () => task.start(twice?.wholeInput);
   for await (const outcome of runRecords(entries, { ...task, start }, settings)) {

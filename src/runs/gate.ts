@@ -1,4 +1,10 @@
-// A limit on a figure of each result. It passes only if every record was checked, and none was beyond it.
+// A gate passes only if all that the user handed it was checked, and no result was beyond its limit. A record that fails
+// fails the command anyway, so what is left to watch is what never becomes a record.
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { SumscopeError } from "../errors.ts";
+import { type Observer, type Warn, warn } from "../observer.ts";
+import type { Input } from "../records/read.ts";
 
 const NAMED_IN_FAILURE = 5;
 
@@ -29,4 +35,27 @@ export function gateOn<Figure extends string>(
       return `The ${figure} is ${fails} ${limit} in ${beyond} of ${checked} summaries: ${named.join(", ")}`;
     },
   };
+}
+
+export interface UnreadWatch {
+  /** For the reader of the input. */
+  onUnread: Warn;
+  /** What a run folder must pass on, so that a later gate on it knows. */
+  unread: Set<string>;
+}
+
+/** Under a gate, any part of the input that is missing or not read stops the command. Otherwise it is told once. */
+export async function watchForUnread(input: Input, options: Observer & { gated?: boolean }): Promise<UnreadWatch> {
+  const unread = new Set<string>();
+  function onUnread(message: string): void {
+    if (options.gated) throw new SumscopeError(`${message} A gate passes only if it has checked everything.`);
+    if (!unread.has(message)) warn(options, message);
+    unread.add(message);
+  }
+  const folder = typeof input === "string" && (basename(input) === "results.jsonl" ? dirname(input) : input);
+  if (folder && ["manifest.json", "results.jsonl"].every((name) => existsSync(join(folder, name)))) {
+    const { openRun } = await import("./open-run.ts");
+    for (const { message } of await openRun(folder).gaps()) onUnread(`The input is partial: ${message}`);
+  }
+  return { onUnread, unread };
 }

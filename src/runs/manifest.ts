@@ -48,7 +48,7 @@ export interface Manifest extends RunIdentity {
   sumscope?: string;
   created?: string;
   /** Set once every record has its result or error. It is `limited` if a limit may have left records out. */
-  finished?: Counts & { limited?: boolean; streamDigest?: string };
+  finished?: Counts & { limited?: boolean; streamDigest?: string; unread?: string[] };
 }
 
 /** What sets one run apart from another, in words, if anything does. A model may have moved, but not changed. */

@@ -15,14 +15,14 @@ const LONGEST_LINE = 500e6;
 
 /** A reason why a folder is not the whole of a run. It is `altered` if it has lost or gained lines since it ended. */
 export interface Gap {
-  kind: "unfinished" | "altered" | "limited" | "shard" | "failed";
+  kind: "unfinished" | "altered" | "limited" | "shard" | "failed" | "unread";
   message: string;
 }
 
 export interface Run {
   folder: string;
   manifest: Manifest & { settings: Record<string, unknown> };
-  /** Streams `results.jsonl`, with each result's place for messages. They are in today's shape and in UTF-16, unchecked. */
+  /** Streams `results.jsonl`, with each result's place for messages. They are in today's shape, unchecked. */
   results(): AsyncGenerator<{ where: string; value: unknown }>;
   /** The same, as they are in the file. */
   storedResults(): AsyncGenerator<{ where: string; value: unknown }>;
@@ -75,6 +75,7 @@ async function gapsOf({ folder, manifest: { finished, shard }, storedResults, er
     limited: finished?.limited && `stops at record ${finished.records}. Repeat its command without ${option("limit")}.`,
     shard: shard && shard.count > 1 && `is only shard ${shard.index} of ${shard.count}. Merge the shards first.`,
     failed: found.errors > 0 && `has ${found.errors} failed record(s). See its errors.jsonl.`,
+    unread: finished?.unread && `was made from part of its input. ${finished.unread[0]}`,
   };
   return Object.entries(messages).flatMap(([kind, message]) =>
     message ? { kind: kind as Gap["kind"], message: `${folder} ${message}` } : [],

@@ -13,6 +13,8 @@ export interface FolderSettings extends Pick<RunIdentity, "input" | "inputDigest
   retryFailed?: boolean;
   /** Whoever writes the input may wait for one result before writing the next record. */
   live?: boolean;
+  /** What of the input was missing or not read, by the time that it has ended. */
+  unread?: Set<string>;
 }
 
 interface Resumed extends Pick<RunWriter, "put" | "close"> {
@@ -32,7 +34,7 @@ interface Resumed extends Pick<RunWriter, "put" | "close"> {
 
 export function resume(folder: string, given: AsyncIterable<Entry>, settings: FolderSettings): Resumed {
   checkRunFolder(folder);
-  const { input, inputDigest, shard, readsTwice, retryFailed, live, limit = Infinity } = settings;
+  const { input, inputDigest, shard, readsTwice, retryFailed, live, unread, limit = Infinity } = settings;
   const reader = readAhead(given);
   const entries = reader.entries();
   // Of a stream, which cannot be hashed beforehand, so that `merge` can tell whether its shards belong together.
@@ -74,7 +76,7 @@ export function resume(folder: string, given: AsyncIterable<Entry>, settings: Fo
       // A lower limit than before shows part of the run, and leaves the rest as it is.
       if (!writer || (finished.limited && finished.results + finished.errors < writer.listed)) return false;
       const streamDigest = inputDigest === undefined ? digest.digest("hex") : undefined;
-      const count = writer.finish({ ...finished, streamDigest });
+      const count = writer.finish({ ...finished, streamDigest, ...(unread?.size && { unread: [...unread] }) });
       if (count > 0)
         settings.onNote?.(`Moved ${count} result(s) that fit no record of the input to ${FILES.setAside}.`);
       return true;

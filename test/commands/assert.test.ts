@@ -1,6 +1,8 @@
 // The tiny checker's weights are random, so its verdicts are scripted: a hypothesis is entailed if the premise has it.
+
 import { afterAll, describe, expect, test } from "vitest";
 import { assertCovers, assertSupported, promptfooCoverage, promptfooSupport } from "../../src/assert.ts";
+import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { loadChecker } from "../../src/index.ts";
 import { tinyEncoder } from "../support/encoders.ts";
 import { node, ROOT } from "../support/process.ts";
@@ -45,11 +47,15 @@ describe("assertSupported", () => {
     [{ source: SOURCE, summary: " " }, {}, "empty"],
     [{ source: SOURCE, summary: "Sure! Here is a summary:" }, {}, "no claim"],
     [{ summary: STOPS }, {}, 'no "source"'],
-    [{ source: GERMAN, summary: GERMAN }, {}, "does not seem to be English"],
+    [
+      { source: GERMAN, summary: GERMAN },
+      { checker: { ...checker, name: DEFAULT_CHECKER } },
+      "does not seem to be English",
+    ],
     [STOPS, {}, "must be a JSON object"],
     [{ source: SOURCE, summary: STOPS }, { maxRisk: 50 }, "maxRisk"],
     [{ source: SOURCE, summary: STOPS }, { threshold: 0.1 }, "threshold"],
-  ])("does not pass %j with %j unchecked", async (record, options, message) => {
+  ])("does not pass %j unchecked (%#)", async (record, options, message) => {
     await expect(assertSupported(record, { checker, maxRisk: 1, ...options })).rejects.toThrow(message);
   });
 });
@@ -67,11 +73,11 @@ describe("assertCovers", () => {
 
   test.each([
     [{ summary: "", reference: SOURCE }, "facts from the references. Its coverage is 0 in 0 words"],
-    [{ summary: STOPS, keyFacts: [] }, "to take facts from"],
+    [{ summary: STOPS, keyFacts: [] }, "holds no key fact"],
     [{ keyFacts: KEY_FACTS }, 'no "summary"'],
     [{ summary: GERMAN, keyFacts: [GERMAN] }, "does not seem to be English"],
   ])("does not pass %j", async (record, message) => {
-    await expect(assertCovers(record, { checker })).rejects.toThrow(message);
+    await expect(assertCovers(record, { checker: { ...checker, name: DEFAULT_CHECKER } })).rejects.toThrow(message);
   });
 });
 

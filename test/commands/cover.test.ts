@@ -1,7 +1,9 @@
 // The tiny checker's weights are random, so where its verdict matters it is scripted.
+
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
+import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { cover, coverAll } from "../../src/index.ts";
 import { browserTest, expectEveryViewSound, MARKUP, openReport, saved } from "../support/browser.ts";
 import { CHECKER, openChecker } from "../support/ground.ts";
@@ -59,7 +61,7 @@ describe("cover", () => {
   test.each([
     [{ keyFacts: [LAMBS], reference: STOPS, source: REPAIRS }, undefined, "keyFacts", LAMBS],
     [{ key_points: LAMBS, source: REPAIRS }, undefined, "keyFacts", LAMBS],
-    [{ keyFacts: [], references: ["", STOPS], source: REPAIRS }, undefined, "references", STOPS],
+    [{ references: ["", STOPS], source: REPAIRS }, undefined, "references", STOPS],
     [{ reference: " ", source: [REPAIRS] }, undefined, "source", REPAIRS],
     [{ keyFacts: [LAMBS], source: REPAIRS }, "source", "source", REPAIRS],
   ])("takes the facts of %j, asked for %s, from the %s", async (fields, asked, factsFrom, text) => {
@@ -110,17 +112,15 @@ describe("cover", () => {
     expect(await cover(checker, first)).toEqual(first);
   });
 
-  test("judges a pair once in a run, and warns of mixed facts and of another language", async () => {
+  test("judges a pair once in a run, and warns of mixed facts", async () => {
     const [checker, warnings] = [await scripted(), []];
     const german = { summary: "Die Fähre ist nicht da, und das Dorf ist in Sorge.", reference: STOPS };
     const onWarning = (message) => warnings.push(message);
     for await (const { error } of coverAll(checker, [RECORD, { ...RECORD, id: "again" }, german], { onWarning }))
       expect(error).toBeUndefined();
     expect(checker.asked).toHaveLength(4);
-    expect(warnings).toEqual([
-      expect.stringContaining("does not seem to be English"),
-      expect.stringContaining("from the keyFacts and others from the references"),
-    ]);
+    expect(warnings).toEqual([expect.stringContaining("from the keyFacts and others from the references")]);
+    await expect(cover({ ...checker, name: DEFAULT_CHECKER }, german)).rejects.toThrow("does not seem to be English");
   });
 });
 

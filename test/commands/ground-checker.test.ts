@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { checkerOfCoefficients, usesChecker } from "../../src/commands/ground/method.ts";
+import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { fitRisk, ground, groundAll, loadCoefficients } from "../../src/index.ts";
 import { CHECKER, inventLabelled, MODEL, openChecker, RISK_V1, RISK_V2 } from "../support/ground.ts";
 import { parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
@@ -16,9 +17,9 @@ const QUIET = { onWarning() {} };
 const sigmoid = (logOdds) => 1 / (1 + Math.exp(-logOdds));
 const textsOf = (text, spans) => spans.map(({ start, end }) => text.slice(start, end));
 
-async function check(record, options) {
+async function check(record, options, checker = openChecker()) {
   const coefficients = await loadCoefficients(RISK_V2);
-  return ground(await openChecker(), { source: SOURCE, ...record }, { ...QUIET, coefficients, ...options });
+  return ground(await checker, { source: SOURCE, ...record }, { ...QUIET, coefficients, ...options });
 }
 
 describe("the library", () => {
@@ -78,13 +79,11 @@ describe("the library", () => {
     await expect(check(record)).rejects.toThrow(message);
   });
 
-  test("warns of another language, and names a checker for it", async () => {
-    const warnings = [];
-    await check(
-      { source: "图书馆将于三月关闭。", summary: "图书馆关闭。" },
-      { onWarning: (message) => warnings.push(message) },
-    );
-    expect(warnings).toContainEqual(expect.stringMatching(/not seem to be English.*checker.*multilingual/));
+  test("fails another language under the default checker alone, and names a checker for it", async () => {
+    const record = { source: "图书馆将于三月关闭。", summary: "图书馆关闭。" };
+    const asDefault = { ...(await openChecker()), name: DEFAULT_CHECKER };
+    await expect(check(record, {}, asDefault)).rejects.toThrow(/not seem to be English.*checker.*multilingual/);
+    expect((await check(record)).claims).toHaveLength(1);
   });
 
   test("has a summarizer write a summary that is missing", async () => {

@@ -40,8 +40,9 @@ function setUp(files) {
     explained("b", "Our series of letters/FT on the harbour board/PT."),
     explained("c", "A series of letters/FT and a series of letters/FT."),
   ];
+  const finished = { records: 3, results: 3, errors: 0 };
   const all = {
-    "manifest.json": JSON.stringify({ formatVersion: 1, command: "explain", signature: "", settings }),
+    "manifest.json": JSON.stringify({ formatVersion: 1, command: "explain", signature: "", settings, finished }),
     "results.jsonl": results.map((result) => `${JSON.stringify(result)}\n`).join(""),
     ...files,
   };
@@ -121,5 +122,5 @@ test("a missing or cut-off corpus, or a wrong mode, is refused", async () => {
     "absent.txt: there is no such file",
   );
   await expect(trace(folder, { corpus })).rejects.toThrow("cut off");
-  await expect(trace(folder, { corpus, modes: ["XT"] })).rejects.toThrow(/modes.*"LM"/);
+  await expect(trace(folder, { corpus, modes: ["XT"] })).rejects.toThrow(/modes.*Choose from: LM/);
 });

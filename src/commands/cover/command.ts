@@ -1,13 +1,17 @@
 import { type Coverage, isCovered, lengthOf, omittedOf } from "../../coverage/coverage.ts";
 import type { Checker } from "../../entailment/checker.ts";
-import { labelled } from "../../observer.ts";
-import { summaryOf } from "../../records/fields.ts";
+import { UsageError } from "../../errors.ts";
+import { labelled, warnerOf } from "../../observer.ts";
+import { summaryOf, withSystem } from "../../records/fields.ts";
+import { slicerOf } from "../../records/offsets.ts";
 import type { Input } from "../../records/read.ts";
 import type { InputRecord, Joined, Texts } from "../../records/record.ts";
 import type { BatchOptions } from "../../runs/batch.ts";
 import { gateOn } from "../../runs/gate.ts";
 import type { Outcome } from "../../runs/outcome.ts";
-import { recordCommand } from "../command.ts";
+import { totalsOf } from "../../terminal/totals.ts";
+import { type FlatRow, recordCommand } from "../command.ts";
+import { checkSize } from "../ground/limits.ts";
 import { CHECKER } from "../ground/options.ts";
 import { judging } from "../judging.ts";
 import { share } from "../options.ts";
@@ -32,31 +36,55 @@ export const command = recordCommand({
     isResult: isCovered,
     fields: ownedIf(isCovered, ["coverage", "factsFrom", "facts"]),
     offsets: () => ({ summary: ["facts.evidence", "facts.checker.evidence"] }),
+    rows: { fact: factRows },
     totals: ({ summary, facts }: Coverage & { summary: string }) => ({
       summaryLength: lengthOf(summary),
       omittedFacts: omittedOf(facts).map(({ text }) => text),
     }),
   },
   report: () => import("../ground/report.ts"),
-  task: (options, models) => ({
-    check: (record) => [summaryOf(record), factTextsOf(record, options)],
-    async start() {
-      const judged = await judging(options, ["facts"]);
-      const checker = await models.checker();
-      const [coverRecord, watch] = [createCoverer(checker, options), mixtureWatch(options)];
-      return judged({
-        description: describeCovering(checker, options),
-        work: (record, label) => coverRecord(record, labelled(options, label)),
-        gather: ({ factsFrom }: Coverage) => watch(factsFrom),
-      });
-    },
-  }),
-  display: ({ failBelow }) => ({
-    gate: gateOn("coverage", "below", failBelow),
-    format: formatCoverage,
-    conclude: () => KEY,
-  }),
+  task(options, models) {
+    const watch = mixtureWatch(options.failBelow === undefined ? warnerOf(options) : stop);
+    return {
+      check: (record) => [summaryOf(record), checkSize(record), watch(factTextsOf(record, options).factsFrom)],
+      async start() {
+        const judged = await judging(options, ["facts"]);
+        const checker = await models.checker();
+        const coverRecord = createCoverer(checker, options);
+        return judged({
+          description: describeCovering(checker, options),
+          work: (record, label) => coverRecord(record, labelled(options, label)),
+        });
+      },
+    };
+  },
+  display({ failBelow }) {
+    const totals = totalsOf<Coverage>(({ facts }) => ({
+      facts: facts.length,
+      omitted: omittedOf(facts).length,
+    }));
+    return {
+      gate: gateOn("coverage", "below", failBelow),
+      gather: totals.add,
+      format: (result, label) => formatCoverage(result, withSystem(label, result)),
+      conclude: () => `${KEY}\n\n${totals.format()}`,
+    };
+  },
 });
+
+function stop(message: string): never {
+  throw new UsageError(message);
+}
+
+function factRows(result: Coverage & { summary: string }): FlatRow[] {
+  const [slice, omitted] = [slicerOf(result, result.summary), omittedOf(result.facts)];
+  return result.facts.map((own, fact) => ({
+    fact,
+    omitted: omitted.includes(own),
+    ...own,
+    evidence: own.evidence.map(({ start, end }) => slice(start, end)).join(" … "),
+  }));
+}
 
 /** Lists the facts that matter, from the record's `keyFacts`, references or source, and which its summary holds. */
 export function cover<Fields extends { summary: Texts }>(

@@ -2,9 +2,9 @@ import { type Coverage, coverageOf, type FactsFrom, PRESENT } from "../../covera
 import { givenFacts, referenceFacts, sourceFacts, type WeightedFact } from "../../coverage/facts.ts";
 import { PRESENCE_WEIGHTS, presenceOf } from "../../coverage/presence.ts";
 import { factReader } from "../../coverage/signs.ts";
-import { type Checker, languageCaveat } from "../../entailment/checker.ts";
+import { type Checker, checkLanguage } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
-import { type Observer, startTask, warn } from "../../observer.ts";
+import { type Observer, startTask } from "../../observer.ts";
 import { summaryOf } from "../../records/fields.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import type { InputRecord } from "../../records/record.ts";
@@ -37,15 +37,13 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
   return async (record, observer) => {
     const summary = summaryOf(record);
     const { factsFrom, texts } = factTextsOf(record, options);
+    checkLanguage(checker, summary, texts.join("\n"));
     const key = JSON.stringify([factsFrom, texts]);
     const made = last?.key === key ? last.facts : await MAKERS[factsFrom](texts);
     last = { key, facts: made };
     if (made.length === 0) {
       throw new SumscopeError(`No fact was found in the ${factsFrom}. Give "keyFacts", a list of short sentences.`);
     }
-    const caveat = languageCaveat(checker, summary, texts.join("\n"));
-    if (caveat) warn(observer, caveat);
-
     const signs = await read(
       summary,
       made.map(({ text }) => text),

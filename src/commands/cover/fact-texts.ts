@@ -1,10 +1,13 @@
 // Which of a record's fields its facts are made from. This needs no model, so a wrong input is reported before one loads.
 
 import { FACT_ORIGINS, type FactsFrom } from "../../coverage/coverage.ts";
-import { option, SumscopeError } from "../../errors.ts";
-import { type Observer, warn } from "../../observer.ts";
-import { findKeyFacts, findReferences } from "../../records/fields.ts";
-import type { InputRecord } from "../../records/record.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
+import type { Warn } from "../../observer.ts";
+import { listedTexts } from "../../records/cells.ts";
+import { keyFactColumns, plainName } from "../../records/column-names.ts";
+import { findKeyFacts, findReferences, unreadTexts } from "../../records/fields.ts";
+import { type InputRecord, isTextList } from "../../records/record.ts";
+import { refuseOver } from "../ground/limits.ts";
 import { choice } from "../options.ts";
 
 export const FACT_OPTIONS = {
@@ -21,9 +24,12 @@ export function factTextsOf(
   record: InputRecord,
   { factsFrom: chosen }: { factsFrom?: FactsFrom },
 ): { factsFrom: FactsFrom; texts: string[] } {
+  if (chosen === undefined) refuseOtherFacts(record);
   for (const factsFrom of chosen ? [chosen] : FACT_ORIGINS) {
     const texts = FIELDS[factsFrom].read(record)?.filter((text) => text.trim()) ?? [];
-    if (texts.length > 0) return { factsFrom, texts };
+    if (texts.length === 0) continue;
+    if (factsFrom !== "source") checkCount(texts, factsFrom);
+    return { factsFrom, texts };
   }
   throw new SumscopeError(
     `The record has no ${chosen ?? "keyFacts, references or source"} to take facts from ` +
@@ -32,14 +38,41 @@ export function factTextsOf(
   );
 }
 
-/** Warns once if the records of one input take their facts from different fields. */
-export function mixtureWatch(observer: Observer): (factsFrom: FactsFrom) => void {
+const MOST = { facts: 1000, characters: 200_000 };
+
+function checkCount(texts: string[], factsFrom: FactsFrom): void {
+  refuseOver(MOST.facts, texts.length, factsFrom);
+  refuseOver(MOST.characters, texts.join("").length, `characters in the ${factsFrom}`);
+}
+
+const NAMES_FACTS = /fact|point|claim|insight|nugget|takeaway|must|required|checklist|criteri/;
+
+/** Where the user seems to have given key facts that are not read, no others may stand in for them. */
+function refuseOtherFacts(record: InputRecord): void {
+  if (findKeyFacts(record)) return;
+  const [empty] = keyFactColumns(Object.keys(record)).filter((column) => typeof record[column] !== "number");
+  const mayHoldFacts = (column: string): boolean => {
+    const value = typeof record[column] === "string" ? listedTexts(record[column]) : record[column];
+    return (
+      value !== undefined && (NAMES_FACTS.test(plainName(column)) || (isTextList(value) && !/context/i.test(column)))
+    );
+  };
+  const unread = unreadTexts(record).find(mayHoldFacts);
+  if (empty === undefined && unread === undefined) return;
+  const advice =
+    `Name the facts' column with ${option("fields", { keyFacts: unread ?? "COLUMN" })}, ` +
+    `or choose others with ${option("factsFrom")}.`;
+  if (empty !== undefined) throw new SumscopeError(`"${empty}" holds no key fact, so fill it in. ${advice}`);
+  throw new UsageError(`"${unread}" may hold key facts, and is not read. ${advice}`);
+}
+
+/** Tells, once, if the records of one input take their facts from different fields. */
+export function mixtureWatch(tell: Warn): (factsFrom: FactsFrom) => void {
   const seen = new Set<FactsFrom>();
   return (factsFrom) => {
     if (seen.has(factsFrom) || seen.add(factsFrom).size !== 2) return;
     const [first, second] = seen;
-    warn(
-      observer,
+    tell(
       `Some records take their facts from the ${first} and others from the ${second}, so their coverage cannot be ` +
         `compared. Choose one with ${option("factsFrom")}.`,
     );

@@ -4,6 +4,7 @@ import { unitOf } from "../../records/offsets.ts";
 import { withOneProbe } from "../../records/one-probe.ts";
 import { readRecords } from "../../records/read.ts";
 import { isJudgementInDoubt, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
+import { watchForUnread } from "../../runs/gate.ts";
 import { wholeCommand } from "../command.ts";
 import { text, toggle } from "../options.ts";
 import { printCsv, refuseIdleInput } from "../output.ts";
@@ -15,7 +16,7 @@ export const command = wholeCommand({
   arguments: { "[run]": 'a run folder, or results as JSON Lines; "-" or nothing for stdin' },
   options: {
     rows: text(
-      "a row for each decision (explain's default), word (ground's and compare's), claim, citation or summary",
+      "a row for each decision (explain's default), word (ground's and compare's), claim, fact, citation or summary",
       "<kind>",
     ),
     bom: toggle("start with a byte-order mark, by which Excel knows UTF-8"),
@@ -23,9 +24,10 @@ export const command = wholeCommand({
   },
   async run({ rows, bom, offsets, ...observer }, input = "-") {
     refuseIdleInput(input);
+    const { onUnread } = await watchForUnread(input, observer);
     let isInDoubt = false;
     async function* results(): AsyncGenerator<object> {
-      for await (const { where, record, error } of readRecords(input, { asIs: true, ...observer })) {
+      for await (const { where, record, error } of readRecords(input, { asIs: true, onUnread, ...observer })) {
         if (error) throw new SumscopeError(`${where}: ${error.message}`);
         isInDoubt ||= isJudgementInDoubt(record);
         yield inUnit(withOneProbe(record), offsets ?? unitOf(record));

@@ -34,7 +34,7 @@ export async function rowMaker(asked?: string): Promise<(result: object, place: 
         `Only the results of ${makers.join(" and ")} have a row for each ${kind}. Use ${option("rows", "summary")}.`,
       );
     }
-    const shared = { result: place, ...without([...lists, ...TEXTS]) };
+    const shared = { result: place, ...without([...lists, ...TEXTS, `${kind}s`]) };
     return rowsOf(result as never).map((cells) => {
       const own = flattened(Object.entries(cells));
       // A field of the record that has a cell's name keeps its value under a longer one.

@@ -14,6 +14,7 @@ import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Progress, startTask, warnerOf } from "../../observer.ts";
 import { type Cache, openCache } from "../../runs/cache.ts";
+import { watchForUnread } from "../../runs/gate.ts";
 import { identityOf, signatureOf, weightsOf } from "../../runs/signature.ts";
 import { groupBy, mean, sum } from "../../stats/describe.ts";
 import { seededRandom } from "../../stats/random.ts";
@@ -48,6 +49,7 @@ export async function faithfulness(folder: string, given: FaithfulnessOptions = 
   const options = checkOptions(OPTIONS, given);
   const { resamples, confidence, seed, sample, allDecisions } = options;
   const run = openExplainedRun(folder);
+  await watchForUnread(folder, options);
   const plan = await planFaithfulness(run, options);
   const summarizer = await reloadSummarizer(run, options);
   try {

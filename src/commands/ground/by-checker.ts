@@ -1,6 +1,6 @@
 // Risks from whether a checker finds each claim entailed by the source.
 
-import { type Checker, languageCaveat } from "../../entailment/checker.ts";
+import { type Checker, checkLanguage } from "../../entailment/checker.ts";
 import { type SourceReader, sourceReader } from "../../entailment/readings.ts";
 import { option, UsageError } from "../../errors.ts";
 import { judgeSummary, readSummary } from "../../grounding/by-checker/check.ts";
@@ -51,11 +51,10 @@ export async function checkerGrounder(
     generate,
     summarize: async (record, observer) => writeSummary(await summarizer(), record, { ...observer, ...generation }),
     async groundSummary(source, summary, observer) {
+      checkLanguage(checker, source, summary);
       // A source is indexed once for all its summaries that come in a row.
       if (reader?.source.text !== source) reader = sourceReader(checker, source);
       const own = reader;
-      const caveat = languageCaveat(checker, source, summary);
-      if (caveat) warn(observer, caveat);
       return judgeSummary(
         own.source,
         await readSummary(own, summary, startTask(observer, "checking claims")),

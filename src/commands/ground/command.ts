@@ -2,15 +2,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Checker, isChecker } from "../../entailment/checker.ts";
 import { option, UsageError } from "../../errors.ts";
-import { type CheckedSummary, type Grounding, isChecked } from "../../grounding/grounding.ts";
+import { type CheckedSummary, DOUBTFUL, type Grounding, isChecked } from "../../grounding/grounding.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { labelled } from "../../observer.ts";
+import { withSystem } from "../../records/fields.ts";
 import type { Input } from "../../records/read.ts";
 import { type InputRecord, type Joined, sourceOf, type Texts } from "../../records/record.ts";
 import type { BatchOptions } from "../../runs/batch.ts";
 import { gateOn } from "../../runs/gate.ts";
 import { openRun } from "../../runs/open-run.ts";
 import type { Outcome } from "../../runs/outcome.ts";
+import { totalsOf } from "../../terminal/totals.ts";
 import { recordCommand } from "../command.ts";
 import { judging } from "../judging.ts";
 import { share } from "../options.ts";
@@ -20,6 +22,7 @@ import { checkerGrounder } from "./by-checker.ts";
 import { summarizerGrounder } from "./by-summarizer.ts";
 import { CLAIMS_KEY, formatChecked } from "./claims-text.ts";
 import { groundRecord } from "./grounder.ts";
+import { checkSize } from "./limits.ts";
 import { checkerOfCoefficients, usesChecker } from "./method.ts";
 import { CHECKER, type CheckOptions, type GroundOptions, METHOD, OPTIONS } from "./options.ts";
 import { summaryRule } from "./whose-summary.ts";
@@ -46,7 +49,7 @@ export const command = recordCommand({
       throw new UsageError(`The method likelihood uses no checker. Drop ${option(stray)} or ${option("method")}.`);
     const checkSummary = summaryRule(options, options.failAbove !== undefined);
     return {
-      check: (record) => [sourceOf(record), checkSummary(record)],
+      check: (record) => [sourceOf(record), checkSize(record), checkSummary(record)],
       async start() {
         const judged = await judging(options, byChecker ? ["claims"] : []);
         const grounder = byChecker
@@ -59,12 +62,26 @@ export const command = recordCommand({
       },
     };
   },
-  display: (options) => ({
-    gate: gateOn("risk", "above", options.failAbove),
-    format: (result, label) => (isChecked(result) ? formatChecked(result, label) : formatGrounding(result, label)),
-    conclude: () => (usesChecker(options) ? CLAIMS_KEY : KEY),
-  }),
+  display(options) {
+    const totals = totalsOf(failuresIn);
+    return {
+      gate: gateOn("risk", "above", options.failAbove),
+      gather: totals.add,
+      format(result, id) {
+        const label = withSystem(id, result);
+        return isChecked(result) ? formatChecked(result, label) : formatGrounding(result, label);
+      },
+      conclude: () => `${usesChecker(options) ? CLAIMS_KEY : KEY}\n\n${totals.format()}`,
+    };
+  },
 });
+
+function failuresIn(result: Grounding): Record<string, number> {
+  const ofSummary = { [`above ${DOUBTFUL}`]: Number(result.risk > DOUBTFUL) };
+  if (!isChecked(result)) return ofSummary;
+  const failed = result.claims.filter(({ verdict }) => verdict !== "supported");
+  return { ...ofSummary, claims: result.claims.length, "failed claims": failed.length };
+}
 
 /** It would be refused later too, but only after a download, and without the way to go on. */
 function refuseRunOfLikelihoods(out: string | undefined): void {

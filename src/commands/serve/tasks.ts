@@ -1,6 +1,5 @@
 // The work that the workbench asks of its models. Each task loads only those that it needs.
 import type { MethodName } from "../../attribution/methods.ts";
-import { languageCaveat } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
 import { attribute, planAttribution } from "../../explain/attribute.ts";
 import type { CitationMethod } from "../../explain/citation/cite.ts";
@@ -98,9 +97,8 @@ export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {
     const grounding = await groundRecord(grounder, { ...request }, observer);
     const { models: used = {}, settings, notes = [] } = grounder.description;
     const writer = request.summary === undefined && { summarizer: identityOf((await models.scorer()).summarizer) };
-    const caveat = used.checker && languageCaveat(await models.checker(), grounding.source, grounding.summary);
     const signature = signatureOf("ground", { ...used, ...writer }, settings);
-    return signedWithin(grounding, { signature, notes: caveat ? [...notes, caveat] : notes });
+    return signedWithin(grounding, { signature, notes });
   },
 
   async cover(models, request, observer) {
@@ -109,10 +107,8 @@ export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {
       throw new SumscopeError('There is nothing to take facts from. Give "keyFacts", "references" or a "source".');
     }
     const checker = await models.checker();
-    const notes: string[] = [];
-    const noting = { ...observer, onWarning: (caveat: string) => notes.push(caveat) };
-    const coverage = await createCoverer(checker, {})({ ...request }, noting);
-    return signedWithin(coverage, { signature: describeCovering(checker).signature, notes });
+    const coverage = await createCoverer(checker, {})({ ...request }, observer);
+    return signedWithin(coverage, { signature: describeCovering(checker).signature, notes: [] });
   },
 };
 

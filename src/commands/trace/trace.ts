@@ -9,6 +9,7 @@ import { type Observer, warn, warnerOf } from "../../observer.ts";
 import { checkReadable, inputName } from "../../records/bytes.ts";
 import { type CorpusText, readCorpus } from "../../records/corpus.ts";
 import { findReferences } from "../../records/fields.ts";
+import { watchForUnread } from "../../runs/gate.ts";
 import { signatureOf } from "../../runs/signature.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import type { Span } from "../../text/span.ts";
@@ -55,6 +56,7 @@ export async function trace(folder: string, options: TraceOptions): Promise<Trac
   for (const path of corpus) checkReadable(path);
 
   const run = openExplainedRun(folder);
+  await watchForUnread(folder, options);
   const tally = new PhraseTally(settings);
   const references: Memorised[] = [];
   for await (const document of run.documents()) {

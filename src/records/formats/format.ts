@@ -9,6 +9,8 @@ export interface Row {
   where: string;
   value?: unknown;
   error?: SumscopeError;
+  /** It is a whole file, and so is a file that gives it a field. */
+  isTranscript?: boolean;
   /** For a column that comes from a table, whose values are all text, how it writes numbers. */
   cells?(column: string): Notation | undefined;
 }

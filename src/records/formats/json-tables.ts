@@ -1,7 +1,9 @@
 // One JSON object that holds a whole table, as pandas and `Dataset.to_dict` write them.
+
 import { option } from "../../errors.ts";
 import { isUsualName, isUsualScore, TEXT_FIELDS, usualField } from "../column-names.ts";
 import { valueAt } from "../fields.ts";
+import { casesIn, toolOf } from "../other-tools.ts";
 import { isObject } from "../record.ts";
 import type { Row, TextInput } from "./format.ts";
 
@@ -60,6 +62,8 @@ const hasKnown = (fields: object, named: readonly string[]): boolean =>
 
 /** The records under one key, in pandas' "split" or "index" form, or by column. */
 function recordsIn(value: Fields, text: string, named: readonly string[]): unknown[] | undefined {
+  const cases = casesIn(value);
+  if (cases) return cases;
   const { columns, data } = value;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
     return data.map((cells) => Object.fromEntries(columns.map((column, i) => [String(column), cells[i] ?? null])));
@@ -78,7 +82,7 @@ function recordsIn(value: Fields, text: string, named: readonly string[]): unkno
     const isIndex = known(first) > known(Object.keys(value).filter(mayBeColumn));
     if (isIndex && first.some((key) => second.includes(key))) return byIndex(value as Record<string, Fields>, text);
   }
-  if (known(Object.keys(value)) > 0) {
+  if (known(Object.keys(value)) > 0 || toolOf(Object.keys(value), [])) {
     const records = byColumn(value);
     if (records || hasKnown(value, named)) return records;
   }

@@ -1,7 +1,7 @@
 // The weighted share of the facts that `cover` finds in a summary.
 
 import { PRESENCE_WEIGHTS } from "../../../coverage/presence.ts";
-import { labelled } from "../../../observer.ts";
+import { labelled, warnerOf } from "../../../observer.ts";
 import { identityOf } from "../../../runs/signature.ts";
 import { createCoverer } from "../../cover/cover.ts";
 import { mixtureWatch } from "../../cover/fact-texts.ts";
@@ -11,7 +11,7 @@ import type { LoadedMetric, MetricContext } from "./metric.ts";
 export async function loadCoverage(context: MetricContext): Promise<LoadedMetric> {
   const { options } = context;
   const checker = await checkerIn(context);
-  const [cover, watch] = [createCoverer(checker, options), mixtureWatch(options)];
+  const [cover, watch] = [createCoverer(checker, options), mixtureWatch(warnerOf(options))];
   return {
     models: { checker: identityOf(checker) },
     settings: { factsFrom: options.factsFrom, presence: Object.values(PRESENCE_WEIGHTS) },

@@ -1,4 +1,5 @@
 // Every metric besides ROUGE. One that needs a model is imported only when it is loaded.
+
 import { option, UsageError } from "../../../errors.ts";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
 import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
@@ -8,6 +9,7 @@ import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import { sourceOf } from "../../../records/record.ts";
 import { factTextsOf } from "../../cover/fact-texts.ts";
+import { checkSize } from "../../ground/limits.ts";
 import type { Metric, MetricOptions, Metrics } from "./metric.ts";
 import { columnMetric, customMetric } from "./own.ts";
 import { sacrebleuMetric } from "./sacrebleu.ts";
@@ -29,7 +31,7 @@ export const METRICS: Metrics = new Map<string, Metric>([
   [
     "support",
     {
-      check: (record) => [summaryOf(record), sourceOf(record)],
+      check: (record) => [summaryOf(record), sourceOf(record), checkSize(record)],
       options: ["checker"],
       load: async (context) => (await import("./support.ts")).loadSupport(context),
     },
@@ -37,7 +39,7 @@ export const METRICS: Metrics = new Map<string, Metric>([
   [
     "coverage",
     {
-      check: (record, options) => [summaryOf(record), factTextsOf(record, options)],
+      check: (record, options) => [summaryOf(record), factTextsOf(record, options), checkSize(record)],
       options: ["checker", "factsFrom"],
       load: async (context) => (await import("./coverage.ts")).loadCoverage(context),
     },
