@@ -21,9 +21,10 @@ async function read(summary) {
 
 test.each([
   [`## Summary\n${CLOSES}`, ["heading", "Summary"]],
-  [`**Opening Hours**\n\n${CLOSES}`, ["heading", "Opening Hours"]],
+  [`**Library Van**\n\n${CLOSES}`, ["heading", "Library Van"]],
+  [`## Risks and Next Steps\n${CLOSES}`, ["heading", "Risks and Next Steps"]],
   [`# Plans for 2026\n${CLOSES}`, ["heading", "Plans for 2026"]],
-  [`- **Closure:** ${CLOSES}`, ["heading", "Closure:"]],
+  [`- **Timeline:** ${CLOSES}`, ["heading", "Timeline:"]],
   [`TL;DR: ${CLOSES}`, ["heading", "TL;DR:"]],
   [`${CLOSES}\n\n* * *`, ["markup", "* * *"]],
   [`\`\`\`markdown\n${CLOSES}\n\`\`\``, ["markup", "```markdown"]],
@@ -38,7 +39,12 @@ test.each([
     ["chatter", "Here's a brief overview of the library's plans:"],
   ],
   [`${CLOSES} Would you like a shorter version?`, ["chatter", "Would you like a shorter version?"]],
-  [`${CLOSES} If you need more, just let me know!`, ["chatter", "If you need more, just let me know!"]],
+  [`${CLOSES} If you need more, just let me know!`, ["chatter", "just let me know!"]],
+  [`${CLOSES} Let me know if you want more on the van.`, ["chatter", "Let me know if you want more on the van."]],
+  [`${CLOSES} (Marsh et al., 2019; Lee, 2020, p. 4)`, ["citation", "(Marsh et al., 2019; Lee, 2020, p. 4)"]],
+  [`${CLOSES} \ue200cite\ue202turn0news3\ue201`, ["citation", "\ue200cite\ue202turn0news3\ue201"]],
+  [`${CLOSES} :contentReference[oaicite:0]{index=0}`, ["citation", ":contentReference[oaicite:0]{index=0}"]],
+  [`{"keyPoints": ["${CLOSES}"], "risks": []}`, ["heading", 'keyPoints"']],
   [`${CLOSES}\n(Word count: 6)`, ["chatter", "(Word count: 6)"]],
   [`<think>It rained.</think>${CLOSES}`, ["reasoning", "<think>It rained.</think>"]],
 ])("only the claim is kept of %j", async (summary, setAside) => {
@@ -52,6 +58,16 @@ test.each([
   ["## Library Burns Down In Riot", "Library Burns Down In Riot"],
   ["## Launch delayed by a week", "Launch delayed by a week"],
   ["## A £5m loss", "A £5m loss"],
+  ["## Arson Inquiry", "Arson Inquiry"],
+  ["## No Van", "No Van"],
+  ["**Status: Open**", "Status: Open"],
+  ["**Owner: Ilse**", "Owner: Ilse"],
+  ["Hope this helps, and remember that the van is gone.", "the van is gone."],
+  ["Hope this helps and Ilse was sacked.", "Ilse was sacked."],
+  ["Let me know if you want more on the lawsuit.", "the lawsuit."],
+  ["Would you like me to email Gerald Smith?", "Would you like me to email Gerald Smith?"],
+  ["This summary covers the fire at the library.", "the fire at the library."],
+  ["It flooded (March, 2019).", "It flooded (March, 2019)."],
   ["Here is a summary of how the library burned down:", "the library burned down"],
   ["**Takings: £2026**", "Takings: £2026"],
   ["Ilse said to let me know if it floods.", "Ilse said to let me know if it floods."],
@@ -74,9 +90,17 @@ test.each([
     ["The board denied that: Fees will rise.", "The board denied that: Jobs will go."],
   ],
   ["### Ilse\n- Booked the van", ["Ilse: Booked the van"]],
-  ["- Fares\n  - £3 for adults\n- The van is free.", ["Fares: £3 for adults", "The van is free."]],
+  ["- Fees\n  - £3 for adults\n- The van is free.", ["Fees: £3 for adults", "The van is free."]],
   ["- **Ilse:** The van is free.", ["Ilse: The van is free."]],
   ["| Owner | Due |\n|---|---|\n| Ilse | 3 May |", ["Owner: Ilse; Due: 3 May"]],
+  ["| Fee | £3 |\n|---|---|\n| Term | a year |", ["Fee: £3", "Term: a year"]],
+  ["| Law | France |\n|---|---|\n| Term | a year |", ["Law: France", "Term: a year"]],
+  ["- **Arson:** The van is free.", ["Arson: The van is free."]],
+  [
+    '```json\n{"tasks": [{"owner": "Ilse", "due": "May"}], "van_booked": true, "staff": ["Zo\\u00eb"], "note": null}\n```',
+    ["owner: Ilse; due: May", "van booked: true", "staff: Zoë"],
+  ],
+  ["It closed (Marsh and Oduya, 2019). It rained.", ["It closed.", "It rained."]],
   ["See the **new** [van](https://example.org) and `hours`.", ["See the new van and hours."]],
   ["However, the article says that it rained.", ["it rained."]],
   ["Ilse runs the van. She is ill.", ["Ilse runs the van.", "Ilse is ill."]],
@@ -88,6 +112,20 @@ test.each([
   ],
 ])("%j is read as %j", async (summary, expected) => {
   expect((await read(summary)).hypotheses).toEqual(expected);
+});
+
+test.each([
+  ["- [02:05] The dough rests overnight.", "The dough rests overnight."],
+  ["The dough rests overnight (00:02:06).", "The dough rests overnight."],
+  ["- [09:00] The dough rests overnight.", "[09:00] The dough rests overnight."],
+  ["- [14:30] The dough rests overnight.", "[14:30] The dough rests overnight."],
+])("a timestamp is set aside only where the recording bears it out: %j", async (summary, expected) => {
+  const recording = indexSource(
+    "1\n00:02:05,000 --> 00:02:08,000\nRest the dough overnight.\n\n2\n00:09:00,000 --> 00:09:03,000\nUse a pot.\n",
+  );
+  expect((await splitClaims(summary, recording)).statements.map(({ hypothesis }) => hypothesis.text)).toEqual([
+    expected,
+  ]);
 });
 
 test.each([

@@ -3,10 +3,11 @@ import { isEnglish } from "../text/language.ts";
 import { type Block, blanked, isListed, readLayout, sentencesOf } from "../text/markdown.ts";
 import { findReasoning } from "../text/markers.ts";
 import type { Span } from "../text/span.ts";
-import { joined, type Rewritten, sliced, tidyLine } from "../text/tidy.ts";
+import { joined, type Rewritten, replaced, sliced, tidyLine } from "../text/tidy.ts";
 import { chatterTail, framingLength } from "./chatter.ts";
-import { AMOUNT, headingRules, isGeneric, type Known } from "./headings.ts";
-import { LeadIns } from "./lead-ins.ts";
+import { findCitations } from "./citations.ts";
+import { headingRules, isGeneric, type Known } from "./headings.ts";
+import { endsOpen, LeadIns } from "./lead-ins.ts";
 import { withAntecedents } from "./pronouns.ts";
 
 /** A stretch of a summary that is not checked. */
@@ -27,10 +28,16 @@ export async function splitClaims(
   known: Known,
 ): Promise<{ statements: Statement[]; skipped: Skipped[] }> {
   const reasoning = findReasoning(summary);
-  const { plain, blocks, marks } = readLayout(blanked(summary, reasoning, "\n"));
+  const answer = blanked(summary, reasoning, "\n");
+  const citations = findCitations(answer, known);
+  const { plain, blocks, marks } = readLayout(blanked(answer, citations));
   const english = isEnglish(plain);
-  const { isSentence, statesFact, idleLabelLength } = headingRules(known, english);
-  const skipped: Skipped[] = [...marks, ...reasoning.map((span): Skipped => ({ ...span, kind: "reasoning" }))];
+  const { isSentence, mayAssert, idleLabelLength, isDataRow, isTelling } = headingRules(known, english);
+  const skipped: Skipped[] = [
+    ...marks,
+    ...citations.map((span): Skipped => ({ ...span, kind: "citation" })),
+    ...reasoning.map((span): Skipped => ({ ...span, kind: "reasoning" })),
+  ];
   const claims: Rewritten[] = [];
   const leadIns = new LeadIns();
 
@@ -44,29 +51,50 @@ export async function splitClaims(
 
   /** Without the chatter or the label that it may open with. */
   async function substanceOf(line: Rewritten): Promise<Rewritten> {
-    const tail = chatterTail(line.text);
+    const tail = chatterTail(line.text, isTelling);
     if (!tail) {
       const start = await idleLabelLength(line.text);
       skip(sliced(line, 0, start), "heading");
       return sliced(line, start);
     }
-    const text = line.text.slice(tail.start, tail.end);
-    const isFact = tail.isOffer ? AMOUNT.test(text) && known.hasNewFact(text) : await statesFact(text);
-    skip(isFact ? sliced(line, 0, tail.start) : line, "chatter");
-    return isFact ? sliced(line, tail.start, tail.end) : joined();
+    const rest = sliced(line, tail.start, tail.end);
+    // "Hope this helps, and let me know if you need more" is chatter twice.
+    const isChatter = tail.start > 0 && rest.text !== "" && chatterTail(rest.text, isTelling);
+    const isIdle = !isChatter && !(await mayAssert(rest.text));
+    skip(isIdle ? line : sliced(line, 0, tail.start), "chatter");
+    return isIdle ? joined() : isChatter ? substanceOf(rest) : rest;
   }
 
   /** A heading, or a line that ends in a colon or stands over a list. */
   async function readHeading(line: Rewritten, block: Block, hasItems: boolean): Promise<void> {
-    if (!(await statesFact(line.text))) {
-      skip(line, "heading");
-      if (!isGeneric(line.text) && (hasItems || block.kind === "heading")) leadIns.add(line, block, false);
-    } else if (hasItems && /[:：]$/.test(line.text)) leadIns.add(line, block, true);
-    else await claim(line, isListed(block));
+    // The colon of a JSON key stands where its closing quotation mark did.
+    const isKey = summary[spanOf(line).end - 1] === '"' && line.text.endsWith(":");
+    const asserts = !isKey && (await mayAssert(line.text));
+    const isSubject = !asserts || !(line.text.includes(": ") || (await isSentence(line.text)) || endsOpen(line.text));
+    if (!isSubject && hasItems && /[:：]$/.test(line.text)) return leadIns.add(line, block, true);
+    if (asserts) await claim(isSubject ? replaced(line, /[:：]$/g, "") : line, isListed(block));
+    else skip(line, "heading");
+    if (isSubject && !isGeneric(line.text) && (hasItems || block.kind === "heading")) leadIns.add(line, block, false);
+  }
+
+  /** Columns' names are read with each row. If they turn out to be a key and its value, the table has none. */
+  async function readHeader(header: Block, later: readonly Block[]): Promise<void> {
+    const line = rowText(plain, header);
+    const cells = (header.cells ?? []).map(({ value }) => tidyLine(plain, value).text);
+    if (!(await isDataRow(cells))) return skip(tidyLine(plain, header), "heading");
+    await claim(line, true);
+    for (const { kind, cells = [] } of later) {
+      if (kind !== "row") break;
+      for (const cell of cells) cell.header = "";
+    }
   }
 
   for (const [b, block] of blocks.entries()) {
     leadIns.enter(block);
+    if (block.kind === "header") {
+      await readHeader(block, blocks.slice(b + 1));
+      continue;
+    }
     const sentences = block.cells
       ? [rowText(plain, block)]
       : sentencesOf(plain, block, english).map((span) => tidyLine(plain, span));

@@ -9,7 +9,8 @@ interface LeadIn {
   open: boolean;
 }
 
-const OPEN_ENDING = /\b(that|if|unless|when|to|not|will|must|may|should|said|says|\w+ed)\s*:$/i;
+export const endsOpen = (line: string): boolean =>
+  /\b(that|if|unless|when|to|not|will|must|may|should|said|says|\w+ed)\s*:$/i.test(line);
 
 export class LeadIns {
   /** Those that state a fact, until an item has been checked with them. */
@@ -28,7 +29,7 @@ export class LeadIns {
     const leadIn = {
       line,
       indent: isListed(block) ? block.indent : -1,
-      open: statesFact && OPEN_ENDING.test(line.text),
+      open: statesFact && endsOpen(line.text),
     };
     if (statesFact) this.unchecked.add(line);
     if (block.kind === "heading" && !statesFact) this.heading = leadIn;

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PassagePicker } from "./passages.ts";
 import { indexSource } from "./source-index.ts";
@@ -8,7 +9,7 @@ function pick(text, statement) {
   const source = indexSource(text);
   const picker = new PassagePicker(source, source.termsOf(statement), (i) => source.sentences[i].terms.length);
   picker.cover(60);
-  return { source, picker, premise: source.premiseOf(picker.sentences) };
+  return { source, picker, premise: source.premiseOf(picker.sentences, statement) };
 }
 
 test("a claim that joins distant sentences gets both, and nothing between them", () => {
@@ -30,7 +31,8 @@ test("a wide passage keeps to its budget, and has the sentence of a synonym", ()
 test.each([
   "Ilse: Hello.\nTom: We waited. I have booked the van.\nIlse: Good.",
   "[09:02] Ilse: Hello.\n[09:03] Tom: We waited. I have booked the van.",
-  "**Ilse:** Hello.\n\n**Tom** (driver): We waited. I have booked the van.",
+  "**Ilse:** Hello.\n\n**Tom:** We waited. I have booked the van.",
+  "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ilse>Hello.</v>\n\n00:02.000 --> 00:03.000\n<v.loud Tom>We waited. I have booked the van.",
   "Ilse  00:02\nHello.\n\nTom  00:09\nWe waited. I have booked the van.",
   "From: Ilse\nTo: Tom\n\nHello.\n\nFrom: Tom <tom@example.org>\nSubject: Monday\n\nWe waited. I have booked the van.",
 ])("a sentence keeps its speaker in %j", (text) => {
@@ -51,4 +53,62 @@ test("speech without stops is cut into parts that hold all of it", () => {
   const { sentences } = indexSource(text);
   expect(Math.max(...sentences.map(({ start, end }) => end - start))).toBeLessThanOrEqual(480);
   expect(sentences.map(({ start, end }) => text.slice(start, end)).join(" ")).toBe(text);
+});
+
+test.each([
+  ["Agent (Ilse): Hello.\nCustomer (Tom): I have paid.", "Tom paid.", "Customer (Tom): Tom has paid."],
+  ["Agent (Ilse): Hello.\nCustomer (Tom): I have paid.", "The customer paid.", "Customer (Tom): Customer has paid."],
+  ["Agent: This is Ilse.\nCustomer: Hi.\nAgent: I'll refund you.", "A refund by Ilse.", "Ilse will refund Customer."],
+  ["#Person1#: Hi.\n#Person2#: I have your ladder.", "A ladder.", "#Person2#: #Person2# has #Person1#'s ladder."],
+])("in %j, a speaker is called as %j calls them", (text, claim, expected) => {
+  expect(pick(text, claim).premise).toContain(expected);
+});
+
+test.each([
+  ["Maria pays Oak £900.", "Maria de Souza shall pay Oak Holdings, LLC £900."],
+  ["The tenant pays £900.", "The Tenant shall pay the Landlord £900."],
+  ["Oak charges the tenant £900.", "The Tenant shall pay Oak Holdings, LLC £900."],
+])("a contract's parties are called as %j calls them", (claim, expected) => {
+  const lease = `Between Oak Holdings, LLC, a company of 4 Mill Lane (the "Landlord"), and Maria de Souza (“Tenant”).
+The Tenant shall pay the Landlord £900.`;
+  expect(pick(lease, claim).premise).toContain(expected);
+});
+
+const SMALL_TALK = "Agent: It is raining here.\nCustomer: Here too.\n".repeat(50);
+
+test.each([
+  ["Agent: I can send a technician on Thursday.\nCustomer: That clashes with work.", "That clashes with work."],
+  [`Agent: A technician comes on Thursday.\n${SMALL_TALK}Agent: Forget the technician. We will post it.`, "post it."],
+  ["Agent: A technician comes on Thursday. Let me see.\nCustomer: Sure.\nAgent: I misread. Friday.", "Friday."],
+  ["Agent: A technician comes on Thursday. But only if it is dry.", "But only if it is dry."],
+])("a sentence is read with what overturns it in %j", (turns, expected) => {
+  expect(pick(`${SMALL_TALK}${turns}\n${SMALL_TALK}`, "A technician comes on Thursday.").premise).toContain(expected);
+});
+
+test("a figure that the source lacks is read beside the one that stands in its place", () => {
+  const text = `A bakery opens a shop in Denby post office in spring. ${FILLER} It will employ twelve.`;
+  const { source, picker } = pick(text, "A bakery opens a shop in Denby post office in spring, employing forty.");
+  expect([...picker.covering, ...picker.bearing].map(source.said)).toContain("It will employ twelve.");
+});
+
+test("speech is read the same wherever its cues break, and its terms keep their places", () => {
+  const words = "Inspectors found no evidence of a leak. Repairs will cost 45 thousand pounds.".split(" ");
+  const breaks = fc.uniqueArray(fc.integer({ min: 1, max: words.length - 1 }));
+  fc.assert(
+    fc.property(breaks, fc.boolean(), fc.constantFrom("\n", "\r\n"), (cuts, isVtt, newline) => {
+      const starts = [0, ...cuts.toSorted((a, b) => a - b)];
+      const time = (i) => `00:00:${10 + i}${isVtt ? "." : ","}000`;
+      const cues = starts.map((start, i) => {
+        const line = words.slice(start, starts[i + 1]).join(" ");
+        return `${isVtt ? "cue-" : ""}${i}\n${time(i)} --> ${time(i + 1)}\n${isVtt ? `<v Ann>${line}</v>` : line}\n`;
+      });
+      const text = [...(isVtt ? ["WEBVTT\n"] : []), ...cues].join("\n").replaceAll("\n", newline);
+      const { sentences, premiseOf, termsOf, holding } = indexSource(text);
+      expect(premiseOf([...sentences.keys()])).toBe(`${isVtt ? "Ann: " : ""}${words.join(" ")}`);
+      expect(holding(termsOf("£45,000")[0])).toEqual([1]);
+      const { start, terms } = sentences[0];
+      expect(text.slice(start + terms.at(-1).start, start + terms.at(-1).end)).toBe("leak");
+    }),
+    { seed: 1, numRuns: 50 },
+  );
 });

@@ -1,6 +1,7 @@
 // Which sentences of a source to show a checker, so that its work does not grow with the source.
 import { sum } from "../stats/describe.ts";
 import { pairsOf, type Term } from "../text/terms.ts";
+import { contextOf } from "./context.ts";
 import { hasPronoun, pointsBack } from "./pronouns.ts";
 import type { SourceIndex } from "./source-index.ts";
 
@@ -16,11 +17,15 @@ const MOST_COVERING = 4;
 const WEIGHTS = { stopWord: 0.15, covered: 0.3, phrase: 0.3, besideChosen: 1.2 };
 /** The share of the statement's weight that a further sentence must add, to be one of those that cover it. */
 const LEAST_GAIN = 0.06;
+/** A sentence is worse than none without the reply that overturns it, so that may pass the limit by this factor. */
+const CONTEXT_ROOM = 1.5;
 
 /** A passage for one statement, which grows by whole sentences. They are named by their index in the source. */
 export class PassagePicker {
   /** The few sentences that cover the statement's terms, the one that covers most first. */
   readonly covering: number[] = [];
+  /** Those that may overturn them: replies, exceptions, retractions, and another figure for the same thing. */
+  readonly bearing: number[] = [];
   private readonly terms: Term[];
   private readonly chosen = new Set<number>();
   private readonly covered = new Set<Term>();
@@ -56,11 +61,10 @@ export class PassagePicker {
       else passedOver++;
       if (Math.max(passedOver, this.covering.length) === MOST_COVERING) break;
     }
-    for (const i of this.covering) {
-      this.take(this.source.sentences[i].leadIn, limit);
-      if (pointsBack(this.source.said(i))) this.take(i - 1, limit);
-      if (this.sharesContent(i + 1) && hasPronoun(this.source.said(i + 1))) this.take(i + 1, limit);
+    for (const i of [...this.rivals(), ...this.covering.flatMap((i) => contextOf(this.source, i))]) {
+      if (this.take(i, CONTEXT_ROOM * limit)) this.bearing.push(i);
     }
+    for (const i of this.covering) this.takeAntecedents(i, limit);
   }
 
   /** Adds the next best sentences, the neighbours of the best, and the opening, which tends to say who is who. */
@@ -72,11 +76,38 @@ export class PassagePicker {
         (i) => this.sharesContent(i) && this.take(i, limit),
       );
     const best = [...this.covering, ...takeBest(3)];
+    for (const i of best) {
+      for (const other of contextOf(this.source, i)) this.take(other, limit);
+      this.takeAntecedents(i, limit);
+    }
     for (const i of [best[0] - 1, best[0] + 1, 0]) this.take(i, limit);
     takeBest(2);
     for (const i of best.flatMap((each) => [each - 1, each + 1])) this.take(i, limit);
     takeBest(CANDIDATES);
     for (let i = 0; i < CANDIDATES; i++) this.take(i, limit);
+  }
+
+  private takeAntecedents(i: number, limit: number): void {
+    this.take(this.source.sentences[i].leadIn, limit);
+    if (pointsBack(this.source.said(i))) this.take(i - 1, limit);
+    if (this.sharesContent(i + 1) && hasPronoun(this.source.said(i + 1))) this.take(i + 1, limit);
+  }
+
+  /** For each figure that the passage lacks, the sentence that has one of its kind beside the same words. */
+  private rivals(): number[] {
+    const content = this.statement.filter(({ isContent }) => isContent);
+    return content.flatMap(({ figure, keys }, at) => {
+      if (!figure || [...this.covered].some((term) => term.keys[0] === keys[0])) return [];
+      const around = content.slice(Math.max(0, at - 2), at + 3).filter((term) => !term.figure);
+      const hasRival = (i: number): boolean =>
+        this.source.sentences[i].terms.some(
+          (term) => term.isContent && term.figure && term.figure.unit === figure.unit,
+        );
+      const weightIn = (i: number): number =>
+        sum(around.map((term) => (this.source.sentences[i].keys.has(term.keys[0]) ? this.weightOf(term) : 0)));
+      const candidates = [...new Set(around.flatMap(this.source.holding))].filter(hasRival);
+      return candidates.sort((a, b) => weightIn(b) - weightIn(a)).slice(0, 1);
+    });
   }
 
   /** The sentences that are not yet chosen, each the best at the moment when it is asked for. */

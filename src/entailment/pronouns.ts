@@ -4,25 +4,26 @@ import { joined, type Rewritten, sliced } from "../text/tidy.ts";
 const CAPITALIZED = /(?:(?:Mr|Mrs|Ms|Dr)\.? )?\p{Lu}[\p{L}-]*(?: \p{Lu}[\p{L}-]*)*(?:'s)?/gu;
 const THIRD_PERSON = /^(?:(He|She)|His|Her)(?=,? .*\w)/;
 
-const FIRST_PERSON = new Map(
+/** What follows a name in place of a pronoun's ending. */
+const ENDINGS = new Map(
   Object.entries({
-    "I am": " is",
-    "I'm": " is",
-    "I have": " has",
-    "I've": " has",
-    "I'll": " will",
-    "I'd": " would",
-    "I do": " does",
-    "I don't": " doesn't",
-    I: "",
-    me: "",
-    my: "'s",
-    My: "'s",
+    " am": " is",
+    " are": " is",
+    "'m": " is",
+    "'re": " is",
+    " were": " was",
+    " have": " has",
+    "'ve": " has",
+    "'ll": " will",
+    "'d": " would",
+    " do": " does",
+    " don't": " doesn't",
   }),
 );
-/** Quotations are matched too, so as to be passed over, and so are the likes of "Phase I" and "I/O". */
-const SPEAKERS_WORD = new RegExp(
-  String.raw`"[^"]*"|\b(?:[Pp]hase|[Pp]art|[Tt]ype|[Cc]lass|War|Schedule) I\b|\b(?:${[...FIRST_PERSON.keys()].join("|")})(?![\w/-]|\.\w)`,
+/** Quotations are matched too, so as to be passed over, and so are the likes of "Phase I" and "thank you". */
+const PERSONAL = new RegExp(
+  String.raw`"[^"]*"|\b(?:(?:[Pp]hase|[Pp]art|[Tt]ype|[Cc]lass|War|Schedule) I|I mean|(?:[Tt]hank|[Ss]ee) you|[Yy]ou (?:know|all|both|guys))\b` +
+    String.raw`|\b(I|me|[Mm]y|[Yy]our?)(${[...ENDINGS.keys()].join("|")})?(?![\w/'-]|\.\w)`,
   "g",
 );
 
@@ -49,7 +50,11 @@ export function withAntecedents(sentences: readonly Rewritten[], isName: (text: 
   });
 }
 
-/** What a speaker said, with their name in place of "I". */
-export function inThirdPerson(said: string, speaker: string): string {
-  return said.replace(SPEAKERS_WORD, (word) => (FIRST_PERSON.has(word) ? speaker + FIRST_PERSON.get(word) : word));
+/** What a speaker said, with their name in place of "I", and in place of "you" that of the only one who listens. */
+export function inThirdPerson(said: string, speaker: string, listener?: string): string {
+  return said.replace(PERSONAL, (whole, pronoun?: string, ending = "") => {
+    const name = pronoun && (/^y/i.test(pronoun) ? listener : speaker);
+    if (!pronoun || !name) return whole;
+    return /my|your/i.test(pronoun) ? `${name}'s${ending}` : name + (ENDINGS.get(ending) ?? "");
+  });
 }

@@ -60,7 +60,7 @@ export function sourceReader(checker: Checker, text: string): SourceReader {
 
   async function readAll(hypotheses: readonly Rewritten[], pickers: readonly PassagePicker[]): Promise<Reading[]> {
     const judgments = await checker.judge(
-      hypotheses.map(({ text }, i) => ({ premise: source.premiseOf(pickers[i].sentences), hypothesis: text })),
+      hypotheses.map(({ text }, i) => ({ premise: source.premiseOf(pickers[i].sentences, text), hypothesis: text })),
     );
     return judgments.map((judgment, i) => {
       const { covering, sentences } = pickers[i];

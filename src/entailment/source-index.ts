@@ -3,20 +3,25 @@ import { isEnglish } from "../text/language.ts";
 import { type Block, isListed, readLayout, sentencesOf } from "../text/markdown.ts";
 import { type Span, spanAt, trimSpan } from "../text/span.ts";
 import { type Term, termReader } from "../text/terms.ts";
-import { tidyLine } from "../text/tidy.ts";
+import { originalSpan, tidyLine } from "../text/tidy.ts";
 import { rowText } from "./claims.ts";
 import type { Known } from "./headings.ts";
+import { findParties, namer, type Party, withParties } from "./parties.ts";
 import { inThirdPerson } from "./pronouns.ts";
 import { findTurns, type Turn } from "./speakers.ts";
+import { readSubtitles } from "./subtitles.ts";
+import { findMoments, type Moment } from "./times.ts";
 
 /** A sentence, a table's row, or a part of an overlong sentence. */
 export interface IndexedSentence extends Span {
   /** Their offsets count from the sentence's start. */
   terms: Term[];
-  /** The keys of those terms, of its speaker's name and of its table's header. */
+  /** The keys of those terms, of its speaker's and its parties' names, and of its table's header. */
   keys: Set<string>;
   block: Block;
   turn?: Turn;
+  /** The first sentence of that turn, which says who speaks. */
+  opensTurn?: number;
   /** The heading or lead-in that a list's item stands under, as an index into the sentences. */
   leadIn?: number;
 }
@@ -32,31 +37,51 @@ export interface SourceIndex extends Known {
   rarity(term: Term): number;
   /** A sentence without the name of its speaker. */
   said(sentence: number): string;
-  /** Some sentences, in order, as a checker should read them. */
-  premiseOf(sentences: readonly number[]): string;
+  /** Some sentences, in order, as a checker should read them beside a claim. */
+  premiseOf(sentences: readonly number[], claim?: string): string;
 }
 
 /** In characters. Speech that was transcribed without stops is cut to this length. */
 const LONGEST_SENTENCE = 480;
+/** A timestamp may mark where a subject starts, a little before the words that are summarized. */
+const LEAD_SECONDS = 30;
 
 export function indexSource(text: string): SourceIndex {
-  const { plain, blocks } = readLayout(text);
+  const subtitles = readSubtitles(text);
+  const { plain, blocks } = readLayout(subtitles?.speech.text ?? text);
+  /** From `plain`, which has lost the cues' timings, to the text as it was given. */
+  const placed = (span: Span): Span => (subtitles ? originalSpan(subtitles.speech, span) : span);
   const [termsOf, turns, english] = [termReader(), findTurns(plain), isEnglish(plain)];
+  const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
+  const parties = findParties(plain.replace(/[^\S\n]+/g, " "));
+  const moments = subtitles?.moments ?? findMoments(plain);
   const textOf = ({ start, end }: Span): string => plain.slice(start, end);
   const sentences: IndexedSentence[] = [];
+  /** For each sentence, the stretch of `plain` after its speaker's name. */
+  const sayings: Span[] = [];
   const postings = new Map<string, number[]>();
   let leadIn: number | undefined;
 
-  for (const block of blocks) {
-    const header = (block.cells ?? []).flatMap(({ header }) => termsOf(header));
+  for (const block of blocks.filter(({ kind }) => kind !== "header")) {
+    const header = (block.cells ?? []).map(({ header }) => header);
     for (const span of sentencesOf(plain, block, english).flatMap((sentence) => shortened(plain, sentence))) {
-      const terms = termsOf(textOf(span));
+      const own = textOf(span);
+      const { start, end } = placed(span);
+      const terms = termsOf(own).map((term) => {
+        if (!subtitles) return term;
+        const given = placed({ start: span.start + term.start, end: span.start + term.end });
+        return { ...term, start: given.start - start, end: given.end - start };
+      });
       if (terms.length === 0) continue;
       const nearest = turns[spanAt(turns, span.end - 1)];
       const turn = nearest?.start < span.end ? nearest : undefined;
-      const keys = new Set([...terms, ...header, ...(turn ? termsOf(turn.speaker) : [])].flatMap(({ keys }) => keys));
+      const names = parties.flatMap(({ role, name }) => (own.includes(role) ? name : []));
+      const implied = termsOf([...header, ...names, turn?.speaker.label ?? ""].join("; "));
+      const keys = new Set([...terms, ...implied].flatMap(({ keys }) => keys));
       for (const key of keys) (postings.get(key) ?? postings.set(key, []).get(key))?.push(sentences.length);
-      sentences.push({ ...span, terms, keys, block, turn, leadIn: isListed(block) ? leadIn : undefined });
+      const opensTurn = turn && (sentences.at(-1)?.turn === turn ? sentences.at(-1)?.opensTurn : sentences.length);
+      sentences.push({ start, end, terms, keys, block, turn, opensTurn, leadIn: isListed(block) ? leadIn : undefined });
+      sayings.push({ start: Math.min(span.end, Math.max(span.start, turn?.said ?? 0)), end: span.end });
       const leads = block.kind === "heading" || plain[span.end - 1] === ":";
       if (leads || !isListed(block)) leadIn = leads ? sentences.length - 1 : undefined;
     }
@@ -68,20 +93,20 @@ export function indexSource(text: string): SourceIndex {
     holding(term).some((i) => {
       const { terms, start, turn } = sentences[i];
       const isCapital = (own: Term, k: number): boolean =>
-        k > 0 && own.keys[0] === term.keys[0] && /\p{Lu}/u.test(plain[start + own.start]);
-      return terms.some(isCapital) || (turn && termsOf(turn.speaker).some(({ keys }) => keys[0] === term.keys[0]));
+        k > 0 && own.keys[0] === term.keys[0] && /\p{Lu}/u.test(text[start + own.start]);
+      return terms.some(isCapital) || termsOf(turn?.speaker.label ?? "").some(({ keys }) => keys[0] === term.keys[0]);
     });
 
-  function worded(i: number, follows: boolean): string {
-    const { start, end, block, turn } = sentences[i];
+  function worded(i: number, follows: boolean, call: (party: Party) => string): string {
+    const { block, turn } = sentences[i];
     const isRow = block.cells && block.end - block.start <= LONGEST_SENTENCE;
-    const line = isRow
-      ? rowText(plain, block).text
-      : tidyLine(plain, { start: Math.max(start, turn?.said ?? 0), end }).text;
+    const line = withParties((isRow ? rowText(plain, block) : tidyLine(plain, sayings[i])).text, parties, call);
     const closed = line && !/[.!?:;,。！？]["')]*$/.test(line) ? `${line}.` : line;
     if (!turn) return closed;
-    const isSameTurn = (follows && sentences[i - 1].turn === turn) || line.startsWith("From:");
-    return `${isSameTurn ? "" : `${turn.speaker}: `}${english ? inThirdPerson(closed, turn.speaker) : closed}`;
+    const listener = speakers.length === 2 ? speakers.find((speaker) => speaker !== turn.speaker) : undefined;
+    const isSameTurn = (follows && sentences[i - 1].turn?.speaker === turn.speaker) || line.startsWith("From:");
+    const said = english ? inThirdPerson(closed, call(turn.speaker), listener && call(listener)) : closed;
+    return isSameTurn ? said : `${turn.speaker.label}: ${said}`;
   }
 
   return {
@@ -91,20 +116,24 @@ export function indexSource(text: string): SourceIndex {
     termsOf,
     holding,
     rarity: (term) => Math.log(1 + sentences.length / Math.max(1, holding(term).length)),
-    said: (i) => text.slice(Math.max(sentences[i].start, sentences[i].turn?.said ?? 0), sentences[i].end),
-    premiseOf: (chosen) => chosen.map((i, k) => worded(i, chosen[k - 1] === i - 1)).join(" "),
+    said: (i) => textOf(sayings[i]),
+    premiseOf(chosen, claim = "") {
+      const call = namer([...parties, ...speakers], claim);
+      return chosen.map((i, k) => worded(i, chosen[k - 1] === i - 1, call)).join(" ");
+    },
     isName(name) {
       const terms = termsOf(name.replace(/^(Mr|Mrs|Ms|Dr)\.? /, ""));
       return terms.length > 0 && terms.every(isNamed);
     },
-    hasNewFact(heading) {
-      const hasPlainWords = english && /(?<!\S)\p{Ll}{4}/u.test(heading);
-      const isFact = ({ figure, start }: Term): boolean =>
-        figure ? !figure.spelled : hasPlainWords && start > 0 && /^\p{Lu}\p{Ll}/u.test(heading.slice(start));
-      const terms = termsOf(heading);
-      const absent = terms.filter((term) => term.isContent && holding(term).length === 0);
-      // A tagger misses the verb of many a headline.
-      return absent.some(isFact) || (terms.length >= 5 && absent.length >= 2);
+    newTerms: (phrase) => termsOf(phrase).filter((term) => term.isContent && holding(term).length === 0),
+    isSaidAt(seconds, line) {
+      const sharing = termsOf(line).flatMap((term) => (term.isContent ? holding(term) : []));
+      const isThen = ({ from, to }: Moment): boolean =>
+        from - (subtitles ? LEAD_SECONDS : 0) <= seconds && seconds <= to;
+      const overlaps = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+      return moments
+        .filter(isThen)
+        .some((moment) => sharing.length === 0 || sharing.some((i) => overlaps(sayings[i], moment)));
     },
   };
 }

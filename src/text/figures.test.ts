@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findFigures } from "./figures.ts";
+import { clash, findFigures } from "./figures.ts";
 import { isEnglish } from "./language.ts";
 import { termReader } from "./terms.ts";
 
@@ -37,6 +37,25 @@ test.each([
 test("a hyphen in a range, a date or a name is no minus, and a word that holds a number is none", () => {
   expect(findFigures("3-5 days, 10 - 12, 2026-03-01, COVID-19").filter(({ sign }) => sign)).toEqual([]);
   expect(findFigures("someone often tends a stone")).toEqual([]);
+});
+
+test.each([
+  ["rose by 10%", "rose by 10 percentage points", "kind"],
+  ["a 10-percentage-point rise", "up 10pp", undefined],
+  ["rose by 60 in July", "rose by 60% in July", "kind"],
+  ["15 requests failed", "15 percent of requests failed", "kind"],
+  ["15% of staff", "15 staff", "kind"],
+  ["a margin of 45%", "the margin is about 45 now", undefined],
+  ["up from 91%", "up from 91 to 94 percent", undefined],
+  ["30 days", "30 months", "kind"],
+  ["£35", "$35", "currency"],
+  ["growth fell to 3%", "growth fell to -3%", "sign"],
+  ["output fell by 3%", "the change was -3%", undefined],
+  ["a change of -3%", "output dropped 3%", undefined],
+  ["it fell to 18 degrees below zero", "it fell to -18 degrees", undefined],
+  ["it was -18", "it was 18", "sign"],
+])("%j beside %j clashes in %s", (claimed, given, expected) => {
+  expect(clash(findFigures(claimed)[0], findFigures(given)[0])).toBe(expected);
 });
 
 const match = (a, b) => {

@@ -8,8 +8,12 @@ export interface Figure extends Span {
   precision: number;
   /** Only if it is written. */
   sign?: "+" | "-";
-  /** A currency's symbol, or "%". */
+  /** Whether the words around it stand for a minus, as in "fell by 3%" but not in "fell to 3%". */
+  isFall?: boolean;
+  /** A currency's symbol, "%", or "pp" for percentage points. Both ends of a range have it. */
   unit?: string;
+  /** Without a unit: whether it is plainly a count, and not an amount whose unit goes without saying. */
+  isCount?: boolean;
   /** The same length of time in a standard unit, or the same time of day, as a key that equal amounts share. */
   measure?: string;
   /** Whether it is written in words. */
@@ -42,6 +46,7 @@ const UNITS = byWord({
   "¥ jpy yen": "¥",
   "₹ inr rupee rupees": "₹",
   "% percent pct": "%",
+  "pp ppt percentagepoint percentagepoints": "pp",
 });
 /** Months and days do not convert exactly, so each has its own scale. */
 const DURATIONS = byWord<[number, string]>({
@@ -79,13 +84,50 @@ const FIGURE = new RegExp(
     `(?: ?(?<scale>${anyOf(SCALES.keys())})${WORD_END})?`,
     `|(?<words>(?:${NUMBER_WORD}|a(?= ${SCALE_WORD}| ${DURATION}${WORD_END})|an(?= hour${WORD_END}))`,
     `(?:(?<=ty)[- ]${NUMBER_WORD}| ${SCALE_WORD}(?:(?: and)? ${NUMBER_WORD})?){0,6}))`,
-    String.raw`(?: ?(?<after>%|[€£](?! ?\d)|(?:per cent|${anyOf([...UNITS.keys()].filter((unit) => unit.length > 1))})${WORD_END}))?`,
+    String.raw`(?:[ -]?(?<after>%|[€£](?! ?\d)|(?:per cent|percentage[ -]points?|${anyOf([...UNITS.keys()].filter((unit) => unit.length > 1))})${WORD_END}))?`,
     String.raw`(?=(?:\)?[- ](?<duration>${DURATION})s?${WORD_END})?))`,
   ].join(""),
   "giu",
 );
 
+const FALL = String.raw`\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lower|reduc|cut|shr[aiu]nk|deficit|below|less|slip|slump|plung|contract|negative|minus|discount|off\b|overdr|refund|credit)`;
+/** Tested on the words before a figure and after it, with "#" in its place. */
+const TOLD_AS_FALL = new RegExp(`${FALL}[^#]*(?<!\\b(?:to|at|from) )#|#(?: \\S+){0,2}? ${FALL}`, "i");
+const COUNTING =
+  /\bby #(?! (?:points?|pts)\b)|# (?!points|this|plus|versus|across)(?:\p{L}{3,}s|people|staff|children|men|women)\b/u;
+const RANGE = /^(?: ?[-–] ?| (?:to|and|or) )$/;
+
 export function findFigures(text: string): Figure[] {
+  const figures = writtenFigures(text);
+  return figures.map((figure, i) => {
+    const { start, end, measure } = figure;
+    const [before, after] = [text.slice(Math.max(0, start - 80), start), text.slice(end, end + 30)];
+    const around = `${before.replaceAll("#", "")}#${after}`;
+    const isJoined = (a?: Figure, b?: Figure): boolean => !!a && !!b && RANGE.test(text.slice(a.end, b.start));
+    const isCount = !measure && COUNTING.test(around);
+    const partner = [i + 1, i - 1].find((k) => isJoined(figures[Math.min(i, k)], figures[Math.max(i, k)])) ?? i;
+    // In "rose by 60 to 40%" and "in 2020 to 5%", the two are no range.
+    const unit = figure.unit ?? (isCount || measure || isYear(figure) ? undefined : figures[partner].unit);
+    return { ...figure, unit, isCount: isCount && !unit, isFall: TOLD_AS_FALL.test(around) };
+  });
+}
+
+export const isYear = ({ values: [value], unit }: Figure): boolean => !unit && value >= 1800 && value <= 2200;
+
+/** How a claim's figure differs from the source's of the same size, if they cannot mean the same. */
+export function clash(claimed: Figure, given: Figure): "currency" | "kind" | "sign" | undefined {
+  const [isShare, isGivenShare] = [claimed, given].map(({ unit }) => unit === "%" || unit === "pp");
+  if (claimed.unit && given.unit && claimed.unit !== given.unit) return isShare || isGivenShare ? "kind" : "currency";
+  if ((claimed.isCount && isGivenShare) || (given.isCount && isShare)) return "kind";
+  // Both are lengths of time, and not times of day.
+  if (claimed.measure !== given.measure && [claimed, given].every(({ measure }) => measure?.includes(" ")))
+    return "kind";
+  if ((claimed.sign === "-") === (given.sign === "-")) return undefined;
+  const other = claimed.sign === "-" ? given : claimed;
+  return other.sign || !other.isFall ? "sign" : undefined;
+}
+
+function writtenFigures(text: string): Figure[] {
   return Array.from(text.matchAll(FIGURE), ({ 0: written, index: start, groups = {} }): Figure => {
     const span = { start, end: start + written.length };
     if (groups.hour) return { ...span, ...timeOfDay(groups), spelled: false };
@@ -93,7 +135,7 @@ export function findFigures(text: string): Figure[] {
     const times = SCALES.get(scale.toLowerCase()) ?? 1;
     const readings = digits ? readingsOf(digits) : [spelledValue(words)];
     const values = readings.map((value) => exactly(value * times));
-    const unit = UNITS.get((before ?? after ?? "").toLowerCase().replace(" ", ""));
+    const unit = UNITS.get((before ?? after ?? "").toLowerCase().replace(/[ -]/, ""));
     // "5m" may be metres.
     if (scale.length === 1 && !unit) values.push(...readings);
     const sign = groups.sign ?? groups.innerSign;

@@ -1,17 +1,21 @@
 // The layout of a text in Markdown, or in the plain text that resembles it. No character moves, so offsets stay true.
+import { findFigures, isYear } from "./figures.ts";
+import { withJsonAsList } from "./json-layout.ts";
 import { findSentenceMarkers } from "./markers.ts";
 import { LINE, splitSentences } from "./sentences.ts";
 import { type Span, spansOf, trimSpan } from "./span.ts";
+import { originalSpan, replaced, stretchOf } from "./tidy.ts";
 
 export interface Block extends Span {
-  kind: "heading" | "item" | "row" | "paragraph";
+  /** A header is a table's first row, which names its columns. */
+  kind: "heading" | "item" | "header" | "row" | "paragraph";
   /** How far its first line is indented. */
   indent: number;
   /** Of a table's row. */
   cells?: { header: string; value: Span }[];
 }
 
-export const isListed = ({ kind }: Block): boolean => kind === "item" || kind === "row";
+export const isListed = ({ kind }: Block): boolean => kind !== "heading" && kind !== "paragraph";
 
 export interface Mark extends Span {
   kind: "markup" | "citation";
@@ -79,7 +83,8 @@ export function blanked(text: string, spans: readonly Span[], filler = " "): str
   return pieces.join("") + text.slice(from);
 }
 
-export function readLayout(text: string): Layout {
+export function readLayout(given: string): Layout {
+  const text = withJsonAsList(given);
   const breaks = [...findSentenceMarkers(text), ...spansOf(text, BREAKING_TAG)];
   const citations = spansOf(text, CITATION);
   const lined = blanked(blanked(text, citations), breaks, "\n");
@@ -105,8 +110,12 @@ function readBlocks(text: string): { blocks: Block[]; openings: Span[] } {
     if (!hasCells) headers = undefined;
     if (WORDLESS_LINE.test(own)) openings.push(line);
     else if (hasCells && next.includes("|") && next.includes("-") && WORDLESS_LINE.test(next)) {
-      headers = cellsOf(text, line).map((cell) => textOf(cell).replace(INLINE_MARKUP, "").trim());
-      openings.push(line);
+      const cells = cellsOf(text, line).map((value) => ({ header: "", value }));
+      const names = cells.map(({ value }) => textOf(value).replace(INLINE_MARKUP, "").trim());
+      // Markdown has no table without a header, so a table of keys and values puts its first pair there.
+      const isData = !textOf(lines[i + 2]).includes("|") || (names.length === 2 && hasAmount(names[1]));
+      headers = isData ? [] : names;
+      blocks.push({ ...line, kind: isData ? "row" : "header", indent: 0, cells });
     } else if (hasCells && (headers || /^\s*\|/.test(own))) {
       const cells = cellsOf(text, line).map((value, k) => ({ header: headers?.[k] ?? "", value }));
       blocks.push({ ...line, kind: "row", indent: 0, cells });
@@ -127,6 +136,8 @@ function readBlocks(text: string): { blocks: Block[]; openings: Span[] } {
   return { blocks, openings };
 }
 
+const hasAmount = (cell: string): boolean => findFigures(cell).some((figure) => !isYear(figure));
+
 function cellsOf(text: string, line: Span): Span[] {
   const { start, end } = trimSpan(text, line);
   return spansOf(text.slice(start, end), /[^|]+/g).map((cell) => ({
@@ -137,10 +148,12 @@ function cellsOf(text: string, line: Span): Span[] {
 
 /** A table's row is one sentence. */
 export function sentencesOf(plain: string, block: Block, english: boolean): Span[] {
-  if (block.kind === "row") return [trimSpan(plain, block)];
-  const text = plain.slice(block.start, block.end);
+  if (block.cells) return [trimSpan(plain, block)];
+  // The splitter looks only a few characters each way, which a blanked citation would fill.
+  const closed = replaced(stretchOf(plain, block), / {2,}/g, " ");
+  const { text } = closed;
   return splitSentences(english ? text : text.replace(FOREIGN_POINT, "_")).flatMap(({ start, end }) => {
     const cuts = [start, ...spansOf(text.slice(start, end), LOST_SPACE).map((cut) => start + cut.start), end];
-    return cuts.slice(1).map((cut, i) => ({ start: block.start + cuts[i], end: block.start + cut }));
+    return cuts.slice(1).map((cut, i) => originalSpan(closed, { start: cuts[i], end: cut }));
   });
 }

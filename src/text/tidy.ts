@@ -22,8 +22,12 @@ const RULES: [RegExp, string][] = [
 
 /** The text with plain quotation marks, and without the spaces that a tokenizer puts around punctuation. */
 export function tidy(text: string): Rewritten {
-  const given = { text, origins: Array.from({ length: text.length }, (_, i) => i) };
-  return RULES.reduce((changed, [pattern, replacement]) => replaced(changed, pattern, replacement), given);
+  return RULES.reduce((changed, [pattern, replacement]) => replaced(changed, pattern, replacement), stretchOf(text));
+}
+
+/** A stretch of a text as it is. Its origins index the whole text. */
+export function stretchOf(text: string, { start, end }: Span = { start: 0, end: text.length }): Rewritten {
+  return { text: text.slice(start, end), origins: Array.from({ length: end - start }, (_, i) => start + i) };
 }
 
 export function replaced({ text, origins }: Rewritten, pattern: RegExp, replacement: string): Rewritten {
@@ -43,9 +47,8 @@ export function originalSpan({ origins }: Rewritten, { start, end }: Span): Span
 }
 
 /** A stretch of a text on one line, tidied. Its origins index the whole text. */
-export function tidyLine(text: string, { start, end }: Span): Rewritten {
-  const stretch = { text: text.slice(start, end), origins: Array.from({ length: end - start }, (_, i) => start + i) };
-  const line = replaced(replaced(stretch, /\s+/g, " "), /^ | $|[\u00ad\u200b\ufeff]/g, "");
+export function tidyLine(text: string, span?: Span): Rewritten {
+  const line = replaced(replaced(stretchOf(text, span), /\s+/g, " "), /^ | $|[\u00ad\u200b\ufeff]/g, "");
   const { text: tidied, origins } = tidy(line.text);
   return { text: tidied, origins: origins.map((i) => line.origins[i]) };
 }
@@ -55,7 +58,9 @@ export function sliced({ text, origins }: Rewritten, start: number, end?: number
 }
 
 /** Plain strings among the parts came from nowhere, which an origin of -1 marks. */
-export function joined(...parts: (Rewritten | string)[]): Rewritten {
+export const joined = (...parts: (Rewritten | string)[]): Rewritten => joinedAll(parts);
+
+export function joinedAll(parts: readonly (Rewritten | string)[]): Rewritten {
   return {
     text: parts.map((part) => (typeof part === "string" ? part : part.text)).join(""),
     origins: parts.flatMap((part) => (typeof part === "string" ? Array(part.length).fill(-1) : part.origins)),

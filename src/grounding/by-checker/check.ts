@@ -128,10 +128,7 @@ function evidenceSpans({ sentences, said }: SourceIndex, parts: readonly ClaimFa
     return isUnrelated ? [] : [best, ...clauses.filter(({ doubt }) => doubt < 0)].flatMap(({ evidence }) => evidence);
   });
   // "I" is no evidence without the line that says who speaks.
-  const speakers = indices.flatMap((i) => {
-    const { turn } = sentences[i];
-    return turn && /\bI\b/.test(said(i)) ? spanAt(sentences, turn.start) : [];
-  });
+  const speakers = indices.flatMap((i) => (/\bI\b/.test(said(i)) ? (sentences[i].opensTurn ?? []) : []));
   return [...new Set([...indices, ...speakers])]
     .sort((a, b) => a - b)
     .map((i) => ({ start: sentences[i].start, end: sentences[i].end }));

@@ -1,7 +1,7 @@
 // A claim's words, names and figures, compared directly with the source's. Entailment models are weak on the last two.
 import type { SourceIndex } from "../../entailment/source-index.ts";
 import { mean } from "../../stats/describe.ts";
-import type { Figure } from "../../text/figures.ts";
+import { clash, type Figure } from "../../text/figures.ts";
 import type { Span } from "../../text/span.ts";
 import { pairsOf, type Term } from "../../text/terms.ts";
 
@@ -33,8 +33,6 @@ export const isAbsent = ({ isContent, same, inPassage }: ComparedTerm): boolean 
 const NEIGHBOURS = 3;
 const MOST_PLACES = 50;
 const HEDGE = /(?:about|around|roughly|nearly|almost|approximately|some|over|under|than|least|~) ?$/i;
-const DECLINE =
-  /\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lower|reduc|cut|shr[aiu]nk|deficit|below|less|slip|slump|plung|contract|negative|minus|discount|off\b)/i;
 
 /** `passage` lists the sentences that the claim was checked against, the best first. */
 export function compareTerms(source: SourceIndex, claim: string, passage: readonly number[]): ComparedTerm[] {
@@ -98,9 +96,7 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
       inPassage: passage.some((sentence) => has(sentence, term)) || inPassage.length > 0,
       rival: figure && rivalOf(term, matches),
       conflicts:
-        !!figure &&
-        matches.length > 0 &&
-        matches.every((place) => conflict(figure, claim, place.figure, source.said(place.sentence))),
+        !!figure && inPassage.length > 0 && matches.every((place) => place.figure && clash(figure, place.figure)),
       context: contextIn([...passage.filter((sentence) => has(sentence, term)), ...elsewhere], term),
       continues: i > 0 && pairs.has(ownPairs[i - 1]),
     };
@@ -121,12 +117,4 @@ function roundsTo(exact: Figure, round: Figure, isHedged: boolean): boolean {
 
 function isSameKind(a?: Figure, b?: Figure): boolean {
   return !!a && !!b && a.unit === b.unit && !a.measure === !b.measure;
-}
-
-/** A minus may stand for a word such as "fell", on either side. */
-function conflict(own: Figure, claim: string, other: Figure | undefined, sentence: string): boolean {
-  if (!other) return false;
-  if (own.unit && other.unit && own.unit !== other.unit) return true;
-  if (own.sign === other.sign || (own.sign !== "-" && other.sign !== "-")) return false;
-  return (!!own.sign && !!other.sign) || !DECLINE.test(own.sign ? sentence : claim);
 }
