@@ -17,25 +17,34 @@ const ROLE = new RegExp(
 export const isRole = (label: string): boolean => ROLE.test(label);
 
 const COMPANY_FORM = "(?:Inc|Ltd|Limited|LLC|LLP|L\\.?P|plc|PLC|GmbH|AG|S\\.?A|B\\.?V|N\\.?V|Corp|Co|Pty)\\.?";
-const NAME = String.raw`\p{Lu}[\p{L}\d.&'’-]*(?: (?:(?:&|of|de|van) )?\p{Lu}[\p{L}\d.&'’-]*){0,6}(?:,? ${COMPANY_FORM})?`;
+/** A point belongs to a name only after a title, an initial or a company's form. */
+const NAME_PART = String.raw`(?:(?:Mrs?|Ms|Dr|St)\.|(?:\p{Lu}\.)+|\p{Lu}[\p{L}\d&'’-]*)`;
+const NAME = String.raw`${NAME_PART}(?: (?:(?:&|of|de|van) )?${NAME_PART}){0,6}(?:, ${COMPANY_FORM}| plc|(?<=${COMPANY_FORM})\.(?= [(a-z]))?`;
 /** As in ", a company registered in Leeds" and "of 4 Mill Lane". */
-const DESCRIPTION = String.raw`(?:(?:,? (?:an?|of|whose|with|having|incorporated|registered|located|residing) | \((?=[^"“)]*\)))[^"“\n]{0,200}?)?`;
-const DEFINITION = new RegExp(
-  [
-    String.raw`(?<![\p{L}\d])(?<name>${NAME})${DESCRIPTION},? \((?:[a-z ,]{0,40}["“'‘](?:[Tt]he )?(?<role>\p{Lu}[\p{L} -]{1,30})["”'’]|the (?<bare>\p{Lu}\p{L}+))\)`,
-    String.raw`["“](?<term>\p{Lu}[\p{L} -]{1,30})["”] (?:means|shall mean|refers to) (?<meant>${NAME})(?=[,.;])`,
-  ].join("|"),
-  "gu",
-);
+const DESCRIPTION = String.raw`(?:(?:,? (?:an?|of|whose|with|having|incorporated|registered|located|residing|trading) | \((?=[^"“)]*\)))[^"“\n]{0,200}?)?`;
+const TERM = String.raw`\p{Lu}\p{L}+(?: \p{Lu}\p{L}*)?`;
+const DEFINITIONS = [
+  String.raw`(?<![\p{L}\d])(?<name>${NAME})${DESCRIPTION},? \((?:[a-z ,]{0,40}["“'‘](?:[Tt]he )?|the )(?<role>${TERM})["”'’]?\)`,
+  String.raw`(?<![\p{L}\d])(?<name>${NAME}),? (?:is|hereinafter|(?:hereinafter )?referred to as) (?:the )?["“](?<role>${TERM})[,.]?["”]`,
+  `["“](?<role>${TERM})["”] (?:means|shall mean|refers to|is) (?<name>${NAME})`,
+  String.raw`(?<=^ ?|\. )["“]?(?<role>${TERM})["”]?: (?<name>${NAME})(?=[,;.]|$)`,
+].map((pattern) => new RegExp(pattern, "gmu"));
 const IS_COMPANY = new RegExp(` ${COMPANY_FORM}$`);
+const ACTS = /(\p{Lu}\p{L}+) (?:(?:shall|will|may|must) (?!(?:not )?be )|agrees|grants|pays|warrants|is responsible)/gu;
 
-/** The terms that a contract defines for its parties. One such as "Services" stands for no one. */
+/** The terms that a contract defines for its parties. One such as "Services" does nothing, and so stands for no one. */
 export function findParties(text: string): Party[] {
-  const parties = Array.from(text.matchAll(DEFINITION), ({ groups = {} }) => ({
-    role: groups.role ?? groups.bare ?? groups.term,
-    name: (groups.name ?? groups.meant).replace(/^(?:Between|And|The) /i, ""),
-  }));
-  return parties.filter(({ role, name }) => (isRole(role) || IS_COMPANY.test(name)) && !name.includes(role));
+  const actors = new Set(Array.from(text.matchAll(ACTS), ([, term]) => term));
+  const parties = new Map<string, Party>();
+  for (const { 0: definition, groups = {} } of DEFINITIONS.flatMap((pattern) => [...text.matchAll(pattern)])) {
+    const { role } = groups;
+    const name = groups.name.replace(/^(?:Between|And) /i, "");
+    const isParty =
+      actors.has(role.replace(/.* /, "")) || (definition.endsWith(")") && (isRole(role) || IS_COMPANY.test(name)));
+    if (isParty && !parties.has(role) && (IS_COMPANY.test(name) || !wordsOf(name).includes(role.toLowerCase())))
+      parties.set(role, { role, name });
+  }
+  return [...parties.values()];
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
@@ -63,7 +72,7 @@ export function namer(parties: readonly Party[], claim: string): (party: Party) 
 /** A sentence with each defined term replaced. Its definition, in quotes or brackets, is left alone. */
 export function withParties(sentence: string, parties: readonly Party[], call: (party: Party) => string): string {
   return parties.reduce((text, party) => {
-    const term = new RegExp(`(?<!["(](?:the )?)(?:\\b[Tt]he |\\b(?<![Tt]he ))${party.role}\\b(?! \\p{Lu})`, "gu");
+    const term = new RegExp(`(?<!["(](?:the )?)(?:\\b[Tt]he |\\b(?<![Tt]he ))${party.role}\\b(?! \\p{Lu}|:)`, "gu");
     return call(party) === party.role ? text : text.replace(term, () => call(party));
   }, sentence);
 }

@@ -55,7 +55,13 @@ export function findOpenings(text: string): Opening[] {
     const aside = groups.voice ? undefined : /\((\p{L}[^()]*)\)/u.exec(opening)?.[1];
     const speaker = Object.values(groups).find(Boolean) as string;
     const said = groups.sender || groups.quoted ? index : index + opening.length;
-    return { speaker, aside, start: index, said, isSure: !groups.labelled || (!!aside && isRole(speaker + aside)) };
+    return {
+      speaker,
+      aside,
+      start: index,
+      said,
+      isSure: !groups.labelled || (!!aside && isRole(`${speaker} ${aside}`)),
+    };
   }).filter(
     ({ speaker }) =>
       !FIELDS.test(speaker) && !(speaker.length > 1 && isStopWord(speaker.toLowerCase()) && speaker !== "Will"),

@@ -93,8 +93,8 @@ const FIGURE = new RegExp(
 const FALL = String.raw`\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lower|reduc|cut|shr[aiu]nk|deficit|below|less|slip|slump|plung|contract|negative|minus|discount|off\b|overdr|refund|credit)`;
 /** Tested on the words before a figure and after it, with "#" in its place. */
 const TOLD_AS_FALL = new RegExp(`${FALL}[^#]*(?<!\\b(?:to|at|from) )#|#(?: \\S+){0,2}? ${FALL}`, "i");
-const COUNTING =
-  /\bby #(?! (?:points?|pts)\b)|# (?!points|this|plus|versus|across)(?:\p{L}{3,}s|people|staff|children|men|women)\b/u;
+const COUNTED =
+  /^ (?!points|this|plus|versus|across|times|thirds|quarters|\w+ths\b)(?:\p{L}{3,}s|people|staff|children|men|women)\b/u;
 const RANGE = /^(?: ?[-–] ?| (?:to|and|or) )$/;
 
 export function findFigures(text: string): Figure[] {
@@ -104,11 +104,10 @@ export function findFigures(text: string): Figure[] {
     const [before, after] = [text.slice(Math.max(0, start - 80), start), text.slice(end, end + 30)];
     const around = `${before.replaceAll("#", "")}#${after}`;
     const isJoined = (a?: Figure, b?: Figure): boolean => !!a && !!b && RANGE.test(text.slice(a.end, b.start));
-    const isCount = !measure && COUNTING.test(around);
     const partner = [i + 1, i - 1].find((k) => isJoined(figures[Math.min(i, k)], figures[Math.max(i, k)])) ?? i;
-    // In "rose by 60 to 40%" and "in 2020 to 5%", the two are no range.
-    const unit = figure.unit ?? (isCount || measure || isYear(figure) ? undefined : figures[partner].unit);
-    return { ...figure, unit, isCount: isCount && !unit, isFall: TOLD_AS_FALL.test(around) };
+    const unit = figure.unit ?? (measure || isYear(figure) || COUNTED.test(after) ? undefined : figures[partner].unit);
+    const isCount = !unit && !measure && (COUNTED.test(after) || /\bby #(?! (?:points?|pts)\b)/.test(around));
+    return { ...figure, unit, isCount, isFall: TOLD_AS_FALL.test(around) };
   });
 }
 
@@ -119,9 +118,9 @@ export function clash(claimed: Figure, given: Figure): "currency" | "kind" | "si
   const [isShare, isGivenShare] = [claimed, given].map(({ unit }) => unit === "%" || unit === "pp");
   if (claimed.unit && given.unit && claimed.unit !== given.unit) return isShare || isGivenShare ? "kind" : "currency";
   if ((claimed.isCount && isGivenShare) || (given.isCount && isShare)) return "kind";
-  // Both are lengths of time, and not times of day.
-  if (claimed.measure !== given.measure && [claimed, given].every(({ measure }) => measure?.includes(" ")))
-    return "kind";
+  // "A second" and "a day" are mostly no lengths of time.
+  const areLengths = [claimed, given].every(({ measure, values }) => measure?.includes(" ") && values[0] !== 1);
+  if (areLengths && claimed.measure !== given.measure) return "kind";
   if ((claimed.sign === "-") === (given.sign === "-")) return undefined;
   const other = claimed.sign === "-" ? given : claimed;
   return other.sign || !other.isFall ? "sign" : undefined;
