@@ -33,6 +33,7 @@ test.each([
   "[09:02] Ilse: Hello.\n[09:03] Tom: We waited. I have booked the van.",
   "**Ilse:** Hello.\n\n**Tom:** We waited. I have booked the van.",
   "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ilse>Hello.</v>\n\n00:02.000 --> 00:03.000\n<v.loud Tom>We waited. I have booked the van.",
+  "2 Oct, Ilse: Hello.\nMon 09:03 (Tom): We waited. I have booked the van.",
   "Ilse  00:02\nHello.\n\nTom  00:09\nWe waited. I have booked the van.",
   "From: Ilse\nTo: Tom\n\nHello.\n\nFrom: Tom <tom@example.org>\nSubject: Monday\n\nWe waited. I have booked the van.",
 ])("a sentence keeps its speaker in %j", (text) => {

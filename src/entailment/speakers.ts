@@ -18,6 +18,10 @@ export interface Turn extends Span {
 }
 
 const TIME = String.raw`[[(]?(?:[\d/.-]{6,10},?[ T])?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?[\])]?`;
+const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";
+const DAY = String.raw`(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|(?:\d\d? ${MONTH}|${MONTH} \d\d?)(?:,? \d{4})?|\d{4}-\d\d-\d\d)`;
+/** What a log puts before each entry's author. */
+const STAMP = `(?:(?:${DAY},? +){0,2}${TIME}|(?:${DAY},? +)?${DAY}(?=,| -)|Comment|Reply),? +(?:- |by |from )?`;
 const NAME = String.raw`\p{Lu}[\p{L}\d.'’_-]{0,24}(?: [\p{Lu}\d][\p{L}\d.'’_-]{0,24}){0,3}`;
 const HANDLE = String.raw`[\p{L}][\p{L}\d._-]{1,24}`;
 const ASIDE = String.raw`(?: +\([^()\n]{1,40}\))?`;
@@ -26,8 +30,8 @@ const TURN = new RegExp(
     `^ *(?:From: +"?(?<sender>${NAME})${ASIDE}`,
     `On .{6,50}, (?<quoted>${NAME})(?: <[^>\\n]*>)? wrote:`,
     String.raw`<v(?:\.[\w.-]+)? +(?<voice>[^>\n]{1,80})> *`,
-    String.raw`(?:${TIME} +)?(?:(?<tagged>#\p{L}+\d*#)|\[(?<bracketed>${NAME})\]) *: *`,
-    `${TIME} +(?:- )?(?:<(?<nick>${HANDLE})>|@?(?<timed>${NAME}|${HANDLE})${ASIDE} *:) *`,
+    String.raw`(?:${STAMP})?(?:(?<tagged>#\p{L}+\d*#)|\[(?<bracketed>${NAME})\]) *: *`,
+    `${STAMP}(?:<(?<nick>${HANDLE})>|[@(]?(?<timed>${NAME}|${HANDLE})(?:${ASIDE}|(?:, [\\w ]{1,30})?\\)) *:) *`,
     `(?<headed>${NAME})${ASIDE}[ ,-]+${TIME}(?: *: *| *$)`,
     `(?<labelled>${NAME}|agent|customer|user|assistant|speaker[ _]?\\d+)${ASIDE} *:(?: +|$))`,
   ].join("|"),
@@ -52,8 +56,8 @@ interface Opening {
 
 export function findOpenings(text: string): Opening[] {
   return Array.from(text.matchAll(TURN), ({ 0: opening, index, groups = {} }) => {
-    const aside = groups.voice ? undefined : /\((\p{L}[^()]*)\)/u.exec(opening)?.[1];
     const speaker = Object.values(groups).find(Boolean) as string;
+    const aside = /^ +\((\p{L}[^()]*)\)/u.exec(opening.slice(opening.indexOf(speaker) + speaker.length))?.[1];
     const said = groups.sender || groups.quoted ? index : index + opening.length;
     return {
       speaker,

@@ -90,9 +90,9 @@ const FIGURE = new RegExp(
   "giu",
 );
 
-const FALL = String.raw`\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lower|reduc|cut|shr[aiu]nk|deficit|below|less|slip|slump|plung|contract|negative|minus|discount|off\b|overdr|refund|credit)`;
+const FALL = String.raw`\b(?:f[ae]ll|drop|declin|decreas|down|los[st]|lower|reduc|cut|shr[aiu]nk|deficit|below|less|slip|slump|plung|contract|negative|minus|discount|off\b|overdr|overspen|refund|credit|short|behind|owe|red\b)`;
 /** Tested on the words before a figure and after it, with "#" in its place. */
-const TOLD_AS_FALL = new RegExp(`${FALL}[^#]*(?<!\\b(?:to|at|from) )#|#(?: \\S+){0,2}? ${FALL}`, "i");
+const TOLD_AS_FALL = new RegExp(`${FALL}[^#]*(?<!\\b(?:to|at|from) )#|#(?: \\S+){0,3}? ${FALL}`, "i");
 const COUNTED =
   /^ (?!points|this|plus|versus|across|times|thirds|quarters|\w+ths\b)(?:\p{L}{3,}s|people|staff|children|men|women)\b/u;
 const RANGE = /^(?: ?[-–] ?| (?:to|and|or) )$/;
