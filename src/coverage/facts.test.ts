@@ -27,6 +27,9 @@ test.each([
     "Die Fähre ist am Montag gesunken, und das Dorf ist in Sorge.",
     ["Die Fähre ist am Montag gesunken, und das Dorf ist in Sorge."],
   ],
+  ["Staff shall not send data outside Europe.", ["Staff shall not send data outside Europe."]],
+  ["The mill will close in May if it floods.", ["The mill will close in May if it floods."]],
+  ["The firm denied that it lied and bribed officials.", ["The firm denied that it lied and bribed officials."]],
   ["...", []],
 ])("the facts of %j", async (reference, expected) => {
   expect(textsOf(await referenceFacts([reference]))).toEqual(expected);
@@ -69,4 +72,21 @@ test("of a source's facts, those on its subject weigh most, and a long one has f
 test("speech without stops gives facts of a readable length", async () => {
   const speech = Array.from({ length: 400 }, (_, i) => `we sailed to port ${i} with cargo`).join(" ");
   expect(Math.max(...textsOf(await sourceFacts(speech)).map(({ length }) => length))).toBeLessThan(500);
+});
+
+test.each([
+  [
+    "1. Term. The lease runs for a year.\n2. Governing Law.\n2.1 Scots law applies.",
+    ["The lease runs for a year.", "Scots law applies."],
+  ],
+  [
+    "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ilse>Hello. I will\n\n00:02.000 --> 00:03.000\n<v Ilse>book the van. Is Tom coming?",
+    ["Ilse will book the van."],
+  ],
+  [
+    "Ilse: The refund is approved.\nTom: Good.\nIlse: I misread. The refund is denied.",
+    ["Ilse misread.", "The refund is denied."],
+  ],
+])("the facts of the source %j are true of it, and none is a title", async (source, expected) => {
+  expect(textsOf(await sourceFacts(source))).toEqual(expected);
 });

@@ -1,5 +1,7 @@
 // The facts that a summary should hold, and what each weighs. No model has a part in making them.
 import { splitClaims } from "../entailment/claims.ts";
+import { isRetracted } from "../entailment/context.ts";
+import { isClause } from "../entailment/headings.ts";
 import { indexSource } from "../entailment/source-index.ts";
 import { groupBy, sum } from "../stats/describe.ts";
 import type { Term } from "../text/terms.ts";
@@ -24,6 +26,9 @@ const LONGEST_SENTENCE = 600;
 /** The share of a fact's words that another must have, and no others, to be the same fact. */
 const SAME_FACT = 0.75;
 const NEGATION = /\b(?:no|not|never|cannot|without)\b|n't\b/i;
+const CLAUSE_NUMBER = /^\d+(?:\.\d+)+ (?=\p{Lu})/u;
+/** A title has few words in lower case, and no label. */
+const PROSE = /(?: \p{Ll}.*?){3}|: /u;
 const SOURCE = {
   facts: 32,
   /** What a word counts for if the source does not dwell on it: uses it twice, and in one fact out of a hundred. */
@@ -80,7 +85,7 @@ function isSameFact(a: MadeFact, b: MadeFact): boolean {
 
 /** The facts that come early and that hold most of the words which the source repeats, in the source's order. */
 export async function sourceFacts(source: string): Promise<WeightedFact[]> {
-  const facts = await factsIn(source);
+  const facts = await factsIn((await statementsOf(source)).join("\n\n"));
   const uses = countUses(facts.map(({ detail }) => detail));
   const worthOf = (key: string): number => (uses(key) > Math.max(1, facts.length / 100) ? 1 : SOURCE.passingWord);
   const halfAt = Math.max(SOURCE.halfWeightAt, (facts.at(-1)?.sentence ?? 0) / 2);
@@ -90,6 +95,22 @@ export async function sourceFacts(source: string): Promise<WeightedFact[]> {
   }));
   const kept = new Set(weighted.toSorted((a, b) => b.weight - a.weight).slice(0, SOURCE.facts));
   return weighted.filter((fact) => kept.has(fact));
+}
+
+/** In the third person, and without titles, questions, small talk, and what a speaker takes back. */
+async function statementsOf(source: string): Promise<string[]> {
+  const index = indexSource(source);
+  const statements: string[] = [];
+  for (const [i, { terms, turn, leadIn, block }] of index.sentences.entries()) {
+    if (block.kind === "heading" || /[?:]$/.test(index.said(i)) || (turn && isRetracted(index, i))) continue;
+    const worded = index.premiseOf(leadIn === undefined ? [i] : [leadIn, i]);
+    const text = worded.replace(`${turn?.speaker.label}: `, "").replace(CLAUSE_NUMBER, "");
+    const words = index.termsOf(text).filter(({ isContent }) => isContent);
+    const mayBeTitle = !PROSE.test(text) && !terms.some(({ figure }) => figure?.unit);
+    if (!index.english || ((words.length > 1 || words[0]?.figure) && (!mayBeTitle || (await isClause(text)))))
+      statements.push(text);
+  }
+  return statements;
 }
 
 /** Each distinct fact of a text. In a language other than English, each sentence is one. */

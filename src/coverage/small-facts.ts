@@ -1,6 +1,6 @@
 // A summary hardly ever entails a whole sentence of another text. So a sentence is cut into facts of one detail each.
 import { splitClauses } from "../entailment/clauses.ts";
-import { joined, type Rewritten, sliced } from "../text/tidy.ts";
+import { joined, type Rewritten, sliced, stretchOf } from "../text/tidy.ts";
 import { type TaggedWord, tagWords } from "../text/words.ts";
 
 /** A short sentence that can be read alone. */
@@ -31,6 +31,10 @@ const QUALIFIED =
 const ATTRIBUTION =
   /,["']? (?:according to [^,]+|[^,]{1,80} (?:sa(?:ys?|id)|announced|confirmed|warn(?:s|ed)|heard|learned|told|suggests?|shows?|found|revealed|claimed))\.?$/;
 
+/** Under a negation, a permission or a condition, a part of a sentence need not be true: "shall not send data [abroad]". */
+const RESTRICTED =
+  /n't\b|\b(?:[Nn](?:o|ot|ever|either|one|othing|obody)|cannot|may|[Oo]nly|[Ii]f|[Uu]nless|provided|except|excluding|[Ss]ubject to|entitled|(?:allow|permitt|bann|barr|prohibit|prevent|refus|fail|deni|alleg)ed|denies|forbid\w*)\b/;
+
 const isVerb = ({ pos }: Word): boolean => pos === "VERB" || pos === "AUX";
 const names = ({ pos }: Word): boolean => NAMING.has(pos);
 const finiteVerbIn = (words: readonly Word[]): number =>
@@ -38,6 +42,7 @@ const finiteVerbIn = (words: readonly Word[]): number =>
 
 /** The facts of an English sentence. None of its words is in the detail of two. */
 export async function smallFacts(text: string): Promise<SmallFact[]> {
+  if (RESTRICTED.test(text)) return [{ text: asSentence(trimmed(text)), detail: 0 }];
   const attribution = ATTRIBUTION.exec(text);
   const said = attribution ? text.slice(0, attribution.index + attribution[0].indexOf(" ")) : text;
   const facts: SmallFact[] = [];
@@ -72,7 +77,7 @@ async function clausesOf(text: string): Promise<SmallFact[]> {
   const clauses: Rewritten[] = [];
   const lastOrigin = ({ origins }: Rewritten): number => origins.findLast((origin) => origin >= 0) ?? 0;
   const detailOf = ({ origins }: Rewritten): number => origins.findIndex((origin) => origin >= 0);
-  const whole = { text, origins: Array.from({ length: text.length }, (_, i) => i) };
+  const whole = stretchOf(text);
   for (const clause of await splitClauses(whole)) {
     const [detail, before] = [detailOf(clause), clauses[clauses.length - 1]];
     const isParticiple = clause.text.slice(0, detail).endsWith(" is ") && !/^an? /i.test(clause.text.slice(detail));
@@ -122,7 +127,7 @@ function opensPhrase(before: Word, { pos, lower, start }: Word, after: Word): bo
 /** The core, up to the verb's first complement, and then the core with each further phrase. */
 function factsOf({ text, detail }: SmallFact, words: readonly Word[]): SmallFact[] {
   const verb = finiteVerbIn(words);
-  const breaks = breaksIn(words).filter((at) => at > verb && words[at].start > detail);
+  const breaks = breaksIn(words).filter((at) => verb > 0 && at > verb && words[at].start > detail);
   const facts = [{ text: trimmed(text.slice(0, words[breaks[0]]?.start)), detail }];
   let core = facts[0].text;
   for (const [k, at] of breaks.entries()) {

@@ -15,8 +15,10 @@ const MAY_RETRACT = /\b(?:sorry|actually|wait|hang on|hold on|in fact|cancel|mov
 /** A header's line or a greeting, with which a message opens. */
 const OPENS_MESSAGE = /^(?:(?:From|To|Cc|Subject|Date|Sent):|(?:Hi|Hello|Dear)\b.{0,30}$)/;
 
-/** Sentences of a reply, and how far after a sentence a retraction need not name its subject. */
+/** In sentences: how far a reply is looked for, its length, and how far a retraction need not name its subject. */
 const REACH = { turn: 12, reply: 2, unnamedRetraction: 4 };
+/** The share of a sentence's words, by rarity, that a distant retraction must repeat, after each kind of cue. */
+const SAME_SUBJECT = { sure: 0.1, unsure: 0.25 };
 const MOST_RETRACTIONS = 2;
 
 /** Indices into the source's sentences, the most telling first. */
@@ -25,6 +27,9 @@ export function contextOf(source: SourceIndex, i: number): number[] {
   const qualifiers = sentences[i + 1] && QUALIFIES.test(said(i + 1)) ? [i + 1] : [];
   return [...replyTo(source, i), ...promptOf(source, i), ...qualifiers, ...retractionsOf(source, i)];
 }
+
+export const isRetracted = (source: SourceIndex, i: number): boolean =>
+  retractionsOf(source, i).some((k) => RETRACTS.test(source.said(k)));
 
 function replyTo({ sentences, said }: SourceIndex, i: number): number[] {
   const { turn } = sentences[i];
@@ -51,15 +56,18 @@ function promptOf({ sentences, said }: SourceIndex, i: number): number[] {
 function retractionsOf(source: SourceIndex, i: number): number[] {
   const { sentences, said, holding, rarity } = source;
   const subject = sentences[i].terms.filter(({ isContent }) => isContent);
+  const shareIn = (k: number): number =>
+    sum(subject.filter(({ keys }) => sentences[k]?.keys.has(keys[0])).map(rarity)) / (sum(subject.map(rarity)) || 1);
   const near = Array.from({ length: REACH.unnamedRetraction }, (_, k) => i + 1 + k);
   const candidates = new Set([...near, ...subject.flatMap(holding).flatMap((k) => [k, k - 1])]);
   const scored = [...candidates].flatMap((k) => {
     if (k <= i || !sentences[k]) return [];
-    const shares = (at: number): number =>
-      sum(subject.map((term) => (sentences[at]?.keys.has(term.keys[0]) ? rarity(term) : 0))) / sum(subject.map(rarity));
-    const share = Math.max(shares(k), shares(k + 1)) || 0;
-    if (RETRACTS.test(said(k))) return share > 0.1 || near.includes(k) ? { k, score: 1 + share } : [];
-    return sentences[k].turn && shares(k) > 0.25 && MAY_RETRACT.test(said(k)) ? { k, score: share } : [];
+    if (RETRACTS.test(said(k))) {
+      const share = Math.max(shareIn(k), shareIn(k + 1));
+      return share > SAME_SUBJECT.sure || near.includes(k) ? { k, score: 1 + share } : [];
+    }
+    const share = sentences[k].turn && MAY_RETRACT.test(said(k)) ? shareIn(k) : 0;
+    return share > SAME_SUBJECT.unsure ? { k, score: share } : [];
   });
   return scored
     .sort((a, b) => b.score - a.score)

@@ -122,7 +122,7 @@ const isSubject = (phrase: string): boolean =>
   !/^open$/i.test(phrase) && stemsOf(phrase).every((stem) => GENERIC.has(stem) || SUBJECTS.has(stem));
 
 /** Whether English words have a subject and then a verb, as "Backups are off" has and "Turned off backups" has not. */
-async function isClause(text: string): Promise<boolean> {
+export async function isClause(text: string): Promise<boolean> {
   if (/^\s*(what|where|why|how|who|when)\b/i.test(text) && text.length < 60) return false;
   // In a title's capitals every word would be tagged as a name.
   const plain = /(?<!\S)\p{Ll}{4}/u.test(text) ? text : text.slice(0, 1) + text.slice(1).toLowerCase();

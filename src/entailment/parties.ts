@@ -18,19 +18,20 @@ export const isRole = (label: string): boolean => ROLE.test(label);
 
 const COMPANY_FORM = "(?:Inc|Ltd|Limited|LLC|LLP|L\\.?P|plc|PLC|GmbH|AG|S\\.?A|B\\.?V|N\\.?V|Corp|Co|Pty)\\.?";
 /** A point belongs to a name only after a title, an initial or a company's form. */
-const NAME_PART = String.raw`(?:(?:Mrs?|Ms|Dr|St)\.|(?:\p{Lu}\.)+|\p{Lu}[\p{L}\d&'’-]*)`;
+const NAME_PART = String.raw`(?:(?:Mrs?|Ms|Dr|St)\.|(?:\p{Lu}\.){1,4}|\p{Lu}[\p{L}\d&'’-]{0,30})`;
 const NAME = String.raw`${NAME_PART}(?: (?:(?:&|of|de|van) )?${NAME_PART}){0,6}(?:, ${COMPANY_FORM}| plc|(?<=${COMPANY_FORM})\.(?= [(a-z]))?`;
 /** As in ", a company registered in Leeds" and "of 4 Mill Lane". */
 const DESCRIPTION = String.raw`(?:(?:,? (?:an?|of|whose|with|having|incorporated|registered|located|residing|trading) | \((?=[^"“)]*\)))[^"“\n]{0,200}?)?`;
 const TERM = String.raw`\p{Lu}\p{L}+(?: \p{Lu}\p{L}*)?`;
 const DEFINITIONS = [
-  String.raw`(?<![\p{L}\d])(?<name>${NAME})${DESCRIPTION},? \((?:[a-z ,]{0,40}["“'‘](?:[Tt]he )?|the )(?<role>${TERM})["”'’]?\)`,
-  String.raw`(?<![\p{L}\d])(?<name>${NAME}),? (?:is|hereinafter|(?:hereinafter )?referred to as) (?:the )?["“](?<role>${TERM})[,.]?["”]`,
+  String.raw`(?<![\p{L}\d.&'’-])(?<name>${NAME})${DESCRIPTION},? \((?:[a-z ,]{0,40}["“'‘](?:[Tt]he )?|the )(?<role>${TERM})["”'’]?\)`,
+  String.raw`(?<![\p{L}\d.&'’-])(?<name>${NAME}),? (?:is|hereinafter|(?:hereinafter )?referred to as) (?:the )?["“](?<role>${TERM})[,.]?["”]`,
   `["“](?<role>${TERM})["”] (?:means|shall mean|refers to|is) (?<name>${NAME})`,
   String.raw`(?<=^ ?|\. )["“]?(?<role>${TERM})["”]?: (?<name>${NAME})(?=[,;.]|$)`,
 ].map((pattern) => new RegExp(pattern, "gmu"));
 const IS_COMPANY = new RegExp(` ${COMPANY_FORM}$`);
-const ACTS = /(\p{Lu}\p{L}+) (?:(?:shall|will|may|must) (?!(?:not )?be )|agrees|grants|pays|warrants|is responsible)/gu;
+const ACTS =
+  /(\p{Lu}\p{L}{0,30}) (?:(?:shall|will|may|must) (?!(?:not )?be )|agrees|grants|pays|warrants|is responsible)/gu;
 
 /** The terms that a contract defines for its parties. One such as "Services" does nothing, and so stands for no one. */
 export function findParties(text: string): Party[] {

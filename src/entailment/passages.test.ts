@@ -113,3 +113,11 @@ test("speech is read the same wherever its cues break, and its terms keep their 
     { seed: 1, numRuns: 50 },
   );
 });
+
+test("nothing is lost of a source that has other text, empty cues and repeated lines beside its cues", () => {
+  const file = (words) =>
+    `WEBVTT\n\nNOTE made by a tool\n\n00:01.000 --> 00:02.000\n\n00:02.000 --> 00:03.000\n${words}\n`;
+  const rolling = "so we\n\n00:03.000 --> 00:04.000\nso we\n<c>bake</c>.";
+  const { sentences, premiseOf } = indexSource(`Kitchen talk\n\n${file(rolling)}\nIt ended.\n\n${file(">> Good.")}`);
+  expect(premiseOf([...sentences.keys()])).toBe("Kitchen talk. so we bake. It ended. Good.");
+});

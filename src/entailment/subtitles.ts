@@ -1,54 +1,78 @@
 // WebVTT and SRT cut speech wherever the screen is full. A reader joins it again.
 import { parse } from "@plussub/srt-vtt-parser";
-import { spansOf } from "../text/span.ts";
+import { type Span, spansOf } from "../text/span.ts";
 import { joinedAll, type Rewritten, replaced, sliced, stretchOf } from "../text/tidy.ts";
 import { findOpenings } from "./speakers.ts";
 import type { Moment } from "./times.ts";
 
 const TIMING = /^(?:\d+:)?\d\d:\d\d([.,])\d{3} +--> /m;
+const UNSPOKEN = /^\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)\b/;
 /** Any tag but a voice's, a placing such as `{\an8}`, and the mark that some captions put before a new speaker. */
 const STYLING = /<(?!v[ .])\/?[\w.: -]{1,40}>|(?<=&)amp;|\{\\[^}]{1,20}\}|^(?:>>|&gt;&gt;|- ?(?=\p{Lu})) */gu;
 const NEW_VOICE = /^(?:>>|&gt;&gt;|- ?\p{Lu})/u;
 const CLOSED = /[.!?…。！？]["'”’)]*$/;
 
-/** The speech of a text in either format, with a line for each turn. The moments' spans index that speech. */
+/** The speech of a text that has cues, with a line for each turn. The moments' spans index that speech. */
 export function readSubtitles(text: string): { speech: Rewritten; moments: Moment[] } | undefined {
-  const first = TIMING.exec(text);
-  const cues = first && cuesOf(`${first[1] === "." ? "WEBVTT\n\n" : ""}${text.slice(first.index)}`);
-  if (!cues) return undefined;
-  // What stands before the format's header, or before the first cue's number.
-  const title = text.slice(0, first.index).replace(/\ufeff?WEBVTT[\s\S]*|(?<!.).{1,80}\r?\n$/, "");
-  const parts: (Rewritten | string)[] = [stretchOf(text, { start: 0, end: title.length })];
+  if (!TIMING.test(text)) return undefined;
+  const parts: (Rewritten | string)[] = [];
   const moments: Moment[] = [];
-  let [read, length] = [first.index, title.length];
+  let length = 0;
   let last = { speaker: "", words: "" };
 
-  for (const cue of cues) {
-    const [start, from] = [length, text.indexOf(cue.text, text.indexOf("\n", text.indexOf("-->", read)))];
-    read = from + cue.text.length;
-    for (const span of spansOf(cue.text, /\S.*\S|\S/g)) {
-      const given = stretchOf(text, { start: from + span.start, end: from + span.end });
-      const line = replaced(given, STYLING, "");
-      const { speaker = "", said = 0 } = findOpenings(line.text)[0] ?? {};
-      const words = line.text.slice(said).trim();
-      // Rolling captions show each line twice.
-      if (!words || TIMING.test(words) || (words === last.words && !speaker)) continue;
-      const goesOn = speaker ? speaker === last.speaker && !CLOSED.test(last.words) : !NEW_VOICE.test(given.text);
-      const own = goesOn ? sliced(line, said) : line;
-      parts.push(goesOn && last.words ? " " : "\n", own);
-      length += 1 + own.text.length;
-      last = { speaker: speaker || last.speaker, words };
+  function add(joint: string, line: Rewritten): void {
+    parts.push(joint, line);
+    length += joint.length + line.text.length;
+  }
+
+  function addSpoken(given: Rewritten): void {
+    const line = replaced(given, STYLING, "");
+    const { speaker = "", said = 0 } = findOpenings(line.text)[0] ?? {};
+    const words = line.text.slice(said).trim();
+    // Rolling captions show each line twice.
+    if (!words || (words === last.words && !speaker)) return;
+    const goesOn = speaker ? speaker === last.speaker && !CLOSED.test(last.words) : !NEW_VOICE.test(given.text);
+    add(goesOn && last.words ? " " : "\n", goesOn ? sliced(line, said) : line);
+    last = { speaker: speaker || last.speaker, words };
+  }
+
+  // Block by block, since a source may be several files, or have other text beside its cues.
+  for (const block of spansOf(text, /.+(?:\r?\n.+)*/g)) {
+    const cues = cuesIn(text, block);
+    if (!cues && !UNSPOKEN.test(text.slice(block.start, block.end))) {
+      add("\n\n", stretchOf(text, block));
+      last = { speaker: "", words: "" };
     }
-    moments.push({ start, end: length, from: cue.from / 1000, to: cue.to / 1000 });
+    for (const { lines, from, to } of cues ?? []) {
+      const start = length;
+      for (const line of lines) addSpoken(stretchOf(text, line));
+      moments.push({ start, end: length, from, to });
+    }
   }
   return { speech: joinedAll(parts), moments };
 }
 
-/** A text that only quotes a cue's timing is no subtitle file. */
-function cuesOf(text: string): ReturnType<typeof parse>["entries"] | undefined {
+/** The parser gives no offsets, so each cue's words are looked up after its timing. */
+function cuesIn(text: string, block: Span): { lines: Span[]; from: number; to: number }[] | undefined {
+  const own = text.slice(block.start, block.end);
+  const mark = TIMING.exec(own)?.[1];
+  if (!mark) return undefined;
+  let read = 0;
   try {
-    return parse(text).entries;
+    return parse(`${mark === "." ? "WEBVTT\n\n" : ""}${own}\n`).entries.map(
+      (cue: { text: string; from: number; to: number }) => {
+        const at = own.indexOf(cue.text, own.indexOf("\n", own.indexOf("-->", read)));
+        read = at + cue.text.length;
+        const shift = block.start + at;
+        const lines = spansOf(cue.text, /\S.*\S|\S/g).map(({ start, end }) => ({
+          start: shift + start,
+          end: shift + end,
+        }));
+        return { lines, from: cue.from / 1000, to: cue.to / 1000 };
+      },
+    );
   } catch {
+    // It only quotes a timing.
     return undefined;
   }
 }

@@ -1,6 +1,6 @@
 // A text written as JSON, laid out as a list with labels. No character moves, so offsets stay true.
 
-const FENCED = /(?<=```(?:json)?\s*)[[{][\s\S]*?[\]}](?=\s*```)|^\s*[[{][\s\S]*[\]}]\s*$/gi;
+const FENCED = /(?=[[{])(?<=```(?:json)?\s*)[[{][\s\S]*?[\]}](?=\s*```)|^\s*[[{][\s\S]*[\]}]\s*$/gi;
 /** A member with an empty value, a key, a string, or a mark. Numbers and truth values are left as they are. */
 const TOKEN =
   /(?<empty>"(?:[^"\\]|\\.)*"\s*:\s*(?:null|""|\[\s*\]|\{\s*\}))|(?<key>"(?:[^"\\]|\\.)*"\s*:\s*)|(?<value>"(?:[^"\\]|\\.)*")|[[\]{},]\s*/g;
