@@ -1,19 +1,19 @@
-// BENCH_TOPICS limits the topics, for all kinds of fact or for each, as in 50,50,20. BENCH_PRECISION is int8 by default.
+// BENCH_TOPICS limits REALSumm's topics, for all kinds of fact or for each, as in 50,50,20. BENCH_PRECISION is int8 by default.
 
 import { givenFacts, referenceFacts, sourceFacts } from "../../dist/coverage/facts.js";
-import { PRESENCE_WEIGHTS, presenceOf } from "../../dist/coverage/presence.js";
+import { IN_PART, presenceOf } from "../../dist/coverage/presence.js";
 import { factReader } from "../../dist/coverage/signs.js";
 import { loadChecker } from "../../dist/entailment/checker.js";
 import { createScorer } from "../../dist/index.js";
 import { identityOf, weightsOf } from "../../dist/runs/signature.js";
-import { meanInterval } from "../../dist/stats/bootstrap.js";
+import { bootstrapInterval, meanInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";
 import { sigmoid } from "../../dist/stats/regression/logistic.js";
 import { readJudgments } from "../judgments.mjs";
 import { cached, printTable, THREADS } from "../support.mjs";
 
-export const about = "cover against REALSumm's human scores, with topics and systems held out";
+export const about = "cover against people's verdicts on facts, in Summary of a Haystack and REALSumm";
 export const needsData = true;
 
 const KINDS = {
@@ -21,20 +21,10 @@ const KINDS = {
   references: ({ references }) => referenceFacts(references),
   source: ({ source }) => sourceFacts(source),
 };
-const FOLDS = 5;
 
-/**
- * REALSumm's summaries mostly copy their source, so a free fit would lean on shared words. Weights must therefore find
- * a fact in a paraphrase, and not in a summary that has most of its words but does not entail it.
- */
-const CANDIDATES = [-0.1, -0.15, -0.2, -0.25]
-  .flatMap((doubt) =>
-    [2, 3, 4].flatMap((words) => [-2, -1.75, -1.5, -1.25, -1].map((intercept) => ({ intercept, doubt, words }))),
-  )
-  .filter((weights) => {
-    const at = (doubt, shared) => presenceOf({ doubt, shared, contradiction: 0 }, weights);
-    return at(-2, 0) > 0.5 && at(7, 0.75) < 0.5 && at(7, 0) < 0.1 && at(-5, 1) > 0.9;
-  });
+const CANDIDATES = [0.35, 0.4, 0.45, 0.5].flatMap((shared) =>
+  [0.5, 1, 1.5, 2].map((doubtPerMissing) => ({ ...IN_PART, shared, doubtPerMissing })),
+);
 
 export async function run({ data }) {
   const checker = await loadChecker(undefined, { precision: process.env.BENCH_PRECISION ?? "int8", threads: THREADS });
@@ -46,79 +36,98 @@ export async function run({ data }) {
 }
 
 export async function measure(checker, data) {
-  const topics = await readTopics(data);
-  const limits = (process.env.BENCH_TOPICS ?? "100").split(",").map(Number);
   const weights = weightsOf(identityOf(checker));
   const judge = (pairs) =>
     cached(["coverage", weights, pairs], async () =>
       (await checker.judge(pairs)).map(({ doubt, contradiction }) => ({ doubt, contradiction })),
     );
-  const checked = { keyFacts: [], references: [], source: [] };
-  const unchecked = { keyFacts: [], references: [], source: [] };
-  // Topic by topic, so that an interrupted run has every kind of fact for those that it finished.
-  for (const [t, topic] of topics.entries()) {
-    for (const [k, kind] of Object.keys(KINDS).entries()) {
-      const isChecked = t < (limits[k] ?? limits[0]);
-      const rows = await readSigns(topic, kind, {
-        ...checker,
-        judge: isChecked ? judge : async (pairs) => pairs.map(() => ({ doubt: 0, contradiction: 0 })),
-      });
-      (isChecked ? checked : unchecked)[kind].push(rows);
-    }
-  }
+  console.log(`${checker.name}@${weights.join("+")}\n`);
+  await measureHaystack({ ...checker, judge }, data);
+  await measureRealsumm({ ...checker, judge }, data);
+}
 
-  const labelled = checked.keyFacts.flat();
-  const fitting = [...checked.keyFacts, ...checked.references];
-  const fits = new Map();
-  function heldOut(row) {
-    const key = `${row.topicFold} ${row.systemFold}`;
-    const isOther = ({ topicFold, systemFold }) => topicFold !== row.topicFold && systemFold !== row.systemFold;
-    if (!fits.has(key))
-      fits.set(key, bestWeights(fitting.map((rows) => rows.filter(isOther)).filter(({ length }) => length > 0)));
-    return shareOf(row, (signs) => presenceOf(signs, fits.get(key)));
+/** Verdicts on long facts, of which one that is partly covered counts as covered. */
+async function measureHaystack(checker, data) {
+  const read = factReader(checker);
+  const facts = [];
+  for (const { summary, topic, keyFacts, keyFactsPresent, peers } of await readJudgments(data, "haystack-facts")) {
+    for (const [i, signs] of (await read(summary, keyFacts)).entries())
+      facts.push({ ...signs, topic, present: keyFactsPresent[i] > 0, peer: peers["gpt-4o"][i] > 0 });
   }
-  const simple = {
+  const accuracy = (own, holds) =>
+    mean(
+      [true, false].map((label) =>
+        mean(own.filter(({ present }) => present === label).map((fact) => +(holds(fact) === label))),
+      ),
+    );
+  const under = (inPart) => (fact) => presenceOf(fact, inPart) >= 0.5;
+  const sharing = (least) => (fact) => fact.shared >= least;
+  const topics = groupBy(facts, ({ topic }) => topic);
+  function bestOn(own, rules) {
+    const merits = rules.map((rule) => accuracy(own, rule));
+    return merits.indexOf(Math.max(...merits));
+  }
+  function heldOut(rules) {
+    const others = (topic) => facts.filter((fact) => fact.topic !== topic);
+    const chosen = new Map([...topics.keys()].map((topic) => [topic, rules[bestOn(others(topic), rules)]]));
+    return (fact) => chosen.get(fact.topic)(fact);
+  }
+  const methods = {
+    "cover, with each topic held out": heldOut(CANDIDATES.map(under)),
+    "cover as shipped": under(IN_PART),
+    "entailment alone": ({ doubt }) => doubt <= 0,
+    "shared words alone, with each topic held out": heldOut([0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6].map(sharing)),
+    "GPT-4o": ({ peer }) => peer,
+  };
+  const rows = Object.entries(methods).map(([name, holds]) => {
+    const { low, high } = bootstrapInterval([...topics.values()], (drawn) => accuracy(drawn.flat(), holds));
+    return [name, `${accuracy(facts, holds).toFixed(3)} [${low.toFixed(3)}, ${high.toFixed(3)}]`];
+  });
+  printTable([[`${facts.length} facts`, "Balanced accuracy"], ...rows], 1);
+  const best = CANDIDATES[bestOn(facts, CANDIDATES.map(under))];
+  console.log(`Best on all: ${JSON.stringify(best)}. Shipped: ${JSON.stringify(IN_PART)}.\n`);
+}
+
+async function measureRealsumm(checker, data) {
+  const limits = (process.env.BENCH_TOPICS ?? "100").split(",").map(Number);
+  const checked = { keyFacts: [], references: [], source: [] };
+  // Topic by topic, so that an interrupted run has every kind of fact for those that it finished.
+  for (const [t, topic] of (await readTopics(data)).entries()) {
+    for (const [k, kind] of Object.keys(KINDS).entries())
+      if (t < (limits[k] ?? limits[0])) checked[kind].push(await readSigns(topic, kind, checker));
+  }
+  const cover = (row) => shareOf(row, (signs) => presenceOf(signs));
+  const methods = {
+    cover,
+    "entailment alone": (row) => shareOf(row, ({ doubt }) => sigmoid(-doubt)),
     "shared words alone": (row) => shareOf(row, ({ shared }) => shared),
     "ROUGE-1 recall": ({ rouge }) => rouge,
     length,
   };
-  const methods = {
-    cover: heldOut,
-    "cover as shipped, not held out": (row) => shareOf(row, (signs) => presenceOf(signs)),
-    "entailment alone": (row) => shareOf(row, ({ doubt }) => sigmoid(-doubt)),
-    ...simple,
-  };
-  const table = Object.keys(KINDS).flatMap((kind) => [
-    ...Object.entries(methods).map(([name, method]) => [kind, name, ...figuresOf(checked[kind], method, heldOut)]),
-    ...Object.entries(unchecked[kind].length > 0 ? simple : {}).map(([name, method]) => [
+  const table = Object.entries(checked).flatMap(([kind, topics]) =>
+    Object.entries(topics.length > 0 ? methods : {}).map(([name, method]) => [
       kind,
       name,
-      ...figuresOf([...checked[kind], ...unchecked[kind]], method),
+      ...figuresOf(topics, method, cover),
     ]),
-  ]);
+  );
   // ROUGE reads the reference, which facts from the source must do without.
   const fair = table.filter(([kind, name]) => kind !== "source" || !name.startsWith("ROUGE"));
   printTable([["Facts from", "Method", "Topics", "Pearson", "With length held equal", "cover less this"], ...fair], 2);
 
-  const agreeing = labelled.flatMap(({ signs, present }) =>
-    signs.map((each, i) => +(presenceOf(each) >= 0.5 === !!present[i])),
-  );
-  const share = (values) => `${(100 * mean(values)).toFixed(1)}%`;
-  console.log(`\n${checker.name}@${weights.join("+")}`);
-  console.log(`Best on all: ${JSON.stringify(bestWeights(fitting))}. Shipped: ${JSON.stringify(PRESENCE_WEIGHTS)}.`);
-  console.log(`The shipped weights agree with people on ${share(agreeing)} of ${agreeing.length} key facts.`);
-  console.log(`People found ${share(labelled.flatMap(({ present }) => present))} of those present.`);
+  const agreeing = checked.keyFacts
+    .flat()
+    .flatMap(({ signs, present }) => signs.map((each, i) => +(presenceOf(each) >= 0.5 === !!present[i])));
+  console.log(`\ncover agrees with people on ${(100 * mean(agreeing)).toFixed(1)}% of ${agreeing.length} key facts.`);
 }
 
-/** In the order of their ids. A topic's fold and a system's follow from their places in that order. */
+/** In the order of their ids. */
 async function readTopics(data) {
   const records = await readJudgments(data, "realsumm-facts");
-  const [ids, systems] = ["topic", "system"].map((field) => [...groupBy(records, (each) => each[field]).keys()].sort());
+  const ids = [...groupBy(records, ({ topic }) => topic).keys()].sort();
   const scorer = createScorer({ metrics: ["rouge1"], stem: true });
   const rows = records.map((record) => ({
     record,
-    topicFold: ids.indexOf(record.topic) % FOLDS,
-    systemFold: systems.indexOf(record.system) % FOLDS,
     human: record.human.litePyramid,
     present: record.keyFactsPresent,
     length: record.summary.split(/\s+/).length,
@@ -132,14 +141,6 @@ async function readSigns(topic, kind, checker) {
   const [read, texts, rows] = [factReader(checker), facts.map(({ text }) => text), []];
   for (const row of topic) rows.push({ ...row, facts, signs: await read(row.record.summary, texts) });
   return rows;
-}
-
-function bestWeights(topics) {
-  const fits = CANDIDATES.map((weights) => {
-    const method = (row) => shareOf(row, (signs) => presenceOf(signs, weights));
-    return mean(topics.map((rows) => pearson(rows, method, human)));
-  });
-  return CANDIDATES[fits.indexOf(Math.max(...fits))];
 }
 
 const [human, length] = [(row) => row.human, (row) => row.length];
@@ -166,6 +167,6 @@ function figuresOf(topics, method, beside) {
     topics.length,
     estimate((rows) => pearson(rows, method, human)),
     estimate(partial),
-    beside && beside !== method ? estimate(gain) : "",
+    beside !== method ? estimate(gain) : "",
   ];
 }

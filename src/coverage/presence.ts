@@ -1,18 +1,26 @@
-// How surely a summary holds a fact. Entailment alone misses what people give credit for, and so do shared words alone.
+// How surely a summary holds a fact. The checker decides, except that a long fact may be held in part.
 import { sigmoid } from "../stats/regression/logistic.ts";
+import { PRESENT } from "./coverage.ts";
 import type { Signs } from "./signs.ts";
 
-/** Chosen on REALSumm by the benchmark's part `coverage`, among weights that leave entailment the last word. */
-export const PRESENCE_WEIGHTS = { intercept: -2, doubt: -0.15, words: 4 };
+/**
+ * A fact of at least `words` content words says several things. It is held in part if the summary has this share of
+ * its words, and the checker's doubt is no more than the missing ones explain. The part `coverage` of the benchmark
+ * chooses the last two.
+ */
+export const IN_PART = { words: 8, shared: 0.4, doubtPerMissing: 1.5 };
 
-/** A paraphrase that is surely entailed is credited with this share of the fact's words, if it has fewer. */
-const PARAPHRASE = 0.6;
+/** A checker's log-odds are too sure for a mean: halved, they still rank the facts that it rejects. */
+const SOFTENING = 2;
 /** A checker calls many a passage on another subject a contradiction, so only one this likely is a denial. */
-const DENIAL = 0.99;
+const DENIAL = 0.9;
+/** The most that shared words give a fact that is omitted. */
+const NEAR_MISS = 0.45;
 
-export function presenceOf({ doubt, contradiction, shared }: Signs, weights = PRESENCE_WEIGHTS): number {
-  const entailment = sigmoid(-doubt);
-  const isDenied = (1 - entailment) * contradiction > DENIAL;
-  const words = isDenied ? 0 : Math.max(shared, PARAPHRASE * entailment);
-  return sigmoid(weights.intercept + weights.doubt * doubt + weights.words * words);
+export function presenceOf(signs: Signs, inPart = IN_PART): number {
+  const { doubt, contradiction, shared, words, missing, isHedged } = signs;
+  const entailment = sigmoid(-doubt / SOFTENING);
+  if (isHedged || contradiction > DENIAL) return entailment;
+  const isPart = words >= inPart.words && shared >= inPart.shared && doubt < inPart.doubtPerMissing * missing;
+  return Math.max(entailment, isPart ? PRESENT : NEAR_MISS * shared);
 }

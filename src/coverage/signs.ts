@@ -19,16 +19,23 @@ type Verdict = Pick<Judgment, "doubt" | "contradiction">;
 export interface Signs extends Verdict {
   /** The share of its words that the summary has. */
   shared: number;
+  /** How many content words it has, and how many of those its passage lacks. */
+  words: number;
+  missing: number;
+  /** Whether only one of the fact and its closest sentence has a word of denial or doubt. */
+  isHedged: boolean;
   /** The summary's sentences that come closest to it. */
   closest: Span[];
 }
 
 export type FactReader = (summary: string, facts: readonly string[], progress?: Progress) => Promise<Signs[]>;
 
-/** Of a premise: the most for the sentences that have a fact's words, and the length up to which others are added. */
-const TOKENS = { covering: 80, filled: 48 };
+const PREMISE_TOKENS = 80;
+const HEDGE =
+  /n't\b|\b(?:no|not|never|cannot|den(?:y|ie[sd])|refus\w+|reject\w*|may|might|could|possibl\w+|propos\w+|if|unless)\b/;
 /** What a stop word counts for, beside a content word. */
 const STOP_WORD = 0.3;
+const ABSENT = { doubt: Infinity, contradiction: 0, shared: 0, words: 0, missing: 0, isHedged: false, closest: [] };
 const PAIRS_AT_ONCE = 32;
 const REMEMBERED_PAIRS = 10_000;
 
@@ -51,41 +58,46 @@ export function factReader(checker: Checker): FactReader {
 
   return async (summary, facts, progress) => {
     const { source: index, partsOf } = sourceReader(checker, blanked(summary, findReasoning(summary), "\n"));
-    if (index.sentences.length === 0)
-      return facts.map(() => ({ doubt: Infinity, contradiction: 0, shared: 0, closest: [] }));
+    if (index.sentences.length === 0) return facts.map(() => ABSENT);
     const findSynonyms = synonymFinder(checker.encoder, index);
     // In lower case, so that a system which has lost its capitals is judged like one that has kept them.
-    const premiseOf = (sentences: number[]): string => lowerCase(index.premiseOf(sentences));
+    const premiseOf = (sentences: number[], fact?: string): string => lowerCase(index.premiseOf(sentences, fact));
     const lengths: number[] = [];
     const tokensOf = (i: number): number => (lengths[i] ??= checker.encoder.tokenizer.encode(premiseOf([i])).length);
 
-    async function pairFor(hypothesis: string): Promise<Pair & { closest: number[] }> {
-      const picker = new PassagePicker(index, index.termsOf(hypothesis), tokensOf);
-      picker.cover(TOKENS.covering);
-      const unmatched = picker.sentences.length === 0 && index.sentences.length > 1 ? picker.uncovered : [];
-      const synonyms = await findSynonyms(unmatched.map(({ start, end }) => hypothesis.slice(start, end)));
-      picker.widen(TOKENS.filled, new Map(unmatched.map((term, i) => [term, synonyms[i]])));
-      const { sentences, covering } = picker;
+    async function pairFor(fact: string): Promise<Pair & { closest: number[]; missing: number }> {
+      const picker = new PassagePicker(index, index.termsOf(fact), tokensOf);
+      picker.cover(PREMISE_TOKENS);
+      const unmatched = picker.sentences.length < index.sentences.length ? picker.uncovered : [];
+      const synonyms = await findSynonyms(unmatched.map(({ start, end }) => fact.slice(start, end)));
+      picker.widen(PREMISE_TOKENS, new Map(unmatched.map((term, i) => [term, synonyms[i]])));
+      const { sentences, covering, uncovered } = picker;
       const closest = covering.length > 0 ? covering : sentences;
-      return { premise: premiseOf(sentences), hypothesis: lowerCase(hypothesis), closest };
+      return { premise: premiseOf(sentences, fact), hypothesis: lowerCase(fact), closest, missing: uncovered.length };
     }
 
-    const hypotheses = facts.map((fact) => tidyLine(fact, { start: 0, end: fact.length }));
+    const hypotheses = facts.map((fact) => tidyLine(fact));
     const asked = await Promise.all(
       hypotheses.map((whole) => Promise.all(partsOf(whole).map(({ text }) => pairFor(text)))),
     );
     await judge(asked.flat(), progress);
-    const shares = sharesOf(
-      hypotheses.map(({ text }) => index.termsOf(text)),
-      (term) => index.holding(term).length > 0,
-    );
-    return asked.map((pairs, i) => ({
-      ...pairs.map((pair) => verdicts.get(keyOf(pair)) as Verdict).reduce((a, b) => (b.doubt > a.doubt ? b : a)),
-      shared: shares[i],
-      closest: [...new Set(pairs.flatMap(({ closest }) => closest))]
-        .sort((a, b) => a - b)
-        .map((k) => ({ start: index.sentences[k].start, end: index.sentences[k].end })),
-    }));
+    const terms = hypotheses.map(({ text }) => index.termsOf(text));
+    const shares = sharesOf(terms, (term) => index.holding(term).length > 0);
+    return asked.map((pairs, i) => {
+      const judged = pairs.map((pair) => ({ ...pair, ...(verdicts.get(keyOf(pair)) as Verdict) }));
+      const { doubt, contradiction, missing, closest } = judged.reduce((a, b) => (b.doubt > a.doubt ? b : a));
+      return {
+        doubt,
+        contradiction,
+        shared: shares[i],
+        words: terms[i].filter(({ isContent }) => isContent).length,
+        missing,
+        isHedged: HEDGE.test(hypotheses[i].text) !== HEDGE.test(index.premiseOf(closest.slice(0, 1))),
+        closest: [...new Set(pairs.flatMap(({ closest }) => closest))]
+          .sort((a, b) => a - b)
+          .map((k) => ({ start: index.sentences[k].start, end: index.sentences[k].end })),
+      };
+    });
   };
 }
 

@@ -1,6 +1,6 @@
 import { type Coverage, coverageOf, type FactsFrom, PRESENT } from "../../coverage/coverage.ts";
 import { givenFacts, referenceFacts, sourceFacts, type WeightedFact } from "../../coverage/facts.ts";
-import { PRESENCE_WEIGHTS, presenceOf } from "../../coverage/presence.ts";
+import { IN_PART, presenceOf } from "../../coverage/presence.ts";
 import { factReader } from "../../coverage/signs.ts";
 import { type Checker, checkLanguage } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
@@ -58,6 +58,6 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
 }
 
 export function describeCovering(checker: ModelIdentity, options: CoverOptions = {}): RunDescription {
-  const settings = { ...settingsOf(FACT_OPTIONS, options), presence: Object.values(PRESENCE_WEIGHTS) };
+  const settings = { ...settingsOf(FACT_OPTIONS, options), presence: Object.values(IN_PART) };
   return describeRun("cover", { checker: identityOf(checker) }, settings);
 }

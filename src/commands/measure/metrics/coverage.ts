@@ -1,6 +1,6 @@
 // The weighted share of the facts that `cover` finds in a summary.
 
-import { PRESENCE_WEIGHTS } from "../../../coverage/presence.ts";
+import { IN_PART } from "../../../coverage/presence.ts";
 import { labelled, warnerOf } from "../../../observer.ts";
 import { identityOf } from "../../../runs/signature.ts";
 import { createCoverer } from "../../cover/cover.ts";
@@ -14,7 +14,7 @@ export async function loadCoverage(context: MetricContext): Promise<LoadedMetric
   const [cover, watch] = [createCoverer(checker, options), mixtureWatch(warnerOf(options))];
   return {
     models: { checker: identityOf(checker) },
-    settings: { factsFrom: options.factsFrom, presence: Object.values(PRESENCE_WEIGHTS) },
+    settings: { factsFrom: options.factsFrom, presence: Object.values(IN_PART) },
     async measure(record, label) {
       const { coverage, factsFrom } = await cover(record, labelled(options, label));
       watch(factsFrom);
