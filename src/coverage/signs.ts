@@ -31,6 +31,8 @@ export interface Signs extends Verdict {
 export type FactReader = (summary: string, facts: readonly string[], progress?: Progress) => Promise<Signs[]>;
 
 const PREMISE_TOKENS = 80;
+/** A fact that is a sentence of the summary is held, as surely as a checker is of a plain paraphrase. */
+const DOUBT_OF_COPY = -6;
 const HEDGE =
   /n't\b|\b(?:no|not|never|cannot|den(?:y|ie[sd])|refus\w+|reject\w*|may|might|could|possibl\w+|propos\w+|if|unless)\b/;
 /** What a stop word counts for, beside a content word. */
@@ -86,8 +88,10 @@ export function factReader(checker: Checker): FactReader {
     return asked.map((pairs, i) => {
       const judged = pairs.map((pair) => ({ ...pair, ...(verdicts.get(keyOf(pair)) as Verdict) }));
       const { doubt, contradiction, missing, closest } = judged.reduce((a, b) => (b.doubt > a.doubt ? b : a));
+      const isCopy = (k: number): boolean =>
+        index.sentences[k].leadIn === undefined && premiseOf([k]) === lowerCase(hypotheses[i].text);
       return {
-        doubt,
+        doubt: closest.some(isCopy) ? Math.min(doubt, DOUBT_OF_COPY) : doubt,
         contradiction,
         shared: shares[i],
         words: terms[i].filter(({ isContent }) => isContent).length,

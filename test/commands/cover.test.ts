@@ -58,6 +58,18 @@ describe("cover", () => {
     expect(held(denial)).toEqual([false]);
   });
 
+  const LONG = "The island ferry will stop on Sunday, because divers found deep cracks in its steel hull near the bow.";
+
+  test.each([
+    ["Anna owes Ben £400.", "Ben owes Anna £400.", false],
+    ["The island ferry stops on Sunday, as its hull has cracks.", LONG, true],
+    ["The island ferry may stop on Sunday, as its hull has cracks.", LONG, false],
+    ["The ferry stops.", LONG, false],
+    [LONG.replace("divers found deep cracks", "deep cracks found divers"), LONG, false],
+  ])("where the checker doubts that %j holds %j, words make it covered: %s", async (summary, fact, expected) => {
+    expect(held(await cover(await scripted(() => false), { summary, keyFacts: [fact] }))).toEqual([expected]);
+  });
+
   test.each([
     [{ keyFacts: [LAMBS], reference: STOPS, source: REPAIRS }, undefined, "keyFacts", LAMBS],
     [{ key_points: LAMBS, source: REPAIRS }, undefined, "keyFacts", LAMBS],

@@ -133,7 +133,8 @@ describe("the command", () => {
 
   test("keeps the summary's lines, shows a failed claim beside its evidence, and fails the gate", async () => {
     const { stdout, stderr, status } = await run("--fail-above", "0.5");
-    expect(stdout).toContain(`ferry: risk 0.88, 1 of 2 claims supported\n\n${SUMMARY.replace("Zebras", "[Zebras]")}\n`);
+    const marked = "## ‹Summary›\n- The ferry stops on Sunday. ‹[1]›\n- [Zebras] will run.\n\n‹Hope this helps!›";
+    expect(stdout).toContain(`ferry: risk 0.88, 1 of 2 claims supported\n\n${marked}`);
     expect(stdout).toMatch(
       /risk 0\.88: .*\n {2}claim: {2}\[Zebras\] will run\.\n {2}source: A smaller boat will run\./,
     );

@@ -1,23 +1,29 @@
 // A checked summary for a person at a terminal. Colour only repeats what the brackets say.
+import { readSubtitles } from "../../entailment/subtitles.ts";
 import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord } from "../../grounding/grounding.ts";
 import { printable } from "../../terminal/output.ts";
 import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
+import type { Span } from "../../text/span.ts";
 
 const QUOTE_WIDTH = 300;
 
-export const CLAIMS_KEY = `A claim fails above a risk of ${DOUBTFUL}. [Brackets] mark its doubtful words.`;
+export const CLAIMS_KEY = `A claim fails above a risk of ${DOUBTFUL}. [Brackets] mark its doubtful words, and ‹angles› what was not checked.`;
 
-export function formatChecked({ source, summary, risk, claims, words }: CheckedSummary, label: string): string {
+export function formatChecked(
+  { source, summary, risk, claims, words, skipped }: CheckedSummary,
+  label: string,
+): string {
   const failed = claims.filter(({ verdict }) => verdict !== "supported");
   const riskiest = claims.reduce((worst, claim) => (claim.risk > worst.risk ? claim : worst));
   // Several claims near the threshold can fail a summary between them.
   const shown = failed.length === 0 && risk > DOUBTFUL ? [riskiest] : failed;
-  const whole = bracketed(summary, words, { start: 0, end: summary.length });
+  const setAside = skipped.filter(({ kind }) => kind !== "markup");
+  const whole = bracketed(summary, words, { start: 0, end: summary.length }, setAside);
 
   function formatClaim(claim: Claim): string {
     const own = words.filter(({ start, end }) => start < claim.end && claim.start < end);
     const { reason } = own.reduce((worst, word) => (word.risk > worst.risk ? word : worst));
-    const quotes = claim.evidence.map(({ start, end }) => clipped(oneLine(source.slice(start, end)), QUOTE_WIDTH));
+    const quotes = claim.evidence.map(({ start, end }) => quoted(source.slice(start, end)));
     return [
       `${paint("bold", claim.verdict)}, risk ${claim.risk.toFixed(2)}: ${reason}`,
       `  claim:  ${bracketed(summary, own, claim).replace(/\s+/g, " ")}`,
@@ -29,22 +35,28 @@ export function formatChecked({ source, summary, risk, claims, words }: CheckedS
   return `${[heading, whole.trim(), ...shown.map(formatClaim)].join("\n\n")}\n`;
 }
 
+/** Without the timings of the cues that a sentence runs over. */
+const quoted = (sentence: string): string =>
+  clipped(oneLine(readSubtitles(sentence)?.speech.text ?? sentence).trim(), QUOTE_WIDTH);
+
 /** A stretch of the summary, safe to print, with each run of flagged words on a line in brackets. */
-function bracketed(
-  summary: string,
-  words: readonly GroundedWord[],
-  { start, end }: Pick<Claim, "start" | "end">,
-): string {
-  const runs: { start: number; end: number }[] = [];
-  for (const word of words.filter(({ risk }) => risk > DOUBTFUL)) {
+function bracketed(summary: string, words: readonly GroundedWord[], stretch: Span, setAside: Span[] = []): string {
+  const marks = [
+    ...words.filter(({ risk }) => risk > DOUBTFUL).map(({ start, end }) => ({ start, end, isFlagged: true })),
+    ...setAside.map(({ start, end }) => ({ start, end, isFlagged: false })),
+  ].sort((a, b) => a.start - b.start);
+  const runs: typeof marks = [];
+  for (const mark of marks) {
     const last = runs.at(-1);
-    if (last && /^ +$/.test(summary.slice(last.end, word.start))) last.end = Math.min(end, word.end);
-    else runs.push({ start: Math.max(start, word.start), end: Math.min(end, word.end) });
+    const [start, end] = [Math.max(last?.end ?? stretch.start, mark.start), Math.min(stretch.end, mark.end)];
+    if (end <= start) continue;
+    if (last?.isFlagged === mark.isFlagged && /^ *$/.test(summary.slice(last.end, start))) last.end = end;
+    else runs.push({ ...mark, start, end });
   }
-  const marked = runs.map(
-    (run, i) =>
-      printable(summary.slice(runs[i - 1]?.end ?? start, run.start)) +
-      paint("red", `[${printable(summary.slice(run.start, run.end))}]`),
-  );
-  return marked.join("") + printable(summary.slice(runs.at(-1)?.end ?? start, end));
+  const marked = runs.map(({ start, end, isFlagged }, i) => {
+    const own = printable(summary.slice(start, end));
+    const before = printable(summary.slice(runs[i - 1]?.end ?? stretch.start, start));
+    return before + (isFlagged ? paint("red", `[${own}]`) : paint("dim", `‹${own}›`));
+  });
+  return marked.join("") + printable(summary.slice(runs.at(-1)?.end ?? stretch.start, stretch.end));
 }
