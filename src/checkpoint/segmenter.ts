@@ -28,7 +28,8 @@ export function createSegmenter({ model, added_tokens, pre_tokenizer }: Tokenize
   const segmenter = new Segmenter(
     {
       model: model.type === "Unigram" ? { ...model, vocab: model.vocab.map(hidden) } : model,
-      added_tokens: added_tokens.filter(({ special }) => !special),
+      // Those that a text spells exactly are gone by now. These may yet appear in it once it is normalized.
+      added_tokens: added_tokens.filter((token) => !token.special && token.normalized !== false && !token.single_word),
       pre_tokenizer: { type: "Sequence", pretokenizers: steps },
       normalizer: null,
       post_processor: null,

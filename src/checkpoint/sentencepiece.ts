@@ -6,8 +6,9 @@ import type { TokenizerDefinition } from "./tokenizer-definition.ts";
 
 type Piece = { text: string; score: number; kind: number };
 
-const KINDS = { normal: 1, unknown: 2, control: 3 };
-const UNIGRAM = 1;
+const KINDS = { normal: 1, unknown: 2, control: 3, userDefined: 4 };
+const [UNIGRAM, BPE] = [1, 2];
+const LLAMAS = ["llama", "mistral"];
 
 const reserved = (texts: string[]): Piece[] => texts.map((text) => ({ text, score: 0, kind: KINDS.control }));
 const numbered = (count: number, name: (i: number) => string): string[] =>
@@ -45,6 +46,7 @@ const LAYOUTS: Record<string, (pieces: Piece[]) => Piece[]> = {
 };
 
 export function sentencePieceFileOf(family: string): string {
+  if (LLAMAS.includes(family)) return "tokenizer.model";
   if (family === "deberta-v2") return "spm.model";
   return /^(xlm-roberta|mbart)/.test(family) ? "sentencepiece.bpe.model" : "spiece.model";
 }
@@ -54,16 +56,19 @@ export function readSentencePiece(path: string, family: string): TokenizerDefini
     const model = fieldsOf(readFileSync(path));
     const nested = (number: number): Fields[] =>
       (model.get(number) ?? []).map((bytes) => fieldsOf(bytes as Uint8Array));
-    if ((nested(2)[0]?.get(3)?.[0] ?? UNIGRAM) !== UNIGRAM || !Object.hasOwn(LAYOUTS, family)) {
-      throw new Error("only the Unigram models of T5, mT5, mBART, PEGASUS, DeBERTa and XLM-R are read from this file");
+    const own = nested(1).map((fields) => ({
+      text: Buffer.from(fields.get(1)?.[0] as Uint8Array).toString(),
+      score: Number(fields.get(2)?.[0] ?? 0),
+      kind: Number(fields.get(3)?.[0] ?? KINDS.normal),
+    }));
+    const algorithm = nested(2)[0]?.get(3)?.[0] ?? UNIGRAM;
+    if (algorithm === BPE && LLAMAS.includes(family)) return asBpe(own);
+    if (algorithm !== UNIGRAM || !Object.hasOwn(LAYOUTS, family)) {
+      throw new Error(
+        "only Llama's BPE and the Unigram models of T5, mT5, mBART, PEGASUS, DeBERTa and XLM-R are read from this file",
+      );
     }
-    const pieces = LAYOUTS[family](
-      nested(1).map((fields) => ({
-        text: Buffer.from(fields.get(1)?.[0] as Uint8Array).toString(),
-        score: Number(fields.get(2)?.[0] ?? 0),
-        kind: Number(fields.get(3)?.[0] ?? KINDS.normal),
-      })),
-    );
+    const pieces = LAYOUTS[family](own);
     const unknown = pieces.findIndex(({ kind }) => kind === KINDS.unknown);
     if (unknown < 0) throw new Error("it has no unknown piece");
     const table = nested(3)[0]?.get(2)?.[0] as Uint8Array | undefined;
@@ -77,6 +82,21 @@ export function readSentencePiece(path: string, family: string): TokenizerDefini
   } catch (error) {
     throw new SumscopeError(`Cannot read ${path}: ${messageOf(error)}. Save the tokenizer as tokenizer.json.`);
   }
+}
+
+/** The file lists no merges. Any two pieces that make a third are one, and rank as that piece's id does. */
+function asBpe(pieces: Piece[]): TokenizerDefinition {
+  const vocab = Object.fromEntries(pieces.map(({ text }, id) => [text, id]));
+  const merges = pieces.flatMap(({ text }) =>
+    Array.from({ length: text.length - 1 }, (_, i): [string, string] => [
+      text.slice(0, i + 1),
+      text.slice(i + 1),
+    ]).filter((halves) => halves.every((half) => Object.hasOwn(vocab, half))),
+  );
+  const added_tokens = pieces.flatMap(({ text, kind }, id) =>
+    kind > KINDS.normal && kind <= KINDS.userDefined ? { id, content: text, special: kind !== KINDS.userDefined } : [],
+  );
+  return { added_tokens, model: { type: "BPE", vocab, merges, byte_fallback: true } };
 }
 
 type Fields = Map<number, (number | Uint8Array)[]>;

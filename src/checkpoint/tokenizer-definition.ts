@@ -44,13 +44,18 @@ const Step: z.ZodType<Step> = z.lazy(() =>
   }),
 );
 
-const AddedToken = z.looseObject({
+export const AddedToken = z.looseObject({
   id,
   content: z.string(),
   special: z.boolean().default(false),
   /** Whether it takes up the white space before it, and after it. */
   lstrip: z.boolean().optional(),
   rstrip: z.boolean().optional(),
+  /** Whether it is read only as a whole word, and whether also in the normalized text. */
+  single_word: z.boolean().optional(),
+  normalized: z.boolean().optional(),
+  /** Special, yet read in a text: see `withAddedTokens`. */
+  separator: z.boolean().optional(),
 });
 
 export const TokenizerFile = z
@@ -75,6 +80,8 @@ export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
   /** When BPE with byte fallback puts a space in front of a text. */
   prepend?: Step["prepend_scheme"] | "even before a space";
   languages?: LanguageCodes;
+  /** Gives the ids of a text, in place of the model's merges and the steps before them. */
+  split?: (text: string) => number[];
 }
 
 /** mBART's tokens that name a language, such as `de_DE`. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { SumscopeError } from "../errors.ts";
+import { withAddedTokens } from "./added-tokens.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
 import type { NormalizerConfig } from "./normalize.ts";
@@ -10,6 +11,7 @@ import { stepsOf, type TokenizerDefinition, TokenizerFile, Vocabulary } from "./
 const Settings = z.object({
   tokenizer_class: z.string().nullish(),
   add_prefix_space: z.boolean().nullish(),
+  add_bos_token: z.boolean().nullish(),
   legacy: z.boolean().nullish(),
   model_max_length: z.number().positive().optional().catch(undefined),
   do_lower_case: z.boolean().nullish(),
@@ -18,10 +20,18 @@ const Settings = z.object({
   src_lang: z.string().nullish(),
   tgt_lang: z.string().nullish(),
 });
+type Settings = z.infer<typeof Settings>;
 
 /** The special tokens of BERT, and of BART and GPT-2, which vocab.txt and vocab.json do not mark. */
 const BERT_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
 const SPECIAL_PIECES = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "<|endoftext|>"];
+const LLAMA_START = 1;
+
+const QWEN_WORDS = String.raw`(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+`;
+const QWEN_STEPS = [
+  { type: "Split", pattern: { Regex: QWEN_WORDS }, behavior: "Isolated", invert: false },
+  { type: "ByteLevel", use_regex: false },
+];
 
 export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
   if (family === "mbart") return readMbart(repository);
@@ -52,11 +62,12 @@ async function readMbart(repository: Repository): Promise<TokenizerDefinition> {
 
 async function readDefinition(repository: Repository, family: string): Promise<TokenizerDefinition> {
   const file = await readJson(repository, "tokenizer.json", TokenizerFile);
-  if (!file) return fromOlderFiles(repository, family);
-  const definition = withoutMarkedSpaces(file);
+  const whole = await withAddedTokens(repository, file ?? (await fromOlderFiles(repository, family)));
+  const definition = withoutMarkedSpaces(whole);
   const { model, added_tokens, pre_tokenizer, post_processor } = definition;
   if (model.type === "Unigram") return definition;
   if (model.type === "WordPiece") return { ...definition, normalizer: await bertNormalizer(repository, definition) };
+  if (!file) return definition;
 
   const first = stepsOf(post_processor).find(({ single }) => single)?.single?.[0]?.SpecialToken?.id;
   const opening = added_tokens.filter(({ content }) => content === first).map(({ id }) => id);
@@ -81,19 +92,22 @@ function withoutMarkedSpaces(definition: TokenizerDefinition): TokenizerDefiniti
 /** For some classes of tokenizer, Transformers takes the vocabulary from the file and sets the pipeline itself. */
 function asTransformersReadsIt(
   { model, normalizer, pre_tokenizer }: TokenizerDefinition,
-  { tokenizer_class: name, add_prefix_space, legacy }: z.infer<typeof Settings>,
+  settings: Settings,
   family: string,
 ): Partial<TokenizerDefinition> {
+  const { tokenizer_class: name, add_prefix_space } = settings;
   if (model.type === "BPE" && !model.byte_fallback) {
     const plain = { type: "ByteLevel", add_prefix_space: add_prefix_space ?? false };
     return name?.startsWith("GPT2Tokenizer") && family === "llama" ? { pre_tokenizer: plain } : {};
   }
-  if (name?.startsWith("LlamaTokenizer") && family === "llama") {
-    return { prepend: add_prefix_space === false ? "never" : legacy ? "always" : "first" };
-  }
+  if (name?.startsWith("LlamaTokenizer") && family === "llama") return { prepend: prependOf(settings) };
   if (stepsOf(normalizer).some(({ type }) => type === "Prepend")) return { prepend: "even before a space" };
   const marking = stepsOf(pre_tokenizer).find(({ type }) => type === "Metaspace");
   return { prepend: marking ? (marking.prepend_scheme ?? "always") : "never" };
+}
+
+function prependOf({ add_prefix_space, legacy }: Settings): TokenizerDefinition["prepend"] {
+  return add_prefix_space === false ? "never" : legacy ? "always" : "first";
 }
 
 /** The settings overrule tokenizer.json, as they do in Transformers. */
@@ -114,45 +128,50 @@ export async function readMaxLength(repository: Repository): Promise<number | un
   return (await readSettings(repository)).model_max_length;
 }
 
-async function readSettings(repository: Repository): Promise<z.infer<typeof Settings>> {
+async function readSettings(repository: Repository): Promise<Settings> {
   return (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
 }
 
 async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
-  // Only tokenizer.json holds the rule by which Qwen, Gemma or Phi splits its text, or by which a DeBERTa drops case.
-  const uncased = family === "deberta-v2" && (await readSettings(repository)).do_lower_case;
-  if (/^(qwen|gemma|phi)/.test(family) || uncased) throw repository.lacks("tokenizer.json");
+  // Only tokenizer.json holds the rule by which Gemma or Phi splits its text, or by which a DeBERTa drops case.
+  const settings = await readSettings(repository);
+  const uncased = family === "deberta-v2" && settings.do_lower_case;
+  if (/^(gemma|phi)/.test(family) || uncased) throw repository.lacks("tokenizer.json");
   const vocab = await readJson(repository, "vocab.json", Vocabulary);
   const merges = vocab && (await repository.find("merges.txt"));
-  if (vocab && merges) return fromMerges(repository, vocab, merges);
+  if (vocab && merges) return fromMerges(vocab, merges, family, settings);
   const piecesFile = sentencePieceFileOf(family);
   const pieces = await repository.find(piecesFile);
-  if (pieces) return readSentencePiece(pieces, family);
+  if (pieces) {
+    const opens = piecesFile === "tokenizer.model" && settings.add_bos_token !== false;
+    return { ...readSentencePiece(pieces, family), prepend: prependOf(settings), opening: opens ? [LLAMA_START] : [] };
+  }
   const list = await repository.find("vocab.txt");
-  if (list) return fromWordPieces(repository, list);
+  if (list) return fromWordPieces(list);
   throw repository.lacks(`tokenizer (tokenizer.json, ${piecesFile}, vocab.txt, or vocab.json with merges.txt)`);
 }
 
-async function fromMerges(
-  repository: Repository,
+function fromMerges(
   vocab: Record<string, number>,
   path: string,
-): Promise<TokenizerDefinition> {
+  family: string,
+  settings: Settings,
+): TokenizerDefinition {
   const merges = readFileSync(path, "utf8")
     .split(/\r?\n/)
     .filter((line) => line && !/^\uFEFF?#version/.test(line));
-  return {
-    added_tokens: await addedTokens(repository, vocab, SPECIAL_PIECES),
-    pre_tokenizer: { type: "ByteLevel", add_prefix_space: (await readSettings(repository)).add_prefix_space ?? false },
-    model: { type: "BPE", vocab, merges },
-  };
+  const pipeline = family.startsWith("qwen")
+    ? { normalizer: { type: "NFC" }, pre_tokenizer: { type: "Sequence", pretokenizers: QWEN_STEPS } }
+    : { pre_tokenizer: { type: "ByteLevel", add_prefix_space: settings.add_prefix_space ?? false } };
+  return { ...pipeline, added_tokens: specialsIn(vocab, SPECIAL_PIECES), model: { type: "BPE", vocab, merges } };
 }
 
-async function fromWordPieces(repository: Repository, path: string): Promise<TokenizerDefinition> {
+function fromWordPieces(path: string): TokenizerDefinition {
   const lines = new TextDecoder().decode(readFileSync(path)).split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
   const vocab = Object.fromEntries(lines.map((piece, id) => [piece, id]));
-  const definition: TokenizerDefinition = {
-    added_tokens: await addedTokens(repository, vocab, BERT_PIECES),
+  return {
+    added_tokens: specialsIn(vocab, BERT_PIECES),
     normalizer: { type: "BertNormalizer" },
     model: {
       type: "WordPiece",
@@ -162,16 +181,8 @@ async function fromWordPieces(repository: Repository, path: string): Promise<Tok
       max_input_chars_per_word: 100,
     },
   };
-  return { ...definition, normalizer: await bertNormalizer(repository, definition) };
 }
 
-async function addedTokens(
-  repository: Repository,
-  vocab: Record<string, number>,
-  specials: readonly string[],
-): Promise<TokenizerDefinition["added_tokens"]> {
-  const added = (await readJson(repository, "added_tokens.json", Vocabulary)) ?? {};
-  return Object.entries({ ...vocab, ...added })
-    .map(([content, id]) => ({ id, content, special: specials.includes(content) }))
-    .filter(({ content, special }) => special || Object.hasOwn(added, content));
+function specialsIn(vocab: Record<string, number>, names: readonly string[]): TokenizerDefinition["added_tokens"] {
+  return names.filter((name) => name in vocab).map((content) => ({ id: vocab[content], content, special: true }));
 }

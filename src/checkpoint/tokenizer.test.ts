@@ -70,6 +70,13 @@ test("each byte of a split character spans the whole character", () => {
   expect(bart.decode(tokens.map(({ id }) => id)).tokens).toEqual(tokens);
 });
 
+test("a byte that the vocabulary lacks does not shift the tokens after it", async () => {
+  const definition = await readTokenizerFiles(await openRepository(family("smollm"), {}), "llama");
+  delete definition.model.vocab.Ą;
+  const text = "a\x04b\x04\x04 the";
+  expect(textsOf(text, new Tokenizer(definition).encode(text))).toEqual(["a", "b", "the"]);
+});
+
 test("a run of unknown characters is one token", () => {
   const text = "a 東京 a";
   expect(

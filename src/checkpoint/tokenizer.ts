@@ -25,7 +25,7 @@ const UNPRINTABLE_BYTES = [...Array(256).keys()].filter(
   (byte) => byte < 33 || (byte > 126 && byte < 161) || byte === 173,
 );
 
-/** Turns text into tokens and back, with offsets. Text never yields a special token, however it is spelt. */
+/** Turns text into tokens and back, with offsets. Text never yields a control token, however it is spelt. */
 export class Tokenizer {
   /** Each token's string in the vocabulary, by id. */
   readonly pieces: readonly string[];
@@ -39,6 +39,7 @@ export class Tokenizer {
   private readonly unknown: number | undefined;
   private readonly normalize: (text: string) => Normalized;
   private readonly definition: TokenizerDefinition;
+  private readonly splitAtAdded: (text: string) => Section[];
   private segmenter: Segmenter | undefined;
 
   constructor(definition: TokenizerDefinition) {
@@ -57,6 +58,7 @@ export class Tokenizer {
     this.pieces = pieces;
     this.added = new Set(added_tokens.map(({ content }) => content));
     this.special = new Set(added_tokens.filter(({ special }) => special).map(({ id }) => id));
+    this.splitAtAdded = splitterAt(added_tokens.filter(({ special, separator }) => separator || !special));
     this.normalize = createNormalizer(normalizer, this.kind === "byte-fallback");
   }
 
@@ -70,12 +72,22 @@ export class Tokenizer {
 
   /** A text that `continues` follows a special token, where some tokenizers put no space before it. */
   encode(text: string, continues = false): PlacedToken[] {
+    // Added tokens are found first, since normalizing may change them, as it does a line break.
+    return this.splitAtAdded(text).flatMap(({ start, end, id }) => {
+      if (id !== undefined) return { id, ...withoutSpaces(text, { start, end }) };
+      const tokens = this.encodePlain(text.slice(start, end), continues || start > 0);
+      return tokens.map((token) => ({ id: token.id, start: start + token.start, end: start + token.end }));
+    });
+  }
+
+  private encodePlain(text: string, continues: boolean): PlacedToken[] {
     const { bytes, starts, ends } = this.normalize(text);
     const tokens: PlacedToken[] = [];
     let cursor = 0;
     for (const [piece, spelling] of this.segment(bytes.toString(), continues)) {
       // The spaces that BERT puts around a Chinese character come from that character, so no token may start at one.
       while (this.kind === "word-piece" && bytes[cursor] === SPACE) cursor++;
+      while (this.kind === "byte-level" && this.lacksByte(bytes[cursor]) && bytes[cursor] !== spelling[0]) cursor++;
       const from = cursor;
       cursor = advance(bytes, cursor, spelling, this.kind === "unigram");
       const start = starts[from] ?? text.length;
@@ -90,18 +102,8 @@ export class Tokenizer {
 
   /** A template's text and the ids of the special tokens spelt in it, in turn. Text comes first and last. */
   splitAtSpecials(template: string): (string | number)[] {
-    const specials = this.definition.added_tokens
-      .filter(({ special }) => special)
-      .sort((a, b) => b.content.length - a.content.length);
-    if (specials.length === 0) return [template];
-    const pattern = specials.map(({ content }) => content.replace(/[^\w]/g, "\\$&")).join("|");
-    const parts = template.split(new RegExp(`(${pattern})`));
-    const specialAt = (i: number) => specials.find(({ content }) => content === parts[i]);
-    return parts.map((part, i) => {
-      if (i % 2) return this.idOf(part) as number;
-      const text = specialAt(i - 1)?.rstrip ? part.trimStart() : part;
-      return specialAt(i + 1)?.lstrip ? text.trimEnd() : text;
-    });
+    const split = splitterAt(this.definition.added_tokens.filter(({ special }) => special));
+    return split(template).map(({ start, end, id }) => id ?? template.slice(start, end));
   }
 
   /** The text of generated tokens, without white space at its ends. Special tokens leave no text. */
@@ -139,6 +141,8 @@ export class Tokenizer {
 
   /** The pieces of a normalized text, each with the bytes that it stands for. */
   private segment(text: string, continues: boolean): [piece: string, spelling: Buffer][] {
+    const given = this.definition.split?.(text).map((id) => this.pieces[id]);
+    if (given) return given.map((piece) => [piece, this.bytesOf(piece)]);
     this.segmenter ??= createSegmenter(this.definition);
     const split: (text: string) => string[] = this.segmenter.tokenize.bind(this.segmenter);
     if (this.kind !== "word-piece") {
@@ -160,6 +164,13 @@ export class Tokenizer {
     return `${spaced ? " " : ""}${text}`.replaceAll(" ", "▁");
   }
 
+  /** SmolLM2 has no piece for some control characters, which then leave no token. */
+  private lacksByte(byte: number | undefined): boolean {
+    if (byte === undefined) return false;
+    const place = UNPRINTABLE_BYTES.indexOf(byte);
+    return !this.ids.has(String.fromCharCode(place < 0 ? byte : 256 + place));
+  }
+
   private bytesOf(piece: string): Buffer {
     if (this.added.has(piece)) return Buffer.from(piece);
     if (this.kind === "word-piece") return Buffer.from(piece.startsWith("##") ? piece.slice(2) : ` ${piece}`);
@@ -169,6 +180,36 @@ export class Tokenizer {
     const codes = Array.from(piece, (character) => character.charCodeAt(0));
     return Buffer.from(codes.map((code) => (code < 256 ? code : UNPRINTABLE_BYTES[code - 256])));
   }
+}
+
+/** A stretch of a text: an added token if it has an id, or else what lies between two. */
+type Section = Span & { id?: number };
+
+/** Text comes first and last, and between any two tokens, even if it is empty. The longest token wins. */
+function splitterAt(tokens: TokenizerDefinition["added_tokens"]): (text: string) => Section[] {
+  const byContent = new Map(tokens.map((token) => [token.content, token]));
+  const alternatives = tokens
+    .filter(({ content }) => content)
+    .sort((a, b) => b.content.length - a.content.length)
+    .map(({ content, single_word }) => {
+      const literal = content.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      return single_word ? String.raw`(?<![\p{L}\p{N}_])${literal}(?![\p{L}\p{N}_])` : literal;
+    });
+  const pattern = new RegExp(alternatives.join("|") || "[]", "gu");
+  return (text) => {
+    const sections: Section[] = [];
+    let from = 0;
+    for (const { 0: content, index } of text.matchAll(pattern)) {
+      const { id, lstrip, rstrip } = byContent.get(content) ?? {};
+      const [before, end] = [text.slice(from, index), index + content.length];
+      sections.push(
+        { start: from, end: from + (lstrip ? before.trimEnd() : before).length },
+        { start: index, end, id },
+      );
+      from = rstrip ? text.length - text.slice(end).trimStart().length : end;
+    }
+    return [...sections, { start: from, end: text.length }];
+  };
 }
 
 /** The cursor after a token. Its leading space may stand for no space at all or, in SentencePiece, for any number. */

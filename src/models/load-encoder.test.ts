@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { expectEncoding, expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
@@ -73,6 +73,16 @@ test("a pair's tokens point into their own text and at their place in the input"
   expect(tokens.flat().map(({ position }) => ids[position])).toEqual(tokens.flat().map(({ id }) => id));
   expect(types).toEqual([0, 0, 0, 0, 0, 0, 1, 1, 1]);
   expect(truncated).toEqual([true, false]);
+});
+
+test("a RoBERTa with one type of token gives it to both texts, also under BERT's tokenizer", async () => {
+  const folder = alteredCopy(tinyEncoder("roberta"));
+  for (const file of ["tokenizer.json", "tokenizer_config.json"])
+    cpSync(join(tinyEncoder("bert"), file), join(folder, file));
+  const encoder = await openEncoder(folder);
+  const pair = encoder.tokenize("a", "a a");
+  expect(pair.types).toEqual([0, 0, 0, 0, 0, 0]);
+  expect((await encoder.run([pair], { logits: true }))[0].logits.filter(Number.isFinite)).toHaveLength(3);
 });
 
 test("an input may fill every position, and no more", async () => {

@@ -43,7 +43,6 @@ function howToRebase({ commit }: Repository): string {
 
 /** Where the adapter has the second file, the base's first one would overrule it. */
 const OUTDATED_BY: Record<string, string> = {
-  "tokenizer.json": "added_tokens.json",
   "special_tokens_map.json": "tokenizer_config.json",
   "chat_template.jinja": "tokenizer_config.json",
 };

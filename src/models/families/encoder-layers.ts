@@ -108,7 +108,8 @@ export function encoderLayers(checkpoint: Checkpoint, config: EncoderConfig): En
 
   return {
     sizes: { width, layers: config.num_hidden_layers, heads, positions },
-    tokens: specialTokens(checkpoint),
+    // A model with one type of token gives it to both texts, whatever its tokenizer's habit.
+    tokens: { ...specialTokens(checkpoint), ...(config.type_vocab_size < 2 && { pairType: 0 }) },
     dense,
     norm,
     embed(ids, types, firstPosition) {
