@@ -56,12 +56,12 @@ export interface Decision extends Span, Attributed {
   fusion?: { sentences: [number, number]; p: number };
 }
 
-/** A word or a punctuation mark of the summary. Its mode is that of its first token. */
+/** A word or a punctuation mark of the summary. Its mode is that of its first token that is not white space. */
 export interface Word extends Span {
   text: string;
   pos: string;
   mode: Mode;
-  /** The index of its first token in `decisions`. */
+  /** The index of that token in `decisions`. */
   decision: number;
 }
 
@@ -79,6 +79,8 @@ export interface Focus extends Span, Attributed {
 
 export interface SourceToken {
   token: number;
+  /** Its part of the source. A token of the prompt is spelled as in the vocabulary, with any space before it. */
+  text: string;
   /** Null for the prompt and special tokens. */
   start: number | null;
   end: number | null;

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { family } from "../../../test/support/families.ts";
 import { readJson, readLines } from "../../../test/support/process.ts";
 import { DOCUMENTS, expectScores, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { explain, summarize } from "../../index.ts";
@@ -208,4 +209,16 @@ describe("attribution", () => {
     expect(lead.slice(1)).toEqual([...new Set(lead.slice(1))].sort((a, b) => b - a));
     expect([lead[0], random[0], random.at(-1), Math.min(...random.slice(1, -1)) > 0]).toEqual([0, 0, 0, true]);
   });
+});
+
+test("a word is explained by its first token that is not white space, and each source token has its text", async () => {
+  const record = { source: "It cost £40.", summary: "It cost 40." };
+  const options = { lm: family("smollm"), methods: [], probe: false };
+  const { words, decisions, sourceTokens } = await explain(await loadTiny(family("smollm")), record, options);
+  const { decision, mode } = words.find(({ text }) => text === "40");
+  expect(decisions.slice(decision - 1, decision + 1).map(({ text }) => text)).toEqual([" ", "4"]);
+  expect(mode).toBe(decisions[decision].mode);
+  const texts = sourceTokens.map(({ text }) => text);
+  expect(texts[0]).toBe("<|im_start|>");
+  expect(texts.join("")).toMatch(/a few sentences\..*£.*40\.<\|im_end\|>/s);
 });

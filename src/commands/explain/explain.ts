@@ -115,9 +115,13 @@ export async function explainRecord(
     summary: summary.text,
     truncated,
     sentences: document.sentences,
-    sourceTokens: sourceIds.map((token, i) => ({ token, ...(offsets[i] ?? { start: null, end: null }) })),
+    sourceTokens: sourceIds.map((token, i) => {
+      const span = offsets[i];
+      if (span) return { token, text: source.slice(span.start, span.end), ...span };
+      return { token, text: tokenizer.spell(token), start: null, end: null };
+    }),
     decisions,
-    words: wordsOf(summary.text, tagged, decisions, tokenizer),
+    words: wordsOf(summary.text, tagged, decisions),
     ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
     ...(await citeIfAsked(ablated, summary, settings, observer)),
   };
