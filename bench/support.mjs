@@ -18,6 +18,9 @@ export const CLI = inProject("dist", "cli", "main.js");
 /** The models of a part, narrowed by BENCH_MODEL if that is set. */
 export const chosenModels = (names) => names.filter((name) => name.includes(process.env.BENCH_MODEL ?? ""));
 
+/** A checkpoint's GGUF file in the folder BENCH_GGUF, such as SmolLM2-360M-Instruct-Q4_0.gguf. */
+export const ggufOf = (id, type) => join(process.env.BENCH_GGUF, `${id.split("/")[1]}-${type}.gguf`);
+
 /** The first records of `articles/NAME.jsonl.gz` in the data folder that `keep` accepts. */
 export async function readArticles(data, name, count, keep = () => true) {
   const records = [];

@@ -41,11 +41,15 @@ export async function readChatTemplate(repository: Repository): Promise<ChatTemp
   const inSettings = Array.isArray(listed) ? listed.find(({ name }) => name === "default")?.template : listed;
   const text = file ? readFileSync(file, "utf8") : inSettings;
   if (!text) return undefined;
-
-  const { Template } = await import("@huggingface/jinja");
   // Transformers reads this file only beside older settings, and then prefers it.
   const mapped = isRecent ? {} : await readJson(repository, "special_tokens_map.json", Tokens);
   const named = Object.fromEntries(Object.entries({ ...tokens, ...mapped }).filter(([, token]) => token));
+  return chatTemplateOf(repository.name, text, named);
+}
+
+/** `named` holds the special tokens, under names such as `bos_token`. */
+export async function chatTemplateOf(name: string, text: string, named: object): Promise<ChatTemplate> {
+  const { Template } = await import("@huggingface/jinja");
   let template: InstanceType<typeof Template> | undefined;
   return (content) => {
     try {
@@ -53,7 +57,7 @@ export async function readChatTemplate(repository: Repository): Promise<ChatTemp
       template ??= new Template(text.replace(/\r\n?/g, "\n"));
       return template.render({ ...VARIABLES, ...named, messages: [{ role: "user", content }] });
     } catch (error) {
-      throw new SumscopeError(`The chat template of ${repository.name} failed: ${messageOf(error)}`);
+      throw new SumscopeError(`The chat template of ${name} failed: ${messageOf(error)}`);
     }
   };
 }

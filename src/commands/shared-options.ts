@@ -154,7 +154,9 @@ export const MACHINE = group("Machine", {
 
 /** For a command in which a summarizer writes. */
 export const SUMMARIZER = {
-  ...group("Summarizer", { model: model(`a Hub id or a folder (default: ${DEFAULT_SUMMARIZER})`) }),
+  ...group("Summarizer", {
+    model: model(`a Hub id, a folder, FILE.gguf or ollama:NAME (default: ${DEFAULT_SUMMARIZER})`),
+  }),
   ...FRAMING,
   ...GENERATION,
   ...MACHINE,

@@ -11,6 +11,8 @@ import { architectureFor, type Role } from "./families/architectures.ts";
 import type { Languages, Network } from "./families/network.ts";
 import { lineageOf } from "./families/parents.ts";
 import { checkPrompt } from "./frame.ts";
+import { isGguf } from "./gguf/locate.ts";
+import { ggufLanguageModel, ggufSummarizer } from "./gguf/summarizer.ts";
 import { checkCounts, ModelPool, type PoolOptions } from "./pool.ts";
 import { CausalRunner } from "./runtime/causal-runner.ts";
 import { bytesOf } from "./runtime/cost.ts";
@@ -31,14 +33,18 @@ export interface LoadOptions extends Observer, PoolOptions, Languages {
   maxSourceTokens?: number;
 }
 
-/** Loads a summarizer from a Hub id or a folder, as it is. */
+/** Loads a summarizer from a Hub id, a folder, a GGUF file or `ollama:NAME`, as it is. */
 export async function loadSummarizer(name: string, options: LoadOptions = {}): Promise<Summarizer> {
   if (options.prompt !== undefined) checkPrompt(options.prompt);
   checkCounts({ maxSourceTokens: options.maxSourceTokens });
-  return loadOn(await ModelPool.open(options), name, options);
+  return loadOn(await ModelPool.open(options, !isGguf(name)), name, options);
 }
 
 async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
+  if (isGguf(name)) {
+    refuseIdleLanguages(name, undefined, options);
+    return ggufSummarizer(pool, name, (itself) => companionsOf(pool, name, itself), options);
+  }
   const head = await findHeadConfig(name);
   if (head) return loadWithHead(pool, name, head, options);
   return summarizerOf(pool, name, await checkpointOf(pool, name, options), options);
@@ -64,23 +70,35 @@ async function summarizerOf(
   const runner =
     checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer", options);
   const { summaryLanguage } = languagesOf(runner?.network).chosen;
+  const itself = (): LanguageModel => {
+    if (runner) return languageModelOf(runner);
+    throw new UsageError(
+      `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
+    );
+  };
   const companions: Companions = {
+    ...companionsOf(pool, name, itself, summaryLanguage),
     lineage: () => lineageOf(checkpoint, runner instanceof CausalRunner),
-    itself() {
-      if (runner) return languageModelOf(runner);
-      throw new UsageError(
-        `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
-      );
-    },
-    languageModel: (other, observer) =>
-      pool.share(`language model ${other}`, async () =>
-        other === name ? companions.itself() : loadLanguageModel(pool, other, observer, summaryLanguage),
-      ),
-    summarizer: (other, observer) => pool.share(`summarizer ${other}`, () => loadOn(pool, other, observer)),
   };
   return runner
     ? transformerSummarizer(runner, companions, options)
     : lstmSummarizer(checkpoint, pool, companions, options);
+}
+
+function companionsOf(
+  pool: ModelPool,
+  name: string,
+  itself: () => LanguageModel,
+  language?: string,
+): Omit<Companions, "lineage"> {
+  return {
+    itself,
+    languageModel: (other, observer) =>
+      pool.share(`language model ${other}`, async () =>
+        other === name ? itself() : loadLanguageModel(pool, other, observer, language),
+      ),
+    summarizer: (other, observer) => pool.share(`summarizer ${other}`, () => loadOn(pool, other, observer)),
+  };
 }
 
 /** It reads only the summary, so it is told only that one's language. */
@@ -90,6 +108,7 @@ async function loadLanguageModel(
   observer: Observer,
   language?: string,
 ): Promise<LanguageModel> {
+  if (isGguf(name)) return ggufLanguageModel(pool, name, observer);
   const languages = { sourceLanguage: language, summaryLanguage: language };
   const checkpoint = await pool.load(name, observer, {
     config: ({ model_type }) => architectureFor(name, model_type, "language model"),

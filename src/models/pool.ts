@@ -24,17 +24,19 @@ export interface PoolOptions {
 export class ModelPool {
   readonly budget: MemoryBudget;
   private readonly shared = new Map<string, Promise<unknown>>();
+  private readonly disposers: (() => Promise<void>)[] = [];
 
   private constructor(
     readonly engine: Engine,
     /** Bytes that one batch's intermediate values may take, beyond the weights. */
     readonly memory: number,
-    private readonly outlineOnly?: boolean,
+    readonly outlineOnly?: boolean,
   ) {
     this.budget = new MemoryBudget(engine);
   }
 
-  static async open(options: PoolOptions & Observer): Promise<ModelPool> {
+  /** llama.cpp has GPU libraries of its own, so a pool for a GGUF file does not ask for the engine's. */
+  static async open(options: PoolOptions & Observer, needsEngine = true): Promise<ModelPool> {
     const { device = "cpu", precision = "float32", threads, memory = 1e9 } = options;
     checkCounts({ threads, memory });
     if (!DEVICE_NAMES.includes(device)) throw new UsageError(`device must be one of: ${DEVICE_NAMES.join(", ")}.`);
@@ -47,7 +49,7 @@ export class ModelPool {
     }
     const int8Files = precision === "int8" ? int8Cache(options) : undefined;
     const engine = new Engine({ device, threads, readStored, int8Files });
-    if (device !== "cpu") await engine.checkDevice();
+    if (needsEngine && device !== "cpu") await engine.checkDevice();
     return new ModelPool(engine, memory, options.outlineOnly);
   }
 
@@ -73,7 +75,15 @@ export class ModelPool {
     return model as Promise<Loaded>;
   }
 
-  readonly dispose = (): Promise<void> => this.engine.dispose();
+  /** For what does not run on the engine. */
+  onDispose(dispose: () => Promise<void>): void {
+    this.disposers.push(dispose);
+  }
+
+  readonly dispose = async (): Promise<void> => {
+    for (const dispose of this.disposers.splice(0)) await dispose();
+    await this.engine.dispose();
+  };
 }
 
 export function checkCounts(options: Record<string, number | undefined>): void {

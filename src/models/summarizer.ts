@@ -27,6 +27,8 @@ export interface Summarizer
     MayPredictSource {
   /** Frees this model, and the language models that were loaded for it. */
   dispose(): Promise<void>;
+  /** @internal Whether it gives only distributions: it refuses to attend, differentiate, embed, or hide a token. */
+  readonly opaque?: boolean;
   /** @internal */
   readonly companions: Companions;
   /** @internal What a Transformer is made of, for training it further. `start` is the decoder's first tokens. */

@@ -54,7 +54,7 @@ export class Engine {
   readonly device: Device;
   private readonly sessions = new Map<object, Promise<Session>>();
   private readonly onDevice = new Set<RuntimeTensor>();
-  private readonly threads: number;
+  readonly threads: number;
   private readonly int8Files: Int8Files | undefined;
   private readonly shared: SharedWeights | undefined;
   private levels: Promise<number> | undefined;

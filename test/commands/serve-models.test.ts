@@ -6,7 +6,7 @@ import { cover, explain, ground, loadCoefficients } from "../../src/index.ts";
 import { tinyEncoder } from "../support/encoders.ts";
 import { CHECKER, openChecker, RISK_V2 } from "../support/ground.ts";
 import { COMMIT, startHub } from "../support/hub-server.ts";
-import { parseLines, sumscope } from "../support/process.ts";
+import { fixture, parseLines, sumscope } from "../support/process.ts";
 import { MODEL_FLAGS, ownServer } from "../support/serving.ts";
 import { DOCUMENTS, loadTiny, tiny } from "../support/tiny.ts";
 
@@ -113,4 +113,14 @@ test.each([
 ])("%j is refused before the workbench opens", async (flags, status, reason) => {
   const stderr = expect.stringMatching(reason);
   expect(await sumscope(["serve", ...flags, "--port", "0"])).toMatchObject({ status, stdout: "", stderr });
+});
+
+test("a GGUF model is served, under the signature that was given before its weights were loaded", async () => {
+  const { address } = await ownServer(["--model", fixture("gguf", "smollm.gguf"), ...CHECKER]);
+  const status = await statusOf(address);
+  const texts = { source: "The ferry left. It rained.", summary: "The ferry." };
+  const { result, signature } = (await streamed(address, "explain", texts)).at(-1);
+  expect([signature, result.citations.length]).toEqual([status.signature, 1]);
+  const refused = await answer(address, "attribute", { ...texts, decision: 0, method: "attention" });
+  expect(JSON.stringify(refused)).toContain("gives no attention");
 });

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ROOT, run } from "../support/process.ts";
+import { fixture, ROOT, run } from "../support/process.ts";
 import { DOCUMENTS, tiny } from "../support/tiny.ts";
 
 const home = mkdtempSync(join(tmpdir(), "sumscope-"));
@@ -76,6 +76,12 @@ test.each([
   expect(await command(["explain", "--model", tiny("t5-summarizer"), "--out", "run"], DOCUMENTS[0])).toContain("ferry");
   expect(readFileSync(join(project, "run", "report.html"), "utf8")).toMatch(/^<!doctype html>.*<script/is);
   expect(await command(["score"], { summary: "the dam held", reference: "the old dam held" })).toContain("0.75000");
+
+  const gguf = ["summarize", join(ROOT, "examples", "article.txt"), "--model", fixture("gguf", "smollm.gguf")];
+  const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  expect((await run(join(project, "node_modules", ".bin", "sumscope"), gguf, { cwd: project })).stderr).toContain(
+    `npm install --ignore-scripts node-llama-cpp@${peerDependencies["node-llama-cpp"]}`,
+  );
 
   writeFileSync(join(project, "program.ts"), PROGRAM);
   await succeed(tool("tsc"), ["--strict", "--module", "nodenext", "--target", "es2022", "program.ts"], project);

@@ -29,7 +29,13 @@ export async function chooseLanguageModel(
   return chosen;
 }
 
-async function findParent({ name, companions }: Summarizer, observer: Observer): Promise<ChosenLanguageModel> {
+async function findParent({ name, companions, opaque }: Summarizer, observer: Observer): Promise<ChosenLanguageModel> {
+  if (opaque) {
+    const caveat =
+      `So that no second model is downloaded, ${name} without its prompt is the language model. PT and FT then show ` +
+      `what the prompt changes, not what fine-tuning did. For that, name its base model with ${option("lm")}.`;
+    return { lm: companions.itself(), caveat };
+  }
   const { parent, own, fallback } = await companions.lineage();
   if (own || parent === name) {
     const caveat = `${name} has no separate pre-trained parent, so its own span infilling is the language model, and PT and FT mean little.`;

@@ -60,13 +60,18 @@ export const OPTIONS = {
   }),
   ...group("Attribution", {
     methods: {
-      ...orNone(choices("any of", "method", Object.keys(METHODS) as MethodName[])),
+      ...orNone(
+        choices(
+          "by default attention and input-gradient, or none for GGUF; any of",
+          "method",
+          Object.keys(METHODS) as MethodName[],
+        ),
+      ),
       flag: "--method",
-      default: ["attention", "input-gradient"] as readonly MethodName[],
     },
     layer: choice("where gradients are taken, by default the first that the model has", ["encoder", "embeddings"]),
     steps: whole("points for integrated gradients (default: 32; released: 40)", 1, 4096),
-    occlude: { ...choice("how occlusion removes a token", ["hide", "replace"]), default: "hide" as const },
+    occlude: choice("how occlusion removes a token, by default the first that the model can", ["hide", "replace"]),
     twoStage: { ...toggle("attribute within each decision's two best sentences"), default: false },
     seed: { ...whole("for the random method, and the subsets that citing draws", 0), default: 0 },
     focus: { ...someSpans, flag: false as const, default: [] },
@@ -100,7 +105,10 @@ export const FOCUS_FLAGS = group("Attribution", {
 
 /** Either of the last two implies the first. */
 export const CITING = group("Citations", {
-  cite: toggle("say which source sentences each summary sentence relied on"),
+  cite: {
+    ...toggle("say which source sentences each summary sentence relied on"),
+    negation: "do not cite, even for a GGUF model",
+  },
   citeMethod: choice("how, by default as in ContextCite", Object.keys(CITATION_METHODS) as CitationMethod[]),
   citeAblations: whole("subsets of the source for surrogate and shapley (default: 64)", 2, 4096),
 });
@@ -112,7 +120,9 @@ export interface ExplainOptions
     Observer {}
 
 /** Both of those of citing are absent unless it is on. */
-type OwnSettings = Checked<typeof OPTIONS> & Omit<Given<typeof CITING>, "cite">;
+type OwnSettings = Checked<typeof OPTIONS> &
+  Pick<AttributionSettings, "methods" | "occlude"> &
+  Omit<Given<typeof CITING>, "cite">;
 
 /** Every option's value, as the manifest records it. */
 export type ExplainSettings = OwnSettings &
@@ -128,7 +138,8 @@ export type ExplainSettings = OwnSettings &
 
 /** Checks what can be checked before a model is loaded. */
 export function checkExplainOptions(options: ExplainOptions): OwnSettings {
-  const settings = settingsOf(OPTIONS, options);
+  const { methods = ["attention", "input-gradient"], occlude = "hide" } = options;
+  const settings = settingsOf(OPTIONS, { ...options, methods, occlude });
   if (options.otherModel !== undefined && settings.preset !== "released") {
     throw new UsageError(
       `Only the released preset has a third model. ` +
@@ -139,15 +150,19 @@ export function checkExplainOptions(options: ExplainOptions): OwnSettings {
     throw new UsageError(`${option("twoStage")} needs the sentence probes. Drop ${option("probe", false)}.`);
   const { cite, ...citing } = settingsOf(CITING, options);
   const cites = cite ?? Object.keys(citing).length > 0;
-  const methods = [...new Set(settings.methods)];
-  return { ...settings, methods, ...(cites && { citeMethod: "surrogate", citeAblations: 64, ...citing }) };
+  return {
+    ...settings,
+    methods: [...new Set(methods)],
+    occlude,
+    ...(cites && { citeMethod: "surrogate", citeAblations: 64, ...citing }),
+  };
 }
 
 export function resolveSettings(
   model: Summarizer,
   options: ExplainOptions,
 ): { preset: Preset; settings: ExplainSettings } {
-  const checked = checkExplainOptions(options);
+  const checked = checkExplainOptions(model.opaque ? forOpaque(model, options) : options);
   const preset = PRESETS[checked.preset](model);
   const { pairs = preset.defaults.pairs, steps = preset.defaults.steps, layer = model.layers[0] } = checked;
   const generation = overridden({ ...model.generation, ...preset.generation }, options);
@@ -157,6 +172,21 @@ export function resolveSettings(
     preset,
     settings: { ...checked, ...probing, pairs, steps, layer, ...inputSettingsOf(model), generation, ...unit },
   };
+}
+
+/** Of a model that gives only distributions, citations take the place of attention and gradients. */
+function forOpaque({ name }: Summarizer, options: ExplainOptions): ExplainOptions {
+  const { methods = [], occlude = "replace", cite = true } = options;
+  const refused = methods.find((method) => method === "attention" || METHODS[method]?.needsGradients);
+  if (refused || occlude === "hide") {
+    throw new UsageError(
+      `${name} runs in llama.cpp, which gives neither attention nor gradients, and cannot hide a token. ` +
+        (refused
+          ? `In place of ${refused}, use ${option("methods", ["occlusion"])}, or a checkpoint.`
+          : `Drop ${option("occlude")}.`),
+    );
+  }
+  return { ...options, methods, occlude, cite };
 }
 
 /** The `focus` field of a record. */

@@ -1,6 +1,7 @@
 // Opens the workbench without downloading any weights, and keeps track of what each command would be run with.
 import { SumscopeError } from "../../errors.ts";
 import { checkPrompt } from "../../models/frame.ts";
+import { isGguf } from "../../models/gguf/locate.ts";
 import { ModelPool } from "../../models/pool.ts";
 import { type Descriptions, isLookedUp } from "../../report/workbench-api.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
@@ -19,7 +20,7 @@ export async function openWorkbench(
   tell: (descriptions: Descriptions) => void,
 ): Promise<Workbench> {
   if (options.prompt !== undefined) checkPrompt(options.prompt);
-  await (await ModelPool.open(options)).dispose();
+  await (await ModelPool.open(options, !isGguf(options.model ?? ""))).dispose();
 
   let descriptions = describeByName(options);
   tell(descriptions);

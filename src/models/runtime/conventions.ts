@@ -1,5 +1,7 @@
 // How each kind of network is given a source, and how long that may be.
+import type { ChatTemplate } from "../../checkpoint/chat-template.ts";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../../errors.ts";
 import type { Layer } from "../capabilities.ts";
 import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
@@ -39,15 +41,20 @@ export async function conventionsOf(
   defaults: CheckpointDefaults,
   options: InputOptions,
 ): Promise<Conventions> {
-  const { positions = Infinity } = network.sizes;
-  if ((options.maxSourceTokens ?? 0) > positions) {
-    throw new UsageError(
-      `${checkpoint.name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`,
-    );
+  const { name, tokenizer } = checkpoint;
+  const { positions } = network.sizes;
+  if (network.kind === "encoder-decoder") {
+    checkPositions(name, positions, options);
+    return ofEncoderDecoder(checkpoint, network, defaults, options);
   }
-  return network.kind === "decoder-only"
-    ? ofDecoderOnly(checkpoint, network, defaults, options)
-    : ofEncoderDecoder(checkpoint, network, defaults, options);
+  const { startToken, padToken } = network;
+  const [template, { endTokens }] = [await checkpoint.chatTemplate(), defaults.generation];
+  return decoderConventions({ name, tokenizer, template, positions, startToken, padToken, endTokens }, options);
+}
+
+function checkPositions(name: string, positions: number | undefined, { maxSourceTokens = 0 }: InputOptions): void {
+  if (maxSourceTokens <= (positions ?? Infinity)) return;
+  throw new UsageError(`${name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`);
 }
 
 function ofEncoderDecoder(
@@ -67,14 +74,17 @@ function ofEncoderDecoder(
   };
 }
 
-async function ofDecoderOnly(
-  checkpoint: Checkpoint,
-  { sizes, startToken, padToken }: DecoderOnly,
-  { generation }: CheckpointDefaults,
-  options: InputOptions,
-): Promise<Conventions> {
-  const { positions = MOST_SUMMARY_TOKENS } = sizes;
-  const template = await checkpoint.chatTemplate();
+/** All that decides how a decoder-only model is given a source. */
+interface Decoder extends Pick<DecoderOnly, "startToken" | "padToken" | "endTokens"> {
+  name: string;
+  tokenizer: Tokenizer;
+  template: ChatTemplate | undefined;
+  positions: number | undefined;
+}
+
+export function decoderConventions(decoder: Decoder, options: InputOptions): Conventions {
+  const { name, tokenizer, template, startToken, padToken, endTokens, positions = MOST_SUMMARY_TOKENS } = decoder;
+  checkPositions(name, decoder.positions, options);
   const {
     prompt = template ? CHAT_PROMPT : BASE_PROMPT,
     maxSourceTokens: maxTokens = positions - Math.min(SUMMARY_POSITIONS, Math.ceil(positions / 8)),
@@ -83,15 +93,15 @@ async function ofDecoderOnly(
     prompt,
     start: [],
     layers: ["embeddings"],
-    fillerToken: fillerOf(checkpoint, padToken, [startToken, ...generation.endTokens]),
+    fillerToken: fillerOf(tokenizer, padToken, [startToken, ...endTokens]),
     maxSourceTokens: maxTokens,
     longestSummary: Math.min(positions, MOST_SUMMARY_TOKENS),
-    frame: chatFraming({ tokenizer: checkpoint.tokenizer, template, prompt, maxTokens, startToken }),
+    frame: chatFraming({ tokenizer, template, prompt, maxTokens, startToken }),
   };
 }
 
 /** The padding token. Many chat models pad with a token that ends a turn or a text, and a space then stands in. */
-function fillerOf({ tokenizer }: Checkpoint, pad: number | undefined, delimiters: readonly number[]): number {
+function fillerOf(tokenizer: Tokenizer, pad: number | undefined, delimiters: readonly number[]): number {
   const pads = pad !== undefined && tokenizer.pieces[pad] !== undefined && !delimiters.includes(pad);
   return pads ? pad : tokenizer.encode(" ", true)[0].id;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import { UsageError } from "../../errors.ts";
-import type { Network } from "../families/network.ts";
+import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
 import { KNOWN_UNFOLLOWED, unfollowedKeys } from "./unfollowed-settings.ts";
 
 /** These mean what their namesakes in Transformers do. Lengths count the decoder's start token. */
@@ -112,7 +112,15 @@ function withoutLengthsOf(upper: Layer, lower: Layer): Layer {
   return { ...lower, ...Object.fromEntries(outdone.map((key) => [NEW_TOKENS[key], null])) };
 }
 
-function settingsOf(keys: z.infer<typeof Keys>, network: Network): GenerationSettings {
+/** For a decoder-only model that has no settings of its own. */
+export function plainGeneration(endTokens: number[]): GenerationSettings {
+  return settingsOf({}, { kind: "decoder-only", endTokens });
+}
+
+function settingsOf(
+  keys: z.infer<typeof Keys>,
+  network: EncoderDecoder | Pick<DecoderOnly, "kind" | "endTokens">,
+): GenerationSettings {
   const lengths =
     network.kind === "decoder-only"
       ? { min: 0, max: CAUSAL_NEW_TOKENS + 1 }

@@ -27,6 +27,11 @@ export class MemoryBudget {
     this.reserve(name, bytes, `${name}${beside} needs`, "Use a smaller model");
   }
 
+  /** For weights that are held as their file has them, whatever the engine's precision. */
+  reserveFile(name: string, bytes: number): void {
+    this.reserveModel(name, bytes / this.share);
+  }
+
   /** For a model that could not be loaded after all. */
   release(name: string): void {
     this.reserved.delete(name);
