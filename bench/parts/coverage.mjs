@@ -79,6 +79,12 @@ async function measureHaystack(checker, data) {
     "shared words alone, with each topic held out": heldOut([0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6].map(sharing)),
     "GPT-4o": ({ peer }) => peer,
   };
+  // What --judge-above would give, if the judge answered as GPT-4o did and its quotations were true.
+  for (const above of [0.05, 0.1, 0.2, 0.3, 0.5]) {
+    const isSent = (fact) => 1 - presenceOf(fact) > above;
+    const sent = mean(facts.map((fact) => +isSent(fact))).toFixed(3);
+    methods[`cover, and GPT-4o on the ${sent} of facts above ${above}`] = (fact) => (isSent(fact) ? fact.peer : true);
+  }
   const rows = Object.entries(methods).map(([name, holds]) => {
     const { low, high } = bootstrapInterval([...topics.values()], (drawn) => accuracy(drawn.flat(), holds));
     return [name, `${accuracy(facts, holds).toFixed(3)} [${low.toFixed(3)}, ${high.toFixed(3)}]`];
