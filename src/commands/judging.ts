@@ -1,5 +1,6 @@
 // People's verdicts and a judge's, as a step after the checker. A run takes every result through it, even one that it
 // recalls or that a worker made. So a change of verdicts costs no checking, and no worker learns of the judge.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Coverage, isCovered } from "../coverage/coverage.ts";
 import { option, UsageError } from "../errors.ts";
@@ -89,6 +90,8 @@ async function factSupplier(judge: Judge | undefined, options: Options): Promise
     draftedFacts: path = out && !shard ? join(out, "key-facts.jsonl") : undefined,
   } = options;
   if (factsFrom !== undefined || (!path && !judge)) return undefined;
+  if (!judge && options.draftedFacts !== undefined && !existsSync(options.draftedFacts))
+    throw new UsageError(`There is no ${path}. Check the path, or add ${option("judge")} to have it drafted.`);
   const { addDraftedFacts, readDraftedFacts } = await import("../judging/drafted-facts.ts");
   let drafts = path ? await readDraftedFacts(path) : new Map<string, string[]>();
   let told = false;

@@ -6,7 +6,7 @@ import { type InputRecord, toRecord } from "../records/record.ts";
 import { withoutOrigin } from "../report/origin.ts";
 import { type BatchOptions, runBatch } from "../runs/batch.ts";
 import type { Outcome } from "../runs/outcome.ts";
-import type { Job, Task } from "../runs/task.ts";
+import { type Job, type Task, withSupplied } from "../runs/task.ts";
 import type { RecordCommand, Writes } from "./command.ts";
 import { modelsOf } from "./models.ts";
 import { checkOptions, type Schema } from "./options.ts";
@@ -88,7 +88,7 @@ export async function runOne<Result>(command: RecordCommand, given: object, opti
   const job = await task.start();
   try {
     const nulls = Object.entries(given).filter(([, value]) => value === null);
-    const result = await job.work(job.supply ? { ...record, ...(await job.supply(record)) } : record);
+    const result = await job.work(withSupplied(record, await job.supply?.(record)));
     return { ...Object.fromEntries(nulls), ...((await job.revise?.(result)) ?? result) } as Result;
   } finally {
     await job.dispose?.();

@@ -4,7 +4,11 @@ import { z } from "zod";
 import { messageOf, UsageError } from "../errors.ts";
 import { readLines } from "../records/lines.ts";
 
-const LINE = z.object({ formatVersion: z.literal(1), sourceDigest: z.string(), keyFacts: z.array(z.string()).min(1) });
+const LINE = z.object({
+  formatVersion: z.literal(1),
+  sourceDigest: z.string(),
+  keyFacts: z.array(z.string().trim().min(1)).min(1),
+});
 
 /** By their source's digest. Shards may draft for one source at once, and all then take the first line. */
 export async function readDraftedFacts(path: string): Promise<Map<string, string[]>> {

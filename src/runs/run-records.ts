@@ -7,7 +7,7 @@ import type { InputRecord } from "../records/record.ts";
 import type { RunDescription, Shard } from "./manifest.ts";
 import type { Numbered, Outcome, Settled } from "./outcome.ts";
 import type { FolderSettings } from "./resume.ts";
-import type { Job, Task } from "./task.ts";
+import { type Job, type Task, withSupplied } from "./task.ts";
 
 /** Has records worked on elsewhere. */
 export interface Dispatcher<Result> {
@@ -74,7 +74,7 @@ export async function* runRecords<Result extends object>(
       const found = earlier?.settled.result as InputRecord | undefined;
       const isSame = Object.entries(fields).every(([name, value]) => isDeepStrictEqual(found?.[name], value));
       if (error !== undefined || !isSame) earlier = undefined;
-      [problem, record] = [error, { ...record, ...fields }];
+      [problem, record] = [error, withSupplied(record, fields)];
     }
     const recalled = earlier?.settled as Settled<Result> | undefined;
     const input = (problem === undefined && job?.preview?.(record)) || record;

@@ -39,3 +39,9 @@ export interface Job<Result extends object> {
   /** Frees the models that the job itself has loaded. */
   dispose?(): Promise<void>;
 }
+
+/** A field that is supplied as undefined stays absent, since an empty one means something else. */
+export function withSupplied(record: InputRecord, fields: object = {}): InputRecord {
+  const supplied = Object.entries(fields).filter(([, value]) => value !== undefined);
+  return supplied.length > 0 ? { ...record, ...Object.fromEntries(supplied) } : record;
+}

@@ -284,10 +284,11 @@ describe("the judge", () => {
     );
     const out = join(scratchFolder(), "run");
     const factsOf = async (more) =>
-      (await outcomesOf(coverAll, RECORDS, { out, ...more })).map(({ result }) =>
-        result.facts.map(({ text, judgedBy, presence }) => [text, judgedBy, presence >= 0.5]),
+      (await outcomesOf(coverAll, RECORDS, { out, ...more })).map(
+        ({ result, error }) =>
+          error ?? result.facts.map(({ text, judgedBy, presence }) => [text, judgedBy, presence >= 0.5]),
       );
-    await factsOf({});
+    expect((await factsOf({}))[0]).toContainEqual([REPAIRS, "checker", false]);
     const drafted = await factsOf(options);
     expect(drafted[0]).toEqual([
       [STOPS, "checker", true],
@@ -306,6 +307,7 @@ describe("the judge", () => {
     expect((await factsOf({}))[0]).toEqual([[STOPS, "checker", true]]);
     expect((await cover(checker, RECORD, { draftedFacts: file })).keyFacts).toEqual([STOPS]);
     await expect(outcomesOf(coverAll, RECORDS, { ...options, shard: "1/2" })).rejects.toThrow("draftedFacts");
+    await expect(cover(checker, RECORD, { draftedFacts: `${file}x` })).rejects.toThrow("Check the path");
     writeFileSync(file, "{");
     await expect(factsOf({})).rejects.toThrow("line 1");
   });
