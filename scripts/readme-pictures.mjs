@@ -12,11 +12,11 @@ const sumscope = (...flags) => execFileSync(process.execPath, ["dist/cli/main.js
 
 const PICTURES = {
   async report(page, out) {
-    const covered = join(folder, "covered");
-    sumscope("cover", "examples/pool.json", "--out", covered);
-    sumscope("ground", covered, "--out", out);
-    await page.goto(`${pathToFileURL(join(out, "report.html"))}#claim=2`);
-    await page.locator(".cited").first().waitFor();
+    const [old, changed, sources] = ["old", "new", "sources"].map((name) => `examples/review/${name}.jsonl`);
+    sumscope("review", old, changed, "--join", sources, "--out", out);
+    await page.goto(pathToFileURL(join(out, "report.html")).href);
+    await page.locator(".contrast").first().waitFor();
+    await page.setViewportSize({ width: 1280, height: 820 });
   },
   async explain(page, out) {
     const models = ["--lm", "openai-community/gpt2", "--precision", "int8"];

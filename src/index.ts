@@ -25,6 +25,8 @@ export { loadPredictor } from "./commands/measure/predictor-files.ts";
 export type { ScoredRecord, ScoreOptions, Scorer } from "./commands/measure/scorer.ts";
 export { mergeRuns } from "./commands/merge/command.ts";
 export { writeReport } from "./commands/report/report.ts";
+export { type Review, type ReviewOptions, review } from "./commands/review/command.ts";
+export type { Reviewed } from "./commands/review/review.ts";
 export { type ModelScoreOptions, scoreAll } from "./commands/score/command.ts";
 export type { Corpus, CorpusOptions, CorpusReport } from "./commands/score/corpus.ts";
 export { createCorpus, createScorer } from "./commands/score/score.ts";

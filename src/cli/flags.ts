@@ -27,7 +27,7 @@ export function define(parser: Parser, command: Command): void {
       if (value !== undefined) typed[name] = (await schema[name].open?.(value as never)) ?? value;
     }
     const options = checkOptions(schema, { ...typed, ...observer() });
-    await ("run" in command ? command.run(options, ...parser.args) : runOnRecords(command, parser.args[0], options));
+    await ("run" in command ? command.run(options, ...parser.args) : runOnRecords(command, parser.args, options));
   });
 }
 

@@ -19,12 +19,14 @@ const ERRORS_SHOWN = 100;
 
 export async function runOnRecords(
   command: RecordCommand,
-  input = "-",
+  files: string[],
   options: Parameters<RecordCommand["task"]>[0],
 ): Promise<void> {
   const task = await taskOf(command, options);
   const display = command.display(options, task);
-  refuseIdleInput(input);
+  const [first = "-"] = files;
+  refuseIdleInput(first);
+  const input = (await command.input?.(files, options)) ?? first;
   const counts = { done: 0, failed: 0, failedBefore: 0, resumed: 0 };
   const timeLeft = createTimeLeft();
   const onProgress: Observer["onProgress"] = (name, share) => {
@@ -39,13 +41,15 @@ export async function runOnRecords(
 
   async function* results(): AsyncGenerator<object> {
     const finished = gate || out !== undefined ? failIfCutShort() : undefined;
-    for await (const outcome of runBatch(input, task, { ...options, onProgress, gated: !!gate })) {
+    const gating = { gated: gate && !gate.onUnread, onUnread: gate?.onUnread };
+    for await (const outcome of runBatch(input, task, { ...options, onProgress, ...gating })) {
       if (outcome.resumed && counts.resumed++ === 0) note(`Resuming ${out}.`);
       if (outcome.resumed) timeLeft.restart();
       if (outcome.error !== undefined) {
         if (counts.failed++ < ERRORS_SHOWN) note(`error: ${outcome.where}: ${outcome.error}`);
         if (outcome.resumed) counts.failedBefore++;
         process.exitCode = 1;
+        display.gatherFailure?.(outcome);
         if (forPerson && display.placeholder !== undefined) await print(display.placeholder);
         continue;
       }

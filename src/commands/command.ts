@@ -2,8 +2,10 @@
 import type { Observer } from "../observer.ts";
 import type { OffsetPaths } from "../records/offsets.ts";
 import type { InputRecord } from "../records/record.ts";
+import type { SystemInputs } from "../records/systems.ts";
 import type { Gate } from "../runs/gate.ts";
 import type { Run } from "../runs/open-run.ts";
+import type { Outcome } from "../runs/outcome.ts";
 import type { Task } from "../runs/task.ts";
 import type { Models } from "./models.ts";
 import type { Checked, Schema } from "./options.ts";
@@ -45,6 +47,7 @@ export interface Display<Result> {
   gate?: Gate<Result>;
   /** Sees each result, whatever is printed. */
   gather?(result: Result, label: string): void;
+  gatherFailure?(failure: Outcome): void;
   /** The result for a person, who has not asked for JSON or CSV. */
   format?(result: Result, label: string): string;
   /** Printed in place of `format` for a record that failed, where each line stands for one record. */
@@ -62,6 +65,8 @@ type RecordOptions<Options extends Schema> = Checked<Options & typeof RECORD_OPT
 /** It works record by record, and so has run folders, shards and the queue. */
 export interface RecordCommand<Options extends Schema = Schema, Own extends Task<object> = Task<object>>
   extends Definition<Options> {
+  /** For a command that takes several files. */
+  input?(files: string[], options: RecordOptions<Options>): Promise<SystemInputs>;
   task(options: RecordOptions<Options>, models: Models): Own | Promise<Own>;
   display(options: RecordOptions<Options>, task: Own): Display<Own extends Task<infer Result> ? Result : never>;
   /** Adds to the folder that `merge` made what a whole run would have. */

@@ -14,6 +14,7 @@ export const COMMAND_NAMES = [
   "ground",
   "ground fit",
   "cover",
+  "review",
   "score",
   "rouge155",
   "fit",

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Input } from "../records/read.ts";
 import { type InputRecord, toRecord } from "../records/record.ts";
+import type { SystemInputs } from "../records/systems.ts";
 import { withoutOrigin } from "../report/origin.ts";
 import { type BatchOptions, runBatch } from "../runs/batch.ts";
 import type { Outcome } from "../runs/outcome.ts";
@@ -74,7 +75,7 @@ export const wholePath = (model: string): string => (existsSync(model) ? resolve
 /** For the library: each record of an input in turn. A record that fails yields its error, and the rest go on. */
 export async function* runAll<Result>(
   command: RecordCommand,
-  input: Input,
+  input: Input | SystemInputs,
   options: object,
 ): AsyncGenerator<Outcome<Result>> {
   yield* runBatch(input, await taskOf(command, options), options) as AsyncGenerator<Outcome<Result>>;

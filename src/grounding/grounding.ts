@@ -7,6 +7,9 @@ export const DOUBTFUL = 0.5;
 
 export const roundedRisk = (risk: number): number => Number(risk.toFixed(4));
 
+/** Rounded down, so that a figure just under a threshold never reads as the threshold. 0.57 × 100 falls short of 57. */
+export const riskText = (risk: number): string => (Math.floor(100 * risk + 1e-9) / 100).toFixed(2);
+
 /** The part of the source that bears most on a word. Offsets index `source`. */
 export interface Evidence extends Span {
   /** The same word or a form of it, a different word that may stand for it, or failing those the closest sentence. */

@@ -4,12 +4,16 @@ import { relative, sep } from "node:path";
 import { kindOfPath, unreadable } from "./bytes.ts";
 import { filesIn, inputFiles, isStream } from "./input-files.ts";
 import type { Input, ReadOptions } from "./read.ts";
+import { partsOf, SystemInputs } from "./systems.ts";
 
 /** Identifies an input's content and how it is read, wherever it lies. A stream, which is read only once, has none. */
-export async function digestOf(input: Input, options: ReadOptions): Promise<string | undefined> {
-  if (typeof input !== "string" || isStream(input, options)) return undefined;
+export async function digestOf(input: Input | SystemInputs, options: ReadOptions): Promise<string | undefined> {
   const digest = createHash("sha256");
-  await addInput(digest, input, options);
+  for (const part of partsOf(input)) {
+    if (typeof part !== "string" || isStream(part, options)) return undefined;
+    await addInput(digest, part, options);
+  }
+  if (input instanceof SystemInputs) digest.update(JSON.stringify(input.named.map(([system]) => system)));
   for (const path of [options.join ?? []].flat()) await addInput(digest, path, {});
   return digest.digest("hex");
 }

@@ -18,10 +18,11 @@ import { gatherTurns, isSubtitleFile } from "./transcripts.ts";
 export type Input = string | Iterable<object> | AsyncIterable<object>;
 
 /** A record, or why there is none, with its place in the input. One bad row never hides the rows after it. */
-export type Entry = { where: string } & (
-  | { record: InputRecord; error?: undefined }
-  | { record?: undefined; error: SumscopeError }
-);
+export type Entry = {
+  where: string;
+  /** Of a row that cannot be read, if its file is one system's. */
+  system?: string;
+} & ({ record: InputRecord; error?: undefined } | { record?: undefined; error: SumscopeError });
 
 export interface ReadOptions extends ColumnOptions, OtherFiles, Observer {
   /** By default, as the extension or the content says. */

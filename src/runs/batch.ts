@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import { option, UsageError } from "../errors.ts";
 import { isStream } from "../records/input-files.ts";
 import type { OffsetOptions } from "../records/offsets.ts";
-import { type Input, nameOf, type ReadOptions, readRecords } from "../records/read.ts";
+import { type Input, nameOf, type ReadOptions } from "../records/read.ts";
+import { partsOf, readInput, type SystemInputs } from "../records/systems.ts";
 import { VERSION } from "../version.ts";
 import { watchForUnread } from "./gate.ts";
 import type { RunDescription, Shard } from "./manifest.ts";
@@ -28,10 +29,13 @@ export interface BatchOptions extends ReadOptions, OffsetOptions {
 export const WHOLE_INPUT = "records";
 
 export async function* runBatch<Result extends object>(
-  input: Input,
+  input: Input | SystemInputs,
   task: Task<Result>,
-  options: BatchOptions & { queue?: string; gated?: boolean },
+  given: BatchOptions & { queue?: string; gated?: boolean },
 ): AsyncGenerator<Outcome<Result>> {
+  const parts = partsOf(input);
+  // Several systems' records come by turns, so each gets the whole limit.
+  const options = { ...given, limit: given.limit && given.limit * parts.length };
   const { out, queue, onProgress } = options;
   if (options.retryFailed && out === undefined) {
     throw new UsageError(`${option("retryFailed")} needs the folder of the run. Name it with ${option("out")}.`);
@@ -49,14 +53,23 @@ export async function* runBatch<Result extends object>(
     return openDispatcher({ ...options, queue, work });
   }
 
-  const twice = task.readsTwice ? await (await import("./whole-input.ts")).rereadable(input, reading) : undefined;
+  const twice = task.readsTwice ? await (await import("./whole-input.ts")).rereadable(parts[0], reading) : undefined;
   const digest = async (): Promise<string | undefined> =>
     twice?.kept?.digest ?? (await import("../records/digest.ts")).digestOf(input, options);
   const inputDigest = out === undefined ? undefined : await digest();
   const live = isLive(input, options);
   const { readsTwice } = task;
-  const settings = { ...options, input: nameOf(input), inputDigest, shard, live, readsTwice, dispatch, unread };
-  const entries = twice?.kept?.entries ?? readRecords(input, { ...reading, onRead });
+  const settings = {
+    ...options,
+    input: parts.map(nameOf).join(", "),
+    inputDigest,
+    shard,
+    live,
+    readsTwice,
+    dispatch,
+    unread,
+  };
+  const entries = twice?.kept?.entries ?? readInput(input, { ...reading, onRead });
   const start: typeof task.start = () => task.start(twice?.wholeInput);
   for await (const outcome of runRecords(entries, { ...task, start }, settings)) {
     yield outcome;
@@ -64,17 +77,18 @@ export async function* runBatch<Result extends object>(
   }
 }
 
-function isLive(input: Input, options: BatchOptions): boolean {
-  return typeof input === "string" ? isStream(input, options) : !Array.isArray(input);
+/** Whether it can be read only once. */
+export function isLive(input: Input | SystemInputs, options: BatchOptions): boolean {
+  return partsOf(input).some((part) => (typeof part === "string" ? isStream(part, options) : !Array.isArray(part)));
 }
 
 /** A stream, or an input that turns out to be damaged, has no count. */
-async function countRecords(input: Input, options: BatchOptions): Promise<number | undefined> {
+async function countRecords(input: Input | SystemInputs, options: BatchOptions): Promise<number | undefined> {
   if (Array.isArray(input)) return Math.min(input.length, options.limit ?? Infinity);
   if (isLive(input, options)) return undefined;
   let count = 0;
   try {
-    for await (const _ of readRecords(input, { ...options, onNote: undefined, onWarning() {} })) {
+    for await (const _ of readInput(input, { ...options, onNote: undefined, onWarning() {} })) {
       if (++count === options.limit) break;
     }
     return count;

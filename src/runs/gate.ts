@@ -3,13 +3,16 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SumscopeError } from "../errors.ts";
-import { type Observer, type Warn, warn } from "../observer.ts";
-import type { Input } from "../records/read.ts";
+import { type Warn, warnerOf } from "../observer.ts";
+import type { Input, ReadOptions } from "../records/read.ts";
+import { partsOf, type SystemInputs } from "../records/systems.ts";
 
 const NAMED_IN_FAILURE = 5;
 
 export interface Gate<Result> {
   check(result: Result, label: string): void;
+  /** With this, the command goes on past input that is not read, and the gate must object to it at the end. */
+  onUnread?: Warn;
   /** Why the results so far do not pass, if they do not. */
   objection(): string | undefined;
 }
@@ -45,15 +48,19 @@ export interface UnreadWatch {
 }
 
 /** Under a gate, any part of the input that is missing or not read stops the command. Otherwise it is told once. */
-export async function watchForUnread(input: Input, options: Observer & { gated?: boolean }): Promise<UnreadWatch> {
+export async function watchForUnread(
+  whole: Input | SystemInputs,
+  options: ReadOptions & { gated?: boolean },
+): Promise<UnreadWatch> {
   const unread = new Set<string>();
   function onUnread(message: string): void {
     if (options.gated) throw new SumscopeError(`${message} A gate passes only if it has checked everything.`);
-    if (!unread.has(message)) warn(options, message);
+    if (!unread.has(message)) (options.onUnread ?? warnerOf(options))(message);
     unread.add(message);
   }
-  const folder = typeof input === "string" && (basename(input) === "results.jsonl" ? dirname(input) : input);
-  if (folder && ["manifest.json", "results.jsonl"].every((name) => existsSync(join(folder, name)))) {
+  for (const input of partsOf(whole)) {
+    const folder = typeof input === "string" && (basename(input) === "results.jsonl" ? dirname(input) : input);
+    if (!folder || !["manifest.json", "results.jsonl"].every((name) => existsSync(join(folder, name)))) continue;
     const { openRun } = await import("./open-run.ts");
     for (const { message } of await openRun(folder).gaps()) onUnread(`The input is partial: ${message}`);
   }

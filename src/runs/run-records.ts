@@ -154,8 +154,8 @@ export async function* runRecords<Result extends object>(
   }
 }
 
-function placeOf({ where, record = {} }: Entry, place: number): Omit<Outcome, keyof Settled<object>> {
-  const { id, system, topic } = record;
+function placeOf({ where, system: ofFile, record = {} }: Entry, place: number): Omit<Outcome, keyof Settled<object>> {
+  const { id, system = ofFile, topic } = record;
   return { record: place, where, id, ...(system !== undefined && { system }), ...(topic !== undefined && { topic }) };
 }
 

@@ -60,7 +60,7 @@ const savedRows = async (page, title) => parse(await saved(page, title, "CSV"), 
 const ranked = async (page) => (await rowsOf(page, "Summaries by risk")).map(([risk]) => risk);
 
 mainPathTest("the ranking leads to a summary, whose words show their risk, reason and evidence", async () => {
-  const page = await open();
+  const page = await open("#view=ranking");
   await eventually(() => ranked(page)).toEqual(["▲ 0.57", "0.30", "0.10"]);
   await page.getByLabel("Show").selectOption("with a flagged word");
   await eventually(() => ranked(page)).toEqual(["▲ 0.57", "0.30"]);
@@ -109,30 +109,39 @@ mainPathTest("the ranking leads to a summary, whose words show their risk, reaso
   expect(await notices(page)).toHaveLength(1);
 });
 
+browserTest("Document and its arrows follow the ranking's order and filter", async () => {
+  const page = await open("#view=ranking");
+  await page.getByLabel("System").selectOption("ours");
+  for (const _ of ["down", "up"]) await page.getByRole("button", { name: /^Risk/ }).click();
+  await openView(page, "Document");
+  const shown = () => page.locator(".stepper > b").textContent();
+  await eventually(shown).toBe("sound");
+  await page.getByRole("button", { name: "Next summary" }).click();
+  await eventually(shown).toBe("worst");
+});
+
 browserTest("markup stays text, and every view is sound on a phone", async () => {
   const page = await open("#view=document&doc=2", PHONE);
   expect(await panel(page, "Source").locator(".passage").textContent()).toBe(MARKUP);
   await expectEveryViewSound(page);
 });
 
-browserTest("a large run keeps its riskiest summaries, and its overview counts them all", async () => {
+browserTest("a large run keeps its riskiest summaries, and its means count them all", async () => {
   // Each risk from 0 to 0.99 occurs 25 times, and the odd ones are of system 1.
   const results = Array.from({ length: 2500 }, (_, i) =>
     resultOf((i % 100) / 100, "ferry sinks", [0, (i % 100) / 100], { source: "ferry", system: i % 2 }),
   );
   const folder = groundRun(scratchFolder(), results);
   await writeReport(folder);
-  const page = await openReport(folder, "#summaries-order=Risk&threshold=0.57");
+  const page = await openReport(folder, "#view=ranking&summaries-order=Risk&threshold=0.57");
   expect(await notices(page)).toEqual([expect.stringMatching(/the riskiest 2,000 of the run's 2,500/)]);
   expect(await ranked(page)).toEqual(Array(25).fill("0.20"));
 
-  await openView(page, "Overview");
-  expect(await panel(page, "Spread of risk").textContent()).toMatch(/1,075 of the run's 2,500 summaries/);
+  await openView(page, "Verdict");
   expect(await rowsOf(page, "Systems")).toEqual([
-    ["1", "1,250", "0.50", "44%", "22%", "0"],
-    ["0", "1,250", "0.49", "42%", "21%", "0"],
+    ["0", "0.51", "2", "1,250"],
+    ["1", "0.50", "2", "1,250"],
   ]);
-  expect((await savedRows(page, "Spread of risk")).map(({ summaries }) => summaries)).toEqual(Array(20).fill("125"));
 });
 
 browserTest("ground --out writes a page of its own results, with its caveats", async () => {

@@ -1,10 +1,12 @@
 // Claims, omissions and citations beside the source, in a browser.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { writeReport } from "../../src/index.ts";
 import {
   browserTest,
+  downloaded,
   eventually,
   expectEveryViewSound,
   expectSound,
@@ -23,6 +25,7 @@ import { CHECKER, MODEL, RISK_V2 } from "../support/ground.ts";
 import { parseLines, readLines, scratchFolder, sumscope } from "../support/process.ts";
 import { toLines } from "../support/quality.ts";
 import { CHECKED, COVERED, EXPLAINED, isInSight, notices, REPAIRS, STOPS } from "../support/review.ts";
+import { REVIEW_FLAGS, sound, sources, writeFiles } from "../support/systems.ts";
 
 const CAVEAT = "It has no separate parent, so PT and FT mean little.";
 
@@ -57,7 +60,7 @@ mainPathTest("a claim's evidence is marked and brought into sight, by a click or
   expect([await cited.textContent(), await textsOf(page, "Source", "mark")]).toEqual([REPAIRS, ["three"]]);
   expect(await isInSight(cited)).toBe(true);
   expect(await textsOf(page, "Claims", ".detail")).toEqual([
-    `“nine”: the source has another number here.Document 2 of 2 ${REPAIRS}`,
+    `“nine”: the source has another number here.Document 2 of 2 ${REPAIRS}Rightly judgedWrongly judged`,
   ]);
 
   await panel(page, "Claims").getByRole("button", { pressed: true, name: /nine/ }).press("ArrowUp");
@@ -89,23 +92,69 @@ browserTest("the facts left out are listed, and one that is held is marked in th
 });
 
 browserTest("systems stand side by side, for one source and over the run, also on a phone", async () => {
-  const page = await open("reviewed", "#view=document", PHONE);
-  const rows = await rowsOf(page, "Summaries of this source");
-  expect(rows.map((row) => row.slice(1, 5))).toEqual([
-    ["▲ 0.90", "0.40", "2", "2"],
-    ["0.20", "0.70", "2", "2"],
+  const page = await open("reviewed", "", PHONE);
+  expect(await page.locator(".headlines p").allTextContents()).toEqual([
+    `There are too few sources to compare ${MARKUP} with ours in support and coverage.`,
   ]);
-  await openView(page, "Overview");
-  expect((await rowsOf(page, "Systems")).map((row) => row.slice(0, 4))).toEqual([
-    ["ours", "0.30", "0.30", "2"],
-    [MARKUP, "0.80", "0.70", "1"],
+  expect((await rowsOf(page, "Systems")).map((row) => row.slice(0, 3))).toEqual([
+    ["ours", "0.30", "0.30"],
+    [MARKUP, "0.80", "0.70"],
   ]);
-  const points = parse(await saved(page, "Support and coverage", "CSV"), { from: 2, cast: true });
-  expect(points).toEqual([
-    ["ours", expect.closeTo(0.3), expect.closeTo(0.3)],
-    [MARKUP, 0.8, 0.7],
+  expect(await page.locator(".contrast h4 small").allTextContents()).toEqual(
+    ["0.10 · coverage 0.40", "0.50 · coverage 0.20", "0.80 · coverage 0.70"].map((figures) =>
+      expect.stringContaining(figures),
+    ),
+  );
+  const side = page.locator(".contrast article").last();
+  expect(await side.locator("mark, blockquote").allTextContents()).toEqual([
+    "Repairs take nine weeks.",
+    `Nobody minds ${MARKUP}`,
+    REPAIRS,
   ]);
+  await page.getByRole("combobox", { name: "Baseline" }).selectOption(MARKUP);
+  await eventually(async () => (await rowsOf(page, "Against the baseline"))[0][2]).toMatch(/^−0.50/);
   await expectEveryViewSound(page);
+});
+
+browserTest("from two files to a marked false alarm, and on to a gate that passes", async () => {
+  const folder = scratchFolder();
+  const paraphrasing = sound(6).map(({ id, summary }) => ({ id, summary: `${summary} Mending takes weeks.` }));
+  const files = writeFiles(folder, { sources: sources(6), old: sound(6), new: paraphrasing });
+  const [out, verdicts] = ["review", "verdicts.json"].map((name) => join(folder, name));
+  const gate = [
+    "review",
+    files.old,
+    files.new,
+    "--join",
+    files.sources,
+    ...REVIEW_FLAGS,
+    "--out",
+    out,
+    "--fail-if-worse",
+  ];
+  expect((await sumscope(gate)).status).toBe(1);
+
+  const page = await openReport(out);
+  const headline = () => page.locator(".headlines p").textContent();
+  const save = page.getByRole("button", { name: "Save verdicts" });
+  expect(await headline()).toBe("new is worse than old in support.");
+  await page.getByLabel("Wrongly judged").first().check();
+  await page.reload();
+  await expectSound(page);
+  writeFileSync(verdicts, await downloaded(page, save));
+  expect(await sumscope([...gate, "--verdicts", verdicts])).toMatchObject({ status: 0 });
+
+  await page.reload();
+  expect([await headline(), await save.count()]).toEqual(["new is not clearly better or worse than old.", 0]);
+  const accepted = page.locator(".contrast li", { hasText: "by a person" });
+  expect(await accepted.locator("p").first().textContent()).toBe("✓ supported (by a person) Mending takes weeks.");
+  // A second file keeps the first one's verdict.
+  await openView(page, "Document");
+  await page.getByLabel("Rightly judged").check();
+  expect(JSON.parse(await downloaded(page, save)).verdicts).toMatchObject([
+    { id: "0", claim: "Mending takes weeks.", verdict: "supported" },
+    { id: "1", claim: "Mending takes weeks.", verdict: expect.not.stringMatching(/^supported/) },
+  ]);
 });
 
 const RECORDS = [

@@ -1,5 +1,6 @@
 // A summary's coverage for a person at a terminal, the omitted facts first.
 import { type Coverage, type Fact, lengthOf, omittedOf, PRESENT } from "../../coverage/coverage.ts";
+import { riskText } from "../../grounding/grounding.ts";
 import { byWhom } from "../../judging/overrule.ts";
 import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
 
@@ -21,7 +22,7 @@ export function formatCoverage(result: Coverage & { summary?: string }, label: s
     const { text, weight, presence, evidence } = fact;
     const numbers = evidence.map(({ start }) => ` [${cited.findIndex((span) => span.start === start) + 1}]`);
     const figures = [
-      presence.toFixed(2),
+      riskText(presence),
       ...(isWeighted ? [`×${weight.toFixed(decimals)}`.padEnd(2 + 3 * decimals)] : []),
     ];
     return `  ${figures.join(" ")}  ${quoted(text)}${numbers.join("")}${byWhom(fact)}`;

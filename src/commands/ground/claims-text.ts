@@ -1,6 +1,6 @@
 // A checked summary for a person at a terminal. Colour only repeats what the brackets say.
 import { readSubtitles } from "../../entailment/subtitles.ts";
-import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord } from "../../grounding/grounding.ts";
+import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, riskText } from "../../grounding/grounding.ts";
 import { printable } from "../../terminal/output.ts";
 import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
 import type { Span } from "../../text/span.ts";
@@ -25,13 +25,13 @@ export function formatChecked(
     const { reason } = own.reduce((worst, word) => (word.risk > worst.risk ? word : worst));
     const quotes = claim.evidence.map(({ start, end }) => quoted(source.slice(start, end)));
     return [
-      `${paint("bold", claim.verdict)}, risk ${claim.risk.toFixed(2)}: ${reason}`,
+      `${paint("bold", claim.verdict)}, risk ${riskText(claim.risk)}: ${reason}`,
       `  claim:  ${bracketed(summary, own, claim).replace(/\s+/g, " ")}`,
       ...(quotes.length > 0 ? quotes : ["nothing resembles it"]).map((quote) => `  source: ${quote}`),
     ].join("\n");
   }
   const accepted = claims.filter(({ risk, checker }) => checker && checker.risk > DOUBTFUL && risk === 0).length;
-  const heading = `${paint("bold", oneLine(label).trim())}: risk ${risk.toFixed(2)}, ${claims.length - failed.length} of ${claims.length} claims supported${accepted > 0 ? `, ${accepted} against the checker` : ""}`;
+  const heading = `${paint("bold", oneLine(label).trim())}: risk ${riskText(risk)}, ${claims.length - failed.length} of ${claims.length} claims supported${accepted > 0 ? `, ${accepted} against the checker` : ""}`;
   return `${[heading, whole.trim(), ...shown.map(formatClaim)].join("\n\n")}\n`;
 }
 

@@ -1,36 +1,40 @@
-// The report of `ground` and of `cover`, which shows the findings of both wherever a result has them.
+// The report of `review`, `ground` and `cover`, which shows whatever findings a result has.
 import { type Coverage, isCovered } from "../../coverage/coverage.ts";
 import { SumscopeError } from "../../errors.ts";
 import { type Grounding, isChecked, isGrounded } from "../../grounding/grounding.ts";
-import { type ListedReview, listedReview, type Review } from "../../report/reviews.ts";
-import { addToTally, emptyTally, type Tally } from "../../report/tally.ts";
-import {
-  type Content,
-  MOST_SYSTEMS,
-  type Results,
-  requireFields,
-  requireFit,
-  sampleResults,
-  systemOf,
-} from "../report/content.ts";
+import type { PersonVerdict } from "../../judging/verdicts.ts";
+import { gapsOf, type Scoresheet } from "../../report/review/scoresheet.ts";
+import type { Standings } from "../../report/review/standings.ts";
+import { isReviewed, type ListedReview, listedReview, type Review } from "../../report/reviews.ts";
+import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
+import { isShard, sheetOfRun } from "../review/sheet.ts";
 
 const LIMITS = { items: 2000, bytes: 40e6 };
+
+/** With more, the field can hardly be naming systems, and the page would be slow to compare them. */
+const MOST_COMPARED = 100;
 
 const EARLIER_RISKS = "The risks are from an earlier run of ground. Its models and any caveats are in its own report.";
 
 type Result = Review & { system?: string | number };
 
 /** Those with a risk come first. */
-const rankOf = (review: Review): number => (isGrounded(review) ? -review.risk : 1 + Number(review.coverage));
+const rankOf = (review: Review): number =>
+  isGrounded(review) || isReviewed(review) ? -review.risk : 1 + Number(review.coverage);
 
 export async function gather(run: Results): Promise<Content> {
-  const whole = emptyTally();
-  const bySystem = new Map<string, Tally>();
+  const { command } = run.manifest;
+  const whole = await sheetOfRun(run);
+  const sheet = isShard(run.manifest) || whole.systems.length > MOST_COMPARED ? undefined : whole;
+  const { baseline } = (run.analysis("corpus") ?? {}) as Partial<Standings>;
+  const contrasts = command === "review" && sheet && sheet.systems.length > 1 ? contrastsIn(sheet) : undefined;
   const [methods, factOrigins] = [new Set<boolean>(), new Set<string>()];
-  const { items, ...counts } = await sampleResults<Result, ListedReview>(run, {
+  let row = -1;
+  const { items, ...counts } = await sampleResults<Result, { review: ListedReview; rank: number }>(run, {
     limits: LIMITS,
     visit(result: Result) {
-      const [{ command }, system] = [run.manifest, systemOf(result)];
+      row++;
+      if (command === "review") requireFields(result, ["summary", "risk", "length", "copying"]);
       if (command === "ground" || isGrounded(result)) {
         checkGrounding(result as Grounding);
         methods.add(isChecked(result));
@@ -39,29 +43,31 @@ export async function gather(run: Results): Promise<Content> {
         checkCoverage(result as Coverage & Result);
         factOrigins.add(String(result.factsFrom));
       }
-      addToTally(whole, result);
-      if (system === undefined || bySystem.size > MOST_SYSTEMS) return;
-      const tally = bySystem.get(system) ?? emptyTally();
-      bySystem.set(system, tally);
-      addToTally(tally, result);
     },
-    ticketOf: rankOf,
+    ticketOf: (result) => (contrasts ? -contrasts[whole.rows[row].source] : rankOf(result)),
     keep(result, label) {
-      const item = listedReview(result, label, systemOf(result));
-      return { item, bytes: JSON.stringify(item).length };
+      const review = listedReview(result, { label, system: systemOf(result), row });
+      return { item: { review, rank: rankOf(result) }, bytes: JSON.stringify(review).length };
     },
   });
-  const systems = bySystem.size > MOST_SYSTEMS ? [] : [...bySystem].map(([system, tally]) => ({ system, ...tally }));
-  const summaries = items.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const summaries = items.toSorted((a, b) => a.rank - b.rank).map(({ review }) => review);
   const cautions = [
     ...(methods.size > 1 ? ["Some risks are a checker's and others a summarizer's, so they cannot be compared."] : []),
     ...(factOrigins.size > 1
       ? [`The facts come from different fields (${[...factOrigins].join(", ")}), so coverage cannot be compared.`]
       : []),
   ];
-  const chosenAs = methods.size > 0 ? "riskiest" : "least complete";
-  const notes = run.manifest.command === "cover" && methods.size > 0 ? [EARLIER_RISKS] : [];
-  return { ...counts, chosenAs, cautions, notes, views: { reviewed: { summaries, whole, systems } } };
+  const chosenAs = contrasts ? "most contrasting" : methods.size > 0 ? "riskiest" : "least complete";
+  const notes = command === "cover" && methods.size > 0 ? [EARLIER_RISKS] : [];
+  const verdicts = (run.manifest.judging?.verdicts ?? []) as PersonVerdict[];
+  return { ...counts, chosenAs, cautions, notes, views: { reviewed: { summaries, sheet, baseline, verdicts } } };
+}
+
+/** For each source, how far any system lies from the first. */
+function contrastsIn(sheet: Scoresheet): number[] {
+  const gaps = gapsOf(sheet, 0);
+  // No two sources tie, so that a large run keeps all of a source's summaries or none.
+  return sheet.sources.map((_, source) => Math.max(...gaps.map((own) => own[source].distance)) - source * 1e-12);
 }
 
 const isShare = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1;

@@ -1,5 +1,5 @@
 // A grounding for a person at a terminal. Colour only repeats what the brackets say.
-import { DOUBTFUL, type GroundedWord, type Grounding, isNewNumber } from "../../grounding/grounding.ts";
+import { DOUBTFUL, type GroundedWord, type Grounding, isNewNumber, riskText } from "../../grounding/grounding.ts";
 import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
 import { formatTable } from "../../terminal/table.ts";
 
@@ -25,10 +25,10 @@ export function formatGrounding({ source, risk, words }: Grounding, label: strin
     const number = evidence && `[${cited.findIndex(({ start }) => start === evidence.sentence.start) + 1}]`;
     const word = evidence && evidence.kind !== "sentence" ? source.slice(evidence.start, evidence.end) : "";
     const mark = evidence?.kind === "related" ? "~" : "";
-    return [trimmed(text), risk.toFixed(2), trimmed(`${number ?? "none"} ${mark}${word}`), reason];
+    return [trimmed(text), riskText(risk), trimmed(`${number ?? "none"} ${mark}${word}`), reason];
   });
   return [
-    `${paint("bold", trimmed(label))}: risk ${risk.toFixed(2)}`,
+    `${paint("bold", trimmed(label))}: risk ${riskText(risk)}`,
     bracketed(words),
     formatTable([["Word", "Risk", "Evidence", "Reason"], ...rows], 4),
     cited

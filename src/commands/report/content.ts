@@ -8,9 +8,9 @@ import type { Run } from "../../runs/open-run.ts";
 import type { Span } from "../../text/span.ts";
 
 /** Those of a run folder, or those of one kind in a file, which has no settings and no analyses. */
-export interface Results extends Pick<Run, "results" | "analysis"> {
+export interface Results extends Pick<Run, "results" | "analysis">, Partial<Pick<Run, "errors">> {
   folder?: string;
-  manifest: Pick<Run["manifest"], "command" | "settings">;
+  manifest: Pick<Run["manifest"], "command" | "settings" | "shard" | "judging">;
 }
 
 export interface Page {

@@ -27,7 +27,8 @@ export async function runPage(run: Run): Promise<Page> {
     // The means are saved as a run ends, so those of an unfinished one are from an earlier, shorter try.
     analysis: (name) => (name === "corpus" && !finished ? undefined : run.analysis(name)),
   });
-  const title = basename(typeof input === "string" && input !== "-" ? input : resolve(run.folder));
+  const paths = typeof input === "string" && input !== "-" ? input.split(", ") : [resolve(run.folder)];
+  const title = paths.map((path) => basename(path)).join(", ");
   const sample = shown < total ? { shown, total, chosenAs } : undefined;
   const cautions = [...gapsIn(run.manifest, found), ...(content.cautions ?? [])];
   const notes = [...(run.manifest.notes ?? []), ...(content.notes ?? [])];

@@ -1,6 +1,7 @@
 // A checked summary, claim by claim, with what was not checked dimmed in its place.
 import type { ComponentChildren, VNode } from "preact";
-import type { CheckedSummary, Claim, GroundedWord } from "../../../grounding/grounding.ts";
+import { type CheckedSummary, type Claim, type GroundedWord, riskText } from "../../../grounding/grounding.ts";
+import { byWhom } from "../../../judging/overrule.ts";
 import type { Span } from "../../../text/span.ts";
 import { clipped, fixed } from "../format.ts";
 import type { Cell } from "../parts/csv.ts";
@@ -10,8 +11,9 @@ import { pictureOf } from "../parts/picture.ts";
 import { documentName, Quotes, type Sourced } from "../parts/quotes.tsx";
 import { type SentenceRow, SentenceRows } from "../parts/sentence-rows.tsx";
 import { Term } from "../parts/term.tsx";
+import { Marking } from "../review/marks.tsx";
 import { type ClaimLine, claimLines } from "./claim-lines.ts";
-import { chosenThreshold, flaggedIn, riskText } from "./threshold.tsx";
+import { chosenThreshold, flaggedIn } from "./threshold.tsx";
 
 const LOOKS: Record<Claim["verdict"], { sign: string; colour: string }> = {
   supported: { sign: "✓", colour: "var(--green)" },
@@ -64,19 +66,16 @@ export function Claims({ checked, chosen, choose, held, controls }: ClaimsProps)
     return { side: [...kinds].join(", "), text: <span class="skipped">{text}</span> };
   }
   const csv = (): Cell[][] => [
-    ["claim", "start", "end", "verdict", "risk", "evidence", "documents"],
-    ...claims.map(({ start, end, verdict, risk, evidence }) => [
+    ["claim", "start", "end", "verdict", "risk", "evidence", "documents", "judged by"],
+    ...claims.map(({ start, end, verdict, risk, evidence, judgedBy = "checker" }) => [
       ...[summary.slice(start, end), start, end, verdict, risk],
       evidence.map((each) => source.slice(each.start, each.end)).join(" … "),
       [...new Set(evidence.map((each) => documentName(checked, each)))].join(", "),
+      judgedBy,
     ]),
   ];
 
   const claim = claims[chosen];
-  const riskiest = overlapping(words, claim).reduce<GroundedWord | undefined>(
-    (worst, word) => (worst && worst.risk >= word.risk ? worst : word),
-    undefined,
-  );
   return (
     <Panel
       title="Claims"
@@ -92,13 +91,9 @@ export function Claims({ checked, chosen, choose, held, controls }: ClaimsProps)
     >
       <div class="claims">
         <SentenceRows rows={claimLines(summary, claims).map(rowOf)} chosen={chosen} choose={choose}>
-          {riskiest && claim.verdict !== "supported" && (
-            <p>
-              “<bdi>{clipped(riskiest.text, 40)}</bdi>”: {riskiest.reason}.
-            </p>
-          )}
-          {claim.evidence.length === 0 && <p>Nothing in the source resembles it.</p>}
+          <Reason words={words} claim={claim} />
           <Quotes of={checked} sentences={claim.evidence} />
+          <Marking of={checked} item={claim} />
         </SentenceRows>
       </div>
       <p class="legend">
@@ -109,13 +104,31 @@ export function Claims({ checked, chosen, choose, held, controls }: ClaimsProps)
   );
 }
 
-function Verdict({ claim: { verdict, risk } }: { claim: Claim }): VNode {
+export function Reason({ words, claim }: { words: readonly GroundedWord[]; claim: Claim }): VNode {
+  const riskiest = overlapping(words, claim).reduce<GroundedWord | undefined>(
+    (worst, word) => (worst && worst.risk >= word.risk ? worst : word),
+    undefined,
+  );
+  return (
+    <>
+      {riskiest && claim.verdict !== "supported" && (
+        <p>
+          “<bdi>{clipped(riskiest.text, 40)}</bdi>”: {riskiest.reason}.
+        </p>
+      )}
+      {claim.evidence.length === 0 && <p>Nothing in the source resembles it.</p>}
+    </>
+  );
+}
+
+export function Verdict({ claim }: { claim: Claim }): VNode {
+  const { verdict, risk } = claim;
   return (
     <>
       <span class="badge" style={{ "--mode": LOOKS[verdict].colour }}>
         {LOOKS[verdict].sign} {verdict}
       </span>{" "}
-      {riskText(risk)}
+      {byWhom(claim).trim() || riskText(risk)}
     </>
   );
 }

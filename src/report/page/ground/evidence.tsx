@@ -1,6 +1,6 @@
 // The chosen word's risk, its reason and its evidence.
 import type { VNode } from "preact";
-import type { Evidence, GroundedWord } from "../../../grounding/grounding.ts";
+import { type Evidence, type GroundedWord, riskText } from "../../../grounding/grounding.ts";
 import { clipped } from "../format.ts";
 import { marked } from "../parts/marked.tsx";
 import { Panel } from "../parts/panel.tsx";
@@ -8,7 +8,7 @@ import { pictureOf } from "../parts/picture.ts";
 import { LONGEST_QUOTE } from "../parts/quotes.tsx";
 import { Term } from "../parts/term.tsx";
 import { wordMarks } from "./source.tsx";
-import { chosenThreshold, riskText } from "./threshold.tsx";
+import { chosenThreshold } from "./threshold.tsx";
 
 const KINDS: Record<Evidence["kind"], string> = {
   same: "the same word",

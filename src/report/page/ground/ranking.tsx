@@ -2,12 +2,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { lengthOf, omittedOf } from "../../../coverage/coverage.ts";
-import type { ListedReview, Review } from "../../reviews.ts";
-import { supportedIn } from "../../tally.ts";
+import { type ListedReview, type Review, supportedIn } from "../../reviews.ts";
 import { type Changes, choiceAt, link, textAt } from "../address.ts";
 import { clipped, count, counted, shortId } from "../format.ts";
 import { filterChoices, Search, Select, searchFor } from "../parts/controls.tsx";
-import { type Column, numberColumn, Table } from "../parts/table.tsx";
+import { type Column, numberColumn, Table, useOrder } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
 import { chosenThreshold, flaggedIn, flaggedRisk, ThresholdSlider } from "./threshold.tsx";
 
@@ -20,8 +19,21 @@ const systemsIn = (summaries: readonly ListedReview[]): string[] =>
 
 const omittedIn = ({ facts }: Review): string[] | undefined => facts && omittedOf(facts).map(({ text }) => text);
 
+export interface ListProps {
+  summaries: ListedReview[];
+  /** The address of the summary at an index. */
+  at(index: number): Changes;
+}
+
+type Listed = ListedReview & { index: number };
+
+/** The indices of the summaries that the ranking lists, in its order. */
+export function useRanked(list: ListProps): number[] {
+  return useOrder("summaries", useListed(list.summaries), columnsOf(list)).sorted.map(({ index }) => index);
+}
+
 /** The summaries that pass the address's filters, each with its index among all. */
-export function useListed(summaries: readonly ListedReview[]): (ListedReview & { index: number })[] {
+function useListed(summaries: readonly ListedReview[]): Listed[] {
   const [query, system] = [textAt("search"), choiceAt("system", systemsIn(summaries))];
   const [cut, flags, threshold] = [choiceAt("source", SOURCES), choiceAt("show", FLAGS), chosenThreshold()];
   return useMemo(() => {
@@ -41,10 +53,10 @@ export function useListed(summaries: readonly ListedReview[]): (ListedReview & {
 }
 
 /** Those of the columns in which any of the rows has a value. */
-export const filledColumns = <Row,>(rows: readonly Row[], columns: Column<Row>[]): Column<Row>[] =>
+const filledColumns = <Row,>(rows: readonly Row[], columns: Column<Row>[]): Column<Row>[] =>
   columns.filter(({ value }) => rows.some((row) => value(row) !== undefined));
 
-export const figureColumns = (reviews: readonly Review[]): Column<Review>[] =>
+const figureColumns = (reviews: readonly Review[]): Column<Review>[] =>
   filledColumns(reviews, [
     numberColumn("Risk", ({ risk }) => risk, flaggedRisk),
     numberColumn("Coverage", ({ coverage }) => coverage),
@@ -53,14 +65,10 @@ export const figureColumns = (reviews: readonly Review[]): Column<Review>[] =>
     numberColumn("Words", ({ summary }) => lengthOf(summary), count),
   ]);
 
-export function Ranking({ summaries, at }: { summaries: ListedReview[]; at(index: number): Changes }): VNode {
+export function Ranking({ summaries, at }: ListProps): VNode {
   const rows = useListed(summaries);
   const systems = systemsIn(summaries);
-  const threshold = chosenThreshold();
   const hasRisks = summaries.some(({ words }) => words);
-  const flagged = ({ words }: Review): string[] | undefined =>
-    words && flaggedIn(words, threshold).map(({ text }) => text);
-  const [leading, ...figures] = figureColumns(summaries);
   return (
     <Table
       name="summaries"
@@ -89,31 +97,40 @@ export function Ranking({ summaries, at }: { summaries: ListedReview[]; at(index
         </>
       }
       rows={rows}
-      columns={[
-        leading,
-        {
-          name: "Summary",
-          value: ({ summary }) => summary,
-          show: (row) => (
-            <a class="excerpt" dir="auto" href={link(at(row.index))}>
-              {excerptOf(row, threshold)}
-            </a>
-          ),
-          kind: "prose",
-        },
-        { name: "Id", value: ({ label }) => label, show: ({ label }) => shortId(label) },
-        { name: "System", value: ({ system }) => system, hidden: systems.length < 2 },
-        ...figures,
-        ...filledColumns<Review>(summaries, [
-          numberColumn("Flagged words", (review) => flagged(review)?.length, count),
-          { name: "Source", value: ({ words, truncated }) => words && (truncated ? "cut" : "whole") },
-          { name: "Flagged text", value: (review) => flagged(review)?.join(" "), hidden: true },
-          { name: "Facts from", value: ({ factsFrom }) => factsFrom, hidden: hasRisks },
-          { name: "Omitted facts", value: (review) => omittedIn(review)?.join("\n"), hidden: true },
-        ]),
-      ]}
+      columns={columnsOf({ summaries, at })}
     />
   );
+}
+
+function columnsOf({ summaries, at }: ListProps): Column<Listed>[] {
+  const threshold = chosenThreshold();
+  const hasRisks = summaries.some(({ words }) => words);
+  const flagged = ({ words }: Review): string[] | undefined =>
+    words && flaggedIn(words, threshold).map(({ text }) => text);
+  const [leading, ...figures] = figureColumns(summaries);
+  return [
+    leading,
+    {
+      name: "Summary",
+      value: ({ summary }) => summary,
+      show: (row) => (
+        <a class="excerpt" dir="auto" href={link(at(row.index))}>
+          {excerptOf(row, threshold)}
+        </a>
+      ),
+      kind: "prose",
+    },
+    { name: "Id", value: ({ label }) => label, show: ({ label }) => shortId(label) },
+    { name: "System", value: ({ system }) => system, hidden: systemsIn(summaries).length < 2 },
+    ...figures,
+    ...filledColumns<Review>(summaries, [
+      numberColumn("Flagged words", (review) => flagged(review)?.length, count),
+      { name: "Source", value: ({ words, truncated }) => words && (truncated ? "cut" : "whole") },
+      { name: "Flagged text", value: (review) => flagged(review)?.join(" "), hidden: true },
+      { name: "Facts from", value: ({ factsFrom }) => factsFrom, hidden: hasRisks },
+      { name: "Omitted facts", value: (review) => omittedIn(review)?.join("\n"), hidden: true },
+    ]),
+  ];
 }
 
 /** Of a long summary, the stretch that holds its riskiest word. */

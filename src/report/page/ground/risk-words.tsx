@@ -1,13 +1,13 @@
 // A summary as words to choose from. The figure under each, and the flag, say what its shade says.
 import type { ComponentChildren, VNode } from "preact";
-import { type GroundedWord, isNewNumber } from "../../../grounding/grounding.ts";
+import { type GroundedWord, isNewNumber, riskText } from "../../../grounding/grounding.ts";
 import type { Span } from "../../../text/span.ts";
 import { clipped, fixed } from "../format.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
 import { Term } from "../parts/term.tsx";
 import { wordChoice } from "../parts/word-choice.ts";
-import { chosenThreshold, flaggedIn, riskText, ThresholdSlider } from "./threshold.tsx";
+import { chosenThreshold, flaggedIn, ThresholdSlider } from "./threshold.tsx";
 
 interface RiskWordsProps {
   words: readonly GroundedWord[];

@@ -1,4 +1,10 @@
-const TYPES = { csv: "text/csv", svg: "image/svg+xml", tex: "application/x-tex", jsonl: "application/x-ndjson" };
+const TYPES = {
+  csv: "text/csv",
+  svg: "image/svg+xml",
+  tex: "application/x-tex",
+  json: "application/json",
+  jsonl: "application/x-ndjson",
+};
 /** Long enough for the browser to have read the file. */
 const KEPT_MS = 60_000;
 

@@ -7,6 +7,8 @@ export interface SentenceRow {
   text: ComponentChildren;
   /** Its place among the rows that can be chosen, if it is one. */
   choice?: number;
+  /** Goes under a row that cannot be chosen. */
+  under?: ComponentChildren;
 }
 
 interface SentenceRowsProps {
@@ -18,7 +20,7 @@ interface SentenceRowsProps {
 }
 
 export function SentenceRows({ rows, chosen, choose, children }: SentenceRowsProps): VNode {
-  function row({ side, text, choice }: SentenceRow, i: number): VNode {
+  function row({ side, text, choice, under }: SentenceRow, i: number): VNode {
     const cells = (
       <>
         <span class="side">{side}</span>{" "}
@@ -31,6 +33,7 @@ export function SentenceRows({ rows, chosen, choose, children }: SentenceRowsPro
       return (
         <li key={i}>
           <div class="row">{cells}</div>
+          {under && <div class="detail">{under}</div>}
         </li>
       );
     }

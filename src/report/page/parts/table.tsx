@@ -65,16 +65,29 @@ export function idColumn<Row extends { label: string }>(
   return { name: "Id", value: ({ label }) => label, show };
 }
 
-/** A table that sorts by any column, shows a page at a time, and saves all its rows. */
-export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel }: TableProps<Row>): VNode {
-  const key = `${name}-order`;
-  const descending = textAt(key).startsWith("-");
-  const shown = columns.filter(({ hidden }) => !hidden);
-  const sortedBy = shown.find((column) => column.name === textAt(key).replace(/^-/, ""));
+interface Order<Row> {
+  sorted: readonly Row[];
+  sortedBy?: Column<Row>;
+  descending: boolean;
+}
+
+/** The rows in the order that the address holds for the table of this name. */
+export function useOrder<Row>(name: string, rows: readonly Row[], columns: Column<NoInfer<Row>>[]): Order<Row> {
+  const order = textAt(`${name}-order`);
+  const descending = order.startsWith("-");
+  const sortedBy = columns.find((column) => !column.hidden && column.name === order.replace(/^-/, ""));
   const sorted = useMemo(
     () => (sortedBy ? sort(rows, sortedBy, descending) : rows),
     [rows, sortedBy?.name, descending],
   );
+  return { sorted, sortedBy, descending };
+}
+
+/** A table that sorts by any column, shows a page at a time, and saves all its rows. */
+export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel }: TableProps<Row>): VNode {
+  const key = `${name}-order`;
+  const shown = columns.filter(({ hidden }) => !hidden);
+  const { sorted, sortedBy, descending } = useOrder(name, rows, columns);
   const page = pageAt(name, rows.length, pageSize);
   const first = page.index * pageSize;
   const last = Math.min(first + pageSize, rows.length);

@@ -2,13 +2,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { isCovered } from "../../../coverage/coverage.ts";
+import { riskText } from "../../../grounding/grounding.ts";
 import type { Span } from "../../../text/span.ts";
 import { originOf } from "../../origin.ts";
 import type { Setup } from "../../workbench-api.ts";
 import { textAt } from "../address.ts";
 import { Caveats } from "../ground/caveats.tsx";
 import { noChoice, ReviewFigures, ReviewView } from "../ground/review.tsx";
-import { riskText } from "../ground/threshold.tsx";
 import { MadeBy } from "../origin.tsx";
 import { Stepper } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";

@@ -1,0 +1,58 @@
+// One summary through `ground`, `cover` and `score`, as far as its record allows.
+import { type Coverage, lengthOf } from "../../coverage/coverage.ts";
+import type { CheckedSummary } from "../../grounding/grounding.ts";
+import { labelled, type Observer } from "../../observer.ts";
+import { coverageAndDensity } from "../../quality/extractive.ts";
+import { rougeSignature } from "../../quality/rouge/settings.ts";
+import { findKeyFacts, summaryOf } from "../../records/fields.ts";
+import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { describeRun } from "../../runs/signature.ts";
+import type { Job } from "../../runs/task.ts";
+import { wordParts } from "../../text/stems.ts";
+import { createCoverer, describeCovering } from "../cover/cover.ts";
+import { checkerGrounder } from "../ground/by-checker.ts";
+import { checkerOfCoefficients } from "../ground/method.ts";
+import type { COEFFICIENTS } from "../ground/options.ts";
+import { type Scores, scorerOf } from "../measure/scorer.ts";
+import type { Models } from "../models.ts";
+import type { Given } from "../options.ts";
+import { hasReferences } from "./sheet.ts";
+
+/** What `review` adds to a record. An empty summary has a risk of 1, and no claims. */
+export interface Reviewed extends Partial<CheckedSummary>, Partial<Coverage> {
+  risk: number;
+  /** In words. */
+  length: number;
+  /** The share of the summary's words that the source has too. */
+  copying: number;
+  /** ROUGE, if there are references. */
+  scores?: Scores;
+}
+
+export async function startReviewing(
+  options: Given<typeof COEFFICIENTS> & Observer,
+  models: Models,
+): Promise<Job<Reviewed>> {
+  const checker = await models.checker(checkerOfCoefficients(options));
+  const { description, groundSummary } = await checkerGrounder(checker, options, models);
+  const cover = createCoverer(checker, {});
+  const scorer = scorerOf({ metrics: ["rouge1", "rouge2"], onWarning: options.onWarning }, new Map());
+  const { settings: covering } = describeCovering(checker);
+  const settings = { ...description.settings, ...covering, rouge: rougeSignature(scorer.settings) };
+
+  return {
+    description: { ...description, ...describeRun("review", description.models ?? {}, settings) },
+    async work(record: InputRecord, label) {
+      const [source, summary, observer] = [sourceOf(record), summaryOf(record), labelled(options, label)];
+      const length = lengthOf(summary);
+      return {
+        // To fail an empty summary, or to call it supported, would reward a system for writing nothing.
+        ...(length > 0 ? await groundSummary(source, summary, observer) : { risk: 1 }),
+        ...((findKeyFacts(record) || hasReferences(record)) && (await cover(record, observer))),
+        ...(hasReferences(record) && { scores: scorer.score(record, label).scores }),
+        length,
+        copying: Number(coverageAndDensity(wordParts(summary), wordParts(source)).coverage.toFixed(4)),
+      };
+    },
+  };
+}
