@@ -1,16 +1,24 @@
 // Sums up a table of systems: which is better than the baseline, at what, and whether that is significant.
-import { holm } from "../stats/paired-test.ts";
+import { holm, isTooFew } from "../stats/paired-test.ts";
+
+/** Which end of a figure's scale is the good one. */
+export type Better = "higher" | "lower";
+
+/** Of the figures that Sumscope writes, a risk and an entropy are better low. Any other is taken to be better high. */
+export function betterOf(path: string, stated?: Better): Better {
+  return stated ?? (/(^|\.)((given|mean)?risk|model\.entropy)(\.value)?$/i.test(path) ? "lower" : "higher");
+}
+
+/** What to multiply a figure by, so that more is better. */
+export const signOf = (path: string, stated?: Better): number => (betterOf(path, stated) === "lower" ? -1 : 1);
 
 interface Tested {
-  versusBaseline?: { difference: number; p: number };
+  better?: Better;
+  versusBaseline?: { difference: number; p: number; topics: number };
 }
 
-/** The figures on which a system is significantly above the baseline, below it, and neither. */
-export interface Verdict {
-  better: string[];
-  worse: string[];
-  unclear: string[];
-}
+/** The figures by how a system compares with the baseline. Under `tooFew`, no result could have been significant. */
+export type Verdict = Record<"better" | "worse" | "unclear" | "tooFew", string[]>;
 
 /** Holm's correction keeps the chance of any false finding among a system's figures below 1 less the confidence. */
 export function verdictOn(means: Record<string, Tested>, figures: readonly string[], confidence: number): Verdict {
@@ -19,10 +27,16 @@ export function verdictOn(means: Record<string, Tested>, figures: readonly strin
     const test = means[path]?.versusBaseline;
     return test && !path.startsWith("features.") ? { path, ...test } : [];
   });
-  const corrected = holm(tests.map(({ p }) => p));
-  const verdict: Verdict = { better: [], worse: [], unclear: [] };
-  for (const [i, { path, difference }] of tests.entries()) {
-    verdict[corrected[i] > 1 - confidence ? "unclear" : difference > 0 ? "better" : "worse"].push(path);
+  const testable = tests.filter(({ topics }) => !isTooFew(topics, confidence));
+  const corrected = holm(testable.map(({ p }) => p));
+  const significant = testable.filter((_, i) => corrected[i] <= 1 - confidence);
+  const undecided = Math.max(1, testable.length - significant.length);
+  const verdict: Verdict = { better: [], worse: [], unclear: [], tooFew: [] };
+  for (const test of tests) {
+    const { path, difference, topics } = test;
+    const gain = difference * signOf(path, means[path].better);
+    if (significant.includes(test)) verdict[gain > 0 ? "better" : "worse"].push(path);
+    else verdict[isTooFew(topics, confidence, undecided) ? "tooFew" : "unclear"].push(path);
   }
   return verdict;
 }

@@ -66,8 +66,9 @@ export interface PairOutline {
 }
 
 export interface SystemMean extends Estimate {
-  versusBaseline?: { difference: number; p: number };
   versusNext?: { difference: number; p: number };
+  better?: "higher" | "lower";
+  versusBaseline?: { difference: number; p: number; topics: number };
 }
 
 export interface SystemRow {

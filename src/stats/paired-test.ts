@@ -20,6 +20,11 @@ export function pairedTest(differences: readonly number[], resamples: number, se
   return asFar / (resamples + 1);
 }
 
+/** Whether even a win in every pair would not be significant, with a correction for so many `tests`. */
+export function isTooFew(pairs: number, confidence: number, tests = 1): boolean {
+  return tests * 2 ** (1 - pairs) > 1 - confidence;
+}
+
 /** From two sides' values to each side's means on the topics that both have. */
 export type Pairing = (ours: readonly number[], theirs: readonly number[]) => [number[], number[]];
 

@@ -48,7 +48,7 @@ test("a person gets the tables, paired differences and costs", async () => {
   expect(stdout).toMatch(
     /^remove-tokens \(higher is better\) +0 +1 +2 +4 +8 +16 +change\nrandom( +\d+\.\d\d){6} +\S+ \[/m,
   );
-  expect(stdout).toMatch(/^input-gradient over attention( +\S+ \[\S+ \S+\]\*?){4}$/m);
+  expect(stdout).toMatch(/^input-gradient over attention( +\S+){4} *\nThere are too few documents to test/m);
   expect(stdout).toMatch(/^lead +0\.0 +0\.0 +0\.0\nattention +0\.[1-9]/m);
 });
 

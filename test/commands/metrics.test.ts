@@ -3,7 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scoreTask } from "../../src/commands/score/task.ts";
-import { createCorpus, createScorer, scoreAll } from "../../src/index.ts";
+import { formatCorpus } from "../../src/commands/score/text.ts";
+import { correlate, createCorpus, createScorer, scoreAll } from "../../src/index.ts";
 import { runBatch } from "../../src/runs/batch.ts";
 import { fixture, node, parseLines, ROOT, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { expectClose, expected, toLines } from "../support/quality.ts";
@@ -194,7 +195,46 @@ test("the verdict counts a difference only if it survives the correction for sev
   const run = async (...names) =>
     (await score(input, "--resamples", "9999", ...names.flatMap((name) => ["--metric-column", name]))).stdout;
   expect(await run("six")).toContain("s1 is better at six.");
-  expect(await run("six", "loss", "also")).toContain("s1 is worse at loss; not significantly different at six, also.");
+  expect(await run("six", "loss", "also")).toContain("s1 is worse at loss; on too few shared topics to test at six, also.");
+});
+
+describe("a verdict", () => {
+  /** The new system's figure is higher by `gain(topic)`. */
+  function verdict(name, topics, options, gain = () => 1) {
+    const [corpus, { score }] = [createCorpus(), createScorer({ metricColumns: [name], ...options })];
+    for (let topic = 0; topic < topics; topic++) {
+      corpus.add(score({ system: "old", topic, [name]: topic }));
+      corpus.add(score({ system: "new", topic, [name]: topic + gain(topic) }));
+    }
+    return formatCorpus({ ...corpus.report(), signature: "" }, "f1");
+  }
+
+  test.each([
+    ["risk", {}, "worse"],
+    ["givenRisk", {}, "worse"],
+    ["asterisk", {}, "better"],
+    ["risk", { higherIsBetter: ["risk"] }, "better"],
+    ["judge.errors", { lowerIsBetter: ["judge.errors"] }, "worse"],
+  ])("on a higher %s with %j is %s, and the better system comes first", (name, options, finding) => {
+    const text = verdict(name, 8, options);
+    expect(text).toContain(`new is ${finding} at ${name}.`);
+    expect(text.split("\n")[1]).toMatch(finding === "worse" ? /^old/ : /^new/);
+  });
+
+  test("needs six topics, since five wins in five have a p of 1 in 16", () => {
+    for (const topics of [1, 5]) expect(verdict("judge", topics)).toContain("new is on too few shared topics to test");
+    expect(verdict("judge", 6)).toContain("new is better");
+    expect(verdict("judge", 6, {}, (topic) => (-1) ** topic)).toContain("new is not significantly different");
+  });
+
+  test("refuses a direction for a column that is not scored", () => {
+    expect(() => verdict("judge", 1, { lowerIsBetter: ["jugde"] })).toThrow("no metric of your own");
+  });
+
+  test("of correlate puts a risk that falls as ratings rise first", () => {
+    const rows = [1, 3, 2, 4].map((rouge, n) => ({ system: n, rouge, risk: -n, human: { quality: n } }));
+    expect(correlate(rows)[0].metrics).toMatchObject([{ metric: "risk", value: expect.closeTo(-1) }, { metric: "rouge" }]);
+  });
 });
 
 describe("a metric with a first pass", () => {

@@ -1,7 +1,8 @@
 import { forCaller, option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts";
+import { signOf } from "../../quality/verdict.ts";
 import { cellsOf, chooseHumanScores, mapRecords } from "../../records/all-records.ts";
-import { humanScore, labelOf, numberReader, numericFields, spelledAs } from "../../records/fields.ts";
+import { humanScore, labelOf, numberReader, numericFields, spelledAs, valueAt } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
 import { COEFFICIENTS, type Coefficient } from "../../stats/coefficients.ts";
@@ -132,19 +133,24 @@ function rank(rows: Row[], question: Question, settings: Settings, afterMetric: 
   }
   const ranked = metrics
     .map((metric, i) => {
+      const stated = valueAt(rows[0].record, metric.replace(/value$/, "better"));
+      const sign = signOf(metric, stated === "lower" || stated === "higher" ? stated : undefined);
       const grid = toGrid(rows, ({ values }) => values[i] as number);
-      return { metric, grid, value: correlation(grid, humanGrid, agreement) };
+      // A metric that is better low agrees with people by falling, so it is ranked and tested upside down.
+      const upright = toGrid(rows, ({ values }) => sign * (values[i] as number));
+      const value = correlation(grid, humanGrid, agreement);
+      return { metric, grid, upright, value, merit: orNull(sign * value) ?? -2 };
     })
-    .sort((a, b) => (orNull(b.value) ?? -2) - (orNull(a.value) ?? -2));
+    .sort((a, b) => b.merit - a.merit);
   const baseline = ranked.find(({ metric }) => metric === question.baseline) ?? ranked[0];
   const test = settings.test === "williams" ? williamsTest : permutationTest;
 
-  const results = ranked.map(({ metric, grid, value }) => {
+  const results = ranked.map(({ metric, grid, upright, value }) => {
     const interval =
       settings.interval === "fisher"
         ? fisherInterval(grid, humanGrid, agreement, settings.confidence)
         : bootstrapCorrelation(grid, humanGrid, agreement, settings);
-    const p = grid === baseline.grid ? null : orNull(test(grid, baseline.grid, humanGrid, agreement, settings));
+    const p = grid === baseline.grid ? null : orNull(test(upright, baseline.upright, humanGrid, agreement, settings));
     afterMetric();
     return { metric, ...estimate(value, interval), p };
   });

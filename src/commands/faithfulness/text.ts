@@ -49,5 +49,6 @@ function formatDifferences(settings: SettingTable[]): string {
     ...settings.map(({ differences }) => cell(differences[pair].advantage)),
   ]);
   const table = formatTable([["Paired advantage", ...settings.map(({ setting }) => `${setting} `)], ...rows]);
-  return `${table}\n* The interval leaves out 0.`;
+  const isTested = settings[0].differences[0].advantage.low !== null;
+  return `${table}\n${isTested ? "* The interval leaves out 0." : "There are too few documents to test these differences."}`;
 }

@@ -28,6 +28,8 @@ export const command = recordCommand({
       list("rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4, bleu, chrf, bertscore, support, coverage"),
     ),
     metricColumns: { ...repeated("rank and test by a column of your own", "<name>"), flag: "--metric-column" },
+    lowerIsBetter: repeated("a column in which less is better, as in a risk", "<name>"),
+    higherIsBetter: repeated("a column in which more is better, though it is called risk", "<name>"),
     features: toggle("add the content, Nouveau and linguistic features, and with a summarizer those of the source"),
     nouveau: toggle("add Nouveau-ROUGE, which needs priorReferences"),
     predictors: {
@@ -77,7 +79,7 @@ export const command = recordCommand({
 
 /** Their table is imported only if it may be needed, so that plain ROUGE starts quickly. */
 async function metricsBesidesRouge(options: ScoreOptions): Promise<Metrics> {
-  const others = ["metricColumns", "customMetrics", "predictors", ...Object.keys(MODEL_METRICS)];
+  const others = ["metricColumns", "lowerIsBetter", "higherIsBetter", "customMetrics", "predictors", ...Object.keys(MODEL_METRICS)];
   if ((options.metrics ?? []).every(isRouge) && !others.some((name) => name in options)) return new Map();
   return (await import("../measure/metrics/table.ts")).chooseMetrics(options);
 }

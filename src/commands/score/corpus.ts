@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
+import { type Better, betterOf } from "../../quality/verdict.ts";
 import { findLabel, findReferences } from "../../records/fields.ts";
 import { type BootstrapOptions, checkResamples, meanInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
@@ -16,6 +17,10 @@ export interface CorpusOptions extends BootstrapOptions {
 
 /** A system's mean, or for BLEU and chrF the score of its pooled counts. */
 export interface CorpusMean extends Estimate {
+  /** Absent if higher is better, and nobody had to say so. */
+  better?: Better;
+  /** How many of the system's summaries have this figure, if not all. */
+  summaries?: number;
   /** Against the baseline, on the topics that both have: the difference and its two-sided p-value. */
   versusBaseline?: { difference: number; p: number; topics: number };
   /** Among three or more systems, the same against the one that ranks next below. */
@@ -48,6 +53,7 @@ export interface Corpus {
 /** One figure of each of a system's summaries, or NaN. */
 interface Column {
   values: NumberList;
+  better?: Better;
   /** For as long as every value has come with its counts: a list for each kind of count. */
   pooled?: { pooling: Pooling; counts: NumberList[] };
 }
@@ -73,11 +79,12 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
     const row = system.topics.length;
     system.topics.set(row, topicOf(record) ?? -++added);
     for (const [path, value] of byPath(figures)) {
-      const [, metric = ""] = /^scores\.(\w+)\.value$/.exec(path) ?? [];
+      const [, metric = ""] = /^scores\.(.+)\.value$/s.exec(path) ?? [];
       const [pooling, counts] = [metrics.get(metric)?.pooling, figures.scores[metric]?.counts];
       const column = system.columns.get(path) ?? newColumn(pooling, counts);
       system.columns.set(path, column);
       column.values.set(row, value);
+      column.better ??= figures.scores[metric]?.better;
       if (!column.pooled || !Array.isArray(counts)) column.pooled = undefined;
       else {
         for (const [kind, list] of column.pooled.counts.entries()) list.set(row, counts[kind]);
@@ -115,7 +122,12 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
     const entries = [...system.columns].map(([path, column]): [string, CorpusMean] => {
       const theirs = baseline?.columns.get(path);
       const versusBaseline = pairing && theirs && compare(column, theirs, pairing);
-      return [path, { ...estimateOf(column), ...(versusBaseline && { versusBaseline }) }];
+      const [better, summaries] = [betterOf(path, column.better), present(column.values.values()).length];
+      const remarks = {
+        ...((column.better || better === "lower") && { better }),
+        ...(summaries < system.topics.length && { summaries }),
+      };
+      return [path, { ...estimateOf(column), ...remarks, ...(versusBaseline && { versusBaseline }) }];
     });
     return Object.fromEntries(entries);
   }

@@ -26,7 +26,8 @@ export function scoreTask(
   withCorpus: boolean,
   models: Models,
 ): Task<ScoredRecord> & { corpus(): SignedCorpus } {
-  const { features = false, nouveau = false, predictors = {}, metricColumns, statistic = "f1" } = options;
+  const { features = false, nouveau = false, predictors = {}, statistic = "f1" } = options;
+  const { metricColumns, lowerIsBetter, higherIsBetter } = options;
   const fitted = fittedModelOf(predictors, options.model);
   const load = (options.model ?? fitted) === undefined ? undefined : () => models.summarizer(fitted);
   if (!load && options.lm !== undefined)
@@ -47,6 +48,8 @@ export function scoreTask(
   const settings = {
     ...{ ...scorer.settings, metrics, features, nouveau, predictors: applied },
     ...(metricColumns?.length && { metricColumns }),
+    ...(lowerIsBetter?.length && { lowerIsBetter }),
+    ...(higherIsBetter?.length && { higherIsBetter }),
   };
   let corpus: Corpus | undefined;
   let description: RunDescription = { command: "score", settings, signature };

@@ -1,5 +1,5 @@
 import { type Score, STATISTICS } from "../../quality/rouge/profiles.ts";
-import { verdictOn } from "../../quality/verdict.ts";
+import { signOf, verdictOn } from "../../quality/verdict.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
 import { formatEstimate, formatNumber, formatP, formatPercent } from "../../terminal/figures.ts";
 import { printable } from "../../terminal/output.ts";
@@ -39,7 +39,8 @@ function formatMeans(report: CorpusReport, statistic: keyof Score): string {
 }
 
 function formatSystem({ means, summaries }: SystemMeans): string {
-  const cell = (mean: CorpusMean): string => (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5));
+  const cell = (mean: CorpusMean): string =>
+    (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5)) + (mean.summaries ? ` of ${mean.summaries}` : "");
   const paths = Object.keys(means);
   const metrics = [...new Set(paths.filter(isStatistic).map((path) => path.split(".")[1]))];
   const rows = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);
@@ -50,26 +51,29 @@ function formatSystem({ means, summaries }: SystemMeans): string {
 }
 
 function formatRanking({ systems, baseline }: CorpusReport, path: string): string {
-  const rows = systems
-    .filter(({ means }) => path in means)
-    .sort((a, b) => Number(b.means[path].value) - Number(a.means[path].value))
+  const measured = systems.filter(({ means }) => path in means);
+  const sign = signOf(path, measured[0].means[path].better);
+  const rows = measured
+    .sort((a, b) => sign * (Number(b.means[path].value) - Number(a.means[path].value)))
     .map(({ system, summaries, means }) => {
       const test = means[path].versusBaseline;
       const versus = test
         ? [toSignedDecimals(test.difference, 4), formatP(test.p)]
         : [system === baseline ? "baseline" : "no shared topic"];
-      return [nameOf(system), String(summaries), formatEstimate(means[path], 4), ...versus];
+      return [nameOf(system), String(means[path].summaries ?? summaries), formatEstimate(means[path], 4), ...versus];
     });
-  return formatTable([["system", "summaries", figureName(path), "difference", "p"], ...rows]);
+  const title = figureName(path) + (sign < 0 ? " (lower is better)" : "");
+  return formatTable([["system", "summaries", title, "difference", "p"], ...rows]);
 }
 
 function formatVerdicts({ systems, baseline, confidence }: CorpusReport, paths: string[]): string[] {
   const lines = systems.flatMap(({ system, means }) => {
-    const { better, worse, unclear } = verdictOn(means, paths, confidence);
+    const { better, worse, unclear, tooFew } = verdictOn(means, paths, confidence);
     const findings = Object.entries({
       "better at": better,
       "worse at": worse,
       "not significantly different at": unclear,
+      "on too few shared topics to test at": tooFew,
     })
       .filter(([, figures]) => figures.length > 0)
       .map(([finding, figures]) => `${finding} ${figures.map(figureName).join(", ")}`);

@@ -78,7 +78,9 @@ test("decisions count equally, intervals draw documents, and differences are pai
   }));
   const { methods, differences } = tabulate(documents, "display-sentences", ["a", "b"], {});
   expect(methods[0].change).toEqual({ value: -4, low: -10, high: -2 });
-  expect(differences).toEqual([{ methods: ["b", "a"], advantage: { value: 1, low: 1, high: 1 } }]);
+  expect(differences).toEqual([{ methods: ["b", "a"], advantage: { value: 1, low: null, high: null } }]);
+  const enough = tabulate([...documents, ...documents, ...documents], "display-sentences", ["a", "b"], {});
+  expect(enough.differences[0].advantage).toEqual({ value: 1, low: 1, high: 1 });
   const alone = tabulate(documents.slice(1), "display-sentences", ["a"], {});
   expect(alone.methods[0].change).toEqual({ value: -2, low: null, high: null });
 });

@@ -2,6 +2,7 @@
 import { type BootstrapOptions, bootstrapInterval } from "../../stats/bootstrap.ts";
 import { mean, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
+import { isTooFew } from "../../stats/paired-test.ts";
 import { SETTINGS, type Setting, type SettingName } from "./settings.ts";
 import { cellOf } from "./trials.ts";
 
@@ -27,7 +28,7 @@ export interface SettingTable {
     /** The mean loss at the budgets above 0, less that at 0. */
     change: Estimate;
   }[];
-  /** For each pair of methods, the difference in `change` on the same decisions. Positive favours the first. */
+  /** For each pair of methods, the difference in `change` on the same decisions. Positive favours the first. Too few documents give no interval. */
   differences: { methods: [string, string]; advantage: Estimate }[];
 }
 
@@ -70,11 +71,11 @@ export function tabulate(
       (better === "higher" ? 1 : -1) * (change(first)(document) - change(second)(document));
 
   /** Decisions count equally, and are drawn in whole documents. */
-  function perDecision(measure: Measure): Estimate {
+  function perDecision(measure: Measure, hasInterval = documents.length > 1): Estimate {
     const units = documents.map((document) => ({ total: measure(document), count: document.decisions }));
     const ratio = (sample: typeof units): number =>
       sum(sample.map(({ total }) => total)) / sum(sample.map(({ count }) => count));
-    if (units.length < 2) return { value: ratio(units), low: null, high: null };
+    if (!hasInterval) return { value: ratio(units), low: null, high: null };
     return estimate(ratio(units), bootstrapInterval(units, ratio, options));
   }
 
@@ -90,7 +91,7 @@ export function tabulate(
     differences: methods.flatMap((first, i) =>
       methods.slice(0, i).map((second) => ({
         methods: [first, second] as [string, string],
-        advantage: perDecision(advantage(first, second)),
+        advantage: perDecision(advantage(first, second), !isTooFew(documents.length, options.confidence ?? 0.95)),
       })),
     ),
   };

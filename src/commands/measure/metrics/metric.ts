@@ -5,6 +5,7 @@ import type { ModelPool, PoolOptions } from "../../../models/pool.ts";
 import type { Observer, Warn } from "../../../observer.ts";
 import type { BertScoreOptions } from "../../../quality/bertscore/settings.ts";
 import type { Score } from "../../../quality/rouge/profiles.ts";
+import type { Better } from "../../../quality/verdict.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import type { ModelIdentity } from "../../../runs/manifest.ts";
 import type { BootstrapOptions, Interval } from "../../../stats/bootstrap.ts";
@@ -21,16 +22,20 @@ export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
 export interface MetricOptions extends ModelMetricOptions {
   /** Numeric fields of the records, each to be treated as a metric of that name. */
   metricColumns?: readonly string[];
-  /** Your own metrics, by name. Higher is better, and null is a missing value. Only `scoreAll` awaits a promise. */
+  /** Names of your own metrics. Unless it is named in one of these, a risk is better low, and any other high. */
+  lowerIsBetter?: readonly string[];
+  higherIsBetter?: readonly string[];
+  /** Your own metrics, by name. Null is a missing value. Only `scoreAll` awaits a promise. */
   customMetrics?: Record<string, (record: InputRecord) => number | null | Promise<number | null>>;
 }
 
 export interface ValueScore {
   value: number;
   counts?: number[];
+  /** Of a metric of your own, if you stated it. */
+  better?: Better;
 }
 
-/** Higher is better. */
 export type MetricScore = Score | ValueScore;
 
 /** By name. A metric has no entry for a record whose value is missing. */

@@ -1,11 +1,12 @@
 // Metrics that users bring: a column of the records, or a function.
 import { messageOf, option, SumscopeError, UsageError } from "../../../errors.ts";
 import { type Warn, warnerOf } from "../../../observer.ts";
+import type { Better } from "../../../quality/verdict.ts";
 import { numberAt, numericFields, spelledAs, valueAt } from "../../../records/fields.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import type { Metric, MetricOptions, MetricScore } from "./metric.ts";
 
-export function columnMetric(name: string): Metric {
+export function columnMetric(name: string, better?: Better): Metric {
   function read(record: InputRecord): number | undefined {
     const path = spelledAs(name, Object.keys(record));
     if (valueAt(record, path) !== undefined) return numberAt(record, path);
@@ -18,13 +19,13 @@ export function columnMetric(name: string): Metric {
   return {
     check: read,
     create(warn) {
-      const toScore = scoresOrGaps(name, warn);
+      const toScore = scoresOrGaps(name, better, warn);
       return (record, label) => toScore(read(record), label);
     },
   };
 }
 
-export function customMetric(name: string, measure: NonNullable<MetricOptions["customMetrics"]>[string]): Metric {
+export function customMetric(name: string, measure: NonNullable<MetricOptions["customMetrics"]>[string], better?: Better): Metric {
   if (typeof measure !== "function") throw new UsageError(`The metric ${name} must be a function of a record.`);
   function failed(error: unknown): never {
     throw new SumscopeError(`The metric ${name} failed: ${messageOf(error)}`, { cause: error });
@@ -46,21 +47,21 @@ export function customMetric(name: string, measure: NonNullable<MetricOptions["c
   return {
     check() {},
     create(warn) {
-      const toScore = scoresOrGaps(name, warn);
+      const toScore = scoresOrGaps(name, better, warn);
       return (record, label) => toScore(checked(call(record)), label);
     },
     async load({ options }) {
-      const toScore = scoresOrGaps(name, warnerOf(options));
+      const toScore = scoresOrGaps(name, better, warnerOf(options));
       return { measure: async (record, label) => toScore(checked(await call(record)), label) };
     },
   };
 }
 
 /** A missing value gives no score, and the first one a warning. */
-function scoresOrGaps(name: string, warn: Warn): (value: number | undefined, label: string) => MetricScore | undefined {
+function scoresOrGaps(name: string, better: Better | undefined, warn: Warn): (value: number | undefined, label: string) => MetricScore | undefined {
   let warned = false;
   return (value, label) => {
-    if (value !== undefined) return { value };
+    if (value !== undefined) return { value, ...(better && { better }) };
     if (!warned) warn(`${label}: ${name} has no value. Records without one are left out of its means and tests.`);
     warned = true;
     return undefined;

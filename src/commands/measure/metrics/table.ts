@@ -6,6 +6,7 @@ import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
 import { STATISTICS } from "../../../quality/rouge/profiles.ts";
 import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
 import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
+import type { Better } from "../../../quality/verdict.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import { sourceOf } from "../../../records/record.ts";
 import { factTextsOf } from "../../cover/fact-texts.ts";
@@ -52,9 +53,10 @@ export function chooseMetrics(
 ): Metrics {
   const { metrics = [], predictors = {}, metricColumns = [], customMetrics = {} } = options;
   const names = [...metrics, ...Object.values(predictors).flatMap((each) => Object.keys(each.metrics ?? {}))];
+  const stated = statedDirections(options, [...metricColumns, ...Object.keys(customMetrics)]);
   const own = [
-    ...[...new Set(metricColumns)].map((name) => [name, columnMetric(name)] as const),
-    ...Object.entries(customMetrics).map(([name, measure]) => [name, customMetric(name, measure)] as const),
+    ...[...new Set(metricColumns)].map((name) => [name, columnMetric(name, stated.get(name))] as const),
+    ...Object.entries(customMetrics).map(([name, measure]) => [name, customMetric(name, measure, stated.get(name))] as const),
   ];
   const chosen = new Map(names.filter((name) => !isRouge(name)).map((name) => [name, metricNamed(name)]));
   for (const [name, metric] of own) {
@@ -65,6 +67,20 @@ export function chooseMetrics(
   }
   checkAllRead(options, chosen);
   return chosen;
+}
+
+function statedDirections(options: MetricOptions, own: string[]): Map<string, Better> {
+  const stated = new Map<string, Better>();
+  for (const better of ["lower", "higher"] as const) {
+    for (const name of options[`${better}IsBetter`] ?? []) {
+      if (!own.includes(name)) {
+        throw new UsageError(`"${name}" is no metric of your own. Add ${option("metricColumns", name)}.`);
+      }
+      if ((stated.get(name) ?? better) !== better) throw new UsageError(`"${name}" cannot be better both low and high.`);
+      stated.set(name, better);
+    }
+  }
+  return stated;
 }
 
 function metricNamed(name: string): Metric {

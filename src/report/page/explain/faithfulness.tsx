@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Cost, Faithfulness, SettingTable } from "../../../explain/faithfulness/table.ts";
 import type { Estimate } from "../../../stats/estimate.ts";
 import { counted, exactPercent, fixed } from "../format.ts";
+import { isTooFew } from "../../../stats/paired-test.ts";
 import { Curves } from "../parts/curves.tsx";
 import { estimateColumns } from "../parts/error-bars.tsx";
 import { seriesLook } from "../parts/markers.ts";
@@ -84,7 +85,7 @@ export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
         <Table
           name="advantages"
           title="Paired advantages"
-          help="Positive favours the first method. An interval that leaves out 0 shows a real difference."
+          help={`Positive favours the first method. ${isTooFew(documents, confidence) ? "There are too few documents to test these differences." : "An interval that leaves out 0 shows a real difference."}`}
           rows={pairs}
           columns={[
             { name: "Methods", value: ({ methods }) => methods.join(" over ") },

@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { signOf } from "../../../quality/verdict.ts";
 import type { SystemRow, SystemTable } from "../../data.ts";
 import { link, textAt } from "../address.ts";
 import { count, exactPercent, figureName, pValue, signed } from "../format.ts";
@@ -28,10 +29,11 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
   const shown = shownFigures(paths, statistic);
   const asked = withStatistic(textAt("figure"), statistic);
   const figure = shown.includes(asked) ? asked : leadingFigure(shown);
+  const sign = signOf(figure, systems.find(({ means }) => figure in means)?.means[figure].better);
   const ranked = useMemo(() => {
-    const meanOf = ({ means }: SystemRow): number => means[figure]?.value ?? -Number.MAX_VALUE;
+    const meanOf = ({ means }: SystemRow): number => sign * (means[figure]?.value ?? -sign * Number.MAX_VALUE);
     return systems.toSorted((a, b) => meanOf(b) - meanOf(a));
-  }, [systems, figure]);
+  }, [systems, figure, sign]);
   const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
   const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
@@ -64,7 +66,7 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
           <Switch name="statistic" label="Statistic" choices={STATISTICS} value={statistic} />
         )}
         <p class="help">
-          Higher scores are better.
+          {sign < 0 ? `For ${tested}, lower is better.` : "Higher scores are better."}
           {terms.map((name, i) => (
             <Fragment key={name}>
               {i === 0 ? " See " : ", "}
