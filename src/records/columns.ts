@@ -19,6 +19,8 @@ export interface Move {
   to: string;
   /** A guess is dropped for a value that does not suit the field. */
   guessed: boolean;
+  /** Whether the user named the column for this field. */
+  stated?: true;
 }
 
 export interface ColumnPlan {
@@ -52,8 +54,8 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
   const free = (): string[] => columns.filter((column) => !taken.has(column));
   const named = (names: readonly string[]): string[] => free().filter((column) => names.includes(plainName(column)));
   const filled = (field: string): boolean => plan.moves.some(({ to }) => to === field || to === `${field}[]`);
-  function move(column: string, to: string, guessed: boolean): void {
-    plan.moves.push({ column, to, guessed });
+  function move(column: string, to: string, guessed: boolean, stated?: true): void {
+    plan.moves.push({ column, to, guessed, stated });
     taken.add(column);
   }
   const find = (name: string): string =>
@@ -65,7 +67,7 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
       for (const column of several) move(column, `${field}[]`, false);
     else if (several.length > 1 && field === "human")
       for (const column of several) move(column, `human.${column}`, false);
-    else move(find(value), field, false);
+    else move(find(value), field, false, true);
   }
   // Beside a column of predictions, "summary" is the human one, as in XSum.
   const hasReference = named([...USUAL_NAMES.reference, ...USUAL_NAMES.references].flat()).length > 0;

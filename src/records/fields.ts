@@ -72,6 +72,13 @@ export function referencesOf(record: InputRecord): string[] {
   );
 }
 
+/** With the blank ones among them, which the tools that a profile names count. */
+export function countedReferencesOf(record: InputRecord): string[] {
+  const stated = referencesOf(record);
+  const given = record.references ?? [];
+  return given.includes(stated[0]) ? given.filter((text) => !text.trim() || stated.includes(text)) : stated;
+}
+
 export function priorReferencesOf(record: InputRecord): string[] {
   const references = findReferences({ references: record.priorReferences });
   if (references) return references;

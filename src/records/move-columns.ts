@@ -9,6 +9,7 @@ import type { Row } from "./formats/format.ts";
 import { type Notation, parseNumber } from "./numbers.ts";
 import { namedScores, scoreOf } from "./ratings.ts";
 import { isObject } from "./record.ts";
+import { settleReferenceList } from "./reference-list.ts";
 import { isTurnList } from "./turns.ts";
 
 type Fields = Record<string, unknown>;
@@ -37,6 +38,8 @@ export function moveColumns(row: Fields, moves: readonly Move[], cells: Row["cel
   for (const move of moves.filter(({ column }) => !Object.hasOwn(row, column))) {
     place(record, move, valueAt(row, move.column));
   }
+  const listed = moves.find(({ to }) => to === "reference");
+  if (listed && Array.isArray(record.reference)) settleReferenceList(record, listed);
   // A table's "reference" beside its "reference2" is the first of them.
   if (moves.some(({ to }) => to === "references[]") && record.reference) {
     record.references = [record.reference, ...((record.references as unknown[]) ?? [])];
@@ -64,8 +67,7 @@ function place(record: Fields, { column, to }: Move, raw: unknown, notation?: No
     setPath(record, to.split("."), number === undefined ? raw : number);
   } else if (/eferences?$/.test(to)) {
     const given = texts();
-    if (Array.isArray(given)) record[to === "reference" ? "references" : to] ??= given;
-    else record[to] = to === "reference" || typeof given !== "string" ? given : [given].filter(Boolean);
+    record[to] = to === "reference" || typeof given !== "string" ? given : [given].filter(Boolean);
   } else if (to === "source" && isTurnList(structured())) record[to] = structured();
   else if (["source", "summary", "keyFacts"].includes(to)) record[to] = texts();
   else if (STRUCTURED.includes(to)) record[to] = structured();

@@ -1,4 +1,5 @@
 // Summaries with their figures, and the words that they share with other texts.
+import { letterRuns } from "../text/letter-runs.ts";
 import type { Span } from "../text/span.ts";
 
 /** Texts are given by their index in `SummaryList.texts`, since many systems share each source and reference. */
@@ -16,7 +17,7 @@ export interface SummaryRow {
 
 /** How the run's ROUGE settings read words. */
 export interface Reading {
-  unicode: boolean;
+  profile: string;
   /** Each written word's term. Words of one stem share a term, and a stop word that is removed has -1. */
   terms: [string, number][];
   /** Under a length limit: for each text, how many of its terms count. */
@@ -40,8 +41,9 @@ export interface Term extends Span {
 /** The longest run that a word shares with another text: none, the word alone, or a pair of words. */
 export type Match = 0 | 1 | 2;
 
-export function wordSpans(text: string, unicode: boolean): Span[] {
-  const words = unicode
+export function wordSpans(text: string, profile: string): Span[] {
+  if (profile === "sumscope") return letterRuns(text);
+  const words = profile === "unicode"
     ? [...new Intl.Segmenter("en", { granularity: "word" }).segment(text)].filter(({ isWordLike }) => isWordLike)
     : [...text.matchAll(/[A-Za-z0-9]+/g)].map(({ 0: segment, index }) => ({ segment, index }));
   return words.map(({ segment, index }) => ({ start: index, end: index + segment.length }));
@@ -51,7 +53,7 @@ export function wordSpans(text: string, unicode: boolean): Span[] {
 export function termFinder({ texts, reading }: Pick<SummaryList, "texts" | "reading">): (text: number) => Term[] {
   const terms = new Map(reading.terms);
   return (text) =>
-    wordSpans(texts[text], reading.unicode)
+    wordSpans(texts[text], reading.profile)
       .map((span) => ({ ...span, term: terms.get(texts[text].slice(span.start, span.end)) ?? -1 }))
       .filter(({ term }) => term >= 0)
       .slice(0, reading.limits?.[text]);

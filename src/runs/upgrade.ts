@@ -24,14 +24,17 @@ export function checkSameKind({ folder, manifest }: Run): void {
   if (manifest.formatVersion === FORMAT_VERSION) return;
   const { command, settings } = manifest;
   let change = command === "explain" && settings.probe && settings.preset === "plain" && "probed sentences otherwise";
-  for (const { text } of !change && isFirstRelease(manifest) ? linesOf(join(folder, FILES.results)) : []) {
-    change ||= changeSinceFirstRelease(manifest, parsed(text) ?? {});
-  }
+  const changeIn = isFirstRelease(manifest) ? changeSinceFirstRelease : changeSinceSecondRelease;
+  for (const { text } of change ? [] : linesOf(join(folder, FILES.results))) change ||= changeIn(manifest, parsed(text) ?? {});
   if (!change) return;
   throw new SumscopeError(
     `${folder} was written by an earlier Sumscope, which ${change}, so this one cannot add to it. Its results still ` +
       `open, as with report and export. Finish it with that release, or name a new folder for ${option("out")}.`,
   );
+}
+
+function changeSinceSecondRelease({ command }: Run["manifest"], { references = [] }: InputRecord): string | false {
+  return command === "score" && references.some((text) => !text.trim()) && "left blank references out of every profile";
 }
 
 function changeSinceFirstRelease({ command, settings }: Run["manifest"], result: InputRecord): string | false {

@@ -1,7 +1,7 @@
 // How alike the tokens of two texts are, by the cosines of an encoder's vectors.
 import type { CanEncode, EncodedTexts } from "../models/capabilities.ts";
 import type { ModelPool } from "../models/pool.ts";
-import type { Floats } from "../tensor/array.ts";
+import { type Floats, zeros } from "../tensor/array.ts";
 import type { Program } from "../tensor/engine.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { divide, input, matmul, multiply, sqrt, sum } from "../tensor/ops.ts";
@@ -10,8 +10,8 @@ import { divide, input, matmul, multiply, sqrt, sum } from "../tensor/ops.ts";
 const [KEPT, AHEAD] = [0.5, 0.1];
 
 interface Reading {
-  encoded: EncodedTexts;
-  /** [tokens, width] */
+  windows: EncodedTexts[];
+  /** [tokens of all the windows, width] */
   vectors: Floats;
 }
 
@@ -27,7 +27,8 @@ export class TokenSimilarity {
     private readonly encoder: CanEncode,
     private readonly layer: number,
     private readonly pool: ModelPool,
-    private readonly tokenize: (text: string) => EncodedTexts,
+    /** Gives a text in as many windows as the encoder needs for it. */
+    private readonly tokenize: (text: string) => EncodedTexts[],
   ) {
     const [a, b] = ["rows", "columns"].map((tokens) => input([tokens, encoder.width]));
     const cosines = matmul(unitLength(a), unitLength(b), { transposeB: true });
@@ -39,8 +40,8 @@ export class TokenSimilarity {
     for (const text of texts) if (!this.kept.has(text)) this.expected.add(text);
   }
 
-  /** The texts' tokens, and for each text after the first, the cosines [first's tokens, its tokens]. */
-  async compare(texts: readonly string[]): Promise<{ texts: EncodedTexts[]; matrices: Float32Array[] }> {
+  /** The texts' windows, and for each text after the first, the cosines [first's tokens, its tokens]. */
+  async compare(texts: readonly string[]): Promise<{ texts: EncodedTexts[][]; matrices: Float32Array[] }> {
     const unread = texts.filter((text) => !this.kept.has(text));
     if (unread.length > 0) await this.read(unread);
     const readings = texts.map((text) => this.recall(text));
@@ -49,27 +50,27 @@ export class TokenSimilarity {
     for (const { vectors } of readings.slice(1)) {
       matrices.push((await this.cosines.run({ a: readings[0].vectors, b: vectors })).cosines.data);
     }
-    return { texts: readings.map(({ encoded }) => encoded), matrices };
+    return { texts: readings.map(({ windows }) => windows), matrices };
   }
 
   private async read(needed: readonly string[]): Promise<void> {
-    const batch = new Map<string, EncodedTexts>();
+    const batch = new Map<string, EncodedTexts[]>();
     let bytes = 0;
     const take = (text: string): void => {
-      const encoded = this.tokenize(text);
+      const windows = this.tokenize(text);
       this.expected.delete(text);
-      batch.set(text, encoded);
-      bytes += 4 * this.encoder.width * encoded.ids.length;
+      batch.set(text, windows);
+      for (const { ids } of windows) bytes += 4 * this.encoder.width * ids.length;
     };
     for (const text of needed) take(text);
     for (const text of this.expected) {
       if (bytes > AHEAD * this.pool.memory) break;
       take(text);
     }
-    const outputs = await this.encoder.run([...batch.values()], { layers: [this.layer] });
-    for (const [i, [text, encoded]] of [...batch].entries()) {
-      const [vectors] = outputs[i].states;
-      this.kept.set(text, { encoded, vectors });
+    const outputs = await this.encoder.run([...batch.values()].flat(), { layers: [this.layer] });
+    for (const [text, windows] of batch) {
+      const vectors = stacked(outputs.splice(0, windows.length).map(({ states }) => states[0]));
+      this.kept.set(text, { windows, vectors });
       this.keptBytes += vectors.data.byteLength;
     }
   }
@@ -88,6 +89,16 @@ export class TokenSimilarity {
       this.keptBytes -= vectors.data.byteLength;
     }
   }
+}
+
+function stacked(parts: Floats[]): Floats {
+  const whole = zeros([parts.reduce((rows, { shape }) => rows + shape[0], 0), parts[0].shape[1]]);
+  let at = 0;
+  for (const { data } of parts) {
+    whole.data.set(data, at);
+    at += data.length;
+  }
+  return whole;
 }
 
 const unitLength = (x: Tensor): Tensor => divide(x, sqrt(sum(multiply(x, x), -1)));

@@ -1,13 +1,30 @@
 // What summarizers write besides the summary: marks between its sentences, and their reasoning.
 import { type Span, spansOf } from "./span.ts";
 
-/** `<t>` and `<s>` come from versions of CNN/DailyMail, `<n>` from PEGASUS, `<q>` from BertSum, `[X_SEP]` from ProphetNet. */
-const SENTENCE_MARKERS = /(?:<\/?[tnqs]>|\[X_SEP\])(?:\s*(?:<\/?[tnqs]>|\[X_SEP\]))*/g;
+/** `<t>` and `<s>` come from versions of CNN/DailyMail, `<S>` from PubMed, `<n>` from PEGASUS, `<q>` from BertSum, `[X_SEP]` from ProphetNet. */
+const SENTENCE_MARKERS = /(?:<\/?[tnqsS]>|\[X_SEP\])(?:\s*(?:<\/?[tnqsS]>|\[X_SEP\]))*/g;
+/** A chat template's opening of the answer, with its role, and then any token that a decoder has left in. */
+const SPECIAL_TOKEN = new RegExp(
+  [
+    String.raw`(?:<\|im_start\|>|<\|start_header_id\|>|<start_of_turn>)(?:assistant|model)\b`,
+    String.raw`<[|｜][\w▁]{1,30}[|｜]>`,
+    String.raw`<(?:pad|bos|eos|sep|cls|end_of_turn|extra_id_\d+)>`,
+    String.raw`\[(?:PAD|CLS|SEP|BOS|EOS|/?INST)\]`,
+  ]
+    .map((token) => ` ?${token} ?`)
+    .join("|"),
+  "g",
+);
 const REASONING_TAG = /<(\/?)(?:think|thinking|thought|reasoning)>|\[(\/?)THINK\]/gi;
 
 /** Each run of markers that stands for a break between sentences, such as `</t> <t>`. */
 export function findSentenceMarkers(text: string): Span[] {
   return spansOf(text, SENTENCE_MARKERS);
+}
+
+export function withoutSpecialTokens(text: string): string {
+  const rest = text.replace(SPECIAL_TOKEN, " ");
+  return rest === text ? text : rest.trim();
 }
 
 /**

@@ -1,7 +1,7 @@
 // `fit`, with features that have to be waited for: those that need the source or a model, and the metrics of `score`.
 import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import { cleanRecord } from "../../quality/cleaning.ts";
+import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import type { Features } from "../../quality/features.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import { rougeSettings } from "../../quality/rouge/settings.ts";
@@ -61,7 +61,8 @@ export async function fitLoading(
   const model = await load?.();
   const request = await requestFeatures(readsSource ? recipe.features : [], model, options);
   const { extractAll, identity } = await prepareExtractor([request], model, options);
-  const fromSource = readsSource ? await extractAll(cleaned, options) : [];
+  const prose = cleaned.map((record) => withoutMarkdown(record, settings));
+  const fromSource = readsSource ? await extractAll(prose, options) : [];
   const scored = await measureAll(metrics, cleaned, (i) => placeOf(used[i], used), options);
   const measured = new Map(
     used.map((record, i): [InputRecord, Features] => [record, { ...fromSource[i]?.[0], ...scored.rows[i] }]),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, type Warn, warnerOf } from "../../observer.ts";
-import { cleanRecord, watchForMarkup } from "../../quality/cleaning.ts";
+import { cleanRecord, watchForMarkup, withoutMarkdown } from "../../quality/cleaning.ts";
 import { createFeaturizer, type Features, nouveauRouge } from "../../quality/features.ts";
 import { applyPredictor, readsSource } from "../../quality/predictors/apply.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
@@ -9,8 +9,8 @@ import { measureNamed } from "../../quality/rouge/metrics.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { PROFILES, type Score } from "../../quality/rouge/profiles.ts";
 import { createRouge } from "../../quality/rouge/rouge.ts";
-import { cleaningSignature, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
-import { findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
+import { cleaningSignature, isLiteral, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
+import { countedReferencesOf, findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
 import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
 import { VERSION } from "../../version.ts";
 import type { MetricOptions, MetricScores, Metrics, ValueScore } from "./metrics/metric.ts";
@@ -41,7 +41,8 @@ export interface Figures {
   scores: Scores;
   features?: Features;
   nouveau?: { N1: number; N2: number };
-  predictions?: Record<string, number>;
+  /** Null for a summary far from those that the predictor was fitted to. */
+  predictions?: Record<string, number | null>;
 }
 
 export type ScoredRecord = InputRecord & Figures;
@@ -77,7 +78,7 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
   const metrics = [...new Set([...asked, ...others.keys()])];
   const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
-  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn)] as const);
+  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn, isLiteral(settings))] as const);
   const usesFeatures = options.features || options.nouveau;
   const usesRouge = variants.length > 0 || usesFeatures || predictors.length > 0;
   if (!usesRouge && others.size === 0)
@@ -90,21 +91,23 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
   warnOfRougeSettings(settings, wordingMetrics, warn);
   const watches = [
     ...(usesRouge ? [watchForPitfalls(settings, seesSentences, warn)] : []),
-    ...(usesRouge || wordingMetrics.length > 0 ? [watchForMarkup(warn)] : []),
+    ...(isLiteral(settings) && (usesRouge || wordingMetrics.length > 0) ? [watchForMarkup(warn)] : []),
   ];
-  const measureOthers = immediately(others, warn);
+  const measureOthers = immediately(others, options);
 
   function measure(record: InputRecord, label: string, measured: Measured): Figures {
     const references =
       (variants.length > 0 && !rougeIsOptional) || options.nouveau ? referencesOf(record) : findReferences(record);
     for (const watch of watches) watch([summaryOf(record), ...(references ?? [])], label);
 
-    const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), references) : {};
+    const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), countedReferencesOf(record)) : {};
     const result: Figures = { scores: rougeScores as Scores };
     const scores = others.size > 0 ? (measured.scores ?? measureOthers(record, label)) : undefined;
     if (scores) result.scores = inOrder(metrics, { ...rougeScores, ...scores });
-    const priorReferences = options.nouveau ? priorReferencesOf(record) : record.priorReferences;
-    const features = featurize?.(summaryOf(record), references, priorReferences);
+    if (!featurize && predictors.length === 0) return result;
+    const prose = withoutMarkdown(record, settings);
+    const priorReferences = options.nouveau ? priorReferencesOf(prose) : prose.priorReferences;
+    const features = featurize?.(summaryOf(prose), findReferences(prose), priorReferences);
     if (features && options.features) result.features = { ...features, ...measured.features };
     if (features && options.nouveau) result.nouveau = nouveauRouge(features);
     if (predictors.length > 0) {
@@ -112,7 +115,7 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
         if (readsSource(predictor) && !measured.byPredictor) {
           throw new UsageError(`The predictor ${name} reads the source, which a scorer cannot wait for. Use scoreAll.`);
         }
-        return [name, predict(record, label, { ...scoresByPath(scores), ...measured.byPredictor?.get(name) })];
+        return [name, predict(prose, label, { ...scoresByPath(scores), ...measured.byPredictor?.get(name) })];
       });
       result.predictions = Object.fromEntries(predictions);
     }
@@ -137,8 +140,8 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
 }
 
 /** Measures by those metrics that give their result at once. */
-function immediately(metrics: Metrics, warn: Warn): (record: InputRecord, label: string) => MetricScores {
-  const created = [...metrics].map(([name, { create }]) => ({ name, measure: create?.(warn) }));
+function immediately(metrics: Metrics, options: ScoreOptions): (record: InputRecord, label: string) => MetricScores {
+  const created = [...metrics].map(([name, { create }]) => ({ name, measure: create?.(warnerOf(options), options) }));
   return (record, label) =>
     Object.fromEntries(
       created.map(({ name, measure }) => {

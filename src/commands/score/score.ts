@@ -1,4 +1,6 @@
 // `score` with every metric at hand: for the library and `merge`. The CLI imports less.
+import { cleanRecord } from "../../quality/cleaning.ts";
+import { rougeSettings } from "../../quality/rouge/settings.ts";
 import type { Run } from "../../runs/open-run.ts";
 import { chooseMetrics, METRICS } from "../measure/metrics/table.ts";
 import { type ScoredRecord, type ScoreOptions, type Scorer, scorerOf } from "../measure/scorer.ts";
@@ -20,7 +22,8 @@ export async function saveMergedCorpus(run: Run, shard: Run): Promise<void> {
     {}) as Partial<SignedCorpus>;
   const corpus = createCorpus({ resamples, confidence, seed, baseline: baseline ?? undefined });
   for await (const { value } of run.results()) {
-    corpus.add(value as ScoredRecord, figuresIn(value as ScoredRecord, run.manifest.settings));
+    const record = cleanRecord(value as ScoredRecord, rougeSettings(run.manifest.settings)) as ScoredRecord;
+    corpus.add(record, figuresIn(record, run.manifest.settings));
   }
   saveCorpus(run.folder, { signature: run.manifest.signature, ...corpus.report(), statistic });
 }

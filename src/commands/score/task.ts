@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { option, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
+import { cleanRecord } from "../../quality/cleaning.ts";
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
-import { referencesOf, summaryOf } from "../../records/fields.ts";
+import { findReferences, referencesOf, summaryOf } from "../../records/fields.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import type { Task } from "../../runs/task.ts";
@@ -51,6 +52,7 @@ export function scoreTask(
     ...(lowerIsBetter?.length && { lowerIsBetter }),
     ...(higherIsBetter?.length && { higherIsBetter }),
   };
+  let mayAdvise = (hasRouge && !rougeIsOptional) || [...others.values()].some((metric) => metric.comparesWording);
   let corpus: Corpus | undefined;
   let description: RunDescription = { command: "score", settings, signature };
   let report: SignedCorpus | undefined;
@@ -62,6 +64,13 @@ export function scoreTask(
     check(record) {
       if (needsSummary) summaryOf(record);
       if (needsSource) sourceOf(record);
+      if (mayAdvise && !findReferences(record)) {
+        mayAdvise = false;
+        options.onNote?.(
+          `Without references, ${option("metrics", ["support", "coverage"])} scores a summary by its source, and ` +
+            `${option("metricColumns", "NAME")} compares systems by a column of your own.`,
+        );
+      }
       // A missing reference is found before a model has loaded, or worked, in vain.
       if (waits && hasRouge && !rougeIsOptional) referencesOf(record);
       for (const metric of others.values()) metric.check(record, options);
@@ -81,7 +90,7 @@ export function scoreTask(
       description = job.description;
       return {
         ...job,
-        gather: (record) => corpus?.add(record, figuresIn(record, settings)),
+        gather: (record) => corpus?.add(cleanRecord(record, scorer.settings) as ScoredRecord, figuresIn(record, settings)),
         save: (folder) => saveCorpus(folder, { ...signed(), ...(statistic !== "f1" && { statistic }) }),
       };
     },

@@ -6,11 +6,13 @@ import { printResults } from "../output.ts";
 
 /** Shows only the summary of each topic that a predictor rates highest. */
 export function winnersDisplay(predictor: string, output: { json?: boolean; csv?: boolean }): Display<ScoredRecord> {
-  const winners = new Map<string, { record: ScoredRecord; label: string; prediction: number }>();
+  const winners = new Map<string, { record: ScoredRecord; label: string; prediction: number | null }>();
   return {
     gather(record, label) {
-      const [topic, prediction] = [labelOf(record, "topic"), record.predictions?.[predictor] as number];
-      if (prediction > (winners.get(topic)?.prediction ?? -Infinity)) winners.set(topic, { record, label, prediction });
+      const [topic, prediction] = [labelOf(record, "topic"), record.predictions?.[predictor] ?? null];
+      const best = winners.get(topic);
+      if (!best || (prediction ?? -Infinity) > (best.prediction ?? -Infinity))
+        winners.set(topic, { record, label, prediction });
     },
     async printWhole() {
       const { formatTable } = await import("../../terminal/table.ts");

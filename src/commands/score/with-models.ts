@@ -2,7 +2,7 @@
 
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
-import { cleanRecord } from "../../quality/cleaning.ts";
+import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { differenceBetween, type RunDescription } from "../../runs/manifest.ts";
 import { flatten, namesOf } from "../../runs/signature.ts";
@@ -45,7 +45,8 @@ export async function startWithModels(
     async work({ [FINDINGS]: findings, ...record }, label = "A record") {
       const cleaned = clean(record);
       const scores = await loaded.measure(cleaned, label, findings as Findings | undefined);
-      return scorer.scoreWith(record, label, { scores, ...(await fromSource?.measure(cleaned, label)) });
+      const features = await fromSource?.measure(withoutMarkdown(cleaned, scorer.settings), label);
+      return scorer.scoreWith(record, label, { scores, ...features });
     },
     dispose: loaded.dispose,
   };

@@ -88,8 +88,26 @@ function baselineOf(encoder: string, lang: string, layer: number | undefined): B
   );
 }
 
-/** Goes by the name's last part, so that an id with its owner or revision, or a folder of that name, is known too. */
+/** The owners of the models in the tables, by their names. The first that fits counts. */
+const OWNERS: [name: RegExp, owner: string][] = [
+  [/-turkish-/, "dbmdz"],
+  [/-openai-detector$/, "openai-community"],
+  [/^deberta-v3-large-mnli$/, "khalidalt"],
+  [/^m?deberta-/, "microsoft"],
+  [/^(xlm-)?roberta-/, "facebookai"],
+  [/^bert-/, "google-bert"],
+  [/^bert_/, "google"],
+  [/^distil/, "distilbert"],
+  [/^scibert/, "allenai"],
+  [/^spanbert/, "spanbert"],
+  [/^finbert/, "prosusai"],
+  [/sup-simcse-/, "princeton-nlp"],
+];
+
+/** Another owner's model of the same name is another model. A folder's path has no owner, so its name decides. */
 function entryFor<Entry>(encoder: string, table: Record<string, Entry>): Entry | undefined {
+  const [, owner, id] = /^(\w[\w.-]*)\/([\w.-]+)(?:@|$)/.exec(encoder.toLowerCase()) ?? [];
+  if (owner && owner !== OWNERS.find(([name]) => name.test(id))?.[1]) return undefined;
   const names = [encoder, encoder.split("@")[0]].map((each) => basename(each).toLowerCase());
   return names.filter((name) => Object.hasOwn(table, name)).map((name) => table[name])[0];
 }

@@ -4,7 +4,7 @@ import { option, SumscopeError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { numberAt, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
 import type { InputRecord } from "../../records/record.ts";
-import { cleanRecord } from "../cleaning.ts";
+import { cleanRecord, withoutMarkdown } from "../cleaning.ts";
 import {
   CONTENT_FEATURES,
   createFeaturizer,
@@ -13,72 +13,71 @@ import {
   NOUVEAU_FEATURES,
   TEXT_FEATURES,
 } from "../features.ts";
-import { losesMostLetters } from "../rouge/pitfalls.ts";
+import { losesMostLetters, readsOnlyAscii } from "../rouge/pitfalls.ts";
 import type { Predictor, Range } from "./predictor.ts";
 
 export const readsSource = ({ formatVersion }: Predictor): boolean => formatVersion > 1;
 
 /** `measured` has the features that the record's texts and fields do not give. `label` names the record in warnings. */
-export type Predict = (record: InputRecord, label: string, measured: Features) => number;
+export type Predict = (record: InputRecord, label: string, measured: Features) => number | null;
 
-export function applyPredictor(name: string, predictor: Predictor, warn: Warn): Predict {
-  const { settings, intercept, weights } = predictor;
+/** Shares of a range. A model's features differ a little from one run to the next, with the batches that they are in. */
+const [JUST_OUTSIDE, FAR_OUTSIDE] = [0.002, 0.1];
+
+/** A linear model goes on in a straight line where no data were. Unless it `extrapolates`, it gives no number there. */
+export function applyPredictor(name: string, predictor: Predictor, warn: Warn, extrapolates: boolean): Predict {
+  const { settings, intercept, weights, targets, ranges } = predictor;
   const names = Object.keys(weights);
   const featurize = createFeaturizer(settings);
-  const watchRanges = watchForExtrapolation(name, predictor, warn);
-  let watchLetters = settings.profile !== "unicode" && names.some((each) => TEXT_FEATURES.includes(each));
+  const dropsLetters = readsOnlyAscii(settings) && names.some((each) => TEXT_FEATURES.includes(each));
+  const said = new Set<string>();
+  function warnOnce(kind: string, message: string): void {
+    if (!said.has(kind)) warn(message);
+    said.add(kind);
+  }
+
+  /** What sets a summary apart from those of the fit, by kind. */
+  function misfitOf(record: InputRecord, values: number[]): [kind: string, reason: string] | undefined {
+    if (dropsLetters && losesMostLetters(summaryOf(record)))
+      return ["letters", `the predictor ${name} reads only the letters A to Z.`];
+    const margin = extrapolates ? JUST_OUTSIDE : FAR_OUTSIDE;
+    const odd = names.findIndex((each, i) => weights[each] !== 0 && isOutside(values[i], ranges?.features[each], margin));
+    if (!ranges || odd < 0) return undefined;
+    const feature = names[odd];
+    const value = feature === "Lsl" ? `, for ${Math.round(2 ** -values[odd])} sentences` : "";
+    const range = `outside the range that the predictor ${name} was fitted on (${shown(ranges.features[feature])})`;
+    return [extrapolates ? "range" : feature, `${feature} is ${short(values[odd])}${value}, ${range}.`];
+  }
+
   return (record, label, measured) => {
-    if (watchLetters && losesMostLetters(summaryOf(record))) {
-      watchLetters = false;
-      warn(
-        `The predictor ${name} reads only the letters A to Z. ` +
-          `For this text, fit one with ${option("profile", "unicode")}.`,
-      );
-    }
-    const values = featureValues(cleanRecord(record, settings), names, featurize, measured).map((value, i) => {
+    const cleaned = withoutMarkdown(cleanRecord(record, settings), settings);
+    const values = featureValues(cleaned, names, featurize, measured).map((value, i) => {
       if (value !== undefined) return value;
       const how = names[i].startsWith("scores.") ? `, or name its metric in ${option("metrics")}` : "";
       throw new SumscopeError(`The predictor needs a number in the field "${names[i]}". Add it to the record${how}.`);
     });
+    const [kind, reason] = misfitOf(cleaned, values) ?? [];
+    if (kind) {
+      const outcome = extrapolates ? "Predictions for such summaries may be far off" : "Such summaries get no prediction";
+      warnOnce(kind, `${label}: ${reason} ${outcome}. Fit a predictor to texts like yours.`);
+      if (!extrapolates) return null;
+    }
     const prediction = values.reduce((total, value, i) => total + weights[names[i]] * value, intercept);
-    watchRanges(values, prediction, label);
+    if (ranges && isOutside(prediction, ranges.target, JUST_OUTSIDE)) {
+      warnOnce(
+        "target",
+        `${label}: the predictor ${name} gives ${short(prediction)}, outside the range of ${targets[0]} that it was ` +
+          `fitted on (${shown(ranges.target)}). Predictions are not clipped: use them to rank, not as ratings.`,
+      );
+    }
     return prediction;
   };
 }
 
-/** A share of a range. A model's features differ a little from one run to the next, with the batches that they are in. */
-const MARGIN = 0.002;
-
-/** A linear model goes on in a straight line where no data were. Each kind of warning is given once. */
-function watchForExtrapolation(
-  name: string,
-  { weights, targets, ranges }: Predictor,
-  warn: Warn,
-): (values: number[], prediction: number, label: string) => void {
-  const names = Object.keys(weights);
-  const isOutside = (value: number, range?: Range): boolean =>
-    !!range && Math.max(range.min - value, value - range.max) > MARGIN * (range.max - range.min);
-  const short = (value: number): number => Number(value.toPrecision(3));
-  const shown = ({ min, max }: Range): string => `${short(min)} to ${short(max)}`;
-  let [features, target] = [ranges?.features, ranges?.target];
-  return (values, prediction, label) => {
-    const odd = names.findIndex((each, i) => weights[each] !== 0 && isOutside(values[i], features?.[each]));
-    if (features && odd >= 0) {
-      warn(
-        `${label}: ${names[odd]} is ${short(values[odd])}, outside the range that the predictor ${name} was fitted on ` +
-          `(${shown(features[names[odd]])}). Predictions for such summaries may be far off.`,
-      );
-      features = undefined;
-    }
-    if (target && isOutside(prediction, target)) {
-      warn(
-        `${label}: the predictor ${name} gives ${short(prediction)}, outside the range of ${targets[0]} that it was ` +
-          `fitted on (${shown(target)}). Predictions are not clipped: use them to rank, not as ratings.`,
-      );
-      target = undefined;
-    }
-  };
-}
+const isOutside = (value: number, range: Range | undefined, margin: number): boolean =>
+  !!range && Math.max(range.min - value, value - range.max) > margin * (range.max - range.min);
+const short = (value: number): number => Number(value.toPrecision(3));
+const shown = ({ min, max }: Range): string => `${short(min)} to ${short(max)}`;
 
 /** Works out Sumscope's own features from the record's texts, and looks up any name that was not `measured` as a field. */
 export function featureValues(

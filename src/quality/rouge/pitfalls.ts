@@ -2,15 +2,15 @@ import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { findSentenceMarkers } from "../../text/markers.ts";
 import { splitSentences } from "../../text/sentences.ts";
-import type { RougeSettings } from "./settings.ts";
+import { isLiteral, type RougeSettings } from "./settings.ts";
 
 /** Looks at a record's texts. `label` names the record. */
 export type Watch = (texts: readonly string[], label: string) => void;
 
 /** Warns, once each, of the two mistakes that give plausible but wrong scores. */
 export function watchForPitfalls(settings: RougeSettings, seesSentences: boolean, warn: Warn): Watch {
-  let watchLetters = settings.profile !== "unicode";
-  let watchLines = seesSentences && settings.sentences === "lines";
+  let watchLetters = readsOnlyAscii(settings);
+  let watchLines = seesSentences && isLiteral(settings) && settings.sentences === "lines";
   return (texts, label) => {
     if (watchLetters && texts.some(losesMostLetters)) {
       watchLetters = false;
@@ -28,6 +28,8 @@ export function watchForPitfalls(settings: RougeSettings, seesSentences: boolean
     }
   };
 }
+
+export const readsOnlyAscii = ({ profile }: RougeSettings): boolean => profile.startsWith("rouge");
 
 export function losesMostLetters(text: string): boolean {
   if (!/\P{ASCII}/u.test(text)) return false;

@@ -2,7 +2,7 @@ import { nltkStem, perlStem } from "../../text/porter.ts";
 import { baseForm } from "../../text/word-lists.ts";
 import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
 import { type Measure, type RougeText, roundLikeC, share, type Tally, UNION_LCS, WHOLE_LCS } from "./measures.ts";
-import { createUnicodeTokenizer } from "./unicode-tokenizer.ts";
+import { createLetterTokenizer, createUnicodeTokenizer } from "./unicode-tokenizer.ts";
 import type { Tokenizer, Vocabulary } from "./vocabulary.ts";
 
 export interface Score {
@@ -68,12 +68,20 @@ const ROUGE_SCORE: Profile = {
   merit: (tally, measure) => exactScore(tally, measure).f1,
 };
 
+const mayBeEnglish = (word: string): boolean => /^[a-z0-9]+$/.test(word);
+
 const UNICODE: Profile = {
   ...ROUGE_SCORE,
   createTokenizer: createUnicodeTokenizer,
-  stem: (word) => (/^[a-z0-9]+$/.test(word) ? nltkStem(word) : word),
+  stem: (word) => (mayBeEnglish(word) ? nltkStem(word) : word),
 };
 
-export const PROFILES = { rouge155: ROUGE_155, "rouge-score": ROUGE_SCORE, unicode: UNICODE };
+const SUMSCOPE: Profile = {
+  ...ROUGE_155,
+  createTokenizer: createLetterTokenizer,
+  stem: (word, useExceptions) => (mayBeEnglish(word) ? ROUGE_155.stem(word, useExceptions) : word),
+};
+
+export const PROFILES = { sumscope: SUMSCOPE, rouge155: ROUGE_155, "rouge-score": ROUGE_SCORE, unicode: UNICODE };
 
 export type ProfileName = keyof typeof PROFILES;

@@ -29,7 +29,7 @@ export function createReader(settings: RougeSettings): Reader {
   let tokenize = profile.createTokenizer(vocabulary);
 
   function read(raw: string): RougeText {
-    const text = settings.sentences === "auto" ? onePerLine(raw) : raw;
+    const text = SPLITTERS[settings.sentences]?.(raw) ?? raw;
     const tokens = tokenize(maxWords ? firstWords(text, maxWords) : maxBytes ? firstBytes(text, maxBytes) : text);
     if (tokens.terms.length > MOST_WORDS) {
       throw new SumscopeError(
@@ -48,6 +48,15 @@ export function createReader(settings: RougeSettings): Reader {
     return texts.map(read);
   };
 }
+
+const SPLITTERS: Partial<Record<RougeSettings["sentences"], (text: string) => string>> = {
+  auto: onePerLine,
+  paragraphs: (text) =>
+    text
+      .split(/\n[^\S\n]*\n/)
+      .map((paragraph) => (paragraph.trim().includes("\n") ? paragraph : onePerLine(paragraph)))
+      .join("\n"),
+};
 
 function onePerLine(text: string): string {
   return splitSentences(text)

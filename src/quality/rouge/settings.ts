@@ -4,11 +4,11 @@ import { PROFILES, type ProfileName } from "./profiles.ts";
 
 /** Everything that a ROUGE score depends on, besides the texts. */
 export interface RougeSettings {
-  /** Whose numbers to give. Default "rouge155". */
+  /** Whose numbers to give. The default, "sumscope", is "rouge155" for any script, on tidied texts. */
   profile: ProfileName;
-  /** Default: on for "rouge155", and off otherwise. */
+  /** Default: on for "sumscope" and "rouge155", and off otherwise. */
   stem: boolean;
-  /** Whether "rouge155" stems irregular forms by WordNet's table. Default true. */
+  /** Whether those two stem irregular forms by WordNet's table. Default true. */
   exceptions: boolean;
   removeStopwords: boolean;
   /** Cuts summaries and references alike. 0, the default, is no limit. */
@@ -16,9 +16,12 @@ export interface RougeSettings {
   maxBytes: number;
   /** Pool the references, or keep the best. Default: the profile's own. */
   multiReference: "average" | "best";
-  /** "lines", the default, takes each line as a sentence. "auto" also splits lines, and "markers" splits at `<n>` and its like. */
+  /**
+   * "lines" takes each line as a sentence. "paragraphs" also splits a paragraph that is all on one line, "auto" splits
+   * every line, and "markers" splits at `<n>` and its like. Default: "paragraphs" for "sumscope", and else "lines".
+   */
   sentences: (typeof SENTENCE_RULES)[number];
-  /** Leave out blocks such as `<think>...</think>`. Default false. */
+  /** Leave out blocks such as `<think>...</think>`. Default: only for "sumscope". */
   dropReasoning?: boolean;
   /** Average over the sets that leave out one reference each. Default false. */
   jackknife: boolean;
@@ -26,11 +29,16 @@ export interface RougeSettings {
 
 export const PROFILE_NAMES = Object.keys(PROFILES) as ProfileName[];
 export const MULTI_REFERENCE = ["average", "best"] as const;
-export const SENTENCE_RULES = ["lines", "auto", "markers"] as const;
+export const SENTENCE_RULES = ["paragraphs", "lines", "auto", "markers"] as const;
+
+/** Every profile but the default takes texts as they come, as other tools do, and warns of what will mislead. */
+export const isLiteral = ({ profile = "sumscope" }: Partial<RougeSettings>): boolean => profile !== "sumscope";
 
 /** Fills in the defaults, and refuses what makes no sense. */
 export function rougeSettings(options: Partial<RougeSettings> = {}): RougeSettings {
-  const { profile = "rouge155", maxWords = 0, maxBytes = 0 } = options;
+  const { profile = "sumscope", maxWords = 0, maxBytes = 0 } = options;
+  const tidies = !isLiteral(options);
+  const { sentences = tidies ? "paragraphs" : "lines", dropReasoning = tidies } = options;
   const { defaults } = PROFILES[checkChoice("profile", profile, PROFILE_NAMES)];
   if (![maxWords, maxBytes].every((limit) => Number.isInteger(limit) && limit >= 0)) {
     throw new UsageError("A length limit must be a whole number. Give 0 for no limit.");
@@ -44,10 +52,10 @@ export function rougeSettings(options: Partial<RougeSettings> = {}): RougeSettin
     maxWords,
     maxBytes,
     multiReference: checkChoice("reference rule", options.multiReference ?? defaults.multiReference, MULTI_REFERENCE),
-    sentences: checkChoice("sentence rule", options.sentences ?? "lines", SENTENCE_RULES),
+    sentences: checkChoice("sentence rule", sentences, SENTENCE_RULES),
     jackknife: options.jackknife ?? false,
-    // Absent at its default, as in the manifests and predictors that were written before it.
-    ...(options.dropReasoning && { dropReasoning: true }),
+    // Absent at a literal profile's default, as in the manifests and predictors that were written before it.
+    ...((dropReasoning || tidies) && { dropReasoning }),
   };
 }
 
@@ -57,9 +65,9 @@ export function rougeSignature(settings: RougeSettings): string {
   return [
     `profile:${profile}`,
     // Word boundaries come from the ICU library in Node, whose dictionaries change between versions.
-    profile === "unicode" && `icu:${process.versions.icu}`,
+    ["sumscope", "unicode"].includes(profile) && `icu:${process.versions.icu}`,
     `stem:${stem ? "yes" : "no"}`,
-    stem && profile === "rouge155" && !exceptions && "exceptions:no",
+    stem && ["sumscope", "rouge155"].includes(profile) && !exceptions && "exceptions:no",
     `stopwords:${removeStopwords ? "removed" : "kept"}`,
     maxWords > 0 && `words:${maxWords}`,
     maxBytes > 0 && `bytes:${maxBytes}`,
@@ -72,6 +80,7 @@ export function rougeSignature(settings: RougeSettings): string {
 }
 
 /** The part of it that holds for every metric. */
-export function cleaningSignature({ sentences, dropReasoning }: RougeSettings): string {
-  return `sentences:${sentences}${dropReasoning ? "|reasoning:dropped" : ""}`;
+export function cleaningSignature(settings: RougeSettings): string {
+  const dropped = [settings.dropReasoning && "reasoning", !isLiteral(settings) && "markers"].filter(Boolean);
+  return [`sentences:${settings.sentences}`, ...dropped.map((what) => `${what}:dropped`)].join("|");
 }

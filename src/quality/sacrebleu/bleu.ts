@@ -67,6 +67,7 @@ export const BLEU: CountedMetric = {
   caveats: [
     {
       applies: (summary, references) => [summary, ...references].some(lacksSpaces),
+      spoils: true,
       message:
         "BLEU splits words at spaces, which this script lacks, so its score means little. " +
         "Use chrf, or put spaces between the words.",

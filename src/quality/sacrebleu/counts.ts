@@ -9,8 +9,8 @@ export interface CountedMetric {
   ofSystem(sums: readonly number[]): number;
   /** sacreBLEU's signature for `ofSystem`, between the number of references and the version. */
   settings: string;
-  /** Texts on which its score misleads. */
-  caveats?: { applies(summary: string, references: readonly string[]): boolean; message: string }[];
+  /** Texts on which its score misleads. One that `spoils` it fails the record, except under a literal profile. */
+  caveats?: { applies(summary: string, references: readonly string[]): boolean; message: string; spoils?: true }[];
 }
 
 export const SACREBLEU_VERSION = "2.6.0";

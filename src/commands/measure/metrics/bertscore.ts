@@ -1,14 +1,16 @@
-import { option } from "../../../errors.ts";
+import { option, SumscopeError } from "../../../errors.ts";
 import type { CanEncode, EncodedTexts } from "../../../models/capabilities.ts";
 import { encoderIn } from "../../../models/load-encoder.ts";
 import { warnerOf } from "../../../observer.ts";
 import { bertScore, DocumentFrequencies, equalWeights } from "../../../quality/bertscore/matching.ts";
 import { bertScoreSettings, bertScoreSignature, layerOf } from "../../../quality/bertscore/settings.ts";
+import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { PYTHON_SPACE } from "../../../quality/sacrebleu/counts.ts";
 import { referencesOf, summaryOf } from "../../../records/fields.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import { identityOf } from "../../../runs/signature.ts";
 import { TokenSimilarity } from "../../../scoring/similarity.ts";
+import { splitSentences } from "../../../text/sentences.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
 /** The weights of the summary's tokens, then of each reference's. */
@@ -16,14 +18,21 @@ type Weights = number[][];
 
 const OUTER_SPACE = new RegExp(`^[${PYTHON_SPACE}]+|(?<![${PYTHON_SPACE}])[${PYTHON_SPACE}]+$`, "gu");
 
+/** Two texts of this many have 400 MB of cosines. */
+const MOST_TOKENS = 10_000;
+
 export async function loadBertScore({ options, pool }: MetricContext): Promise<LoadedMetric<Weights | undefined>> {
   const [settings, warn] = [bertScoreSettings(options), warnerOf(options)];
   // The limit on a source's tokens is not BERTScore's.
   const encoder = await encoderIn(await pool(), settings.encoder, { ...options, maxSourceTokens: undefined });
   const layer = layerOf(settings, encoder.layers, warn);
-  const similarity = new TokenSimilarity(encoder, layer, await pool(), (text) => tokenize(encoder, text));
+  const cuts = isLiteral(options);
+  const read = (text: string): EncodedTexts[] => (cuts ? [tokenize(encoder, text)] : windowsOf(encoder, text));
+  const idsOf = (text: string): number[] => read(text).flatMap(({ ids }) => ids);
+  const fits = (text: string): boolean =>
+    cuts || Buffer.byteLength(text) < MOST_TOKENS || (text.length < 20 * MOST_TOKENS && idsOf(text).length <= MOST_TOKENS);
+  const similarity = new TokenSimilarity(encoder, layer, await pool(), read);
   const frequencies = new DocumentFrequencies();
-  const read = (texts: string[]): EncodedTexts[] => texts.map((text) => tokenize(encoder, text));
 
   const said = new Set<string>();
   function warnOnce(label: string, caveat: string): void {
@@ -32,41 +41,43 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
   }
 
   /** bert-score divides by 0 when no token has any weight. */
-  function weightsOf({ ids, tokens }: EncodedTexts, idf: number[] | undefined, label: string): number[] {
+  function weightsOf(windows: EncodedTexts[], idf: number[] | undefined, label: string): number[] {
     if (idf?.some((weight) => weight > 0)) return idf;
-    if (idf && tokens[0].length > 0) {
+    if (idf && windows[0].tokens[0].length > 0) {
       warnOnce(
         label,
         `every reference in the input holds all the tokens of one of its texts, so ${option("idf")} gives them no ` +
           "weight. Such a text's tokens are weighed equally. IDF needs many different references.",
       );
     }
-    return equalWeights(ids);
+    return windows.flatMap(({ ids }) => equalWeights(ids));
   }
 
   return {
     models: { encoder: identityOf(encoder) },
     settings: { layer, idf: settings.idf, baseline: settings.baseline?.lang },
-    signature: bertScoreSignature(settings, layer),
+    signature: bertScoreSignature(settings, layer) + (cuts ? "" : "-uncut"),
     firstPass: settings.idf
       ? {
           add(record) {
-            for (const { ids } of read(referencesOf(record))) frequencies.add(ids);
+            for (const text of referencesOf(record).filter(fits)) frequencies.add(idsOf(text));
           },
-          lookUp: (record) => read(textsOf(record)).map(({ ids }) => frequencies.idfWeights(ids)),
+          lookUp: (record) => textsOf(record).filter(fits).map((text) => frequencies.idfWeights(idsOf(text))),
         }
       : undefined,
-    expect: (record) => similarity.expect(textsOf(record)),
+    expect: (record) => similarity.expect(textsOf(record).filter(fits)),
 
     async measure(record, label, idf) {
       if (options.encoder === undefined && options.lang === undefined && isInOtherScript(summaryOf(record))) {
-        warnOnce(
-          label,
-          `the summary is not in Latin letters, and ${encoder.name} knows English. Set ${option("lang")}.`,
-        );
+        const caveat = `summary is not in Latin letters, and ${encoder.name} knows English. Set ${option("lang")}.`;
+        if (!cuts) throw new SumscopeError(`The ${caveat}`);
+        warnOnce(label, `the ${caveat}`);
+      }
+      if (!textsOf(record).every(fits)) {
+        throw new SumscopeError(`BERTScore takes texts of up to ${MOST_TOKENS} tokens. Score this record in parts.`);
       }
       const { texts, matrices } = await similarity.compare(textsOf(record));
-      const cut = texts.findIndex(({ truncated }) => truncated[0]);
+      const cut = texts.findIndex(([{ truncated }]) => truncated[0]);
       if (cut >= 0) {
         warn(
           `${label}: BERTScore reads only the first ${encoder.maxTokens} tokens of ${cut ? "a reference" : "the summary"}.`,
@@ -80,6 +91,17 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
 }
 
 const textsOf = (record: InputRecord): string[] => [summaryOf(record), ...referencesOf(record)];
+
+/** Halves a text until each part fits, between sentences where it can, so that no token is read without context. */
+function windowsOf(encoder: CanEncode, text: string): EncodedTexts[] {
+  const whole = tokenize(encoder, text);
+  if (!whole.truncated[0] || text.length < 2) return [whole];
+  const middle = text.length >> 1;
+  const isCentral = (at: number): boolean => Math.abs(at - middle) < middle / 2;
+  const breaks = [...splitSentences(text).map(({ start }) => start), text.indexOf(" ", middle)];
+  const at = breaks.find(isCentral) ?? middle;
+  return [text.slice(0, at), text.slice(at)].flatMap((half) => windowsOf(encoder, half));
+}
 
 /** As bert-score's default tokenizers, Transformers' slow ones, do: RoBERTa's adds a space, and BERT's composes accents. */
 function tokenize(encoder: CanEncode, text: string): EncodedTexts {

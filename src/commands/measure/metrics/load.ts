@@ -28,7 +28,7 @@ export async function loadMetrics(metrics: Metrics, options: MetricOptions & Obs
 
   async function load({ load, create }: Metric): Promise<LoadedMetric> {
     if (load) return load({ options, pool });
-    const measure = create?.(warnerOf(options));
+    const measure = create?.(warnerOf(options), options);
     return { measure: async (record, label) => measure?.(record, label) };
   }
   const byName = new Map<string, LoadedMetric>();

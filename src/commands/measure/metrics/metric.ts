@@ -5,6 +5,7 @@ import type { ModelPool, PoolOptions } from "../../../models/pool.ts";
 import type { Observer, Warn } from "../../../observer.ts";
 import type { BertScoreOptions } from "../../../quality/bertscore/settings.ts";
 import type { Score } from "../../../quality/rouge/profiles.ts";
+import type { RougeSettings } from "../../../quality/rouge/settings.ts";
 import type { Better } from "../../../quality/verdict.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import type { ModelIdentity } from "../../../runs/manifest.ts";
@@ -19,7 +20,7 @@ export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
   factsFrom?: FactsFrom;
 }
 
-export interface MetricOptions extends ModelMetricOptions {
+export interface MetricOptions extends ModelMetricOptions, Partial<Pick<RougeSettings, "profile">> {
   /** Numeric fields of the records, each to be treated as a metric of that name. */
   metricColumns?: readonly string[];
   /** Names of your own metrics. Unless it is named in one of these, a risk is better low, and any other high. */
@@ -57,7 +58,7 @@ export interface Metric {
   signature?: string;
   pooling?: Pooling;
   /** For a metric that gives its result at once, and so serves `createScorer`. */
-  create?(warn: Warn): (record: InputRecord, label: string) => MetricScore | undefined;
+  create?(warn: Warn, options: MetricOptions): (record: InputRecord, label: string) => MetricScore | undefined;
   load?(context: MetricContext): Promise<LoadedMetric>;
 }
 
