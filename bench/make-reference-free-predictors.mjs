@@ -19,7 +19,12 @@ for (const name of chosenModels([T5, BART])) {
     risk: await riskWeights(name),
   };
   for (const aspect of ASPECTS) {
-    const options = { targets: [aspect], features: Object.values(GROUPS[name]).flat(), sentences: "auto" };
+    const options = {
+      targets: [aspect],
+      features: Object.values(GROUPS[name]).flat(),
+      profile: "rouge155",
+      sentences: "auto",
+    };
     const { predictor } = fitMeasured([...rows.keys()], { ...options, onWarning() {} }, measurements);
     const ready = { ...predictor, trainedOn: { ...predictor.trainedOn, credit: SETS.summeval } };
     saveStored(ready, inProject("assets", "predictors", `${PREFIXES[name]}-${aspect}.json`));

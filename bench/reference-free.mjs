@@ -38,7 +38,7 @@ export async function measured(data, name, set) {
     .flat()
     .filter((feature) => feature.startsWith("model."));
   const risk = await riskWeights(name);
-  const featurize = createFeaturizer(rougeSettings({ sentences: "auto" }));
+  const featurize = createFeaturizer(rougeSettings({ profile: "rouge155", sentences: "auto" }));
   const rows = new Map();
   for (const each of await examined(data, name, set)) {
     rows.set(each.record, {

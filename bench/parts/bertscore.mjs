@@ -34,7 +34,7 @@ export async function run({ data }) {
 async function score(records, options) {
   const settings = { metrics: ["bertscore"], encoder: MODEL, threads: THREADS, ...options };
   const scores = [];
-  for await (const { result, error } of scoreAll(records, settings)) {
+  for await (const { result, error } of scoreAll(records, { ...settings, profile: "rouge155" })) {
     if (error) throw new Error(error.message);
     const { precision, recall, f1 } = result.scores.bertscore;
     scores.push([precision, recall, f1]);

@@ -26,19 +26,19 @@ export async function run({ data }) {
   mkdirSync(new URL(".", FITTED), { recursive: true });
   writeFileSync(FITTED, JSON.stringify(fitted));
 
-  const { score } = createScorer({ metrics: ["rouge2"], onWarning() {} });
+  const { score } = createScorer({ profile: "rouge155", metrics: ["rouge2"], onWarning() {} });
   const summeval = await readJudgments(data, "summeval");
   const scored = summeval.map((record) => score({ ...record, references: record.references.slice(0, 1) }));
   const [{ metrics }] = correlate(scored, { metrics: ["recall"], human: ["relevance"] });
   console.log(`\nROUGE-2 against SummEval's first reference alone, for relevance: ${metrics[0].value.toFixed(2)}`);
 }
 
-/** As `sumscope fit --sentences auto`. Canonical correlation takes as many other human scores as there is room for. */
+/** As `sumscope fit --profile rouge155 --sentences auto`. Canonical correlation takes as many other human scores as there is room for. */
 function fitTarget(records, target, method) {
   const others = Object.keys(records[0].human).filter((name) => name !== target);
   const trainingSystems = Math.floor(0.75 * new Set(records.map(({ system }) => system)).size);
   const targets = [target, ...(method === "cca" ? others.slice(0, trainingSystems - 3) : [])];
-  return fit(records, { method, targets, sentences: "auto", onWarning() {} }).predictor;
+  return fit(records, { method, targets, profile: "rouge155", sentences: "auto", onWarning() {} }).predictor;
 }
 
 function cell(heldOut, which) {

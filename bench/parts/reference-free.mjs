@@ -62,7 +62,7 @@ function heldOut(rows, names, aspect) {
 const unfitted = (rows, name, aspect) => [paired(judged(rows, [name], aspect), ({ features }) => features[0])];
 
 function withRouge(rows) {
-  const { score } = createScorer({ metrics: ["rouge2"], onWarning() {} });
+  const { score } = createScorer({ profile: "rouge155", metrics: ["rouge2"], onWarning() {} });
   return new Map([...rows].map(([record, own]) => [record, { ...own, rouge2: score(record).scores.rouge2.recall }]));
 }
 

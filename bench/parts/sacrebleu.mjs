@@ -14,7 +14,7 @@ export async function run({ data }) {
   }));
   const rows = ["bleu", "chrf"].map((metric) => {
     const { result: scored, seconds } = timedNow(() => {
-      const { score } = createScorer({ metrics: [metric], onWarning() {} });
+      const { score } = createScorer({ profile: "rouge155", metrics: [metric], onWarning() {} });
       return records.map((record) => score(record));
     });
     const corpus = createCorpus({ resamples: 1 });

@@ -2,13 +2,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { type Observer, type Progress, startTask } from "../observer.ts";
 import { sizeOf } from "../tensor/array.ts";
 import { ownCaches } from "./hub-settings.ts";
 import { claimPartialFile, finishCachedFile, isWritable } from "./partial-file.ts";
 import { indexSafetensors, safetensorsHeader } from "./safetensors.ts";
+import { isIntact, seal } from "./seal.ts";
 import { extentOf, type FloatType, isRowMajor, readBytes, type TensorEntry, type TensorIndex } from "./weight-file.ts";
 
 export interface WeightFile {
@@ -64,20 +65,24 @@ export function placeInCache(name: string, isWhole: (path: string) => boolean): 
   );
 }
 
-/** A blob of the Hub is named by its SHA-256, which still holds once the cache is copied into an image or mounted. */
+/** Our own conversions, and the Hub's files where it has no blobs. Their names say what they hold. */
+const NAMED_BY_CONTENT = /\/([0-9a-f]{32}(\.lora-\d+)?\.safetensors|models--[^/]+\/snapshots\/[0-9a-f]{40}\/.+)$/;
+
+/** A cached file goes by its name, which still holds once the cache is copied, mounted or made read-only. */
 export function keyOf(path: string): string {
   const file = realpathSync(path);
   if (/^[0-9a-f]{64}$/.test(basename(file))) return basename(file).slice(0, 32);
   const { size, mtimeMs, ctimeMs } = statSync(file);
+  const name = NAMED_BY_CONTENT.exec(file.replaceAll(sep, "/"))?.[1];
   return createHash("sha256")
-    .update(JSON.stringify([file, size, mtimeMs, ctimeMs]))
+    .update(JSON.stringify(name ? [name, size] : [file, size, mtimeMs, ctimeMs]))
     .digest("hex")
     .slice(0, 32);
 }
 
 function isWhole(copy: string): boolean {
   try {
-    return existsSync(copy) && indexSafetensors(copy).size > 0;
+    return existsSync(copy) && indexSafetensors(copy).size > 0 && isIntact(copy);
   } catch {
     return false;
   }
@@ -108,6 +113,7 @@ async function writeFloats<Source>(
     await output.sync();
     await output.close();
     finishCachedFile(partial, path);
+    seal(path);
   } finally {
     await output.close();
     rmSync(partial, { force: true });

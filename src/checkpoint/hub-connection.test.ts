@@ -97,6 +97,16 @@ describe("the token", () => {
     expect(tokensIn(requests)).toEqual(["Bearer login", "Bearer older", "Bearer newer", undefined]);
   });
 
+  test("that has expired is left off, so that a public model still loads", async () => {
+    const refuseToken = (request, response) => request.headers.authorization && answering(401)(request, response);
+    const { home, requests } = await startHub(REPOSITORIES, refuseToken);
+    writeFileSync(join(home, "token"), "expired");
+    const onWarning = vi.fn();
+    await loadTiny(ID, { onWarning });
+    expect(requests.filter(({ headers }) => headers.authorization)).toHaveLength(1);
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining("run `hf auth login`")]]);
+  });
+
   test("follows a mirror's redirect only if that leads to the Hub, but the download follows any", async () => {
     const { origin, requests } = await startHub(REPOSITORIES);
     const mirrored = [];
@@ -115,7 +125,7 @@ describe("the token", () => {
 describe("a refusal says what it is", () => {
   const rejected = { "x-error-message": "Invalid credentials in Authorization header" };
   test.each([
-    [401, rejected, /rejected the token in HF_TOKEN .*Invalid credentials/, false],
+    [401, rejected, /rejected the token in HF_TOKEN .*Invalid credentials.*hf auth login/, false],
     [401, { ...rejected, "x-error-code": "RepoNotFound" }, /rejected the token/, false],
     [403, { "x-error-code": "GatedRepo" }, /is gated\. Accept .* the token in HF_TOKEN has access/, true],
     [403, { "x-error-message": "Access to this resource is disabled." }, /refused access .* is disabled/, true],

@@ -1,8 +1,8 @@
 // One request to the Hub: through which proxy, with which token, and when to make it again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, SumscopeError } from "../errors.ts";
-import type { Observer } from "../observer.ts";
-import { HubRefusal } from "./hub-failures.ts";
+import { type Observer, warn } from "../observer.ts";
+import { HubRefusal, renewalOf } from "./hub-failures.ts";
 import { HUB, type HubSettings } from "./hub-settings.ts";
 
 const RETRY_DELAYS_MS = [250, 1000, 3000];
@@ -54,7 +54,7 @@ export async function retrying<T>(
   let furthest = reached();
   for (let failures = 0; ; failures++) {
     try {
-      return await attempt();
+      return await orWithoutToken(attempt, settings, observer);
     } catch (error) {
       if (reached() > furthest) [furthest, failures] = [reached(), 0];
       const wait = error instanceof HubRefusal ? error.waitSeconds : 0;
@@ -63,6 +63,23 @@ export async function retrying<T>(
       await sleep(Math.max(1000 * wait, RETRY_DELAYS_MS[failures]), undefined, { signal: observer.signal });
     }
   }
+}
+
+/** The Hub refuses an expired login even for a public model. Once that is known, the token is not sent again. */
+async function orWithoutToken<T>(attempt: () => Promise<T>, settings: HubSettings, observer: Observer): Promise<T> {
+  const { token, endpoint } = settings;
+  const isRefusal = (error: unknown, ...statuses: number[]): boolean =>
+    error instanceof HubRefusal && statuses.includes(error.status);
+  return attempt().catch(async (refusal: unknown) => {
+    if (!token || !isRefusal(refusal, 401)) throw refusal;
+    settings.token = undefined;
+    const result = await attempt().catch((error: unknown) => {
+      settings.token = token;
+      throw isRefusal(error, 401, 403) ? refusal : error;
+    });
+    warn(observer, `${endpoint} rejected the token in ${token.origin}, so none is sent. ${renewalOf(token)}`);
+    return result;
+  });
 }
 
 function isFinal(error: unknown): boolean {

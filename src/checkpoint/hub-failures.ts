@@ -36,6 +36,11 @@ function waitIn(headers: Headers): number {
   return seconds > 0 ? Math.ceil(seconds) : 0;
 }
 
+/** A variable comes before the stored login, so a new login alone would not help. */
+export function renewalOf({ origin }: { origin: string }): string {
+  return `It may have expired: ${/^\w+_TOKEN$/.test(origin) ? "replace it, or unset it and " : ""}run \`hf auth login\`.`;
+}
+
 /** For a failure to look up a file of the model `id`. */
 export function lookupFailure(error: unknown, id: string, settings: HubSettings): SumscopeError {
   if (!(error instanceof HubRefusal && [401, 403, 404, 410, 451].includes(error.status))) {
@@ -43,16 +48,14 @@ export function lookupFailure(error: unknown, id: string, settings: HubSettings)
   }
   const { endpoint, token, anonymous } = settings;
   const { status, reason, message } = error;
-  const noToken = anonymous ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN" : "set HF_TOKEN";
+  const noToken = anonymous ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN" : "run `hf auth login` or set HF_TOKEN";
   const login = token ? `check that the token in ${token.origin} has access` : noToken;
   if (reason === "GatedRepo") {
     return new UnavailableModel(`${id} is gated. Accept its terms at ${endpoint}/${id}, then ${login}.`);
   }
   // The Hub also answers 401 for a model that it does not know, and then says nothing of credentials.
   if (token && status === 401 && (reason === null || /credentials|token|password/i.test(message))) {
-    return new SumscopeError(
-      `${endpoint} rejected the token in ${token.origin} (${message}). Replace it, or remove it if ${id} is public.`,
-    );
+    return new SumscopeError(`${endpoint} rejected the token in ${token.origin} (${message}). ${renewalOf(token)}`);
   }
   if (reason === "RevisionNotFound") return new UnavailableModel(`${id} has no such revision.`);
   if (reason === "EntryNotFound") {

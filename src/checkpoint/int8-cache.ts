@@ -7,6 +7,7 @@ import { type Observer, startTask } from "../observer.ts";
 import { type Int8Files, type Operand, quantize, sizesOf } from "../tensor/int8.ts";
 import { keyOf, placeInCache } from "./convert.ts";
 import { replaceFile } from "./float-file.ts";
+import { isIntact, seal } from "./seal.ts";
 import { readStored } from "./weight-file.ts";
 
 /** Raise it with any change to what `quantize` returns. */
@@ -33,13 +34,14 @@ function nameOf({ at: { file, offset, shape }, transposed }: Operand): string {
 
 function holds(operand: Operand): (path: string) => boolean {
   const { inner, columns } = sizesOf(operand);
-  return (path) => existsSync(path) && statSync(path).size === (4 + inner) * columns;
+  return (path) => existsSync(path) && statSync(path).size === (4 + inner) * columns && isIntact(path);
 }
 
 function convert(operand: Operand, path: string): void {
   const parts = quantize(readStored(operand.at).data, operand).map(({ buffer }) => new Uint8Array(buffer));
   try {
     replaceFile(path, parts);
+    seal(path);
   } catch (error) {
     throw new SumscopeError(`${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`);
   }

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test, vi } from "vitest";
@@ -6,6 +6,7 @@ import { fixture, readJson, scratchFolder } from "../../test/support/process.ts"
 import { SumscopeError } from "../errors.ts";
 import { Engine } from "../tensor/engine.ts";
 import { add } from "../tensor/ops.ts";
+import { keyOf } from "./convert.ts";
 import { indexPytorch } from "./pytorch.ts";
 import { openRepository } from "./repository.ts";
 import { indexSafetensors } from "./safetensors.ts";
@@ -87,7 +88,16 @@ test("32-bit safetensors are not copied, and others are converted once", async (
   const [copy] = readdirSync(cache).map((name) => join(cache, name));
   const { mtimeMs, size } = statSync(copy);
   await load(folder);
-  expect([readdirSync(cache).length, statSync(copy).mtimeMs]).toEqual([1, mtimeMs]);
+  expect([readdirSync(cache).length, statSync(copy).mtimeMs]).toEqual([2, mtimeMs]);
+
+  // What is made from the copy is found by its key, which must outlast a change of permissions.
+  const [key, whole] = [keyOf(copy), readFileSync(copy)];
+  chmodSync(copy, 0o400);
+  expect(keyOf(copy)).toBe(key);
+  chmodSync(copy, 0o600);
+  writeFileSync(copy, Buffer.from(whole).fill(1, whole.length - 8));
+  await load(folder);
+  expect(readFileSync(copy)).toEqual(whole);
 
   truncateSync(copy, size - 4);
   expect(await valuesOf(await load(folder), "parameter", [4])).toEqual(EXPECTED.bf16.parameter.values);

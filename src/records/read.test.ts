@@ -155,8 +155,8 @@ describe("columns", () => {
       { summary: "s", references: ["p", "q"] },
     ],
     [
-      { reference: ["p", "q"], human: { x: "1.5" } },
-      { references: ["p", "q"], human: { x: 1.5 } },
+      { reference: ["p"], human: { x: "1.5" } },
+      { references: ["p"], human: { x: 1.5 } },
     ],
     [
       { "scores.rouge1.f1": 0.5, fluency: 3 },

@@ -62,5 +62,6 @@ test("CSV keeps formulas as text and numbers as numbers", () => {
     ["=1+1", " @sum", "-x", "+y", "\tz", 'a "b", c\nd'],
     [-1.5, null, undefined, Number.NaN, true, "a=b"],
   ];
+  expect(toCsv([["\n=2+2", "a;=1+1", "a; -5"]])).toBe(`\uFEFF"'\n=2+2","a;'=1+1","a; -5"\r\n`);
   expect(toCsv(rows)).toBe(`\uFEFF'=1+1,' @sum,'-x,'+y,"'\tz","a ""b"", c\nd"\r\n-1.5,,,,true,a=b\r\n`);
 });

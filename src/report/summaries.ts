@@ -43,9 +43,10 @@ export type Match = 0 | 1 | 2;
 
 export function wordSpans(text: string, profile: string): Span[] {
   if (profile === "sumscope") return letterRuns(text);
-  const words = profile === "unicode"
-    ? [...new Intl.Segmenter("en", { granularity: "word" }).segment(text)].filter(({ isWordLike }) => isWordLike)
-    : [...text.matchAll(/[A-Za-z0-9]+/g)].map(({ 0: segment, index }) => ({ segment, index }));
+  const words =
+    profile === "unicode"
+      ? [...new Intl.Segmenter("en", { granularity: "word" }).segment(text)].filter(({ isWordLike }) => isWordLike)
+      : [...text.matchAll(/[A-Za-z0-9]+/g)].map(({ 0: segment, index }) => ({ segment, index }));
   return words.map(({ segment, index }) => ({ start: index, end: index + segment.length }));
 }
 

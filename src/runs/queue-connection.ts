@@ -5,7 +5,8 @@ import { type Observer, warn } from "../observer.ts";
 import type { InputRecord } from "../records/record.ts";
 import type { Settled } from "./outcome.ts";
 
-export const QUEUE_NAME = "sumscope";
+/** The braces keep all its keys in one slot of a cluster, as BullMQ's scripts need. */
+export const QUEUE_NAME = "{sumscope}";
 
 /** Opens the message of a worker that cannot do a run's work at all, as opposed to one record's. */
 export const UNABLE = "A worker cannot take this run: ";
@@ -38,7 +39,7 @@ export async function memoryOf(redis: Redis): Promise<{ free: number; reserve: n
 const RETRY_MS = 500;
 
 /** A server that is not there at the start is an error. One that goes away later is waited for. */
-export async function connect(url: string, observer: Observer): Promise<Redis> {
+export async function connect(url: string, observer: Observer, mayMove = true): Promise<Redis> {
   if (!URL.canParse(url) || !/^rediss?:\/\/./.test(url)) {
     throw new UsageError("The queue must be the address of Redis or Valkey, such as redis://localhost:6379.");
   }
@@ -63,10 +64,13 @@ export async function connect(url: string, observer: Observer): Promise<Redis> {
   });
   try {
     await redis.connect();
-    await redis.ping();
+    await redis.exists(QUEUE_NAME);
     return redis;
   } catch (error) {
     redis.disconnect();
+    // A node of a cluster names the one that holds the queue's slot.
+    const holder = /^MOVED \d+ (\S+)$/.exec(messageOf(error))?.[1];
+    if (holder && mayMove) return connect(Object.assign(new URL(url), { host: holder }).href, observer, false);
     throw new SumscopeError(
       `Cannot reach the queue at ${host} (${cause || messageOf(error)}). Start Redis or Valkey there.`,
     );

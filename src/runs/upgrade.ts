@@ -25,7 +25,8 @@ export function checkSameKind({ folder, manifest }: Run): void {
   const { command, settings } = manifest;
   let change = command === "explain" && settings.probe && settings.preset === "plain" && "probed sentences otherwise";
   const changeIn = isFirstRelease(manifest) ? changeSinceFirstRelease : changeSinceSecondRelease;
-  for (const { text } of change ? [] : linesOf(join(folder, FILES.results))) change ||= changeIn(manifest, parsed(text) ?? {});
+  for (const { text } of change ? [] : linesOf(join(folder, FILES.results)))
+    change ||= changeIn(manifest, parsed(text) ?? {});
   if (!change) return;
   throw new SumscopeError(
     `${folder} was written by an earlier Sumscope, which ${change}, so this one cannot add to it. Its results still ` +

@@ -56,6 +56,7 @@ export class Engine {
   private readonly onDevice = new Set<RuntimeTensor>();
   readonly threads: number;
   private readonly int8Files: Int8Files | undefined;
+  private readonly readStored: EngineOptions["readStored"];
   private readonly shared: SharedWeights | undefined;
   private levels: Promise<number> | undefined;
   private disposed = false;
@@ -65,6 +66,7 @@ export class Engine {
     // A GPU would be sent the weights at every run, and 8-bit ones differ with the direction.
     this.shared = readStored && device === "cpu" && !int8Files ? new SharedWeights(readStored) : undefined;
     this.int8Files = int8Files;
+    this.readStored = readStored;
     this.threads = threads;
     this.device = device;
   }
@@ -189,7 +191,8 @@ export class Engine {
     const whole = { inputs: graph.inputs, outputs: { ...graph.outputs, ...held } };
     const shared = sharesWeights ? this.shared?.feed(whole.inputs, whole.outputs) : undefined;
     const { inputs, outputs } = shared ?? whole;
-    const { model, folder } = lower(inputs, outputs, this.device, await this.int8PlanFor({ inputs, outputs }));
+    const int8 = await this.int8PlanFor({ inputs, outputs });
+    const { model, folder } = lower(inputs, outputs, this.device, int8, this.readStored);
     const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
     const session = await (await loadRuntime()).InferenceSession.create(model, {
       executionProviders: [this.device],

@@ -35,7 +35,9 @@ function productWith(weights, transposeB = true) {
     ).y;
   }
   const cached = () =>
-    readdirSync(cache).flatMap((key) => readdirSync(join(cache, key)).map((name) => join(cache, key, name)));
+    readdirSync(cache)
+      .flatMap((key) => readdirSync(join(cache, key)).map((name) => join(cache, key, name)))
+      .filter((path) => !path.endsWith(".crc"));
   return { run, write, cached };
 }
 
@@ -86,7 +88,7 @@ test("a row's result is the same in any company", async () => {
   expect(rowOf(await run(crowd.with(17, row)), 17)).toEqual((await run([row])).data);
 });
 
-test("converted weights are kept, and made again if they are cut off or the checkpoint changes", async () => {
+test("converted weights are kept, and made again if they are cut off, damaged or the checkpoint changes", async () => {
   const [weights, others, row] = [matrix(64), matrix(64), noise(64)];
   const { run, write, cached } = productWith(weights);
   const first = await run([row]);
@@ -96,6 +98,8 @@ test("converted weights are kept, and made again if they are cut off or the chec
   expect(statSync(file).ino).toBe(ino);
 
   truncateSync(file, 100);
+  expect(await run([row])).toEqual(first);
+  writeFileSync(file, Buffer.alloc(statSync(file).size, 1));
   expect(await run([row])).toEqual(first);
   write(others);
   expect(relativeError((await run([row])).data, row, others)).toBeLessThan(0.025 * STEP);

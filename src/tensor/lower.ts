@@ -1,9 +1,9 @@
 // From a graph to an ONNX model, with one lowering per operation.
-import { dirname, relative, sep } from "node:path";
-import { sizeOf } from "./array.ts";
+import { dirname, parse, relative, sep } from "node:path";
+import { type Floats, sizeOf } from "./array.ts";
 import type { Device } from "./devices.ts";
 import { Emitter } from "./emitter.ts";
-import { inOrder, type Operation, type Tensor } from "./graph.ts";
+import { inOrder, type Operation, type Stored, type Tensor } from "./graph.ts";
 import { lowerInt8Product, operandOf } from "./int8.ts";
 import { readersOf } from "./loop.ts";
 import { ELEMENT_TYPES, encodeModel, type OnnxValue } from "./onnx.ts";
@@ -26,12 +26,18 @@ export function lower(
   outputs: Record<string, Tensor>,
   device: Device = "cpu",
   int8?: Int8Plan,
+  readStored?: (at: Stored) => Floats,
 ): Lowered {
   const ordered = inOrder(Object.values(outputs));
   const files = ordered.filter((tensor): tensor is Tensor<"stored"> => tensor.op === "stored");
-  const folder = commonFolder([...files.map(({ attributes }) => attributes.at.file), ...(int8?.files.values() ?? [])]);
+  const folder = commonFolder([...(int8?.files.values() ?? []), ...files.map(({ attributes }) => attributes.at.file)]);
   const onnx = new Emitter();
-  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), { folder: folder ?? "", device, int8 });
+  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), {
+    folder: folder ?? "",
+    device,
+    int8,
+    readStored,
+  });
   return { model: encodeModel(onnx.graph), folder };
 }
 
@@ -68,6 +74,7 @@ interface Target {
   folder: string;
   device: Device;
   int8: Int8Plan | undefined;
+  readStored: ((at: Stored) => Floats) | undefined;
 }
 
 interface Context extends Target {
@@ -92,7 +99,14 @@ const LOWERINGS: { [Op in Operation]: Lowering<Op> } = {
   },
   constant: (onnx, _, { type, attributes: { value } }) =>
     onnx.initializer({ type, shape: value.shape, content: value.data }),
-  stored(onnx, _, { type, attributes: { at } }, { folder }) {
+  stored(onnx, _, y, { folder, int8, ordered, readStored }) {
+    const [{ at }, { type }] = [y.attributes, y];
+    // The runtime reads only from under one folder, so what lies on another of Windows' drives goes into the model.
+    if (readStored && driveOf(at.file) !== driveOf(folder)) {
+      const readers = ordered.filter(({ inputs }) => inputs.includes(y));
+      if (readers.length > 0 && readers.every((reader) => int8?.files.has(reader))) return "";
+      return onnx.initializer({ type, shape: at.shape, content: readStored(at).data });
+    }
     const content = { location: relative(folder, at.file), offset: at.offset, length: 4 * sizeOf(at.shape) };
     return onnx.initializer({ type, shape: at.shape, content });
   },
@@ -235,7 +249,11 @@ function declare(name: string, { type, shape }: Tensor): OnnxValue {
   return { name, type, shape: shape.map((dim) => (typeof dim === "number" ? dim : dimName(dim))) };
 }
 
-function commonFolder(files: string[]): string | undefined {
+const driveOf = (path: string): string => parse(path).root.toLowerCase();
+
+/** Of the files on the first one's drive. */
+function commonFolder(all: string[]): string | undefined {
+  const files = all.filter((file) => driveOf(file) === driveOf(all[0]));
   if (files.length === 0) return undefined;
   let folder = dirname(files[0]);
   while (folder !== dirname(folder) && !files.every((file) => file.startsWith(folder + sep))) folder = dirname(folder);

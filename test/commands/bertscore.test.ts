@@ -12,7 +12,18 @@ import { expected, toLines } from "../support/quality.ts";
 
 const { records, runs } = expected("bertscore");
 const ROBERTA = { encoder: tinyEncoder("roberta"), encoderLayer: 3 };
-const FLAGS = ["--metrics", "bertscore", "--encoder", ROBERTA.encoder, "--encoder-layer", "3", "--threads", "1"];
+const FLAGS = [
+  "--metrics",
+  "bertscore",
+  "--encoder",
+  ROBERTA.encoder,
+  "--encoder-layer",
+  "3",
+  "--threads",
+  "1",
+  "--profile",
+  "rouge155",
+];
 const withIdf = runs.find(({ family, options }) => family === "roberta" && options.idf).scores;
 
 const figuresOf = ({ scores: { bertscore } }) => [bertscore.precision, bertscore.recall, bertscore.f1];
@@ -23,6 +34,8 @@ async function score(input, options) {
   const onWarning = (message) => warnings.push(message);
   for await (const { result, error } of scoreAll(input, {
     metrics: ["bertscore"],
+    // A named profile cuts long texts, as bert-score does.
+    profile: "rouge155",
     threads: 1,
     onWarning,
     ...options,
@@ -71,7 +84,29 @@ test("each cut text and a guessed layer get a warning", async () => {
   ]);
 });
 
-test("the default model is for English, and says so of another script", async () => {
+test("by default the whole of a long text counts, and a short one scores as in bert-score", async () => {
+  const options = { ...ROBERTA, profile: undefined };
+  const reference = "The old dam held through the night. ".repeat(20);
+  const endings = ["", "Pirates sank two yachts near Malta. ".repeat(20), "Pirates sank. ".repeat(5000)];
+  const long = endings.map((ending) => ({ reference, summary: reference + ending }));
+  const [whole, cut] = [await score(long, options), await score(long.slice(0, 2), ROBERTA)];
+  expect(cut.scores).toEqual(
+    near([
+      [1, 1, 1],
+      [1, 1, 1],
+    ]),
+  );
+  expect(whole).toEqual({
+    scores: [...near([[1, 1, 1]]), expect.any(Array), expect.stringContaining("up to 10000")],
+    warnings: [],
+  });
+  expect(whole.scores[1][0]).toBeLessThan(0.99);
+  expect((await score(records.slice(0, 2), { ...options, encoderLayer: 2 })).scores).toEqual(
+    near(runs[0].scores.slice(0, 2)),
+  );
+});
+
+test("the default model is for English, and refuses another script", async () => {
   const cwd = scratchFolder();
   cpSync(ROBERTA.encoder, join(cwd, "FacebookAI", "roberta-large"), { recursive: true });
   const input = toLines([{ summary: "Паром больше не ходит.", reference: "Паром отменили." }]);
@@ -79,7 +114,7 @@ test("the default model is for English, and says so of another script", async ()
     input,
     cwd,
   });
-  expect([status, stderr]).toEqual([0, expect.stringMatching(/not in Latin letters.*roberta-large.* Set --lang/)]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/not in Latin letters.*roberta-large.* Set --lang/)]);
 });
 
 test("the table of systems has it, and the signature says how it was worked out", async () => {
@@ -103,6 +138,7 @@ test.each([
   [{ ...ROBERTA, rescale: true }, /no baseline for layer 3 of .* in "en".* roberta-large/],
   [{ ...ROBERTA, encoderLayer: 4 }, /has no layer 4/],
   [{ ...ROBERTA, encoderLayer: -1 }, /must be a whole number/],
+  [{ encoder: "klue/roberta-large", rescale: true }, /no baseline for klue/],
   [{ lang: "english" }, /two letters/],
   [{ metrics: ["rouge1"], idf: true }, /No metric here uses `idf`/],
 ])("%j is refused", async (options, message) => {
@@ -120,7 +156,7 @@ test.each([
   const [encoder, pool] = [await openEncoder(ROBERTA.encoder), await ModelPool.open({ threads: 1, memory })];
   onTestFinished(pool.dispose);
   const run = vi.spyOn(encoder, "run");
-  const similarity = new TokenSimilarity(encoder, 1, pool, (text) => encoder.tokenize(text));
+  const similarity = new TokenSimilarity(encoder, 1, pool, (text) => [encoder.tokenize(text)]);
   const groups = [
     ["a", "b", "c"],
     ["d", "b", "c"],
@@ -139,7 +175,14 @@ test("a stream gets each result before it must give the next record, and the sam
       yield record;
     }
   }
-  const options = { metrics: ["bertscore"], ...ROBERTA, encoderLayer: 2, threads: 1, onWarning() {} };
+  const options = {
+    metrics: ["bertscore"],
+    ...ROBERTA,
+    encoderLayer: 2,
+    profile: "rouge155",
+    threads: 1,
+    onWarning() {},
+  };
   for await (const { result } of scoreAll(stream(), options)) scores.push(figuresOf(result));
   expect(scores).toEqual(near(runs[0].scores));
 });

@@ -35,7 +35,7 @@ describe("BLEU and chrF", () => {
   }
 
   test("of each record are sacreBLEU's, empty references included", async () => {
-    const results = parseLines((await score(cases, ...BOTH, "--json")).stdout);
+    const results = parseLines((await score(cases, ...BOTH, "--profile", "rouge155", "--json")).stdout);
     expectClose(
       results.map(({ scores }) => ({ bleu: scores.bleu.value, chrf: scores.chrf.value })),
       cases.map((each) => each.expected),
@@ -70,7 +70,7 @@ describe("BLEU and chrF", () => {
 
   test("sign a varying number of references as sacreBLEU does, and a value without counts is averaged", () => {
     const [corpus, brought] = [createCorpus(), createCorpus()];
-    const { score } = createScorer({ metrics: ["bleu"], onWarning() {} });
+    const { score } = createScorer({ metrics: ["bleu"], profile: "rouge155", onWarning() {} });
     for (const each of cases) corpus.add(score(each));
     expect(corpus.report().pooled.bleu).toMatch(/^nrefs:var\|case:mixed\|/);
     expect(corpus.report().systems[0].means["scores.bleu.value"].value).toBeCloseTo(pooled.bleu.cases, 6);
@@ -85,7 +85,9 @@ describe("BLEU and chrF", () => {
     [{ summary: "It held", references: ["It held all night", ""] }, { metrics: ["bleu"] }, [/empty reference/]],
     [{ summary: "It held", reference: "It held" }, { metrics: ["bleu"], maxWords: 1 }, [/ROUGE only.*bleu/]],
   ])("warn of what misleads in %j with %j", (record, options, messages) => {
-    expect(scored(record, options).warnings).toEqual(messages.map((message) => expect.stringMatching(message)));
+    expect(scored(record, { ...options, profile: "rouge155" }).warnings).toEqual(
+      messages.map((message) => expect.stringMatching(message)),
+    );
   });
 
   test("go into CSV, and from there to correlate", async () => {
@@ -119,9 +121,9 @@ describe("markers and reasoning", () => {
     [{ dropReasoning: true }, CLEAN.summary, `Keep it short.\n</think>\n\n${CLEAN.references[0]}`],
   ])("%j gives the clean text's scores for %j, and without it each metric warns", (options, summary, reference) => {
     const record = { summary, references: [reference] };
-    expect(scored(record, { metrics, ...options })).toEqual(scored(CLEAN, { metrics }));
+    expect(scored(record, { metrics, profile: "rouge155", ...options })).toEqual(scored(CLEAN, { metrics }));
     for (const metric of ["rouge1", "chrf"]) {
-      const { scores, warnings } = scored(record, { metrics: [metric] });
+      const { scores, warnings } = scored(record, { metrics: [metric], profile: "rouge155" });
       expect(scores).not.toEqual(scored(CLEAN, { metrics: [metric] }).scores);
       expect(warnings).toEqual([expect.stringContaining(Object.keys(options)[0])]);
     }
@@ -129,7 +131,7 @@ describe("markers and reasoning", () => {
 
   test("the flags reach features and predictors, and the record keeps its text", async () => {
     const marked = { ...CLEAN, summary: "<think>Two points.</think>trains ran late<n>rain closed roads" };
-    const flags = ["--features", "--predictor", "realsumm-litePyramid", "--json"];
+    const flags = ["--features", "--predictor", "realsumm-litePyramid", "--profile", "rouge155", "--json"];
     const [cleaned] = parseLines(
       (await score([marked], ...flags, "--sentences", "markers", "--drop-reasoning")).stdout,
     );
@@ -195,7 +197,9 @@ test("the verdict counts a difference only if it survives the correction for sev
   const run = async (...names) =>
     (await score(input, "--resamples", "9999", ...names.flatMap((name) => ["--metric-column", name]))).stdout;
   expect(await run("six")).toContain("s1 is better at six.");
-  expect(await run("six", "loss", "also")).toContain("s1 is worse at loss; on too few shared topics to test at six, also.");
+  expect(await run("six", "loss", "also")).toContain(
+    "s1 is worse at loss; on too few shared topics to test at six, also.",
+  );
 });
 
 describe("a verdict", () => {
@@ -233,7 +237,10 @@ describe("a verdict", () => {
 
   test("of correlate puts a risk that falls as ratings rise first", () => {
     const rows = [1, 3, 2, 4].map((rouge, n) => ({ system: n, rouge, risk: -n, human: { quality: n } }));
-    expect(correlate(rows)[0].metrics).toMatchObject([{ metric: "risk", value: expect.closeTo(-1) }, { metric: "rouge" }]);
+    expect(correlate(rows)[0].metrics).toMatchObject([
+      { metric: "risk", value: expect.closeTo(-1) },
+      { metric: "rouge" },
+    ]);
   });
 });
 

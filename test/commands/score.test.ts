@@ -59,7 +59,9 @@ test("scores that a record already has are kept, and a clashing field is never o
 test("prints one pair for a person, with a signature", async () => {
   const { stdout, stderr } = await score([PAIR]);
   expect(stdout).toMatch(/^rouge1 +1.00000 +0.75000 +0.85714$/m);
-  expect(stdout).toContain("Signature: profile:rouge155|stem:yes|stopwords:kept|references:average|sentences:lines");
+  expect(stdout).toMatch(
+    /Signature: profile:sumscope\|icu:.*\|stem:yes\|.*\|sentences:paragraphs\|reasoning:dropped\|markers:dropped/,
+  );
   expect(stderr).toBe("");
 });
 
@@ -75,9 +77,9 @@ test("plain ROUGE imports no model, no other metric and no schema library, and s
   expect((await guarded("--metrics", "bleu")).stderr).toContain("Imported ");
 });
 
-test("warns once of dropped letters and of sentences on one line, and not after the fix", async () => {
+test("a named tool warns once of dropped letters and of sentences on one line, and not after the fix", async () => {
   const records = Array(3).fill({ summary: "Кошка спит. Собака лает.", reference: "Кошка спит" });
-  const warnings = (await score(records)).stderr.trim().split("\n");
+  const warnings = (await score(records, "--profile", "rouge155")).stderr.trim().split("\n");
   expect(warnings).toEqual([expect.stringContaining("--profile unicode"), expect.stringContaining("--sentences auto")]);
   expect((await score(records, "--profile", "unicode", "--sentences", "auto")).stderr).toBe("");
 });
@@ -150,7 +152,15 @@ describe("predictors", () => {
     }
     const out = join(scratchFolder(), "run");
     const copied = { summary: PAIR.reference, reference: PAIR.reference };
-    const { stderr } = await score([copied], "--predictor", "summeval-relevance-systems", "--out", out);
+    const { stderr } = await score(
+      [copied],
+      "--predictor",
+      "summeval-relevance-systems",
+      "--profile",
+      "rouge155",
+      "--out",
+      out,
+    );
     expect(stderr).toMatch(/gives \d\d.*outside the range of relevance that it was fitted on \(1 to 5\)/);
     expect(readFileSync(join(out, "manifest.json"), "utf8")).not.toContain("ranges");
   });
@@ -161,18 +171,18 @@ describe("predictors", () => {
     const scorer = createScorer({ profile: "unicode", predictors, onWarning: (message) => warnings.push(message) });
     scorer.score({ summary: "Кошка спит", reference: "Кошка" });
     expect(warnings).toEqual([
-      expect.stringContaining("The predictor ready reads only"),
-      expect.stringContaining("R1 is 0, outside the range"),
+      expect.stringContaining("the predictor ready reads only"),
       expect.stringContaining("outside the range of litePyramid"),
     ]);
   });
 
   test("picks the best candidate of each topic", async () => {
-    const summaries = ["a storm came", "the old dam held"];
+    // The last is too long to be rated.
+    const summaries = ["a storm came", "the old dam held", "The old dam held. ".repeat(20)];
     const records = summaries.flatMap((summary, i) =>
       [1, 2].map((topic) => ({ ...PAIR, id: `${topic}/${i}`, topic, summary })),
     );
-    const { stdout } = await score(records, "--json", "--predictor", "realsumm-litePyramid", "--best-per-topic");
+    const { stdout } = await score(records, "--json", "--predictor", "newsroom-relevance", "--best-per-topic");
     expect(parseLines(stdout).map(({ id }) => id)).toEqual(["1/1", "2/1"]);
   });
 

@@ -21,7 +21,7 @@ function owned(running) {
   return running;
 }
 
-async function startQueue() {
+async function startQueue(...flags) {
   const [port, dir] = [await freePort(), scratchFolder()];
   const queue = `redis://127.0.0.1:${port}`;
   async function startServer() {
@@ -37,7 +37,7 @@ async function startQueue() {
       "--appendfsync",
       "everysec",
     ];
-    const server = owned(run(SERVER, settings));
+    const server = owned(run(SERVER, [...settings, ...flags]));
     await until(() => server.output.stdout.includes("Ready to accept connections"));
     return { server };
   }
@@ -45,7 +45,7 @@ async function startQueue() {
     owned(sumscope(["worker", "--queue", queue, "--threads", "1", "--lease", "3"], options));
   const ask = async (...command) =>
     (await run(SERVER.replace("server", "cli"), ["-p", port, ...command])).stdout.trim();
-  const keys = () => ask("keys", "bull:sumscope:r*");
+  const keys = () => ask("keys", "bull:{sumscope}:r*");
   return { queue, startServer, startWorker, ask, keys, ...(await startServer()) };
 }
 
@@ -53,6 +53,21 @@ async function kill(running) {
   running.child.kill("SIGKILL");
   await running;
 }
+
+test.skipIf(!SERVER)("a cluster takes a run, at any of its nodes", async () => {
+  const startNode = async () => {
+    const bus = await freePort();
+    return { bus, ...(await startQueue("--cluster-enabled", "yes", "--cluster-port", bus)) };
+  };
+  const [holder, other] = [await startNode(), await startNode()];
+  await holder.ask("cluster", "addslotsrange", 0, 16383);
+  await other.ask("cluster", "meet", "127.0.0.1", new URL(holder.queue).port, holder.bus);
+  for (const { ask } of [holder, other]) await until(async () => (await ask("cluster", "info")).includes("state:ok"));
+  other.startWorker();
+  const input = toLines([{ summary: "It held.", reference: "It held." }]);
+  const { stdout, stderr } = await sumscope(["score", "--json", "--queue", other.queue], { input });
+  expect(parseLines(stdout), stderr).toMatchObject([{ scores: { rouge1: { f1: 1 } } }]);
+});
 
 describe.skipIf(!SERVER)("a run through the queue", () => {
   const home = mkdtempSync(join(tmpdir(), "sumscope-"));
@@ -231,10 +246,10 @@ describe.skipIf(!SERVER)("a Redis with little memory", () => {
   test("that is full of results lets a run resume, by collecting them first", async () => {
     const { ask, leaveRoom, score, startWorker, expectWhole } = await setUp();
     const first = score();
-    await until(async () => (await ask("llen", "bull:sumscope:wait")) === String(COUNT));
+    await until(async () => (await ask("llen", "bull:{sumscope}:wait")) === String(COUNT));
     await kill(first);
     const worker = startWorker();
-    await until(async () => (await ask("zcard", "bull:sumscope:completed")) === String(COUNT));
+    await until(async () => (await ask("zcard", "bull:{sumscope}:completed")) === String(COUNT));
     await kill(worker);
     await leaveRoom(-1e6);
     await expectWhole(score());

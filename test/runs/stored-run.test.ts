@@ -2,11 +2,15 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { explainAll, faithfulness, mergeRuns, scoreAll, summarizeAll, trace } from "../../src/index.ts";
+import * as library from "../../src/index.ts";
+import { explainAll, faithfulness, mergeRuns, summarizeAll, trace } from "../../src/index.ts";
 import { openRun } from "../../src/runs/open-run.ts";
 import { fixture, readJson, readLines, scratchFolder, sumscope } from "../support/process.ts";
 import { filesOf } from "../support/runs.ts";
 import { loadTiny, tiny } from "../support/tiny.ts";
+
+/** The default of those releases. */
+const scoreAll = (input, options) => library.scoreAll(input, { profile: "rouge155", ...options });
 
 const INPUT = fixture("run-v1-input.jsonl");
 const [STORED] = readLines(fixture("run-v1", "results.jsonl"));
@@ -76,6 +80,10 @@ describe.each(["first", "second"])("a run that the %s release began", (release) 
     expect(await mergeRuns(shards, { out })).toEqual({ results: 3, errors: 1 });
     expect(worked(await all(scoreAll(FILE, { out })))).toEqual([]);
   });
+});
+
+test("a run of score does not go on under today's default, and names the profile that it had", async () => {
+  await expectRefused("runs/second/file", (options) => library.scoreAll(FILE, options), 'profile was "rouge155"');
 });
 
 test("an input that has changed is taken only where the folder says which records it had", async () => {

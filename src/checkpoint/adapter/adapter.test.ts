@@ -110,7 +110,7 @@ test("an adapter is merged once, and again if it, its scale or its base changes"
   editTensors(base, (arrays) => arrays["shared.weight"].data.reverse(), "model.safetensors");
   others.push(await loadTiny(folder));
   expect(new Set([first, ...others].map(({ revision }) => revision)).size).toBe(4);
-  expect(readdirSync(cache)).toHaveLength(4);
+  expect(readdirSync(cache).filter((name) => !name.endsWith(".crc"))).toHaveLength(4);
 });
 
 test("in 8 bits, an adapter stays nearer to itself than to its base", async () => {

@@ -1,9 +1,6 @@
-import { stringify } from "csv-stringify/sync";
 import { Spool, type Spooled } from "../../runs/spool.ts";
+import { type Cell, csvRow } from "../../text/csv-row.ts";
 import { rowMaker } from "./rows.ts";
-
-/** Text that a spreadsheet would run as a formula gets an apostrophe in front. Numbers are left as they are. */
-const CELLS = { escape_formulas: true, quoted_match: /[\r\n]/, eof: false, cast: { boolean: String } };
 
 /** The lines of a CSV file. Rows wait in a temporary file until every column is known. */
 export async function* csvLines(
@@ -20,14 +17,16 @@ export async function* csvLines(
       for (const row of rows) for (const column of Object.keys(row)) columns.add(column);
       spooled.push(spool.add(JSON.stringify(rows)));
     }
-    if (columns.size > 0) yield stringify([[...columns]], CELLS);
+    if (columns.size > 0) yield csvRow([...columns]);
     for (const rows of spooled) {
       for (const row of JSON.parse(spool.read(rows))) {
         const cells = new Map(Object.entries(row));
-        yield stringify([[...columns].map((column) => cells.get(column))], CELLS);
+        yield csvRow([...columns].map((column) => cellOf(cells.get(column))));
       }
     }
   } finally {
     spool.close();
   }
 }
+
+const cellOf = (value: unknown): Cell => (typeof value === "object" && value ? JSON.stringify(value) : (value as Cell));

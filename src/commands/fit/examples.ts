@@ -37,7 +37,10 @@ export function toExamples(
   const names = plan.recipe.features;
   const featurize = createFeaturizer(settings);
   const rouge = createRouge(["rouge2"], settings);
-  const watches = [watchForPitfalls(settings, names.includes("RL"), warn), ...(isLiteral(settings) ? [watchForMarkup(warn)] : [])];
+  const watches = [
+    watchForPitfalls(settings, names.includes("RL"), warn),
+    ...(isLiteral(settings) ? [watchForMarkup(warn)] : []),
+  ];
   const readNumber = numberReader(records);
   const readsText = names.some((name) => TEXT_FEATURES.includes(name));
 

@@ -7,14 +7,20 @@ import { FRAMING, MACHINE } from "../shared-options.ts";
 
 /** Their defaults depend on the profile, and are those of `rougeSettings`. */
 export const ROUGE = group("ROUGE", {
-  profile: choice("whose numbers to give; the first, the default, also reads any script and tidies the texts", PROFILE_NAMES),
+  profile: choice(
+    "whose numbers to give; the first, the default, also reads any script and tidies the texts",
+    PROFILE_NAMES,
+  ),
   stem: { ...toggle("stem words (default: for sumscope and rouge155)"), negation: "do not stem" },
   exceptions: { ...toggle("stem without WordNet's irregular forms, as broken ROUGE-1.5.5 installs do"), default: true },
   removeStopwords: toggle("drop the words on ROUGE-1.5.5's stop list"),
   maxWords: whole("cut summaries and references to n words", 0),
   maxBytes: whole("cut summaries and references to n bytes", 0),
   multiReference: choice("pool the references or keep the best one", MULTI_REFERENCE),
-  sentences: choice("split one-line paragraphs (the default), only at line breaks (for a named tool), within all lines, or at <n> and its like", SENTENCE_RULES),
+  sentences: choice(
+    "split one-line paragraphs (the default), only at line breaks (for a named tool), within all lines, or at <n> and its like",
+    SENTENCE_RULES,
+  ),
   dropReasoning: { ...toggle("leave out <think> blocks (default: for sumscope)"), negation: "score them too" },
 });
 

@@ -9,8 +9,20 @@ import { measureNamed } from "../../quality/rouge/metrics.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { PROFILES, type Score } from "../../quality/rouge/profiles.ts";
 import { createRouge } from "../../quality/rouge/rouge.ts";
-import { cleaningSignature, isLiteral, type RougeSettings, rougeSettings, rougeSignature } from "../../quality/rouge/settings.ts";
-import { countedReferencesOf, findReferences, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
+import {
+  cleaningSignature,
+  isLiteral,
+  type RougeSettings,
+  rougeSettings,
+  rougeSignature,
+} from "../../quality/rouge/settings.ts";
+import {
+  countedReferencesOf,
+  findReferences,
+  priorReferencesOf,
+  referencesOf,
+  summaryOf,
+} from "../../records/fields.ts";
 import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
 import { VERSION } from "../../version.ts";
 import type { MetricOptions, MetricScores, Metrics, ValueScore } from "./metrics/metric.ts";
@@ -78,7 +90,9 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
   const metrics = [...new Set([...asked, ...others.keys()])];
   const variants = metrics.filter((name) => !others.has(name));
   const named = Object.entries(options.predictors ?? {});
-  const predictors = named.map(([name, each]) => [name, each, applyPredictor(name, each, warn, isLiteral(settings))] as const);
+  const predictors = named.map(
+    ([name, each]) => [name, each, applyPredictor(name, each, warn, isLiteral(settings))] as const,
+  );
   const usesFeatures = options.features || options.nouveau;
   const usesRouge = variants.length > 0 || usesFeatures || predictors.length > 0;
   if (!usesRouge && others.size === 0)

@@ -79,7 +79,14 @@ export const command = recordCommand({
 
 /** Their table is imported only if it may be needed, so that plain ROUGE starts quickly. */
 async function metricsBesidesRouge(options: ScoreOptions): Promise<Metrics> {
-  const others = ["metricColumns", "lowerIsBetter", "higherIsBetter", "customMetrics", "predictors", ...Object.keys(MODEL_METRICS)];
+  const others = [
+    "metricColumns",
+    "lowerIsBetter",
+    "higherIsBetter",
+    "customMetrics",
+    "predictors",
+    ...Object.keys(MODEL_METRICS),
+  ];
   if ((options.metrics ?? []).every(isRouge) && !others.some((name) => name in options)) return new Map();
   return (await import("../measure/metrics/table.ts")).chooseMetrics(options);
 }

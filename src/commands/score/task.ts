@@ -90,7 +90,8 @@ export function scoreTask(
       description = job.description;
       return {
         ...job,
-        gather: (record) => corpus?.add(cleanRecord(record, scorer.settings) as ScoredRecord, figuresIn(record, settings)),
+        gather: (record) =>
+          corpus?.add(cleanRecord(record, scorer.settings) as ScoredRecord, figuresIn(record, settings)),
         save: (folder) => saveCorpus(folder, { ...signed(), ...(statistic !== "f1" && { statistic }) }),
       };
     },

@@ -40,7 +40,8 @@ function formatMeans(report: CorpusReport, statistic: keyof Score): string {
 
 function formatSystem({ means, summaries }: SystemMeans): string {
   const cell = (mean: CorpusMean): string =>
-    (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5)) + (mean.summaries ? ` of ${mean.summaries}` : "");
+    (summaries > 1 ? formatEstimate(mean, 4) : formatNumber(mean.value, 5)) +
+    (mean.summaries ? ` of ${mean.summaries}` : "");
   const paths = Object.keys(means);
   const metrics = [...new Set(paths.filter(isStatistic).map((path) => path.split(".")[1]))];
   const rows = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);

@@ -41,12 +41,14 @@ export function applyPredictor(name: string, predictor: Predictor, warn: Warn, e
     if (dropsLetters && losesMostLetters(summaryOf(record)))
       return ["letters", `the predictor ${name} reads only the letters A to Z.`];
     const margin = extrapolates ? JUST_OUTSIDE : FAR_OUTSIDE;
-    const odd = names.findIndex((each, i) => weights[each] !== 0 && isOutside(values[i], ranges?.features[each], margin));
-    if (!ranges || odd < 0) return undefined;
-    const feature = names[odd];
-    const value = feature === "Lsl" ? `, for ${Math.round(2 ** -values[odd])} sentences` : "";
+    const odd = names.filter((each, i) => weights[each] !== 0 && isOutside(values[i], ranges?.features[each], margin));
+    if (!ranges || odd.length === 0) return undefined;
+    // Several features follow the number of sentences, which is the plainest reason to give.
+    const feature = odd.includes("Lsl") ? "Lsl" : odd[0];
+    const value = values[names.indexOf(feature)];
+    const gloss = feature === "Lsl" ? `, for ${Math.round(2 ** -value)} sentences` : "";
     const range = `outside the range that the predictor ${name} was fitted on (${shown(ranges.features[feature])})`;
-    return [extrapolates ? "range" : feature, `${feature} is ${short(values[odd])}${value}, ${range}.`];
+    return [extrapolates ? "range" : feature, `${feature} is ${short(value)}${gloss}, ${range}.`];
   }
 
   return (record, label, measured) => {
@@ -58,7 +60,9 @@ export function applyPredictor(name: string, predictor: Predictor, warn: Warn, e
     });
     const [kind, reason] = misfitOf(cleaned, values) ?? [];
     if (kind) {
-      const outcome = extrapolates ? "Predictions for such summaries may be far off" : "Such summaries get no prediction";
+      const outcome = extrapolates
+        ? "Predictions for such summaries may be far off"
+        : "Such summaries get no prediction";
       warnOnce(kind, `${label}: ${reason} ${outcome}. Fit a predictor to texts like yours.`);
       if (!extrapolates) return null;
     }

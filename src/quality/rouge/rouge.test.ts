@@ -73,7 +73,7 @@ test("an empty text scores 0 on every metric and profile", () => {
 
 test("sentences auto gives one line the score of several", () => {
   const [summary, reference] = ["Rain fell hard. The dam held.", "The dam held. Rain fell hard."];
-  expect(recall("rougeL", summary, reference)).toBe(0.5);
+  expect(recall("rougeL", summary, reference, { sentences: "lines" })).toBe(0.5);
   expect(recall("rougeL", summary, reference, { sentences: "auto" })).toBe(1);
 });
 

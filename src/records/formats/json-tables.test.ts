@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { read } from "../../../test/support/reading.ts";
 
 const LISTS = { summary: ["a", "b"], reference: ["p", "q"] };
-const AS_RECORD = { summary: "a\nb", references: ["p", "q"] };
+const AS_RECORD = { summary: "a\nb", reference: "p\nq" };
 const AS_COLUMNS = [
   { summary: "a", reference: "p" },
   { summary: "b", reference: "q" },

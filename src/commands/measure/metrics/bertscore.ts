@@ -30,7 +30,9 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
   const read = (text: string): EncodedTexts[] => (cuts ? [tokenize(encoder, text)] : windowsOf(encoder, text));
   const idsOf = (text: string): number[] => read(text).flatMap(({ ids }) => ids);
   const fits = (text: string): boolean =>
-    cuts || Buffer.byteLength(text) < MOST_TOKENS || (text.length < 20 * MOST_TOKENS && idsOf(text).length <= MOST_TOKENS);
+    cuts ||
+    Buffer.byteLength(text) < MOST_TOKENS ||
+    (text.length < 20 * MOST_TOKENS && idsOf(text).length <= MOST_TOKENS);
   const similarity = new TokenSimilarity(encoder, layer, await pool(), read);
   const frequencies = new DocumentFrequencies();
 
@@ -62,7 +64,10 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
           add(record) {
             for (const text of referencesOf(record).filter(fits)) frequencies.add(idsOf(text));
           },
-          lookUp: (record) => textsOf(record).filter(fits).map((text) => frequencies.idfWeights(idsOf(text))),
+          lookUp: (record) =>
+            textsOf(record)
+              .filter(fits)
+              .map((text) => frequencies.idfWeights(idsOf(text))),
         }
       : undefined,
     expect: (record) => similarity.expect(textsOf(record).filter(fits)),

@@ -25,7 +25,11 @@ export function columnMetric(name: string, better?: Better): Metric {
   };
 }
 
-export function customMetric(name: string, measure: NonNullable<MetricOptions["customMetrics"]>[string], better?: Better): Metric {
+export function customMetric(
+  name: string,
+  measure: NonNullable<MetricOptions["customMetrics"]>[string],
+  better?: Better,
+): Metric {
   if (typeof measure !== "function") throw new UsageError(`The metric ${name} must be a function of a record.`);
   function failed(error: unknown): never {
     throw new SumscopeError(`The metric ${name} failed: ${messageOf(error)}`, { cause: error });
@@ -58,7 +62,11 @@ export function customMetric(name: string, measure: NonNullable<MetricOptions["c
 }
 
 /** A missing value gives no score, and the first one a warning. */
-function scoresOrGaps(name: string, better: Better | undefined, warn: Warn): (value: number | undefined, label: string) => MetricScore | undefined {
+function scoresOrGaps(
+  name: string,
+  better: Better | undefined,
+  warn: Warn,
+): (value: number | undefined, label: string) => MetricScore | undefined {
   let warned = false;
   return (value, label) => {
     if (value !== undefined) return { value, ...(better && { better }) };

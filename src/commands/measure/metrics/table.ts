@@ -56,7 +56,9 @@ export function chooseMetrics(
   const stated = statedDirections(options, [...metricColumns, ...Object.keys(customMetrics)]);
   const own = [
     ...[...new Set(metricColumns)].map((name) => [name, columnMetric(name, stated.get(name))] as const),
-    ...Object.entries(customMetrics).map(([name, measure]) => [name, customMetric(name, measure, stated.get(name))] as const),
+    ...Object.entries(customMetrics).map(
+      ([name, measure]) => [name, customMetric(name, measure, stated.get(name))] as const,
+    ),
   ];
   const chosen = new Map(names.filter((name) => !isRouge(name)).map((name) => [name, metricNamed(name)]));
   for (const [name, metric] of own) {
@@ -76,7 +78,8 @@ function statedDirections(options: MetricOptions, own: string[]): Map<string, Be
       if (!own.includes(name)) {
         throw new UsageError(`"${name}" is no metric of your own. Add ${option("metricColumns", name)}.`);
       }
-      if ((stated.get(name) ?? better) !== better) throw new UsageError(`"${name}" cannot be better both low and high.`);
+      if ((stated.get(name) ?? better) !== better)
+        throw new UsageError(`"${name}" cannot be better both low and high.`);
       stated.set(name, better);
     }
   }

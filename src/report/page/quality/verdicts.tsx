@@ -5,7 +5,12 @@ import { exactPercent, figureName } from "../format.ts";
 import { Table } from "../parts/table.tsx";
 import { againstBaseline, systemName } from "./figures.ts";
 
-const FINDINGS = { better: "Better at", worse: "Worse at", unclear: "Not significantly different at", tooFew: "Too few topics to test" };
+const FINDINGS = {
+  better: "Better at",
+  worse: "Worse at",
+  unclear: "Not significantly different at",
+  tooFew: "Too few topics to test",
+};
 
 export function Verdicts({ table, figures }: { table: SystemTable; figures: string[] }): VNode | null {
   const { systems, baseline, confidence } = table;
