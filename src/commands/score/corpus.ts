@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
-import { type Better, betterOf } from "../../quality/verdict.ts";
+import { type Better, betterOf, signOf } from "../../quality/verdict.ts";
 import { findLabel, findReferences } from "../../records/fields.ts";
 import { type BootstrapOptions, checkResamples, meanInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
@@ -134,9 +134,8 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
 
   /** Tests against the baseline cannot say whether the best system is really ahead of the second. */
   function testNeighbours(all: readonly SystemMeans[], path: string): void {
-    const ranked = all
-      .filter(({ means }) => path in means)
-      .sort((a, b) => Number(b.means[path].value) - Number(a.means[path].value));
+    const meritOf = ({ means }: SystemMeans): number => signOf(path, means[path].better) * Number(means[path].value);
+    const ranked = all.filter(({ means }) => path in means).sort((a, b) => meritOf(b) - meritOf(a));
     for (const [i, { system }] of ranked.slice(1).entries()) {
       const pair = [ranked[i].system, system].map((name) => systems.get(name) as SystemColumns);
       const [ours, theirs] = pair.map(({ columns }) => columns.get(path) as Column);

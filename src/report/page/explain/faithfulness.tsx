@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Cost, Faithfulness, SettingTable } from "../../../explain/faithfulness/table.ts";
 import type { Estimate } from "../../../stats/estimate.ts";
-import { counted, exactPercent, fixed } from "../format.ts";
 import { isTooFew } from "../../../stats/paired-test.ts";
+import { counted, exactPercent, fixed } from "../format.ts";
 import { Curves } from "../parts/curves.tsx";
 import { estimateColumns } from "../parts/error-bars.tsx";
 import { seriesLook } from "../parts/markers.ts";
