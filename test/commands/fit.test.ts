@@ -85,7 +85,7 @@ test("fit works out a metric that the records lack, and score then does so for t
   expect(mean(parseLines(stdout).map(({ predictions, human }) => predictions.mine - human.pyramid))).toBeCloseTo(0, 9);
 });
 
-test("a predictor warns once of a feature, and once of a prediction, outside the range that it was fitted on", () => {
+test("a predictor gives no number far outside its range, and warns once of that and of a prediction off the scale", () => {
   const rows = Array.from({ length: 25 }, (_, i) => ({
     system: i % 5,
     topic: Math.floor(i / 5),
@@ -99,9 +99,10 @@ test("a predictor warns once of a feature, and once of a prediction, outside the
     predictors: { p: predictor },
     onWarning: (message) => warnings.push(message),
   });
-  for (const mine of [0, 6, 20, 30]) score({ id: mine, summary: "", mine });
+  const predicted = [0, 6, 20, 30, 7].map((mine) => score({ id: mine, summary: "", mine }).predictions.p);
+  expect(predicted.map((value) => value === null)).toEqual([false, false, true, true, false]);
   expect(warnings).toEqual([
     expect.stringMatching(/^20: mine is 20, outside .*\(0 to 6\)/),
-    expect.stringMatching(/^20: the predictor p gives 10\.9, outside .*\(1 to 4\)/),
+    expect.stringMatching(/^7: the predictor p gives 4\.\d+, outside .*\(1 to 4\)/),
   ]);
 });

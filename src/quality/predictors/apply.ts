@@ -22,7 +22,7 @@ export const readsSource = ({ formatVersion }: Predictor): boolean => formatVers
 export type Predict = (record: InputRecord, label: string, measured: Features) => number | null;
 
 /** Shares of a range. A model's features differ a little from one run to the next, with the batches that they are in. */
-const [JUST_OUTSIDE, FAR_OUTSIDE] = [0.002, 0.1];
+const [JUST_OUTSIDE, FAR_OUTSIDE] = [0.002, 0.25];
 
 /** A linear model goes on in a straight line where no data were. Unless it `extrapolates`, it gives no number there. */
 export function applyPredictor(name: string, predictor: Predictor, warn: Warn, extrapolates: boolean): Predict {
@@ -40,11 +40,12 @@ export function applyPredictor(name: string, predictor: Predictor, warn: Warn, e
   function misfitOf(record: InputRecord, values: number[]): [kind: string, reason: string] | undefined {
     if (dropsLetters && losesMostLetters(summaryOf(record)))
       return ["letters", `the predictor ${name} reads only the letters A to Z.`];
-    const margin = extrapolates ? JUST_OUTSIDE : FAR_OUTSIDE;
-    const odd = names.filter((each, i) => weights[each] !== 0 && isOutside(values[i], ranges?.features[each], margin));
-    if (!ranges || odd.length === 0) return undefined;
+    const outside = (margin: number): string[] =>
+      names.filter((each, i) => weights[each] !== 0 && isOutside(values[i], ranges?.features[each], margin));
+    const [odd] = outside(extrapolates ? JUST_OUTSIDE : FAR_OUTSIDE);
+    if (!ranges || odd === undefined) return undefined;
     // Several features follow the number of sentences, which is the plainest reason to give.
-    const feature = odd.includes("Lsl") ? "Lsl" : odd[0];
+    const feature = outside(JUST_OUTSIDE).includes("Lsl") ? "Lsl" : odd;
     const value = values[names.indexOf(feature)];
     const gloss = feature === "Lsl" ? `, for ${Math.round(2 ** -value)} sentences` : "";
     const range = `outside the range that the predictor ${name} was fitted on (${shown(ranges.features[feature])})`;

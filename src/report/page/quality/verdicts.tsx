@@ -18,6 +18,8 @@ export function Verdicts({ table, figures }: { table: SystemTable; figures: stri
     .map((row) => ({ name: systemName(row), verdict: verdictOn(row.means, figures, confidence) }))
     .filter(({ verdict }) => Object.values(verdict).flat().length > 0);
   if (rows.length === 0) return null;
+  const lacksTopics = rows.some(({ verdict }) => verdict.tooFew.length > 0);
+  const findings = Object.entries(FINDINGS).filter(([finding]) => finding !== "tooFew" || lacksTopics);
   return (
     <Table
       name="verdicts"
@@ -26,7 +28,7 @@ export function Verdicts({ table, figures }: { table: SystemTable; figures: stri
       rows={rows}
       columns={[
         { ...againstBaseline(table, "System, against"), value: ({ name }) => name },
-        ...Object.entries(FINDINGS).map(([finding, name]) => ({
+        ...findings.map(([finding, name]) => ({
           name,
           value: ({ verdict }: (typeof rows)[number]) => verdict[finding as keyof Verdict].map(figureName).join(", "),
         })),
