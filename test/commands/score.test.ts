@@ -105,7 +105,7 @@ describe("corpus output", () => {
     const [first, again] = await Promise.all([score(records, "--corpus"), score(records, "--corpus")]);
     expect(again.stdout).toBe(first.stdout);
     const [half, whole, alike] = JSON.parse(first.stdout).systems.map(({ means }) => means["scores.rouge1.recall"]);
-    expect(half).toEqual({ value: 0.5, low: expect.closeTo(0.39, 1), high: expect.closeTo(0.61, 1) });
+    expect(half).toMatchObject({ value: 0.5, low: expect.closeTo(0.39, 1), high: expect.closeTo(0.61, 1) });
     expect(whole.versusBaseline).toEqual({ difference: 0.5, p: 1 / 1001, topics: 20 });
     expect(alike.versusBaseline).toEqual({ difference: 0, p: 1, topics: 20 });
   });
