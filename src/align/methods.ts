@@ -26,16 +26,8 @@ const METHODS: Record<SummarizerMethod, Method> = {
 
 export const METHOD_NAMES = [...Object.keys(METHODS), "contextual"] as AlignMethod[];
 
-export function checkMethodNames(names: readonly string[]): asserts names is AlignMethod[] {
-  const unknown = names.find((name) => !METHOD_NAMES.includes(name as AlignMethod));
-  if (unknown !== undefined) {
-    throw new UsageError(`There is no method "${unknown}". Choose from: ${METHOD_NAMES.join(", ")}.`);
-  }
-}
-
 /** The methods asked for, once it is known that the model allows them, or else all that it allows. */
-export function methodsFor(model: Task["model"], asked: readonly string[] = []): SummarizerMethod[] {
-  checkMethodNames(asked);
+export function methodsFor(model: Task["model"], asked: readonly AlignMethod[] = []): SummarizerMethod[] {
   if (asked.includes("contextual")) {
     throw new UsageError(
       "The method contextual reads an encoder. Pass one from loadEncoder in the summarizer's place.",
@@ -50,8 +42,7 @@ export function methodsFor(model: Task["model"], asked: readonly string[] = []):
   return asked.length > 0 ? [...new Set(asked as SummarizerMethod[])] : allowed;
 }
 
-export function checkEncoderMethods({ name }: Model, asked: readonly string[] = []): void {
-  checkMethodNames(asked);
+export function checkEncoderMethods({ name }: Model, asked: readonly AlignMethod[] = []): void {
   const other = asked.find((method) => method !== "contextual");
   if (other) throw new UsageError(`The method ${other} reads a summarizer, and ${name} is an encoder.`);
 }

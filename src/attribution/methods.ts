@@ -1,4 +1,3 @@
-import { UsageError } from "../errors.ts";
 import { attention } from "./attention.ts";
 import { inputGradient } from "./input-gradient.ts";
 import { integratedGradients } from "./integrated-gradients.ts";
@@ -17,10 +16,3 @@ export const METHODS = {
 } satisfies Record<string, Method>;
 
 export type MethodName = keyof typeof METHODS;
-
-export function checkMethodNames(names: readonly string[]): asserts names is MethodName[] {
-  const unknown = names.find((name) => !Object.hasOwn(METHODS, name));
-  if (unknown !== undefined) {
-    throw new UsageError(`There is no method "${unknown}". Choose from: ${Object.keys(METHODS).join(", ")}.`);
-  }
-}

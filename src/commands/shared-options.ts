@@ -143,7 +143,8 @@ export const DEVICE = group("Machine", {
     ...number("for a batch of work, beyond the weights (default: 1GB)"),
     value: "<size>",
     parse: bytesOf,
-    problem: (bytes: unknown) => (Number(bytes) > 0 && Number(bytes) < 1e13 ? undefined : "Give a size such as 2GB."),
+    problem: (bytes: unknown) =>
+      Number(bytes) > 0 && Number(bytes) < 1e13 ? undefined : "Give a size such as 500MB or 2GB.",
   },
 });
 

@@ -172,14 +172,14 @@ describe("a file that cannot be shown is refused, and says why", async () => {
     ["a broken line", `${toLines([CHECKED])}\n{"a\n${toLines([CHECKED])}`, /line 2: Not valid JSON/],
     ["code points that do not say so", [unlabelled], /offsets do not fit its summary/],
     ["an edited summary", [{ ...EXPLAINED, summary: `A ${EXPLAINED.summary}` }], /offsets do not fit its summary/],
-    ["two tables", Array(2).fill({ systems: [], resamples: 1 }), /several results of score for a whole corpus/],
+    ["two tables", Array(2).fill({ systems: [], resamples: 1 }), /several results of score\. Give each a file/],
     [
       "two lists of summaries",
       [
         { summary: "a", scores: {} },
         { summary: "a", summaryTokens: [1] },
       ],
-      /mixes results of score and of summarize/,
+      /mixes results of summarize and of score/,
     ],
   ])("%s", async (_, content, reason) => {
     const path = fileOf(content);

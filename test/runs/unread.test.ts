@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { factTextsOf } from "../../src/commands/cover/fact-texts.ts";
 import { checkSize } from "../../src/commands/ground/limits.ts";
 import { checkLanguage, DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
-import { scoreAll } from "../../src/index.ts";
+import { review, scoreAll } from "../../src/index.ts";
 import { CHECKER } from "../support/ground.ts";
 import { scratchFolder, sumscope } from "../support/process.ts";
 
@@ -122,6 +122,13 @@ test.each([
 ])("with %j, no other facts stand in unasked", (columns, message) => {
   expect(() => factTextsOf({ ...PAIR, ...columns }, {})).toThrow(message);
   expect(factTextsOf({ ...PAIR, ...columns }, { factsFrom: "source" }).texts).toEqual([PAIR.source]);
+});
+
+test("nor does review pass over key facts that it does not read", async () => {
+  const systems = { old: [{ ...PAIR, facts: "Pirates stole the ferry." }], new: [PAIR] };
+  await expect(review({ name: "never used" }, systems)).rejects.toThrow(
+    /"facts" may hold key facts.*remove that column/,
+  );
 });
 
 test("a title, a context or a count of facts is no reason to stop", () => {

@@ -14,7 +14,7 @@ import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import { splitWords } from "../../text/words.ts";
 import type { AlignModels } from "../align-run/aligner.ts";
 import { taskFor } from "../align-run/by-summarizer.ts";
-import { choices, type Given } from "../options.ts";
+import { checkOptions, choices, type Given } from "../options.ts";
 
 export const OPTIONS = {
   methods: { ...choices("by default all that the model allows, of", "method", METHOD_NAMES), flag: "--method" },
@@ -31,6 +31,7 @@ export async function evaluateAlignment(
   records: readonly InputRecord[],
   options: EvaluateAlignmentOptions = {},
 ): Promise<AlignmentEvaluation> {
+  checkOptions(OPTIONS, options);
   if (!isEncoder(model)) return evaluateWith({ summarizer: model }, records, options);
   checkEncoderMethods(model, options.methods);
   return evaluateWith({ encoder: model }, records, options);

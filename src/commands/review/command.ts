@@ -12,6 +12,7 @@ import { openRun } from "../../runs/open-run.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
 import { command as cover } from "../cover/command.ts";
+import { refuseOtherFacts } from "../cover/fact-texts.ts";
 import { checkSize } from "../ground/limits.ts";
 import { CHECKER, COEFFICIENTS } from "../ground/options.ts";
 import { writes as grounding } from "../ground/writes.ts";
@@ -57,7 +58,7 @@ export const command = recordCommand({
   input: (files, options) => checkInputs(systemsOfFiles(files), options),
   task: (options, models) => ({
     textField: "summary",
-    check: (record) => [summaryOf(record), sourceOf(record), checkSize(record)],
+    check: (record) => [summaryOf(record), sourceOf(record), checkSize(record), refuseOtherFacts(record)],
     async start() {
       const judged = await judging(options, ["claims", "facts"]);
       const job = judged(await startReviewing(options, models));

@@ -1,4 +1,3 @@
-import { checkChoice } from "../choices.ts";
 import type { MethodName } from "./methods.ts";
 
 interface SubmittedRun {
@@ -25,7 +24,3 @@ export const SUBMITTED_RUNS: Record<string, SubmittedRun> = {
   },
   26: { method: "robust", targets: ["pyramid"], initial: "R1 R2 RSU4 Lo1", update: "R2 R3 RSU4 Lo1" },
 };
-
-export function submittedRun(number: string): SubmittedRun {
-  return SUBMITTED_RUNS[checkChoice("run", String(number), Object.keys(SUBMITTED_RUNS))];
-}
