@@ -48,7 +48,7 @@ function checkCount(texts: string[], factsFrom: FactsFrom): void {
 const NAMES_FACTS = /fact|point|claim|insight|nugget|takeaway|must|required|checklist|criteri/;
 
 /** Where the user seems to have given key facts that are not read, no others may stand in for them. */
-export function refuseOtherFacts(record: InputRecord, otherwise = "remove that column"): void {
+function refuseOtherFacts(record: InputRecord, otherwise = "remove that column"): void {
   if (findKeyFacts(record)) return;
   const [empty] = keyFactColumns(Object.keys(record)).filter((column) => typeof record[column] !== "number");
   const mayHoldFacts = (column: string): boolean => {

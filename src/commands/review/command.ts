@@ -12,7 +12,7 @@ import { openRun } from "../../runs/open-run.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
 import { command as cover } from "../cover/command.ts";
-import { refuseOtherFacts } from "../cover/fact-texts.ts";
+import { FACT_OPTIONS, factTextsOf } from "../cover/fact-texts.ts";
 import { checkSize } from "../ground/limits.ts";
 import { CHECKER, COEFFICIENTS } from "../ground/options.ts";
 import { writes as grounding } from "../ground/writes.ts";
@@ -39,7 +39,7 @@ export const command = recordCommand({
     corpus: { ...toggle("print the means and verdicts as one JSON object"), conflicts: ["json", "csv"] },
     ...JUDGING,
     ...DRAFTING,
-    ...group("Checker", { ...CHECKER, ...COEFFICIENTS }),
+    ...group("Checker", { ...CHECKER, ...COEFFICIENTS, ...FACT_OPTIONS }),
     ...MACHINE,
   },
   writes: {
@@ -58,7 +58,7 @@ export const command = recordCommand({
   input: (files, options) => checkInputs(systemsOfFiles(files), options),
   task: (options, models) => ({
     textField: "summary",
-    check: (record) => [summaryOf(record), sourceOf(record), checkSize(record), refuseOtherFacts(record)],
+    check: (record) => [summaryOf(record), sourceOf(record), checkSize(record), factTextsOf(record, options)],
     async start() {
       const judged = await judging(options, ["claims", "facts"]);
       const job = judged(await startReviewing(options, models));
@@ -70,7 +70,7 @@ export const command = recordCommand({
 });
 
 export interface ReviewOptions
-  extends Given<typeof BASELINE & typeof COEFFICIENTS & typeof JUDGING & typeof DRAFTING>,
+  extends Given<typeof BASELINE & typeof COEFFICIENTS & typeof FACT_OPTIONS & typeof JUDGING & typeof DRAFTING>,
     Omit<BatchOptions, "shard"> {}
 
 export interface Review extends Standings {

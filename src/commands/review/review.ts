@@ -4,12 +4,13 @@ import type { CheckedSummary } from "../../grounding/grounding.ts";
 import { labelled, type Observer } from "../../observer.ts";
 import { coverageAndDensity } from "../../quality/extractive.ts";
 import { rougeSignature } from "../../quality/rouge/settings.ts";
-import { findKeyFacts, summaryOf } from "../../records/fields.ts";
+import { summaryOf } from "../../records/fields.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { describeRun } from "../../runs/signature.ts";
 import type { Job } from "../../runs/task.ts";
 import { wordParts } from "../../text/stems.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
+import { type FACT_OPTIONS, factTextsOf } from "../cover/fact-texts.ts";
 import { checkerGrounder } from "../ground/by-checker.ts";
 import { checkerOfCoefficients } from "../ground/method.ts";
 import type { COEFFICIENTS } from "../ground/options.ts";
@@ -30,14 +31,14 @@ export interface Reviewed extends Partial<CheckedSummary>, Partial<Coverage> {
 }
 
 export async function startReviewing(
-  options: Given<typeof COEFFICIENTS> & Observer,
+  options: Given<typeof COEFFICIENTS & typeof FACT_OPTIONS> & Observer,
   models: Models,
 ): Promise<Job<Reviewed>> {
   const checker = await models.checker(checkerOfCoefficients(options));
   const { description, groundSummary } = await checkerGrounder(checker, options, models);
-  const cover = createCoverer(checker, {});
+  const cover = createCoverer(checker, options);
   const scorer = scorerOf({ metrics: ["rouge1", "rouge2"], onWarning: options.onWarning }, new Map());
-  const { settings: covering } = describeCovering(checker);
+  const { settings: covering } = describeCovering(checker, options);
   const settings = { ...description.settings, ...covering, rouge: rougeSignature(scorer.settings) };
 
   return {
@@ -45,10 +46,12 @@ export async function startReviewing(
     async work(record: InputRecord, label) {
       const [source, summary, observer] = [sourceOf(record), summaryOf(record), labelled(options, label)];
       const length = lengthOf(summary);
+      // Facts cut from the source say little beyond the length, so they are used only if asked for.
+      const hasFacts = options.factsFrom !== undefined || factTextsOf(record, options).factsFrom !== "source";
       return {
         // To fail an empty summary, or to call it supported, would reward a system for writing nothing.
         ...(length > 0 ? await groundSummary(source, summary, observer) : { risk: 1 }),
-        ...((findKeyFacts(record) || hasReferences(record)) && (await cover(record, observer))),
+        ...(hasFacts && (await cover(record, observer))),
         ...(hasReferences(record) && { scores: scorer.score(record, label).scores }),
         length,
         copying: Number(coverageAndDensity(wordParts(summary), wordParts(source)).coverage.toFixed(4)),

@@ -90,6 +90,10 @@ function Comparisons({ standings: { comparisons, systems, sources } }: { standin
         },
         { name: "Difference low", value: ({ interval }) => interval?.low, hidden: true },
         { name: "Difference high", value: ({ interval }) => interval?.high, hidden: true },
+        {
+          ...numberColumn("Sources", (each: SystemComparison) => each.sources, count),
+          hidden: comparisons.every((each) => each.sources === sources),
+        },
         { name: "Note", value: wording.adviceOn, kind: "prose" },
       ]}
     />
