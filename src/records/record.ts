@@ -128,7 +128,7 @@ export function sourceOf(record: InputRecord): string {
     const fields = Object.keys(record).join(", ") || "none";
     throw new SumscopeError(
       `The record has no "source" field (it has: ${fields}). ` +
-        `Name the article's column with ${option("fields", { source: "COLUMN" })}.`,
+        `Name the article's column with ${option("fields", { source: "COLUMN" })}, or its file with ${option("join")}.`,
     );
   }
   if (!record.source.trim()) throw new SumscopeError("The source is empty. Give the text of an article.");

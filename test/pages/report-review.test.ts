@@ -178,19 +178,6 @@ browserTest.each([
   expect([fact.fact, Number(fact.presence)]).toEqual([STOPS, facts[0].presence]);
 });
 
-browserTest("score plots each system's support against its coverage", async () => {
-  const out = join(scratchFolder(), "run");
-  await sumscope(["score", ...CHECKER, "--metrics", "support,coverage", "--out", out], { input: toLines(RECORDS) });
-  const points = parse(await saved(await openReport(out), "Support and coverage", "CSV"), { from: 2, cast: true });
-  expect(points).toEqual(
-    readLines(join(out, "results.jsonl")).map(({ system, scores }) => [
-      system,
-      expect.closeTo(scores.support.value),
-      expect.closeTo(scores.coverage.value),
-    ]),
-  );
-});
-
 test("what was found in a summary goes when a generated one takes its place", async () => {
   const input = toLines([{ ...CHECKED, ...COVERED }]);
   const [result] = parseLines(

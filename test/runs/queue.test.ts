@@ -7,6 +7,7 @@ import { freePort } from "../../scripts/free-port.mjs";
 import { fixture, parseLines, readJson, readLines, run, scratchFolder, sumscope, until } from "../support/process.ts";
 import { toLines } from "../support/quality.ts";
 import { countResults, filesOf, HELD_RECORD, HOLD_RECORD, RECORDS, runUndisturbed } from "../support/runs.ts";
+import { inventing, REVIEW_FLAGS, sound, sources, writeFiles } from "../support/systems.ts";
 import { tiny } from "../support/tiny.ts";
 
 const SERVER = ["redis-server", "valkey-server"].find((name) => spawnSync(name, ["--version"]).status === 0);
@@ -106,6 +107,14 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     const { stdout } = await owned(sumscope([...command, "--queue", queue]));
     expect(stdout).toContain('"citations":[{');
     expect(stdout).toBe((await sumscope(command)).stdout);
+  });
+
+  test("reviews several files", async () => {
+    const { queue, startWorker } = await startQueue();
+    startWorker();
+    const files = writeFiles(scratchFolder(), { sources: sources(6), old: sound(6), new: inventing(6) });
+    const command = ["review", files.old, files.new, "--join", files.sources, ...REVIEW_FLAGS, "--queue", queue];
+    expect((await owned(sumscope(command))).stdout).toMatch(/^new is worse than old in support.* -0\.76 /s);
   });
 
   test("is worked on in the run's precision", async () => {

@@ -5,7 +5,6 @@ import type { SystemRow, SystemTable } from "../../data.ts";
 import { link, textAt } from "../address.ts";
 import { count, exactPercent, figureName, pValue, signed } from "../format.ts";
 import { isTerm } from "../glossary.ts";
-import { SupportAndCoverage, scoredPoints } from "../ground/support-coverage.tsx";
 import { Select, Switch } from "../parts/controls.tsx";
 import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
 import { type Column, numberColumn, Table } from "../parts/table.tsx";
@@ -117,7 +116,6 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
           ...paths.filter((path) => !compared || path !== figure).flatMap(meanColumns),
         ]}
       />
-      <SupportAndCoverage systems={scoredPoints(table)} />
       <Verdicts table={table} figures={shown} />
       {bars.length > 0 && (
         <ErrorBars
