@@ -44,10 +44,23 @@ browserTest("edits outlast another view, another sentence's box and a reload, an
     "It is still being typed",
   ]);
 
+  await page.setViewportSize(PHONE.viewport);
+  expect((await box(page, "Sentence 3").boundingBox()).width).toBeGreaterThan(0.75 * PHONE.viewport.width);
+
   await press(page, "Restore all sentences");
   await eventually(() => inSource(page, "ins")).toEqual([]);
   await press(page, "Undo");
+  await eventually(() => inSource(page, "ins")).toHaveLength(3);
+
+  // The offer to undo goes with a reload, and the text does not.
+  await press(page, "Restore sentence 1");
+  await button(page, "Undo").waitFor();
+  await page.reload();
   await eventually(() => inSource(page, "ins")).toHaveLength(2);
+  await openView(page, "Write");
+  await press(page, "Put back 1 edit");
+  await openView(page, "Document");
+  expect((await inSource(page, "ins"))[0]).toBe("It was applied.");
 });
 
 browserTest("a check is repeated against its own article, whatever is under Write", async () => {
@@ -61,6 +74,38 @@ browserTest("a check is repeated against its own article, whatever is under Writ
   expect(second).toMatchObject({ source, risk: first.risk });
   await openView(page, "Write");
   expect(await box(page, "Article").inputValue()).toBe(other.source);
+});
+
+browserTest("a mend is compared with the check that it mends, and another tab's removal moves nothing", async () => {
+  const page = await checked();
+  const place = () => page.locator(".stepper").textContent();
+  await box(page, "Summary").fill("Zeppelins will land.");
+  const release = await holdBack(page, "ground");
+  await button(page, "Check again").dblclick();
+  await box(page, "Summary").press("Control+Enter");
+  release();
+  await eventually(place).toMatch(/2 of 2.*Check 1 had a risk/);
+  expect(await said(page)).not.toContain("Cancelled");
+
+  await press(page, "Previous check");
+  await box(page, "Summary").fill("The ferry will stop.");
+  await page.getByText("What it should cover").click();
+  await box(page, "Key facts").fill("The ferry stops.");
+  await page.keyboard.press("Control+Enter");
+  await eventually(place).toMatch(/3 of 3.*Coverage.*Check 1 had a risk/);
+
+  await press(page, "Previous check");
+  await box(page, "Summary").fill("Typed beside the second.");
+  const second = await page.context().newPage();
+  await second.goto(await address());
+  await press(second, "Remove Check 1");
+  await eventually(place).toContain("1 of 2");
+  expect(await box(page, "Summary").inputValue()).toBe("Typed beside the second.");
+  await press(second, "Remove Check 1");
+  await panel(page, "Removed").waitFor();
+  await press(second, "Undo");
+  await page.getByRole("link", { name: "Check 1" }).click();
+  await eventually(() => box(page, "Summary").inputValue()).toBe("Typed beside the second.");
 });
 
 browserTest("restoring the checked texts sets aside what was pasted", async () => {
@@ -117,6 +162,8 @@ browserTest("text that an edit pushes past the cut is marked, and a changed sour
   await press(page, "Apply");
   await panel(page, "Words that moved most").waitFor();
   const marked = await inSource(page, "span.unread");
+  // The server was not sent the whole article, and cannot give its length.
+  expect(await said(page)).not.toMatch(/character \d+ of/);
   await press(page, "Explain with the changed source");
   await page.locator(".steps", { hasText: "2 of 2" }).waitFor();
 
@@ -142,7 +189,7 @@ browserTest("text that an edit pushes past the cut is marked, and a changed sour
   expect(attribution.lead).toHaveLength(struck.sourceTokens.length);
 });
 
-browserTest("work that is cancelled says so, by the button or by striking a sentence", async () => {
+browserTest("work that is cancelled says so, by the button, by striking a sentence or by a reload", async () => {
   const page = await explained(address(), TEXTS);
   for (const action of ["Cancel", "Strike sentence 1"]) {
     await holdBack(page, "attribute");
@@ -154,6 +201,14 @@ browserTest("work that is cancelled says so, by the button or by striking a sent
   }
   await panel(page, "Words that moved most").waitFor();
   expect(await said(page)).toContain("Cancelled: occlusion.");
+
+  await holdBack(page, "explain");
+  await press(page, "Explain with the changed source");
+  await page.getByRole("progressbar").waitFor();
+  await page.reload();
+  await eventually(() => said(page)).toContain("Stopped by the reload: the explanation.");
+  await page.reload();
+  expect(await said(page)).toBe("");
 });
 
 browserTest("restoring, explaining and saving stay in view, wherever a long article is struck", async () => {

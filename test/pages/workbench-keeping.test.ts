@@ -6,9 +6,21 @@ import { expect } from "vitest";
 import { browserTest, eventually, openPage, openView, panel, rowsOf } from "../support/browser.ts";
 import { CHECKER } from "../support/ground.ts";
 import { fixture, parseLines, readJson, scratchFolder, sumscope } from "../support/process.ts";
+import { expectSavedAsShown } from "../support/saving.ts";
 import { MODEL_FLAGS, ownServer, sharedServer } from "../support/serving.ts";
 import { DOCUMENTS, tiny } from "../support/tiny.ts";
-import { box, explained, fill, openFile, press, said, savedResults, savedText, written } from "../support/workbench.ts";
+import {
+  box,
+  button,
+  explained,
+  fill,
+  openFile,
+  press,
+  said,
+  savedResults,
+  savedText,
+  written,
+} from "../support/workbench.ts";
 
 const address = sharedServer(async () => [...MODEL_FLAGS, ...CHECKER]);
 const [{ source, summary }, other] = DOCUMENTS;
@@ -38,46 +50,67 @@ browserTest(
     const { origin } = new URL(page.url());
     await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
     await fill(page, TEXTS);
+    await page.getByRole("alert").getByText("its storage is full").waitFor();
+    const drafts = await savedText(page, "drafts");
     await press(page, "Explain");
     expect(await savedResults(page)).toMatchObject([{ source, summary }]);
-    await page.getByRole("alert").getByText("its storage is full").waitFor();
 
     await session.send("Storage.overrideQuotaForOrigin", { origin });
     await press(page, "Try again");
     await page.getByRole("alert").waitFor({ state: "hidden" });
     await page.reload();
     expect(await savedResults(page)).toMatchObject([{ source, summary }]);
+
+    await openView(page, "Write");
+    await fill(page, { Article: "", Summary: "" });
+    await openFile(page, drafts);
+    await press(page, "Bring it back");
+    await eventually(() => box(page, "Article").inputValue()).toBe(source);
   },
 );
 
-browserTest("two tabs share their results and keep their own drafts, and a removal can be undone", async () => {
-  const first = await written(address(), TEXTS);
-  const second = await first.context().newPage();
-  await second.goto(await address());
-  await fill(second, { Article: other.source, Summary: other.summary });
-  await press(second, "Explain");
-  await eventually(() => listed(first)).toEqual(["Explanation 1"]);
-  await press(first, "Explain");
-  await second.locator(".steps", { hasText: "1 of 2" }).waitFor();
+browserTest(
+  "two tabs share their results and keep their own drafts, and what is removed is kept until it is deleted",
+  async () => {
+    const first = await written(address(), TEXTS);
+    const second = await first.context().newPage();
+    await second.goto(await address());
+    await fill(second, { Article: other.source, Summary: other.summary });
+    await press(second, "Explain");
+    await eventually(() => listed(first)).toEqual(["Explanation 1"]);
+    await press(first, "Explain");
+    await second.locator(".steps", { hasText: "1 of 2" }).waitFor();
 
-  for (const [page, text] of [
-    [second, other.source],
-    [first, source],
-  ]) {
-    await page.reload();
-    await openView(page, "Write");
-    expect(await box(page, "Article").inputValue()).toBe(text);
-  }
-  await press(first, "Remove all");
-  await eventually(() => listed(second)).toEqual([]);
-  await press(first, "Undo");
-  await eventually(() => listed(second)).toEqual(["Explanation 1", "Explanation 2"]);
+    for (const [page, text] of [
+      [second, other.source],
+      [first, source],
+    ]) {
+      await page.reload();
+      await openView(page, "Write");
+      expect(await box(page, "Article").inputValue()).toBe(text);
+    }
+    // The second click lands on the other result's button.
+    await button(first, "Remove Explanation 2").dblclick({ delay: 50 });
+    await eventually(() => listed(second)).toEqual(["Explanation 1"]);
+    await press(first, "Undo");
+    await press(first, "Remove all");
+    await eventually(() => listed(second)).toEqual([]);
+    await first.reload();
+    await panel(first, "Removed").getByRole("row", { name: other.summary }).getByRole("button").click();
+    await press(first, "Delete them for good");
+    await panel(second, "Removed").waitFor({ state: "hidden" });
+    await second.reload();
+    expect(await savedResults(second)).toMatchObject([{ source: other.source }]);
 
-  await second.close();
-  const third = await first.context().newPage();
-  await third.goto(await address());
-  expect(await box(third, "Article").inputValue()).toBe(other.source);
-});
+    for (const page of [first, second]) await page.close();
+    const third = await first.context().newPage();
+    await third.goto(await address());
+    expect(await box(third, "Article").inputValue()).toBe(source);
+    await press(third, "Bring it back");
+    await eventually(() => box(third, "Article").inputValue()).toBe(other.source);
+    await third.getByText(`Summary: ${summary}`).waitFor();
+  },
+);
 
 browserTest("after a restart, results are marked with their settings, and another model scores no edit", async () => {
   const server = await ownServer(MODEL_FLAGS);
@@ -130,6 +163,17 @@ browserTest("saved files open in another browser as they were, edits included, a
   await openView(elsewhere, "Document");
   await panel(elsewhere, "Words that moved most").waitFor();
   expect(await panel(elsewhere, "Source").locator("del").allTextContents()).toEqual([source.split("\n")[1]]);
+  await expectSavedAsShown(elsewhere);
+
+  // It is the same result after more work on it. pandas writes null for a field that only other lines have.
+  await openView(elsewhere, "Document");
+  await press(elsewhere, "Strike sentence 1");
+  await openView(elsewhere, "Write");
+  const withNull = JSON.stringify({ ...JSON.parse(explanations), focus: null });
+  await openFile(elsewhere, explanations + withNull);
+  await eventually(() => said(elsewhere)).toContain("1 result opened. 1 was here already.");
+  await elsewhere.getByRole("link", { name: "Explanation 2" }).click();
+  await panel(elsewhere, "Source").waitFor();
 
   for (const [text, model] of [
     [explanations, "bart-summarizer"],
@@ -184,7 +228,7 @@ browserTest("what the page of release 0.1.0 left in the tab is taken over", asyn
 });
 
 browserTest(
-  "the store of release 0.1.0 opens, and its later sentences are judged by their restarted probes",
+  "the store of version 1 opens whole, and its later sentences are judged by their restarted probes",
   async () => {
     const page = await written(address(), TEXTS);
     await press(page, "Explain");
@@ -198,18 +242,28 @@ browserTest(
       route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }),
     );
     await later.goto(new URL("blank", await address()).href);
-    await later.evaluate(async (result) => {
+    const [check, edits] = [parseLines(released("checks"))[0], [{ sentence: 0, text: "It was edited." }]];
+    const typed = { source: "It was typed.", summary: "", keyFacts: "", reference: "" };
+    const values = [
+      { table: "explanations", id: "a", value: { id: "a", added: 1, result } },
+      { table: "revisions", id: "a", value: { edits } },
+      { table: "checks", id: "b", value: { id: "b", added: 2, result: check } },
+      { table: "drafts", id: "tab 1", value: { typed, setAside: [] } },
+    ];
+    await later.evaluate(async (values) => {
       indexedDB.deleteDatabase("sumscope-workbench");
       const request = indexedDB.open("sumscope-workbench", 1);
-      request.onupgradeneeded = () =>
-        request.result
-          .createObjectStore("values", { keyPath: ["table", "id"] })
-          .put({ table: "explanations", id: "a", value: { id: "a", added: 1, result } });
+      request.onupgradeneeded = () => {
+        const store = request.result.createObjectStore("values", { keyPath: ["table", "id"] });
+        for (const value of values) store.put(value);
+      };
       await new Promise((resolve) => request.addEventListener("success", resolve));
-    }, result);
+    }, values);
     await later.goto(await address());
-    const [{ decisions, words }] = await savedResults(later);
-    expect(words).toEqual(result.words);
+    const [{ decisions, words, workbench }] = await savedResults(later);
+    expect([words, workbench.edits]).toEqual([result.words, edits]);
+    expect(withoutAdded(await savedResults(later, "checks"))).toEqual([check]);
+    expect(await box(later, "Article").inputValue()).toBe(typed.source);
     expect(decisions[0]).toMatchObject({ sentenceP: restarted, wholePrefixP: whole });
   },
 );

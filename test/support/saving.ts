@@ -182,7 +182,8 @@ function tableFaults(head, rows, [headings, ...shown]) {
     if (column < 0) return `no column "${heading}"`;
     return shown.flatMap(({ [i]: cell }, at) => {
       const saved = rows[at].slice(column, column + 3);
-      return isSavedAs(cell, saved) ? [] : { heading, cell, saved };
+      // A column of buttons has nothing to save.
+      return cell === heading || isSavedAs(cell, saved) ? [] : { heading, cell, saved };
     });
   });
 }
@@ -190,6 +191,7 @@ function tableFaults(head, rows, [headings, ...shown]) {
 /** A figure's interval is in the two columns after it. A word is shown among its neighbours. */
 function isSavedAs(cell, [saved, ...after]) {
   if (saved === "") return /^(–?|\(.*\))$/.test(tight(cell));
+  if (/^\d{4}-\d\d-\d\dT/.test(saved)) return Math.abs(new Date(saved) - new Date(cell.replace(/\s/g, " "))) < 60_000;
   if (Number.isNaN(Number(saved)) || !/^\W*\d/.test(cell))
     return isShortFor(`…${saved}…`, cell) || isShortFor(cell, saved);
   const [figure, ...ends] = cell.match(FIGURE);

@@ -27,7 +27,11 @@ export async function explained(address, texts, options) {
   return page;
 }
 
-const SAVING = { explanations: "Save them as JSON Lines", checks: "Save the checks as JSON Lines" };
+const SAVING = {
+  explanations: "Save them as JSON Lines",
+  checks: "Save the checks as JSON Lines",
+  drafts: "Save the drafts as JSON Lines",
+};
 
 export const savedText = (page, kind = "explanations") => downloaded(page, button(page, SAVING[kind]));
 

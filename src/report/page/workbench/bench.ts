@@ -1,8 +1,10 @@
 // What every part of the workbench works with, and the rule for showing a result that arrives.
 import { type Changes, go, textAt } from "../address.ts";
+import { pinnedId } from "./pinning.ts";
 import type { Requests } from "./requests.ts";
-import type { Change } from "./state/database.ts";
 import type { State } from "./state/open.ts";
+import { toKeep, toPutBack } from "./state/removals.ts";
+import type { Removal } from "./state/tables.ts";
 
 export interface Bench extends State {
   requests: Requests;
@@ -10,7 +12,7 @@ export interface Bench extends State {
 
 /** Notes which view and result are shown, and later tells whether they still are. */
 export function watchPlace(): () => boolean {
-  const place = (): string => ["view", "doc", "check"].map(textAt).join();
+  const place = (): string => [textAt("view"), pinnedId("doc"), pinnedId("check")].join();
   const before = place();
   return () => place() === before;
 }
@@ -24,16 +26,12 @@ export function present({ requests }: Bench, label: string, address: Changes, is
   else requests.say({ text: `${label} is ready.`, action: { label: "Show it", run: show } });
 }
 
-/** Removes values from the store, and offers to put them back. */
-export async function removeWithUndo({ store, requests }: Bench, text: string, keys: Change[]): Promise<void> {
-  const removed = keys.flatMap(({ table, id }) => {
-    const value = store.get(table, id);
-    return value ? [{ table, id, value } as Change] : [];
-  });
-  // Whatever has taken a value's place since is the later work, and stays.
-  const undo = (): unknown => store.apply(...removed.filter(({ table, id }) => !store.get(table, id)));
+/** The offer to undo it may be missed, so the list under Write can put it back too. */
+export function remove({ store, requests }: Bench, text: string, removals: Removal[], afterUndo?: () => void): void {
+  store.apply(...removals.map(toKeep));
+  function undo(): void {
+    store.apply(...removals.flatMap((each) => toPutBack(store, each)));
+    afterUndo?.();
+  }
   requests.say({ text, action: { label: "Undo", run: undo } });
-  await store.apply(...keys);
-  // There may be room now for what did not fit.
-  store.saveAgain();
 }

@@ -24,7 +24,11 @@ export async function check(bench: Bench, { typed, withCoverage, from }: CheckRe
   const request = { source: typed.source, summary: typed.summary.trim() ? typed.summary : undefined };
   const answer = await requests.ask("ground", request, { label: "the check of support" });
   if (!answer) return;
-  const entry = newEntry<Checked>({ result: { ...answer.result, ...factsIn(typed) }, time: new Date().toISOString() });
+  const entry = newEntry<Checked>({
+    result: { ...answer.result, ...factsIn(typed) },
+    time: new Date().toISOString(),
+    from: from ?? entriesIn(store, "checks").at(-1)?.id,
+  });
   store.apply({ table: "checks", id: entry.id, value: entry });
   // It starts first, since a new request clears the messages.
   if (withCoverage) cover(bench, entry);

@@ -2,9 +2,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Bench } from "./bench.ts";
 import { Button } from "./button.tsx";
+import { SaveButton } from "./files.tsx";
 import type { Requests } from "./requests.ts";
 
-export function Dock({ bench: { store, requests }, children }: { bench: Bench; children: ComponentChildren }): VNode {
+export function Dock({ bench, children }: { bench: Bench; children: ComponentChildren }): VNode {
+  const { store, requests } = bench;
   const failure = store.failure();
   return (
     <div class="dock">
@@ -12,8 +14,9 @@ export function Dock({ bench: { store, requests }, children }: { bench: Bench; c
         <div class="row failed" role="alert">
           <p>
             Your latest work is not saved in this browser, since {failure}. Before you close or reload this tab, save it
-            as JSON Lines, or remove some results under Write.
+            to a file. To make room, remove some results under Write, and delete them for good.
           </p>
+          <SaveButton bench={bench} table="drafts" />
           <Button run={store.saveAgain}>Try again</Button>
         </div>
       )}

@@ -7,8 +7,9 @@ import type { Bench } from "./bench.ts";
 import { Button } from "./button.tsx";
 import { check } from "./checking.ts";
 import { explain } from "./explaining.ts";
+import { ClosedDrafts, SetAside } from "./offers.tsx";
 import { withReplaced, withSetAside } from "./state/drafts.ts";
-import { FactBoxes, type OpenDraft, openDraft, SetAside, TextBox } from "./text-boxes.tsx";
+import { FactBoxes, type OpenDraft, openDraft, TextBox } from "./text-boxes.tsx";
 
 export function Editor({ bench }: { bench: Bench }): VNode {
   const { store, tab, requests } = bench;
@@ -34,6 +35,7 @@ export function Editor({ bench }: { bench: Bench }): VNode {
       <Panel title="Summary" help="Type one, or leave it empty for the model's own.">
         <TextBox of={open} field="summary" rows={6} />
         <SetAside of={open} />
+        <ClosedDrafts of={open} store={store} tab={tab} />
         <p class="controls actions">
           <Button primary disabled={disabled} run={() => explain(bench, typed)}>
             Explain
@@ -49,7 +51,7 @@ export function Editor({ bench }: { bench: Bench }): VNode {
           </Button>
         </p>
         <p class="help">{whoDoesWhat(requests.setup)}</p>
-        <FactBoxes of={open} />
+        <FactBoxes of={open} submit={() => disabled || check(bench, { typed, withCoverage: true })} />
         <ExplainOptions of={open} setup={requests.setup} />
       </Panel>
     </div>

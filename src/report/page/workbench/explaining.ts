@@ -4,9 +4,10 @@ import type { Texts } from "../../workbench-api.ts";
 import { go } from "../address.ts";
 import { editedSource } from "../explain/edited-source.ts";
 import { documentAddress } from "../explain/selection.ts";
-import { type Bench, isTyping, present, removeWithUndo, watchPlace } from "./bench.ts";
+import { type Bench, isTyping, present, remove, watchPlace } from "./bench.ts";
 import { differences, SCORING, settingsOfMethod } from "./differences.ts";
-import { areSameEdits, UNCHANGED, withTypingApplied } from "./state/revisions.ts";
+import { removal } from "./state/removals.ts";
+import { areSameEdits, UNCHANGED, withEdit, withTypingApplied } from "./state/revisions.ts";
 import { entriesIn } from "./state/store.ts";
 import { type Entry, type Explained, newEntry, type Revision } from "./state/tables.ts";
 
@@ -15,7 +16,7 @@ export async function explain(bench: Bench, { source, summary, summaryTokens }: 
   const { store, tab, requests } = bench;
   const isStillHere = watchPlace();
   const request = { ...store.get("drafts", tab)?.options, source, ...(summary.trim() && { summary, summaryTokens }) };
-  const answer = await requests.ask("explain", request, { label: "the explanation" });
+  const answer = await requests.ask("explain", request, { label: "the explanation", isPartial: heldBack !== "" });
   if (!answer) return;
   const { result, ...signed } = answer;
   const entry = newEntry({
@@ -40,7 +41,8 @@ export interface ExplanationWork {
   /** Scores the edits too, if they have changed. */
   revise(change: (before: Revision) => Revision): void;
   score(): void;
-  restoreAll(): void;
+  /** One sentence, or else all. */
+  restore(sentence?: number): void;
   explainChanged(): void;
   /** With the models and settings that the server has now. */
   explainAgain(): void;
@@ -61,7 +63,7 @@ export function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): Ex
       if (obstacle) throw new Error(`${obstacle} Explain it again, so that like is compared with like.`);
     };
 
-  /** To the entry as it is by now, unless it has been removed. */
+  /** To the entry as it is by now, unless it has been deleted. */
   function add(change: (before: Explained) => Explained): void {
     const entry = store.get("explanations", id);
     if (entry) store.apply({ table: "explanations", id, value: { ...entry, result: change(entry.result) } });
@@ -70,7 +72,7 @@ export function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): Ex
   async function score(): Promise<void> {
     const { edits } = revision();
     const request = { ...texts, source: editedSource(result, edits).text, sentences: true };
-    const purpose = { label: "scoring the changes", accept: onlyWithSame(SCORING) };
+    const purpose = { label: "scoring the changes", accept: onlyWithSame(SCORING), isPartial: true };
     const { result: scores } = (await requests.ask("probabilities", request, purpose)) ?? {};
     if (!scores || !areSameEdits(edits, revision().edits)) return;
     const scored = { p: scores.decisions.map(({ p }) => p), read: scores.truncated ? scores.sentences : undefined };
@@ -88,7 +90,15 @@ export function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): Ex
     revision: revision(),
     revise,
     score,
-    restoreAll: () => removeWithUndo(bench, "All sentences are restored.", [{ table: "revisions", id }]),
+    restore(sentence) {
+      const before = withTypingApplied(revision(), result);
+      const edits = before.edits.filter((edit) => sentence === undefined || edit.sentence === sentence);
+      revise(() => edits.reduce((rest, edit) => withEdit(rest, edit.sentence), before));
+      // One that was only struck out is as quickly struck again.
+      if (edits.length === 1 && sentence !== undefined && !edits[0].text) return;
+      const text = sentence === undefined ? "All sentences are restored." : `Sentence ${sentence + 1} is restored.`;
+      remove(bench, text, [removal("explanations", id, edits)], score);
+    },
     explainChanged() {
       const value = withTypingApplied(revision(), result);
       store.apply({ table: "revisions", id, value });
@@ -106,7 +116,8 @@ export function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): Ex
     },
     async cite() {
       const isStillHere = watchPlace();
-      const answer = await requests.ask("cite", texts, { label: "the citations", accept: onlyWithSame(SCORING) });
+      const purpose = { label: "the citations", accept: onlyWithSame(SCORING), isPartial: sent !== undefined };
+      const answer = await requests.ask("cite", texts, purpose);
       if (!answer) return;
       add((before) => ({ ...before, citations: answer.result.citations, citeSignature: answer.signature }));
       if (isStillHere() && !isTyping()) go({ read: "citations" });

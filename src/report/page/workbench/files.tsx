@@ -5,24 +5,32 @@ import { count, counted } from "../format.ts";
 import { download } from "../parts/download.ts";
 import type { Bench } from "./bench.ts";
 import { Button } from "./button.tsx";
-import { type Opened, openLines, savedLines } from "./state/saved-lines.ts";
-import type { ResultTable } from "./state/tables.ts";
+import { withSetAside } from "./state/drafts.ts";
+import { draftsIn, type Opened, openLines, savedLines } from "./state/saved-lines.ts";
+import { entriesIn } from "./state/store.ts";
+import { openDraft } from "./text-boxes.tsx";
 
 const MOST_FAULTS_NAMED = 3;
 
-export function SaveButton({ bench: { store }, table }: { bench: Bench; table: ResultTable }): VNode | null {
-  const { size } = store.all(table);
-  if (size === 0) return null;
+const SAVED = {
+  checks: { noun: "check", named: "the checks" },
+  explanations: { noun: "explanation", named: "them" },
+  drafts: { noun: "draft", named: "the drafts" },
+};
+
+export function SaveButton({ bench: { store }, table }: { bench: Bench; table: keyof typeof SAVED }): VNode | null {
+  const { length } = table === "drafts" ? draftsIn(store) : entriesIn(store, table);
+  if (length === 0) return null;
   const save = (): void => download(table, "jsonl", `${savedLines(store, table).join("\n")}\n`);
   return (
     <span class="saving">
-      <span>{counted(size, table === "checks" ? "check" : "explanation")}</span>
-      <Button run={save}>Save {table === "checks" ? "the checks" : "them"} as JSON Lines</Button>
+      <span>{counted(length, SAVED[table].noun)}</span>
+      <Button run={save}>Save {SAVED[table].named} as JSON Lines</Button>
     </span>
   );
 }
 
-export function OpenButton({ bench: { store, requests } }: { bench: Bench }): VNode {
+export function OpenButton({ bench: { store, tab, requests } }: { bench: Bench }): VNode {
   const input = useRef<HTMLInputElement>(null);
 
   async function open(file: File): Promise<void> {
@@ -32,6 +40,7 @@ export function OpenButton({ bench: { store, requests } }: { bench: Bench }): VN
     }
     const opened = openLines(store, text.split(/\r\n?|\n/));
     for (const changes of opened.added) store.apply(...changes);
+    for (const texts of opened.drafts) openDraft(store, tab).update((draft) => withSetAside(draft, texts));
     requests.say({ text: `${file.name}: ${account(opened)}`, isError: opened.faults.length > 0 });
   }
 
@@ -56,10 +65,11 @@ const textOf = (file: File): Promise<string | undefined> =>
     .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
     .catch(() => undefined);
 
-function account({ added, known, faults }: Opened): string {
+function account({ added, drafts, known, faults }: Opened): string {
   const unnamed = faults.length - MOST_FAULTS_NAMED;
   return [
     `${counted(added.length, "result")} opened.`,
+    drafts.length > 0 && `${counted(drafts.length, "draft")} set aside, under Summary.`,
     known > 0 && `${count(known)} ${known === 1 ? "was" : "were"} here already.`,
     ...faults.slice(0, MOST_FAULTS_NAMED).map(({ line, reason }) => `Line ${line} is left out, since ${reason}.`),
     unnamed > 0 && `${counted(unnamed, "more line")} could not be read.`,

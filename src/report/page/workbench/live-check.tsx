@@ -16,9 +16,10 @@ import type { Bench } from "./bench.ts";
 import { Button } from "./button.tsx";
 import { check, checkAddress, PREFIX } from "./checking.ts";
 import { differences } from "./differences.ts";
+import { SetAside } from "./offers.tsx";
 import { fieldsThatDiffer, typedFor, withReplaced } from "./state/drafts.ts";
 import type { Checked, Entry } from "./state/tables.ts";
-import { FactBoxes, LABELS, openDraft, SetAside, TextBox } from "./text-boxes.tsx";
+import { FACT_FIELDS, FactBoxes, LABELS, openDraft, TextBox } from "./text-boxes.tsx";
 
 const LIST = new Intl.ListFormat("en");
 
@@ -29,12 +30,12 @@ interface LiveCheckProps {
 }
 
 export function LiveCheck({ bench, checks, index }: LiveCheckProps): VNode {
-  const { id, result } = checks[index];
+  const { id, result, from } = checks[index];
   const open = openDraft(bench.store, id, typedFor(result));
   const { typed } = open.draft;
   const changed = fieldsThatDiffer(typed, open.first);
   const ask = (withCoverage: boolean): unknown => check(bench, { typed, withCoverage, from: id });
-  const submit = (): unknown => ask(isCovered(result));
+  const submit = (): unknown => ask(isCovered(result) || FACT_FIELDS.some((field) => changed.includes(field)));
 
   // The source's box stays open while results arrive, and gives way when the user asks for evidence.
   const [isEditingSource, editSource] = useState(false);
@@ -67,14 +68,17 @@ export function LiveCheck({ bench, checks, index }: LiveCheckProps): VNode {
     </Panel>
   );
 
-  const before = checks[index - 1]?.result;
+  const earlier = checks.findIndex((each) => each.id === from);
+  const before = checks[earlier]?.result;
   return (
     <>
       <Caveats notes={[...outdated(result, bench.requests.setup), ...(result.notes ?? [])]} />
       <Stepper noun="check" index={index} total={checks.length} at={checkAddress}>
         <ReviewFigures review={result} />
         {before && areComparable(before, result) && (
-          <span>The check before had a risk of {riskText(before.risk)}.</span>
+          <span>
+            Check {earlier + 1} had a risk of {riskText(before.risk)}.
+          </span>
         )}
         <MadeBy origin={originOf(result)} />
       </Stepper>
@@ -104,7 +108,7 @@ export function LiveCheck({ bench, checks, index }: LiveCheckProps): VNode {
             )}
           </div>
           <SetAside of={open} />
-          <FactBoxes of={open} submit={submit} />
+          <FactBoxes of={open} submit={() => ask(true)} />
         </Panel>
       </ReviewView>
     </>

@@ -32,7 +32,7 @@ export function LiveDocument({ bench, entry, outline, ...place }: LiveDocumentPr
   const live: Live = {
     ...work.revision,
     strike: (sentence) => work.revise((before) => withEdit(applied(before), sentence, "")),
-    restore: (sentence) => work.revise((before) => withEdit(applied(before), sentence)),
+    restore: work.restore,
     open: (sentence) => work.revise((before) => withBoxOpen(applied(before), result, sentence)),
     type: (typed) => work.revise((before) => ({ ...before, typing: typed })),
     apply: () => work.revise(applied),
@@ -71,7 +71,7 @@ function Outdated({ bench, entry: { result }, work }: LiveProps & { work: Explan
 
 /** These go in the dock, since a long source would put them out of reach anywhere else. */
 export function DocumentTools({ bench, entry }: LiveProps): VNode {
-  const { revision, score, restoreAll, explainChanged, cite } = workOn(bench, entry);
+  const { revision, score, restore, explainChanged, cite } = workOn(bench, entry);
   const { setup, activity } = bench.requests;
   const canScore = !activity.doing && !obstacleTo(entry.result, setup.explain.signature);
   const { edits, scored } = revision;
@@ -84,7 +84,7 @@ export function DocumentTools({ bench, entry }: LiveProps): VNode {
         {!scored && !activity.doing && ", not scored"}
       </b>
       {!scored && canScore && <Button run={score}>Score them</Button>}
-      <Button run={restoreAll}>Restore all sentences</Button>
+      <Button run={restore}>Restore all sentences</Button>
       <Button run={explainChanged}>Explain with the changed source</Button>
     </>
   );

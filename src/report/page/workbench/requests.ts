@@ -4,6 +4,8 @@ import { messageOf } from "../../../errors.ts";
 import type { Answer, News, Setup, TaskName, Tasks } from "../../workbench-api.ts";
 import { fetchSetup, send } from "./client.ts";
 
+const STOPPED = "sumscope-stopped";
+
 export interface Message {
   text: string;
   isError?: boolean;
@@ -19,6 +21,8 @@ export interface Activity {
 export interface Purpose {
   /** Follows "Cancelled:". */
   label: string;
+  /** The server is sent only part of the source, so its warning of a cut would give a wrong length. The view marks it. */
+  isPartial?: boolean;
   /** Throws if an answer under this signature would be of no use. It sees the server's first, and then the answer's. */
   accept?(signature: string): void;
 }
@@ -41,23 +45,24 @@ export interface Requests {
 
 export function useRequests(first: Setup): Requests {
   const [setup, setSetup] = useState(first);
-  const [activity, setActivity] = useState<Activity>({ messages: [] });
-  const running = useRef<{ controller: AbortController; task: TaskName; label: string }>();
+  const running = useRef<{ controller: AbortController; job: string; label: string }>();
+  const [activity, setActivity] = useState<Activity>(() => ({ messages: stoppedBefore(() => running.current?.label) }));
 
-  /** Gives what to say of it. */
-  function abort(next?: TaskName): Message[] {
-    const { controller, task, label } = running.current ?? {};
+  /** Gives what to say of it, which is nothing if the next request does the same job. */
+  function abort(next?: string): Message[] {
+    const { controller, job, label } = running.current ?? {};
     controller?.abort();
     running.current = undefined;
-    // Each edit is scored in place of the one before, and nothing is lost by that.
-    return task === undefined || (task === "probabilities" && next === task) ? [] : [{ text: `Cancelled: ${label}.` }];
+    return job === undefined || job === next ? [] : [{ text: `Cancelled: ${label}.` }];
   }
 
-  const ask: Requests["ask"] = async (task, request, { label, accept }) => {
-    setActivity({ doing: { task: "starting" }, messages: abort(task) });
+  const ask: Requests["ask"] = async (task, request, { label, isPartial, accept }) => {
+    // Each edit is scored in place of the one before, and nothing is lost by that.
+    const job = task === "probabilities" ? task : task + JSON.stringify(request);
+    setActivity({ doing: { task: "starting" }, messages: abort(job) });
     const controller = new AbortController();
     const { signal } = controller;
-    running.current = { controller, task, label };
+    running.current = { controller, job, label };
     const update = (change: (before: Activity) => Activity): void => {
       if (!signal.aborted) setActivity(change);
     };
@@ -66,7 +71,9 @@ export function useRequests(first: Setup): Requests {
       const now = await fetchSetup(signal);
       setSetup(now);
       accept?.(now.explain.signature);
-      const answer = await send(task, request, signal, (news) => update((before) => withNews(before, news)));
+      const answer = await send(task, request, signal, (news) => {
+        if (!(isPartial && "warning" in news)) update((before) => withNews(before, news));
+      });
       // It may have loaded a model, and know more of it now. The answer stands even if it is gone.
       await fetchSetup(signal).then(setSetup, () => {});
       signal.throwIfAborted();
@@ -90,6 +97,19 @@ export function useRequests(first: Setup): Requests {
     dismiss: (message) =>
       setActivity((before) => ({ ...before, messages: before.messages.filter((each) => message && each !== message) })),
   };
+}
+
+/** A request ends with its page, so each page leaves word for the next of what it had running. */
+function stoppedBefore(running: () => string | undefined): Message[] {
+  try {
+    const label = sessionStorage.getItem(STOPPED);
+    sessionStorage.removeItem(STOPPED);
+    addEventListener("beforeunload", () => sessionStorage.setItem(STOPPED, running() ?? ""));
+    return label ? [{ text: `Stopped by the reload: ${label}. Ask for it again.` }] : [];
+  } catch {
+    // A browser that keeps nothing for this site refuses it, and the store says so.
+    return [];
+  }
 }
 
 /** Only the latest message that offers an action stays, or they would pile up. */

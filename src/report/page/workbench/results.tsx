@@ -6,11 +6,11 @@ import { type Changes, link } from "../address.ts";
 import { documentAddress } from "../explain/selection.ts";
 import { counted } from "../format.ts";
 import { proseColumn, Table } from "../parts/table.tsx";
-import { type Bench, removeWithUndo } from "./bench.ts";
-import { Button } from "./button.tsx";
+import { type Bench, remove } from "./bench.ts";
+import { Button, buttonColumn } from "./button.tsx";
 import { checkAddress } from "./checking.ts";
 import { OpenButton, SaveButton } from "./files.tsx";
-import type { Change } from "./state/database.ts";
+import { removal } from "./state/removals.ts";
 import { entriesIn } from "./state/store.ts";
 import type { Checked, Entry, Explained, ResultTable } from "./state/tables.ts";
 
@@ -20,10 +20,8 @@ interface Row extends Entry<Explained | Checked> {
   address(): Changes;
 }
 
-const KINDS = {
-  explanations: { noun: "Explanation", addressOf: documentAddress, changes: "revisions" },
-  checks: { noun: "Check", addressOf: checkAddress, changes: "drafts" },
-} as const;
+export const NOUNS = { explanations: "Explanation", checks: "Check" };
+const ADDRESSES = { explanations: documentAddress, checks: checkAddress };
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -36,20 +34,16 @@ export function Results({ bench }: { bench: Bench }): VNode {
   const { store } = bench;
   const rowsOf = (table: ResultTable): Row[] =>
     entriesIn(store, table).map((entry, i) => {
-      const { noun, addressOf } = KINDS[table];
-      return { ...entry, table, label: `${noun} ${i + 1}`, address: () => addressOf(i) };
+      return { ...entry, table, label: `${NOUNS[table]} ${i + 1}`, address: () => ADDRESSES[table](i) };
     });
   const rows = useMemo(
     () => [...rowsOf("explanations"), ...rowsOf("checks")].sort((a, b) => b.added - a.added),
-    [store.all("explanations"), store.all("checks")],
+    [store.all("explanations"), store.all("checks"), store.all("removed")],
   );
 
-  function remove(text: string, removed: readonly Row[]): void {
-    const keys = removed.flatMap(({ table, id }): Change[] => [
-      { table, id },
-      { table: KINDS[table].changes, id },
-    ]);
-    removeWithUndo(bench, `${text} removed.`, keys);
+  function removeRows(text: string, removed: readonly Row[]): void {
+    const removals = removed.map(({ table, id }) => removal(table, id));
+    remove(bench, `${text} removed.`, removals);
   }
 
   return (
@@ -62,7 +56,9 @@ export function Results({ bench }: { bench: Bench }): VNode {
           <OpenButton bench={bench} />
           <SaveButton bench={bench} table="checks" />
           <SaveButton bench={bench} table="explanations" />
-          {rows.length > 1 && <Button run={() => remove(counted(rows.length, "result"), rows)}>Remove all</Button>}
+          {/* The dock has this one while the browser keeps nothing. */}
+          {!store.failure() && <SaveButton bench={bench} table="drafts" />}
+          {rows.length > 1 && <Button run={() => removeRows(counted(rows.length, "result"), rows)}>Remove all</Button>}
         </>
       }
       rows={rows}
@@ -74,15 +70,11 @@ export function Results({ bench }: { bench: Bench }): VNode {
         { name: "Model", value: ({ result }) => modelOf(result) },
         { name: "Made", value: ({ time }) => time, show: ({ time }) => time && TIME.format(new Date(time)) },
         { name: "Signature", value: ({ result }) => result.signature, hidden: true },
-        {
-          name: "Remove",
-          value: () => undefined,
-          show: (row) => (
-            <Button label={`Remove ${row.label}`} run={() => remove(row.label, [row])}>
-              Remove
-            </Button>
-          ),
-        },
+        buttonColumn(
+          "Remove",
+          ({ label }) => label,
+          (row) => removeRows(row.label, [row]),
+        ),
       ]}
     />
   );

@@ -2,15 +2,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Span } from "../../../text/span.ts";
-import { clipped } from "../format.ts";
-import { Button } from "./button.tsx";
-import { NOTHING_TYPED, newDraft, TYPED_FIELDS, withoutSetAside, withReplaced, withTyped } from "./state/drafts.ts";
+import { NOTHING_TYPED, newDraft, type TYPED_FIELDS, withTyped } from "./state/drafts.ts";
 import type { Store } from "./state/store.ts";
 import type { Draft, Typed } from "./state/tables.ts";
 
 type Field = (typeof TYPED_FIELDS)[number];
 
-const FACT_FIELDS = ["keyFacts", "reference"] as const;
+export const FACT_FIELDS = ["keyFacts", "reference"] as const;
 
 export const LABELS: Record<Field, string> = {
   source: "Article",
@@ -81,28 +79,5 @@ export function FactBoxes({ of, submit }: Pick<TextBoxProps, "of" | "submit">): 
       <h3>A reference summary</h3>
       <TextBox of={of} field="reference" rows={3} submit={submit} />
     </details>
-  );
-}
-
-export function SetAside({ of: { draft, first, update } }: { of: OpenDraft }): VNode {
-  const use = (texts: Partial<Typed>, index: number): void =>
-    update((before) => withReplaced(withoutSetAside(before, index), texts, first));
-  return (
-    <div aria-live="polite">
-      {draft.setAside.map((texts, i) => (
-        <div key={i} class="notice set-aside">
-          <p>
-            <b>{texts.summaryTokens ? "The model wrote this while you typed." : "Your text was set aside."}</b>
-            {TYPED_FIELDS.filter((field) => texts[field]).map((field) => (
-              <span key={field} dir="auto">
-                {LABELS[field]}: {clipped(texts[field] ?? "", 200)}
-              </span>
-            ))}
-          </p>
-          <Button run={() => use(texts, i)}>{texts.summaryTokens ? "Use it" : "Bring it back"}</Button>
-          <Button run={() => update((before) => withoutSetAside(before, i))}>Drop it</Button>
-        </div>
-      ))}
-    </div>
   );
 }

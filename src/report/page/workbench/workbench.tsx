@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useReducer, useState } from "preact/hooks";
 import type { RunFacts } from "../../data.ts";
 import { type DocumentOutline, outlineOf } from "../../documents.ts";
 import type { Setup } from "../../workbench-api.ts";
-import { choiceAt, go, indexAt, textAt } from "../address.ts";
+import { choiceAt, textAt } from "../address.ts";
 import { documentViews } from "../explain/views.tsx";
 import { withCaveats } from "../ground/caveats.tsx";
 import { Shell, type View } from "../shell.tsx";
@@ -13,6 +13,8 @@ import { Editor } from "./editor.tsx";
 import { SaveButton } from "./files.tsx";
 import { LiveCheck } from "./live-check.tsx";
 import { DocumentTools, LiveDocument } from "./live-document.tsx";
+import { usePinned } from "./pinning.ts";
+import { Removed } from "./removed.tsx";
 import { useRequests } from "./requests.ts";
 import { modelOf, Results } from "./results.tsx";
 import { openState, type State } from "./state/open.ts";
@@ -46,15 +48,16 @@ function outlinesOf(explanations: readonly Entry<Explained>[]): DocumentOutline[
 function Views({ run, bench }: { run: RunFacts; bench: Bench }): VNode {
   const { store } = bench;
   const [explanations, checks] = [entriesIn(store, "explanations"), entriesIn(store, "checks")];
-  const outlines = useMemo(() => outlinesOf(explanations), [store.all("explanations")]);
-  const doc = indexAt("doc", explanations.length) ?? explanations.length - 1;
-  const check = indexAt("check", checks.length) ?? checks.length - 1;
+  const outlines = useMemo(() => outlinesOf(explanations), [store.all("explanations"), store.all("removed")]);
+  const doc = usePinned("doc", explanations, textAt("view") === "document");
+  const check = usePinned("check", checks, textAt("view") === "support");
   const entry = explanations[doc];
 
   const showWrite = (): VNode => (
     <div class="stack">
       <Editor bench={bench} />
       <Results bench={bench} />
+      <Removed bench={bench} />
     </div>
   );
   const showDocument = (): VNode => (
@@ -77,12 +80,6 @@ function Views({ run, bench }: { run: RunFacts; bench: Bench }): VNode {
     ...(checks.length > 0 ? [{ name: "support", label: "Support", show: showCheck }] : []),
   ];
   const view = choiceAt("view", ["", ...views.map(({ name }) => name)]);
-
-  // The address names the result that is shown, so that a later one does not take its place unasked.
-  useLayoutEffect(() => {
-    if (view === "document" && textAt("doc") !== String(doc + 1)) go({ doc: doc + 1 });
-    if (view === "support" && textAt("check") !== String(check + 1)) go({ check: check + 1 });
-  });
 
   const table = view === "support" ? "checks" : explaining.some(({ name }) => name === view) && "explanations";
   return (

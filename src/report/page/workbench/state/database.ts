@@ -3,7 +3,8 @@ import { type IDBPDatabase, openDB } from "idb";
 import type { Tables } from "./tables.ts";
 
 const NAME = "sumscope-workbench";
-const VERSION = 1;
+/** Version 2 added the table `removed`, whose results a page of version 1 would still show. */
+const VERSION = 2;
 const VALUES = "values";
 
 /** Without a value, it removes one. */
@@ -22,7 +23,7 @@ export function openDatabase(): Database {
   async function connected<Result>(work: (database: IDBPDatabase) => Promise<Result>): Promise<Result> {
     try {
       connection ??= openDB(NAME, VERSION, {
-        upgrade: (database) => void database.createObjectStore(VALUES, { keyPath: ["table", "id"] }),
+        upgrade: (database, from) => from < 1 && database.createObjectStore(VALUES, { keyPath: ["table", "id"] }),
         blocking: (_from, _to, { target }) => (target as IDBDatabase).close(),
       });
       return await work(await connection);

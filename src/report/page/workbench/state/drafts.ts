@@ -15,6 +15,10 @@ export function typedFor({ source, summary, summaryTokens, keyFacts = [], refere
 export const fieldsThatDiffer = (a: Typed, b: Typed): (typeof TYPED_FIELDS)[number][] =>
   TYPED_FIELDS.filter((field) => a[field] !== b[field]);
 
+/** All that a draft holds: the boxes' texts, if any, and then those that were set aside. */
+export const textsIn = ({ typed, setAside }: Draft): Partial<Typed>[] =>
+  fieldsThatDiffer(typed, NOTHING_TYPED).length > 0 ? [typed, ...setAside] : setAside;
+
 /** A summary keeps the model's own tokens only while it is the model's own. */
 export function withTyped(draft: Draft, texts: Partial<Typed>): Draft {
   const tokens = texts.summary !== undefined && { summaryTokens: undefined };

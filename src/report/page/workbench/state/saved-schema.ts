@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { withOneProbe } from "../../../../records/one-probe.ts";
 import { isObject } from "../../../../records/record.ts";
-import type { ResultTable } from "./tables.ts";
+import type { ResultTable, Typed } from "./tables.ts";
 
 export const SAVED_VERSION = 1;
 
@@ -22,12 +22,12 @@ const Added = z.partial(
   }),
 );
 
-const signature = z.optional(z.string());
+const text = z.optional(z.string());
 const shared = {
   source: z.string(),
   summary: z.string(),
-  signature,
-  coverSignature: signature,
+  signature: text,
+  coverSignature: text,
   notes: texts,
   workbench: z.optional(Added),
 };
@@ -35,6 +35,7 @@ const shared = {
 const Explanation = z.object({
   ...shared,
   truncated: z.boolean(),
+  focus: z.nullish(z.array(z.object({ ...span, text: z.string() }))),
   sentences: spans,
   sourceTokens: z.array(z.object({ start: z.nullable(index), end: z.nullable(index) })),
   decisions: z.array(
@@ -60,7 +61,22 @@ const Grounding = z.object({
   references: texts,
 });
 
-interface Saved {
+const Draft = z.object({
+  source: text,
+  summary: text,
+  summaryTokens: z.optional(z.array(index)),
+  keyFacts: text,
+  reference: text,
+  workbench: z.object({ version: z.literal(SAVED_VERSION), draft: z.literal(true) }),
+});
+
+/** The texts of a line that is a draft. */
+export function checkDraft(line: unknown): Partial<Typed> | undefined {
+  const { workbench, ...texts } = Draft.safeParse(line).data ?? {};
+  return workbench && texts;
+}
+
+export interface Saved {
   table: ResultTable;
   result: object;
   workbench?: z.infer<typeof Added>;

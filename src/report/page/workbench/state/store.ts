@@ -21,6 +21,7 @@ export async function openStore(redraw: () => void): Promise<Store> {
     checks: new Map(),
     revisions: new Map(),
     drafts: new Map(),
+    removed: new Map(),
   };
   /** Why each value that differs from the saved one does so, by its table and id. */
   const unsaved = new Map<string, { table: keyof Tables; id: string; reason: string }>();
@@ -85,7 +86,7 @@ function reasonFor(error: unknown): string {
   return isFull ? "its storage is full" : `its storage cannot be used (${messageOf(error).replace(/\.$/, "")})`;
 }
 
-/** The oldest first. */
+/** The oldest first, without those that were removed. */
 export function entriesIn<Name extends ResultTable>(store: Store, table: Name): Tables[Name][] {
-  return [...store.all(table).values()].sort((a, b) => a.added - b.added);
+  return [...store.all(table).values()].filter(({ id }) => !store.get("removed", id)).sort((a, b) => a.added - b.added);
 }

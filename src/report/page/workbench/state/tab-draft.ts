@@ -19,6 +19,12 @@ export async function claimDraft(): Promise<string> {
   }
 }
 
+/** Those of some drafts that belong to a tab, but to none that is open. */
+export async function closedAmong(drafts: readonly string[]): Promise<string[]> {
+  const { held = [] } = await navigator.locks.query();
+  return drafts.filter((draft) => draft.startsWith("tab ") && !held.some(({ name }) => name === draft));
+}
+
 /** Takes a lock for as long as the page lives, if it can. */
 function hold(name: string, options: LockOptions): Promise<boolean> {
   return new Promise((resolve, reject) => {

@@ -14,6 +14,8 @@ export interface Tables {
   revisions: Revision;
   /** Under a check's id, or the name of a tab's draft. */
   drafts: Draft;
+  /** A whole result is under its own id. It stays in its table until this is emptied, so removing needs no room. */
+  removed: Removal;
 }
 
 export type ResultTable = "explanations" | "checks";
@@ -27,6 +29,17 @@ export interface Entry<Result> {
   result: Result;
   /** How much of the source the model was sent, if the rest was held back. */
   sent?: number;
+  /** The id of the check that this one followed from. */
+  from?: string;
+}
+
+/** A result, or just some edits of its source. */
+export interface Removal {
+  id: string;
+  table: ResultTable;
+  resultId: string;
+  edits?: SentenceEdit[];
+  time: number;
 }
 
 /** Later work may add scores and citations. An explanation from release 0.1.0 names no model. */
