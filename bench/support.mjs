@@ -50,9 +50,10 @@ export function timedNow(work) {
 }
 
 export async function timed(work) {
-  const start = performance.now();
+  const [start, used] = [performance.now(), process.cpuUsage()];
   const result = await work();
-  return { result, seconds: (performance.now() - start) / 1000 };
+  const { user, system } = process.cpuUsage(used);
+  return { result, seconds: (performance.now() - start) / 1000, processor: (user + system) / 1e6 };
 }
 
 /** Runs `children/SCRIPT` in a process of its own, so that its peak memory is its own. */

@@ -5,12 +5,13 @@ import { splitSentences } from "../../dist/text/sentences.js";
 import { runPeer } from "../python.mjs";
 import { gigabytes, printTable, runChild, THREADS } from "../support.mjs";
 
-export const about = "the checker's encoder on pairs of a passage and a summary's sentence, beside PyTorch";
+export const about =
+  "the checker's encoder on pairs of a passage and a summary's sentence, beside PyTorch and an ONNX export";
 export const needsData = true;
 
-const MODEL = process.env.BENCH_MODEL ?? "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
-const ARTICLES = Number(process.env.BENCH_ARTICLES ?? 32);
-const PASSAGE_WORDS = [30, 150, 280];
+const MODEL = process.env.BENCH_MODEL ?? "MoritzLaurer/deberta-v3-large-zeroshot-v2.0";
+const ARTICLES = Number(process.env.BENCH_ARTICLES ?? 16);
+const PASSAGE_WORDS = [100, 230];
 
 export async function run({ data }) {
   const records = await readAllRecords(join(data, "support", "ragtruth.jsonl.gz"));
@@ -23,22 +24,31 @@ export async function run({ data }) {
     }),
   );
   const request = { model: MODEL, groups, threads: THREADS };
-  const [ours, theirs] = [runChild("encoder.mjs", request), runPeer("encoders", "encoder_speed.py", request)];
+  const [exact, quick] = ["float32", "int8"].map((precision) => runChild("encoder.mjs", { ...request, precision }));
+  const peers = runPeer("encoders", "encoder_speed.py", request);
 
-  const rows = ours.groups.map(({ seconds, tokens, logits }, i) => {
-    const expected = theirs.groups[i].logits.flat();
-    const gap = Math.max(...logits.flat().map((logit, j) => Math.abs(logit - expected[j])));
-    if (!(gap < 1e-3)) process.exitCode = 1;
-    const times = [seconds, theirs.groups[i].seconds].map((total) => (total / articles.length).toFixed(3));
-    const ratio = (theirs.groups[i].seconds / seconds).toFixed(2);
-    return [PASSAGE_WORDS[i], mean(tokens).toFixed(0), ...times, ratio, gap.toExponential(0)];
+  const rows = groups.flatMap((_, i) => {
+    const runs = {
+      "Sumscope, float32": exact.groups[i],
+      "Sumscope, int8": quick.groups[i],
+      "PyTorch, float32": peers.float32[i],
+      "PyTorch, bfloat16": peers.bfloat16[i],
+      "ONNX export, 8 bits": peers.onnx[i],
+    };
+    const expected = peers.float32[i].logits.flat();
+    const gapOf = ({ logits }) => Math.max(...logits.flat().map((logit, j) => Math.abs(logit - expected[j])));
+    if (!(gapOf(exact.groups[i]) < 1e-3)) process.exitCode = 1;
+    return Object.entries(runs).map(([name, run]) => [
+      name,
+      mean(exact.groups[i].tokens).toFixed(0),
+      (run.seconds / articles.length).toFixed(3),
+      (run.seconds / quick.groups[i].seconds).toFixed(2),
+      gapOf(run).toExponential(0),
+    ]);
   });
   console.log(
-    `${MODEL}, ${articles.length} pairs a row, ${THREADS} threads. PyTorch has the better of batches of 1 and 8.\n`,
+    `${MODEL}, ${articles.length} pairs a row, ${THREADS} threads. Peers have the better of batches of 1 and 8.\n`,
   );
-  printTable([
-    ["Passage words", "Tokens", "Seconds a pair", "PyTorch", "Times its speed", "Logits differ by"],
-    ...rows,
-  ]);
-  console.log(`\nPeak memory: ${gigabytes(ours.peak)} GB, and PyTorch ${gigabytes(theirs.peak)} GB.`);
+  printTable([["", "Tokens", "Processor seconds a pair", "Times int8's", "Logits differ by"], ...rows]);
+  console.log(`\nPeak memory: ${gigabytes(exact.peak)} GB in float32, and ${gigabytes(quick.peak)} GB in int8.`);
 }

@@ -16,12 +16,12 @@ import {
   range,
   reshape,
   slice,
-  softmax,
   subtract,
+  swapAxes,
   takeAlong,
 } from "../../tensor/ops.ts";
 import { BERT_BLOCK, EncoderConfig, type EncoderOnly, encoderLayers } from "./encoder-layers.ts";
-import { ACTIVATIONS, ActivationName, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
+import { ACTIVATIONS, ActivationName, attendByHead, layerNumbers, mergeHeads, splitHeads } from "./layers.ts";
 
 const Config = EncoderConfig.extend({
   type_vocab_size: z.int().nonnegative().default(0),
@@ -86,6 +86,8 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
         time,
         time,
       ]);
+      // Picking along rows and transposing is quicker than picking down columns.
+      const placesByKey = swapAxes(places, -2, -1);
 
       return (layer, x) => {
         const at = `encoder.layer.${layer}.attention.self`;
@@ -94,17 +96,14 @@ export function deberta(checkpoint: Checkpoint): EncoderOnly {
         const queries = multiply(dense(x, `${at}.query_proj`), scale);
         const [keys, values] = ["key", "value"].map((role) => dense(x, `${at}.${role}_proj`));
         const [positionKeys, positionQueries] = [relative("key"), multiply(relative("query"), scale)];
-        const product = (a: Tensor, b: Tensor): Tensor => matmul(a, b, { transposeB: true });
         const read = layerNumbers(heads / together).map((group) => {
           const size = together * headSize;
           const own = (all: Tensor): Tensor => splitHeads(slice(all, -1, group * size, size), together);
-          const scores = [
-            product(own(queries), own(keys)),
-            takeAlong(product(own(queries), gather(own(positionKeys), buckets, -2)), places, -1),
-            takeAlong(product(gather(own(positionQueries), buckets, -2), own(keys)), places, -2),
-            padding,
-          ].reduce((total, term) => add(total, term));
-          return mergeHeads(matmul(softmax(scores), own(values)));
+          const byPosition = (content: Tensor, table: Tensor, indices: Tensor): Tensor =>
+            takeAlong(matmul(own(content), gather(own(table), buckets, -2), { transposeB: true }), indices, -1);
+          const byKey = swapAxes(byPosition(keys, positionQueries, placesByKey), -2, -1);
+          const bias = add(add(byPosition(queries, positionKeys, places), byKey), padding);
+          return mergeHeads(attendByHead(own(queries), { keys: own(keys), values: own(values) }, bias));
         });
         return afterAttention(x, concat(read, -1), `encoder.layer.${layer}`, BERT_BLOCK);
       };
