@@ -2,58 +2,54 @@
 import { DEFAULT_CHECKER } from "../dist/entailment/checker.js";
 import { judgeSummary } from "../dist/grounding/by-checker/check.js";
 import { fitHeads, labelledClaims } from "../dist/grounding/by-checker/training.js";
-import { groupBy } from "../dist/stats/describe.js";
+import { partsOf, trusted } from "./claims.mjs";
 import { fitProbe } from "./probe.mjs";
 
 /** The first sets the thresholds. The other sets are never fitted to. */
-export const FITTED = ["ragtruth", "bump", "defacto"];
+export const FITTED = ["ragtruth", "bump", "workplace-dev", "defacto"];
 /** DeFacto has far more marked words than the others, and BUMP few. */
-const PROBE_WEIGHTS = [1, 2, 0.6];
+const PROBE_WEIGHTS = [1, 2, 2, 0.6];
 
 const names = (text) => text.split(/\s+/);
 
-export const FEATURES = {
+/** A claim's head sees names and figures, but not whether its other words were copied: that would tax a paraphrase. */
+const FEATURES = {
   own: {
-    claims: names(`narrowDoubt.own lastDoubt.own clauseDoubt.max probe.max probe.peak newFigure.max newName.max
-      rivalled.max absent.mean loose.mean`),
-    words:
-      names(`probe.own probe.nearby probe.mean lastDoubt.own clauseDoubt.own distance.own distance.nearby content.own
-      absent.own absent.nearby absent.mean newFigure.own newName.own rivalled.own loose.own loose.nearby looseName.own
+    claims: names("lastDoubt.own probe.max probe.peak newFigure.max newName.max rivalled.max"),
+    words: names(`probe.own probe.nearby probe.mean lastDoubt.own distance.own distance.nearby content.own absent.own
+      absent.nearby absent.mean newFigure.own newName.own rivalled.own loose.own loose.nearby looseName.own
       continues.own continues.nearby place.own repeated.own`),
   },
   // Nothing here depends on a model's states, or much on English.
   any: {
-    claims: names("narrowDoubt.own lastDoubt.own clauseDoubt.max newFigure.max newName.max rivalled.max"),
-    words:
-      names(`narrowDoubt.own lastDoubt.own clauseDoubt.own absent.own absent.nearby newFigure.own newName.own rivalled.own
-      loose.own loose.nearby looseName.own continues.own continues.nearby`),
+    claims: names("lastDoubt.own newFigure.max newName.max rivalled.max"),
+    words: names(`lastDoubt.own absent.own absent.nearby newFigure.own newName.own rivalled.own loose.own loose.nearby
+      looseName.own continues.own continues.nearby`),
   },
 };
 
-const partsOf = ({ read }) => read.claims.flatMap(({ parts }) => parts);
+const stepwise = ({ claims, words }) => ({
+  claims: [...claims, "narrowDoubt.own", "clauseDoubt.max"],
+  words: [...words, "clauseDoubt.own"],
+});
 
-/**
- * The rows with only the claims whose labels can be trusted. BUMP's references often say more than their articles, so of
- * a pair only the edited claim and its twin are kept, and only if the source has the twin's figures and names.
- */
-function trusted(rows) {
-  if (!rows[0].record.pair) return rows.filter(({ marks }) => marks);
-  const textOf = ({ statement }) => statement.hypothesis.text;
-  const isNew = ({ isName, isFigure, same, inPassage }) => (isName || isFigure) && !same && !inPassage;
-  return [...groupBy(rows, ({ record }) => record.pair).values()].flatMap((pair) => {
-    const edited = pair.map((row, i) => {
-      const other = new Set(pair[1 - i].read.claims.map(textOf));
-      return { ...row, read: { claims: row.read.claims.filter((claim) => !other.has(textOf(claim))) } };
-    });
-    const reference = partsOf(edited.find(({ positive }) => !positive));
-    const isSound = !reference.some(({ words }) => words.some(({ terms }) => terms.some(isNew)));
-    return isSound ? edited.filter(({ read }) => read.claims.length > 0) : [];
-  });
-}
+const SMALL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
+
+/** By the name of their file in assets/risk. */
+export const CHECKERS = {
+  "checker-1": { model: DEFAULT_CHECKER, features: FEATURES.own },
+  "deberta-v3-base": { model: SMALL, features: FEATURES.own },
+  "nli-deberta-v3-base": {
+    model: "cross-encoder/nli-deberta-v3-base",
+    features: stepwise(FEATURES.own),
+    bySteps: true,
+  },
+  "any-checker": { model: SMALL, features: FEATURES.any },
+};
 
 /** `sets` are the rows of `FITTED`. Returns a function that fits some features, to all folds or to all but one. */
-export function fitterFor(sets) {
-  const kept = sets.map(trusted);
+export function fitterFor(sets, model) {
+  const kept = sets.map((rows) => trusted(rows).filter(({ marks }) => marks));
   const without = (folds) => kept.map((rows) => rows.filter(({ fold }) => !folds.includes(fold)));
   const wordsOf = (row) =>
     partsOf(row).flatMap(({ words }) =>
@@ -90,12 +86,11 @@ export function fitterFor(sets) {
     const prior = {
       ...zeros(features.words),
       claims: zeros(features.claims),
-      summaries: { usualClaims: 3, lengthPower: 0.5 },
     };
     return {
       format: "sumscope-risk",
-      formatVersion: 2,
-      model: { name: DEFAULT_CHECKER, revision: sets[0][0].revision, prompt: "" },
+      formatVersion: 3,
+      model,
       ...fitHeads(summaries, prior),
       trainedOn: {
         sources: new Set(summaries.map(({ set, group }) => `${set} ${group}`)).size,

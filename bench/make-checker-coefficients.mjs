@@ -1,19 +1,18 @@
-// Rewrites the checkers' files in assets/risk.
-// Usage: npm run build && node bench/make-checker-coefficients.mjs FOLDER
+// Rewrites the checkers' files in assets/risk, or those that are named.
+// Usage: npm run build && node bench/make-checker-coefficients.mjs FOLDER [NAME...]
 import { saveStored } from "../dist/runs/stored-model.js";
-import { FEATURES, FITTED, fitterFor } from "./checker-fit.mjs";
-import { readSet } from "./claims.mjs";
+import { CHECKERS, FITTED, fitterFor } from "./checker-fit.mjs";
+import { readSets } from "./claims.mjs";
 import { inProject } from "./support.mjs";
 
 const CREDIT =
   "Labelled by the annotators of RAGTruth (Niu et al. 2024; MIT), BUMP (Ma et al. 2023; MIT) " +
-  "and DeFacto (Liu et al. 2023; MIT)";
+  "and DeFacto (Liu et al. 2023; MIT), and by a model (bench/data/workplace-dev.jsonl)";
 
-const sets = [];
-for (const name of FITTED) sets.push(await readSet(process.argv[2], name));
-const fit = fitterFor(sets);
-const files = { "deberta-v3-base": fit(FEATURES.own), "any-checker": fit(FEATURES.any) };
-for (const [name, fitted] of Object.entries(files)) {
+const [data, ...chosen] = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(CHECKERS)) {
+  const { sets, model } = await readSets(data, FITTED, CHECKERS[name]);
+  const fitted = fitterFor(Object.values(sets), model)(CHECKERS[name].features);
   saveStored(
     { ...fitted, trainedOn: { ...fitted.trainedOn, credit: CREDIT } },
     inProject("assets", "risk", `${name}.json`),

@@ -5,8 +5,8 @@ import { groupBy, mean } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
 import { formatEstimate } from "../../dist/terminal/figures.js";
-import { FEATURES, FITTED, fitterFor, judged } from "../checker-fit.mjs";
-import { FOLDS, readSet, SETS } from "../claims.mjs";
+import { CHECKERS, FITTED, fitterFor, judged } from "../checker-fit.mjs";
+import { FOLDS, readSets, SETS } from "../claims.mjs";
 import { printTable } from "../support.mjs";
 
 export const about =
@@ -24,31 +24,30 @@ function share(rows, valuesOf) {
   return `${shown(estimate(measure(groups), bootstrapInterval(groups, measure)))} of ${groups.flat().length}`;
 }
 
+/** BENCH_MODEL names one of `CHECKERS`, and BENCH_SETS the sets to measure on besides those that are fitted to. */
 export async function run({ data }) {
-  const sets = {};
-  for (const name of Object.keys(SETS)) sets[name] = await readSet(data, name);
-  const fit = fitterFor(FITTED.map((name) => sets[name]));
-  const [own, any] = [FEATURES.own, FEATURES.any].map((features) =>
-    Array.from({ length: FOLDS }, (_, fold) => fit(features, fold)),
+  const checker = CHECKERS[process.env.BENCH_MODEL ?? "checker-1"];
+  const names =
+    process.env.BENCH_SETS?.split(",") ?? Object.keys(SETS).filter((name) => SETS[name].taught?.length !== 5);
+  const { sets, model } = await readSets(data, new Set([...FITTED, ...names]), checker);
+  const fit = fitterFor(
+    FITTED.map((name) => sets[name]),
+    model,
   );
-  report(sets, own, any);
-}
-
-function report(sets, own, any) {
-  const all = Object.fromEntries(
-    Object.entries(sets).map(([name, rows]) => [name, judged(rows, SETS[name].checker ? any : own)]),
-  );
-  const domains = [...groupBy(all.summedits, ({ record }) => `summedits, ${record.domain}`)];
-  printSummaries([...Object.entries(all), ...domains, ["ragtruth, any-checker", judged(sets.ragtruth, any)]]);
+  const byFold = Array.from({ length: FOLDS }, (_, fold) => fit(checker.features, fold));
+  const shipped = Array(FOLDS).fill(fit(checker.features));
+  const all = Object.entries(sets).map(([name, rows]) => [
+    name,
+    judged(rows, FITTED.includes(name) ? byFold : shipped),
+  ]);
+  const domains = groupBy(new Map(all).get("summedits") ?? [], ({ record }) => `summedits, ${record.domain}`);
+  printSummaries([...all, ...domains]);
   console.log();
+  const details = { ragtruth: ragtruthRows, bump: pairRows, xsum: wordRows, defacto: evidenceRows };
   printTable(
-    [
-      ...ragtruthRows(all.ragtruth),
-      ...pairRows(all.bump),
-      ...wordRows(all.xsum),
-      ...evidenceRows(all.defacto),
-      ...workplaceRows(all.workplace),
-    ],
+    all.flatMap(([name, rows]) =>
+      name.startsWith("workplace") ? workplaceRows(rows, name) : (details[name]?.(rows) ?? []),
+    ),
     2,
   );
 }
@@ -193,10 +192,10 @@ function evidenceRows(rows) {
   ];
 }
 
-function workplaceRows(rows) {
-  const supported = (system) =>
+function workplaceRows(rows, name) {
+  const supported = (...systems) =>
     share(
-      rows.filter(({ record }) => record.system === system),
+      rows.filter(({ record, positive }) => !positive && systems.includes(record.system)),
       ({ result }) => result.claims.map(({ risk }) => risk <= 0.5),
     );
   const found = (field) =>
@@ -204,9 +203,9 @@ function workplaceRows(rows) {
       record.unsupported.map((error) => result[field].some((each) => each.risk > 0.5 && overlaps(each, error))),
     );
   return [
-    ["workplace: errors whose claim fails", found("claims")],
+    [`${name}: errors whose claim fails`, found("claims")],
     ["  errors with a flagged word", found("words")],
-    ["  close claims supported", supported("close")],
+    ["  copied claims supported", supported("close", "copy")],
     ["  paraphrased claims supported", supported("paraphrase")],
   ];
 }

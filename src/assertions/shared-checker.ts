@@ -1,7 +1,14 @@
 // A test has no place to load and free a model, so assertions share theirs until the process ends.
 import { CHECKER } from "../commands/ground/options.ts";
 import { MACHINE } from "../commands/shared-options.ts";
-import { type Checker, type CheckerOptions, DEFAULT_CHECKER, isChecker, loadChecker } from "../entailment/checker.ts";
+import {
+  type Checker,
+  type CheckerOptions,
+  checkerPrecision,
+  DEFAULT_CHECKER,
+  isChecker,
+  loadChecker,
+} from "../entailment/checker.ts";
 
 export interface CheckerChoice extends Pick<CheckerOptions, "device" | "precision" | "threads"> {
   /** A Hub id, a folder, or what `loadChecker` gave. */
@@ -29,7 +36,7 @@ export function withChecker<Result>(
 }
 
 async function checkerFor(choice: CheckerChoice): Promise<Checker> {
-  const { checker: name = DEFAULT_CHECKER, device = "cpu", precision = "float32", threads } = choice;
+  const { checker: name = DEFAULT_CHECKER, device = "cpu", precision = checkerPrecision(choice), threads } = choice;
   if (typeof name !== "string") return name;
   const key = JSON.stringify([name, device, precision]);
   const checker = loaded.get(key) ?? (await loadChecker(name, { device, precision, threads }));

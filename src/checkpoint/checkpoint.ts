@@ -13,7 +13,7 @@ import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { UnavailableModel } from "./hub-failures.ts";
 import { readJson } from "./json.ts";
-import { openRepository } from "./repository.ts";
+import { OWN_CHECKER, openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
 import { readMaxLength, readTokenizerFiles } from "./tokenizer-files.ts";
 import { loadWeights, type Weights, weightsOf } from "./weights.ts";
@@ -87,7 +87,7 @@ async function loadAdapted(
   const base = await openBase(location, observer).catch(blame);
   const described = await describe(base, observer).catch(blame);
   checks.config(described.config);
-  observer.onNote?.(`${name} is an adapter on ${location}.`);
+  if (name !== OWN_CHECKER) observer.onNote?.(`${name} is an adapter on ${location}.`);
 
   const adapter = await loadAdapter(repository, settings, observer);
   const files = overBase(repository, base);
@@ -155,7 +155,7 @@ function fingerprintOf(weights: Weights): string {
 }
 
 function configDigestOf(repositories: Repository[]): string | undefined {
-  const folders = repositories.filter(({ commit }) => !commit).map(({ name }) => name);
+  const folders = repositories.flatMap(({ folder }) => folder ?? []);
   if (folders.length === 0) return undefined;
   const digest = createHash("sha256");
   for (const folder of folders) {

@@ -12,6 +12,8 @@ export interface Repository {
   name: string;
   /** The commit, for a model on the Hub. */
   commit?: string;
+  /** For a model that is not. */
+  folder?: string;
   /** The path of a file on this machine, or nothing if the repository has no such file. */
   find(file: string): Promise<string | undefined>;
   /** The error for files that are needed and were not found. */

@@ -150,7 +150,7 @@ export const DEVICE = group("Machine", {
 
 export const MACHINE = group("Machine", {
   ...DEVICE,
-  precision: choice("the second is faster, and a little less exact", PRECISIONS),
+  precision: choice("the second is faster, a little less exact, and a checker's default", PRECISIONS),
 });
 
 /** For a command in which a summarizer writes. */

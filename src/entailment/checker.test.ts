@@ -1,11 +1,10 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
-import { openChecker } from "../../test/support/ground.ts";
+import { expectedOfEncoder, tinyEncoder } from "../../test/support/encoders.ts";
+import { EXACT, openChecker } from "../../test/support/ground.ts";
 import { readJson, scratchFolder } from "../../test/support/process.ts";
 import { tidyLine } from "../text/tidy.ts";
-import { checkerOf } from "./checker.ts";
 import { sourceReader } from "./readings.ts";
 
 function relabelled(labels) {
@@ -13,6 +12,8 @@ function relabelled(labels) {
   cpSync(tinyEncoder("deberta"), folder, { recursive: true });
   const path = join(folder, "config.json");
   writeFileSync(path, JSON.stringify({ ...readJson(path), id2label: { ...labels }, label2id: undefined }));
+  // Transformers cut its pairs to this length.
+  writeFileSync(join(folder, "tokenizer_config.json"), JSON.stringify({ model_max_length: 128 }));
   return folder;
 }
 
@@ -20,11 +21,10 @@ test.each([
   [["entailment", "neutral", "contradiction"], 0, 2],
   [["CONTRADICTION", "ENTAILMENT", "NEUTRAL"], 1, 0],
 ])("the labels %j say which of Transformers' logits is which", async (labels, entails, contradicts) => {
-  // Transformers cut this pair to 128 tokens.
   const { texts, logits } = expectedOfEncoder("deberta").cases[1];
   const odds = logits.map(Math.exp);
   const rest = odds[0] + odds[1] + odds[2] - odds[entails];
-  const [judgment] = await checkerOf(await openEncoder(relabelled(labels), { maxSourceTokens: 128 })).judge([
+  const [judgment] = await (await openChecker(relabelled(labels), EXACT)).judge([
     { premise: texts[0], hypothesis: texts[1] },
   ]);
   expect(judgment.doubt).toBeCloseTo(Math.log(rest / odds[entails]), 4);
@@ -58,4 +58,28 @@ test("the model reads no more of a long source than of a short one, and all of a
     checker.encoder.tokenize(premise, hypothesis).truncated.includes(true),
   );
   expect(cut).toEqual([]);
+});
+
+test("on the CPU, a checker runs in 8 bits unless it is told otherwise", async () => {
+  const checkers = [await openChecker(), await openChecker(undefined, EXACT)];
+  expect(checkers.map(({ precision }) => precision)).toEqual(["int8", "float32"]);
+});
+
+test("a claim is read once, and beside more of a long text the less of it was copied", async () => {
+  const checker = await openChecker();
+  async function premisesFor(source, claim) {
+    const premises = [];
+    const judge = (pairs) => premises.push(...pairs.map(({ premise }) => premise)) && checker.judge(pairs);
+    await sourceReader({ ...checker, judge }, source).read(tidyLine(claim, { start: 0, end: claim.length }));
+    return premises;
+  }
+  const prose = `${"The boat runs. ".repeat(200)}The ferry stops on Sunday.`;
+  const talk = `${"Ilse: The boat runs.\nTom: Good.\n".repeat(100)}Ilse: The ferry stops on Sunday.`;
+  const [[copied, ...more], [free], [spoken]] = [
+    await premisesFor(prose, "The ferry stops on Sunday."),
+    await premisesFor(prose, "The ferry halts every weekend."),
+    await premisesFor(talk, "The ferry stops on Sunday."),
+  ];
+  expect(more).toEqual([]);
+  expect(Math.min(free.length, spoken.length)).toBeGreaterThan(2 * copied.length);
 });

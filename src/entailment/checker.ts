@@ -1,17 +1,26 @@
 // An entailment model: does a premise entail a hypothesis, contradict it, or neither?
+import { OWN_CHECKER } from "../checkpoint/repository.ts";
 import { option, SumscopeError } from "../errors.ts";
 import type { CanClassify, EncodedTexts, EncoderOutput, Model } from "../models/capabilities.ts";
 import type { LoadOptions } from "../models/load.ts";
-import { loadEncoder } from "../models/load-encoder.ts";
-import type { TextEncoder } from "../models/text-encoder.ts";
+import { encoderIn } from "../models/load-encoder.ts";
+import { ModelPool } from "../models/pool.ts";
+import type { Observer } from "../observer.ts";
 import { dot, sum } from "../stats/describe.ts";
 import { rowOf } from "../tensor/array.ts";
+import type { Precision } from "../tensor/devices.ts";
 import { isEnglish } from "../text/language.ts";
 import type { Span } from "../text/span.ts";
 import { lowerCase } from "../text/words.ts";
+import { formatOf, ROLES, type Role } from "./formats.ts";
 
-export const DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
+export const DEFAULT_CHECKER = OWN_CHECKER;
 export const MULTILINGUAL_CHECKER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7";
+const ENGLISH_ONLY = [
+  DEFAULT_CHECKER,
+  "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+  "cross-encoder/nli-deberta-v3-base",
+];
 
 export type CheckerOptions = Omit<LoadOptions, "prompt" | "maxSourceTokens" | "sourceLanguage" | "summaryLanguage">;
 
@@ -22,6 +31,8 @@ export interface Checker extends Pick<Model, "name" | "revision" | "configDigest
   readonly encoder: CanClassify;
   /** @internal */
   judge(pairs: readonly Pair[]): Promise<Judgment[]>;
+  /** @internal Another checker, which is loaded once and freed with this one. */
+  beside(name: string): Promise<Checker>;
 }
 
 export const isChecker = (model: object): model is Checker => "judge" in model;
@@ -50,64 +61,42 @@ export interface JudgedToken extends Span {
   likest: number;
 }
 
-type Role = "entailment" | "contradiction" | "neither";
-
-const ROLES: [Role, RegExp][] = [
-  ["entailment", /^(entail(ment|ed|s)|support(ed|s)|consistent)$/i],
-  ["contradiction", /^(contradict(ion|ed|s)|refute[ds])$/i],
-  [
-    "neither",
-    /^(neutral|(not|non)[_ -]?(entail(ment|ed)|supported)|unsupported|inconsistent|hallucinated|not[_ ]enough[_ ]info)$/i,
-  ],
-];
-
-/** Loads an entailment model from a Hub id or a folder. */
+/** Loads an entailment model from a Hub id or a folder. On the CPU, its precision is by default `int8`. */
 export async function loadChecker(name = DEFAULT_CHECKER, options: CheckerOptions = {}): Promise<Checker> {
-  const encoder = await loadEncoder(name, { ...options, maxSourceTokens: undefined });
-  try {
-    return checkerOf(encoder);
-  } catch (error) {
-    await encoder.dispose();
+  const pool = await ModelPool.open({ ...options, precision: checkerPrecision(options) });
+  return checkerIn(pool, name, options).catch(async (error: unknown) => {
+    await pool.dispose();
     throw error;
-  }
+  });
 }
 
-export function checkerOf(encoder: TextEncoder): Checker {
-  const { name, revision, configDigest, precision, dispose } = encoder;
-  const roles = rolesOf(encoder);
+export const checkerPrecision = ({ precision, device = "cpu" }: CheckerOptions): Precision =>
+  precision ?? (device === "cpu" ? "int8" : "float32");
+
+async function checkerIn(pool: ModelPool, name: string, observer: Observer): Promise<Checker> {
+  // The limit on a source's tokens is a summarizer's.
+  const encoder = await encoderIn(pool, name, { ...observer, maxSourceTokens: undefined });
+  const { roles, encode } = formatOf(encoder);
   // Two thirds of the way up, a state holds most about a token's meaning. At the top, it holds the verdict on it.
   const layers = [Math.ceil((2 * encoder.layers) / 3), encoder.layers];
   return {
-    name,
-    revision,
-    configDigest,
-    precision,
-    dispose,
+    name: encoder.name,
+    revision: encoder.revision,
+    configDigest: encoder.configDigest,
+    precision: encoder.precision,
+    dispose: pool.dispose,
     encoder,
+    beside: (other) => checkerIn(pool, other, observer),
     async judge(pairs) {
       const inputs = pairs.map(({ premise, hypothesis }) => {
         // A name is other tokens in other capitals, so a text that has lost them is compared in lower case.
         const cased = [premise, hypothesis].every((text) => /\p{Lu}/u.test(text));
-        return cased
-          ? encoder.tokenize(premise, hypothesis)
-          : encoder.tokenize(lowerCase(premise), lowerCase(hypothesis));
+        return cased ? encode(premise, hypothesis) : encode(lowerCase(premise), lowerCase(hypothesis));
       });
       const outputs = await encoder.run(inputs, { layers, logits: true });
       return outputs.map((output, i) => judgmentOf(inputs[i], output, roles));
     },
   };
-}
-
-/** Models disagree on the order of their labels, so a label such as LABEL_0 is never guessed at. */
-function rolesOf({ name, labels }: CanClassify): Role[] {
-  const roles = labels.flatMap((label) => ROLES.find(([, pattern]) => pattern.test(label))?.[0] ?? []);
-  const entailing = roles.filter((role) => role === "entailment").length;
-  if (roles.length === labels.length && entailing === 1 && roles.length > 1) return roles;
-  const found = labels.length > 0 ? `its labels are ${labels.slice(0, 9).join(", ")}` : "it has no classification head";
-  throw new SumscopeError(
-    `${name} is no entailment model: ${found}. Give ${option("checker")} one whose config.json names entailment, ` +
-      `neutral and contradiction, or entailment and not_entailment, under id2label.`,
-  );
 }
 
 function judgmentOf(
@@ -116,7 +105,7 @@ function judgmentOf(
   roles: readonly Role[],
 ): Judgment {
   const top = Math.max(...logits);
-  const [entailment, contradiction, neither] = ROLES.map(([role]) =>
+  const [entailment, contradiction, neither] = ROLES.map((role) =>
     sum(logits.map((logit, i) => (roles[i] === role ? Math.exp(logit - top) : 0))),
   );
   const withLength = ({ position }: { position: number }): [Float32Array, number] => {
@@ -141,11 +130,11 @@ function judgmentOf(
   };
 }
 
-/** The default checker's verdicts on another language would mean nothing. Any other is the user's choice, and is trusted. */
+/** The calibrated checkers' verdicts on another language would mean nothing. Any other is the user's choice, and is trusted. */
 export function checkLanguage({ name }: Checker, ...texts: string[]): void {
-  if (name !== DEFAULT_CHECKER || texts.every(isEnglish)) return;
+  if (!ENGLISH_ONLY.includes(name) || texts.every(isEnglish)) return;
   throw new SumscopeError(
-    "The text does not seem to be English, the only language that the default checker knows. " +
+    "The text does not seem to be English, the only language that the checker knows. " +
       `Name one that knows its language, such as ${option("checker", MULTILINGUAL_CHECKER)}.`,
   );
 }

@@ -1,7 +1,7 @@
-// Asking a checker about statements: first against a few sentences and, where it doubts, against more, and by clauses.
+// Asking a checker about statements, each beside the passage of the source that bears on it.
 import { sum } from "../stats/describe.ts";
 import { type Rewritten, sliced } from "../text/tidy.ts";
-import type { Checker, Judgment } from "./checker.ts";
+import type { Checker, JudgedToken, Judgment } from "./checker.ts";
 import { splitClauses } from "./clauses.ts";
 import { PassagePicker } from "./passages.ts";
 import { indexSource, type SourceIndex } from "./source-index.ts";
@@ -14,13 +14,15 @@ export interface Reading extends Judgment {
   passage: number[];
   /** The sentences that the hypothesis most resembles, in order. */
   evidence: number[];
+  /** Of the hypothesis, each with the sentence that has its word, or else the token that is likest to it. */
+  tokens: (JudgedToken & { sentence: number })[];
 }
 
 export interface Readings {
-  narrow: Reading;
-  /** Only after a doubt, and if the source has more to show. */
-  wide?: Reading;
-  /** Only after a second doubt, and if there are several. */
+  first: Reading;
+  /** Of the whole hypothesis. It is the first, unless that was a step that ended in doubt. */
+  last: Reading;
+  /** Only by steps, after a second doubt, and if there are several. */
   clauses: Reading[];
 }
 
@@ -32,16 +34,25 @@ export interface SourceReader {
 }
 
 /** Shares of a window of 512 tokens. */
-const TOKENS = { narrow: 128, wide: 300, hypothesis: 160 };
+const TOKENS = { least: 96, narrow: 128, wide: 320, hypothesis: 160 };
 /** The log-odds of an entailment that is 90% sure. */
 const SURE = -Math.log(9);
+/** A hypothesis gets the widest passage once this share of its words is missing from the narrow one. */
+const FREE_PARAPHRASE = 0.6;
 const MOST_EVIDENCE = 4;
+/** The share of a hypothesis's content words that must point to a further sentence, for it to be evidence. */
+const LEAST_VOTES = 0.15;
 
-export function sourceReader(checker: Checker, text: string): SourceReader {
+/**
+ * A checker reads each hypothesis once. One that was trained on short premises does better `bySteps`: beside a few
+ * sentences and, where it doubts, beside more, and then by clauses.
+ */
+export function sourceReader(checker: Checker, text: string, bySteps = false): SourceReader {
   const { tokenizer, maxTokens } = checker.encoder;
   const source = indexSource(text);
   const findSynonyms = synonymFinder(checker.encoder, source);
   const limit = (kind: keyof typeof TOKENS): number => Math.floor(TOKENS[kind] * Math.min(1, maxTokens / 512));
+  const isTalk = source.sentences.some(({ turn }) => turn);
   const lengths: number[] = [];
   const tokensOf = (i: number): number => (lengths[i] ??= tokenizer.encode(source.premiseOf([i])).length);
 
@@ -62,32 +73,40 @@ export function sourceReader(checker: Checker, text: string): SourceReader {
     const judgments = await checker.judge(
       hypotheses.map(({ text }, i) => ({ premise: source.premiseOf(pickers[i].sentences, text), hypothesis: text })),
     );
-    return judgments.map((judgment, i) => {
-      const { covering, sentences } = pickers[i];
-      return {
-        ...judgment,
-        hypothesis: hypotheses[i],
-        passage: [...new Set([...covering, ...sentences])],
-        evidence: evidenceOf(judgment, sentences),
-      };
-    });
+    return judgments.map((judgment, i) => readingOf(source, hypotheses[i], pickers[i], judgment));
   }
 
-  /** Each token votes for the sentence of the token that it most resembles. */
-  function evidenceOf({ tokens }: Judgment, sentences: readonly number[]): number[] {
-    const ends = sentences.map((_, k) => source.premiseOf(sentences.slice(0, k + 1)).length);
-    const votes = ends.map((end, k) =>
-      sum(tokens.map(({ likest, similarity }) => (likest <= end && likest > (ends[k - 1] ?? 0) ? similarity ** 4 : 0))),
-    );
-    const ranked = [...votes.keys()].sort((a, b) => votes[b] - votes[a]).slice(0, MOST_EVIDENCE);
-    return ranked
-      .filter((k, rank) => rank === 0 || votes[k] >= 0.15 * sum(votes))
-      .map((k) => sentences[k])
-      .sort((a, b) => a - b);
+  /** In talk, any turn may overturn another. In prose, words that were copied need little around them. */
+  function roomFor({ uncovered }: PassagePicker, { text }: Rewritten): number {
+    const isShort =
+      source.sentences.length < limit("wide") && sum(source.sentences.map((_, i) => tokensOf(i))) <= limit("wide");
+    if (isShort || isTalk) return limit("wide");
+    const words = source.termsOf(text).filter(({ isContent }) => isContent).length;
+    const freedom = Math.min(1, uncovered.length / Math.max(1, words) / FREE_PARAPHRASE);
+    return limit("least") + freedom * (limit("wide") - limit("least"));
+  }
+
+  async function readOnce(hypothesis: Rewritten): Promise<Readings> {
+    const picker = await pickerFor(hypothesis);
+    await widen(picker, hypothesis, roomFor(picker, hypothesis));
+    const [only] = await readAll([hypothesis], [picker]);
+    return { first: only, last: only, clauses: [] };
+  }
+
+  async function readBySteps(hypothesis: Rewritten): Promise<Readings> {
+    const picker = await pickerFor(hypothesis);
+    const [first] = await readAll([hypothesis], [picker]);
+    if (first.doubt <= SURE) return { first, last: first, clauses: [] };
+    await widen(picker, hypothesis, limit("wide"));
+    const [last] = picker.sentences.length > first.passage.length ? await readAll([hypothesis], [picker]) : [first];
+    const clauses = source.english && last.doubt > SURE ? await splitClauses(hypothesis) : [];
+    if (clauses.length < 2) return { first, last, clauses: [] };
+    return { first, last, clauses: await readAll(clauses, await Promise.all(clauses.map(pickerFor))) };
   }
 
   return {
     source,
+    read: bySteps ? readBySteps : readOnce,
     partsOf(hypothesis) {
       const tokens = tokenizer.encode(hypothesis.text);
       const count = Math.ceil(tokens.length / limit("hypothesis"));
@@ -98,18 +117,24 @@ export function sourceReader(checker: Checker, text: string): SourceReader {
       });
       return [0, ...cuts].map((start, part) => sliced(hypothesis, start, cuts[part]));
     },
-    async read(hypothesis) {
-      const picker = await pickerFor(hypothesis);
-      const [narrow] = await readAll([hypothesis], [picker]);
-      if (narrow.doubt <= SURE) return { narrow, clauses: [] };
-      await widen(picker, hypothesis, limit("wide"));
-      const [wide] = picker.sentences.length > narrow.passage.length ? await readAll([hypothesis], [picker]) : [];
-      const clauses = source.english && (wide ?? narrow).doubt > SURE ? await splitClauses(hypothesis) : [];
-      return {
-        narrow,
-        wide,
-        clauses: clauses.length > 1 ? await readAll(clauses, await Promise.all(clauses.map(pickerFor))) : [],
-      };
-    },
   };
+}
+
+function readingOf(source: SourceIndex, hypothesis: Rewritten, picker: PassagePicker, judgment: Judgment): Reading {
+  const { covering, sentences } = picker;
+  const passage = [...new Set([...covering, ...sentences])];
+  const ends = sentences.map((_, k) => source.premiseOf(sentences.slice(0, k + 1), hypothesis.text).length);
+  const content = source.termsOf(hypothesis.text).filter(({ isContent }) => isContent);
+  const tokens = judgment.tokens.map((token) => {
+    const likest = sentences[ends.findLastIndex((end) => end < token.likest) + 1];
+    const term = content.find(({ start, end }) => start < token.end && token.start < end);
+    const having = [likest, ...passage].find((i) => term?.keys.some((key) => source.sentences[i].keys.has(key)));
+    return { ...token, sentence: having ?? likest, vote: term ? token.similarity ** 4 : 0 };
+  });
+  const votes = passage.map((i) => sum(tokens.map(({ sentence, vote }) => (sentence === i ? vote : 0))));
+  const evidence = [...votes.keys()]
+    .sort((a, b) => votes[b] - votes[a])
+    .filter((k, rank) => rank === 0 || (rank < MOST_EVIDENCE && votes[k] > LEAST_VOTES * sum(votes)))
+    .map((k) => passage[k]);
+  return { ...judgment, hypothesis, passage, tokens, evidence: evidence.sort((a, b) => a - b) };
 }

@@ -35,7 +35,7 @@ export interface GroundedWord extends Span {
 export interface Grounding {
   source: string;
   summary: string;
-  /** From 0 to 1. It is near that of the riskiest claim or, from a summarizer, the mean in the riskiest sentence. */
+  /** From 0 to 1. It is that of the riskiest claim or, from a summarizer, the mean in the riskiest sentence. */
   risk: number;
   /** Whether the model could not read all that it should have. A checker picks its passages from the whole source. */
   truncated: boolean;

@@ -23,8 +23,8 @@ export interface RiskWeights {
 /** What `fitRisk` makes and `ground` applies. It is saved as JSON just as it stands. */
 export interface RiskCoefficients extends RiskWeights {
   format: typeof COEFFICIENTS_FORMAT;
-  /** 1 for a summarizer, and 2 for a checker, whose coefficients have further fields. */
-  formatVersion: 1 | 2;
+  /** 1 for a summarizer. A checker's have further fields, and are 3, or 2 whose allowance for length is dropped. */
+  formatVersion: 1 | 2 | 3;
   model: FittedFor;
   trainedOn?: { sources: number; summaries: number; words: number; unsupported: number; credit?: string };
   /** Areas under the ROC curve over words, with whole sources held out: of this model, and of word overlap alone. */

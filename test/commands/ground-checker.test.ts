@@ -28,12 +28,16 @@ describe("the library", () => {
     expect(textsOf(SUMMARY, claims)).toEqual(["The ferry stops on Sunday.", "Zebras will run."]);
     expect(claims.map(({ verdict }) => verdict === "supported")).toEqual([true, false]);
     expect(claims.map((claim) => claim.risk)).toEqual([-2, 2].map((each) => expect.closeTo(sigmoid(each), 3)));
-    expect(risk).toBeCloseTo(sigmoid(Math.log(Math.hypot(Math.exp(-2), Math.exp(2)))), 3);
+    expect(risk).toBe(claims[1].risk);
     expect(textsOf(SOURCE, claims[0].evidence)).toEqual(["The ferry stops on Sunday."]);
     expect(textsOf(SUMMARY, skipped)).toEqual(["##", "Summary", "-", "[1]", "-", "Hope this helps!"]);
     expect(textsOf(SUMMARY, words)).toEqual(SUMMARY.split(/\s+/));
     expect(words.filter((word) => word.risk > 0.5)).toMatchObject([
-      { text: "Zebras", risk: expect.closeTo(sigmoid(1), 3), reason: "the source does not have this word" },
+      {
+        text: "Zebras",
+        risk: expect.closeTo(sigmoid(1), 3),
+        reason: expect.stringMatching(/^the source .*“.+”$/),
+      },
     ]);
     expect(words.at(-1)).toMatchObject({ risk: 0, evidence: null, reason: "set aside as chatter" });
     expect(truncated).toBe(false);
@@ -49,13 +53,43 @@ describe("the library", () => {
     const { claims, words } = await check({ summary: "Repairs cost £9 million." });
     expect(claims).toMatchObject([{ verdict: "contradicted", risk: expect.closeTo(0.95, 2) }]);
     expect(textsOf(SOURCE, [words[2].evidence])).toEqual(["$9 million"]);
+    expect(words[2].reason).toBe("the source has “$9 million”, not “£9 million”");
+  });
+
+  test("a wrong figure is shown beside the right one, though the rest of its claim is from other sentences", async () => {
+    const source = "The bakery is to open a second shop in Denby next spring. It is old. It will employ twelve people.";
+    const summary = "The bakery will open a second shop in Denby next spring, employing forty people.";
+    const { claims, words } = await check({ source, summary });
+    expect(textsOf(source, claims[0].evidence)).toContain("It will employ twelve people.");
+    expect(words.at(-2).reason).toBe("the source has “twelve”, not “forty”");
+  });
+
+  test("a failed claim's evidence has the reply that overturns it", async () => {
+    const source = "Agent: I can send a technician on Thursday.\nCustomer: No, I am away.";
+    const { claims } = await check({ source, summary: "A technician visits on Thursday." });
+    expect(textsOf(source, claims[0].evidence)).toEqual(source.split("\n"));
+  });
+
+  test("coefficients that name the doubts of a reading by steps get one", async () => {
+    const [checker, once] = [await openChecker(), await loadCoefficients(RISK_V2)];
+    const source = `${"The boat runs. ".repeat(200)}${SOURCE}`;
+    // Each reading is doubted less than the one before.
+    async function riskBy(weights) {
+      let doubt = 3;
+      const judge = async (pairs) => (await checker.judge(pairs)).map((each) => ({ ...each, doubt: --doubt }));
+      const coefficients = { ...once, claims: { intercept: 0, weights } };
+      return (await ground({ ...checker, judge }, { source, summary: "Zebras run." }, { ...QUIET, coefficients })).risk;
+    }
+    expect(await riskBy({ "lastDoubt.own": 1 })).toBeCloseTo(sigmoid(2), 3);
+    expect(await riskBy({ "lastDoubt.own": 1, "narrowDoubt.own": 0 })).toBeCloseTo(sigmoid(1), 3);
+    expect(await riskBy({ "narrowDoubt.own": 1 })).toBeCloseTo(sigmoid(2), 3);
   });
 
   test("a long faithful summary has the risk of a short one, and one error still fails it", async () => {
     const faithful = (claims) => "The ferry stops on Sunday. ".repeat(claims);
     const [short, long, wrong] = [faithful(2), faithful(40), `${faithful(40)}Zebras will run.`];
     expect((await check({ summary: long })).risk).toBeCloseTo((await check({ summary: short })).risk, 3);
-    expect((await check({ summary: wrong })).risk).toBeGreaterThan(0.5);
+    expect((await check({ summary: wrong })).risk).toBeCloseTo(sigmoid(2), 3);
   });
 
   test("finds evidence in any document of a list, and keeps a user's own fields", async () => {
@@ -136,7 +170,7 @@ describe("the command", () => {
     const marked = "## ‹Summary›\n- The ferry stops on Sunday. ‹[1]›\n- [Zebras] will run.\n\n‹Hope this helps!›";
     expect(stdout).toContain(`ferry: risk 0.88, 1 of 2 claims supported\n\n${marked}`);
     expect(stdout).toMatch(
-      /risk 0\.88: .*\n {2}claim: {2}\[Zebras\] will run\.\n {2}source: A smaller boat will run\./,
+      /risk 0\.88: .*\n {2}claim: {2}\[Zebras\] will run\.\n(.*\n)? {2}source: A smaller boat will run\./,
     );
     expect([status, stderr]).toEqual([1, expect.stringContaining("above 0.5 in 1 of 2 summaries: ferry")]);
   });

@@ -1,7 +1,6 @@
 // Which models `serve` uses, and when it loads them.
 import { expect, test } from "vitest";
 import { DEFAULT_SUMMARIZER } from "../../src/commands/models.ts";
-import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { cover, explain, ground, loadCoefficients } from "../../src/index.ts";
 import { tinyEncoder } from "../support/encoders.ts";
 import { CHECKER, openChecker, RISK_V2 } from "../support/ground.ts";
@@ -22,10 +21,11 @@ const answer = async (...args) => (await post(...args)).json();
 const streamed = async (...args) => parseLines(await (await post(...args, { Accept: "application/x-ndjson" })).text());
 const statusOf = async (address) => (await fetch(`${address}api/status`)).json();
 
+const HUB_CHECKER = "owner/checker";
 const REPOSITORIES = {
   [DEFAULT_SUMMARIZER]: tiny("bart-summarizer"),
   "facebook/bart-large": tiny("bart-pretrained"),
-  [DEFAULT_CHECKER]: tinyEncoder("deberta"),
+  [HUB_CHECKER]: tinyEncoder("deberta"),
 };
 
 const asked = ({ requests }, pattern) => [
@@ -33,29 +33,37 @@ const asked = ({ requests }, pattern) => [
 ];
 const WEIGHTS = /\.(safetensors|bin)$/;
 
-test("each model is downloaded at its first use, and the status needs none of their weights", async () => {
+test("the default models are not asked for until they are needed", async () => {
   const hub = await startHub(REPOSITORIES);
   const { address } = await ownServer(["--threads", "1"]);
   await fetch(address);
   expect(hub.requests).toEqual([]);
+  expect((await answer(address, "ground", { source, summary })).error).toMatch(/zeroshot-v2.0.* was not found/);
+  expect(asked(hub, /./)).toEqual(["MoritzLaurer/deberta-v3-large-zeroshot-v2.0"]);
+});
+
+test("each model is downloaded at its first use, and the status needs none of their weights", async () => {
+  const hub = await startHub(REPOSITORIES);
+  const { address } = await ownServer(["--checker", HUB_CHECKER, "--threads", "1"]);
+  expect(asked(hub, WEIGHTS)).toEqual([]);
 
   const lines = await streamed(address, "ground", { source, summary });
-  expect(lines[0]).toEqual({ progress: { task: `loading ${DEFAULT_CHECKER}`, share: 0 } });
+  expect(lines[0]).toEqual({ progress: { task: `loading ${HUB_CHECKER}`, share: 0 } });
   expect(lines.at(-1).result.claims).toHaveLength(1);
   await answer(address, "cover", { source, summary });
-  expect(asked(hub, /./)).toEqual([DEFAULT_CHECKER]);
+  expect(asked(hub, /./)).toEqual([HUB_CHECKER]);
 
   const status = await statusOf(address);
   expect(status.models).toEqual({
     summarizer: { name: DEFAULT_SUMMARIZER, revision: COMMIT },
     lm: { name: "facebook/bart-large", revision: COMMIT },
-    checker: { name: DEFAULT_CHECKER, revision: COMMIT },
+    checker: { name: HUB_CHECKER, revision: COMMIT, precision: "int8" },
   });
-  expect(asked(hub, WEIGHTS)).toEqual([DEFAULT_CHECKER]);
+  expect(asked(hub, WEIGHTS)).toEqual([HUB_CHECKER]);
 
   const own = await answer(address, "ground", { source });
   expect(own.signature).toContain(`summarizer:${DEFAULT_SUMMARIZER}@`);
-  expect(asked(hub, WEIGHTS)).toEqual([DEFAULT_CHECKER, DEFAULT_SUMMARIZER]);
+  expect(asked(hub, WEIGHTS)).toEqual([HUB_CHECKER, DEFAULT_SUMMARIZER]);
 
   expect((await streamed(address, "explain", { source, summary })).at(-1).signature).toBe(status.signature);
   expect(asked(hub, WEIGHTS)).toHaveLength(3);

@@ -34,9 +34,12 @@ export const CHECKER = ["--checker", tinyEncoder("deberta"), "--threads", "1"];
 /** A claim's log-odds are 2 if the source lacks one of its words, and else -2. Such a word's are 1, and another's -3. */
 export const RISK_V2 = fixture("ground", "risk-v2.json");
 
+/** For a comparison with Transformers. */
+export const EXACT = { precision: "float32" };
+
 /** A checker that is disposed when the current test ends. */
-export async function openChecker(name = tinyEncoder("deberta")) {
-  const checker = await loadChecker(name, { threads: 1 });
+export async function openChecker(name = tinyEncoder("deberta"), options = {}) {
+  const checker = await loadChecker(name, { threads: 1, ...options });
   onTestFinished(() => checker.dispose());
   return checker;
 }

@@ -1,16 +1,11 @@
-import {
-  type CheckerOptions,
-  DEFAULT_CHECKER,
-  isMultilingual,
-  MULTILINGUAL_CHECKER,
-} from "../../entailment/checker.ts";
+import { type CheckerOptions, isMultilingual, MULTILINGUAL_CHECKER } from "../../entailment/checker.ts";
 import { forCaller, option } from "../../errors.ts";
 import { loadEncoder as loadNamed } from "../../models/load-encoder.ts";
 import type { TextEncoder } from "../../models/text-encoder.ts";
 import { isEnglish } from "../../text/language.ts";
 
-/** An entailment model has learned to match a statement's words to a passage's. `ground` has the same download. */
-export const DEFAULT_ENCODER = DEFAULT_CHECKER;
+/** An entailment model has learned to match a statement's words to a passage's. */
+export const DEFAULT_ENCODER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 
 /** A loaded encoder, to pass to `align` in place of a summarizer. */
 export interface Encoder extends TextEncoder {

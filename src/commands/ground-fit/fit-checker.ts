@@ -2,7 +2,11 @@
 import type { Checker } from "../../entailment/checker.ts";
 import { sourceReader } from "../../entailment/readings.ts";
 import { readSummary } from "../../grounding/by-checker/check.ts";
-import type { CheckerCoefficients } from "../../grounding/by-checker/heads.ts";
+import {
+  CHECKER_COEFFICIENTS_VERSION,
+  type CheckerCoefficients,
+  needsSteps,
+} from "../../grounding/by-checker/heads.ts";
 import { heldOutFigures } from "../../grounding/by-checker/held-out.ts";
 import { fitHeads, type LabelledSummary, labelledClaims } from "../../grounding/by-checker/training.ts";
 import type { SummaryLabels } from "../../grounding/labels.ts";
@@ -27,7 +31,7 @@ export async function fitChecker(
   const progress = startTask(observer, `checking ${records.length} summaries with ${checker.name}`);
   const summaries: LabelledSummary[] = [];
   for (const [source, own] of groupBy(labelled.keys(), (i) => labelled[i].source)) {
-    const reader = sourceReader(checker, source);
+    const reader = sourceReader(checker, source, needsSteps(ready));
     for (const i of own) {
       const { text, marks, positive, group } = labelled[i];
       const read = await readSummary(reader, text).catch((error: unknown) =>
@@ -42,7 +46,7 @@ export async function fitChecker(
   const marks = labelled.flatMap(({ marks = [] }) => marks);
   return {
     format: ready.format,
-    formatVersion: ready.formatVersion,
+    formatVersion: CHECKER_COEFFICIENTS_VERSION,
     model: { name: checker.name, revision: checker.revision, prompt: "" },
     ...fitHeads(summaries, ready),
     trainedOn: {

@@ -1,10 +1,10 @@
 // Risks from whether a checker finds each claim entailed by the source.
 
-import { type Checker, checkLanguage } from "../../entailment/checker.ts";
+import { type Checker, checkLanguage, DEFAULT_CHECKER } from "../../entailment/checker.ts";
 import { type SourceReader, sourceReader } from "../../entailment/readings.ts";
 import { option, UsageError } from "../../errors.ts";
 import { judgeSummary, readSummary } from "../../grounding/by-checker/check.ts";
-import { type CheckerCoefficients, isForChecker } from "../../grounding/by-checker/heads.ts";
+import { type CheckerCoefficients, isForChecker, needsSteps } from "../../grounding/by-checker/heads.ts";
 import type { CheckedSummary } from "../../grounding/grounding.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
@@ -21,11 +21,12 @@ export interface CheckerGrounder extends Grounder {
 }
 
 export async function checkerGrounder(
-  checker: Checker,
+  given: Checker,
   options: Omit<CheckOptions, "model"> & { model?: unknown },
   { summarizer }: Pick<Models, "summarizer">,
 ): Promise<CheckerGrounder> {
-  const coefficients = await coefficientsOf(checker, options);
+  const coefficients = await coefficientsOf(given, options);
+  const checker = await checkerUnder(coefficients, given);
   const notes = mismatchNote(mismatchOf(coefficients.model, { ...checker, prompt: "" }));
   for (const caveat of notes) warn(options, caveat);
   if (options.lm !== undefined) warn(options, `A checker uses no language model, so ${option("lm")} has no effect.`);
@@ -33,8 +34,8 @@ export async function checkerGrounder(
   const { model, generate, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
   const asked = model !== undefined || generate ? await summarizer() : undefined;
   const models = { checker: identityOf(checker), ...(asked && { summarizer: identityOf(asked) }) };
-  const { intercept, weights, claims, summaries, probe } = coefficients;
-  const digest = digestOf([intercept, weights, claims, summaries, probe]);
+  const { intercept, weights, claims, probe } = coefficients;
+  const digest = digestOf([intercept, weights, claims, probe]);
   const generation = generationOptionsIn(options);
   const settings = {
     ...settingsOf(OPTIONS, { ...options, coefficients: digest, generate: generate || undefined }),
@@ -53,7 +54,7 @@ export async function checkerGrounder(
     async groundSummary(source, summary, observer) {
       checkLanguage(checker, source, summary);
       // A source is indexed once for all its summaries that come in a row.
-      if (reader?.source.text !== source) reader = sourceReader(checker, source);
+      if (reader?.source.text !== source) reader = sourceReader(checker, source, needsSteps(coefficients));
       const own = reader;
       return judgeSummary(
         own.source,
@@ -72,8 +73,12 @@ async function coefficientsOf(checker: Checker, options: GroundOptions): Promise
   if (!isForChecker(coefficients)) {
     throw new UsageError(`These coefficients are for the summarizer ${name}, and ${checker.name} is a checker.`);
   }
-  if (coefficients.probe && !isSameModel(coefficients.model, checker)) {
-    throw new UsageError(`These coefficients read the states of ${name}, so they cannot serve ${checker.name}.`);
-  }
   return coefficients;
+}
+
+/** A probe suits only its own model. That takes the default's place, as it does where no checker is passed. */
+async function checkerUnder({ probe, model }: CheckerCoefficients, given: Checker): Promise<Checker> {
+  if (!probe || isSameModel(model, given)) return given;
+  if (given.name === DEFAULT_CHECKER) return given.beside(model.name);
+  throw new UsageError(`These coefficients read the states of ${model.name}, so they cannot serve ${given.name}.`);
 }

@@ -19,8 +19,8 @@ import type { FittedFor } from "../../quality/predictors/predictor.ts";
 import { readStored, storedCount, storedEstimate } from "../../runs/stored-model.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/risk", import.meta.url));
-/** They need no language model and no probe, so they go with any model of their kind. */
-const FALLBACKS = { summarizer: "t5-small", checker: "any-checker" };
+/** They need no language model, so they go with any summarizer. */
+const FALLBACK = "t5-small";
 
 function weightsSchema(
   isKnown: (feature: string) => boolean,
@@ -72,10 +72,9 @@ const figures = z.object({ area: storedEstimate, balancedAccuracy: storedEstimat
 const forChecker = z
   .object({
     ...shared,
-    formatVersion: z.literal(CHECKER_COEFFICIENTS_VERSION),
+    formatVersion: z.literal([2, CHECKER_COEFFICIENTS_VERSION]),
     ...weightsSchema(isFeature).shape,
     claims: weightsSchema(isFeature),
-    summaries: z.object({ usualClaims: z.number().min(1), lengthPower: z.number().min(0).max(1) }),
     heldOutSummaries: z.object({ fitted: figures, ready: figures, entailment: figures }).optional(),
     probe: z.array(z.number()).optional(),
   })
@@ -116,24 +115,27 @@ export async function coefficientsFor(model: Summarizer): Promise<RiskCoefficien
   return (
     ready.find(({ model: { revision } }) => revision === model.revision) ??
     ready.find((each) => isSameModel(each.model, model)) ??
-    loadCoefficients(FALLBACKS.summarizer)
+    loadCoefficients(FALLBACK)
   );
 }
 
-/** The same for a checker. */
+/** The same for a checker. Those without a probe go with any. */
 export async function checkerCoefficientsFor(checker: Checker): Promise<CheckerCoefficients> {
   const ready = (await readyCoefficients()).filter(isForChecker);
   const own = ready.find(
     ({ model, probe }) => isSameModel(model, checker) && probe?.length === 2 * checker.encoder.width,
   );
-  return own ?? ((await loadCoefficients(FALLBACKS.checker)) as CheckerCoefficients);
+  return own ?? (ready.find(({ probe }) => !probe) as CheckerCoefficients);
 }
 
-const readyCoefficients = (): Promise<RiskCoefficients[]> => Promise.all(readyNames().map(loadCoefficients));
+let readOnce: Promise<RiskCoefficients[]> | undefined;
+
+const readyCoefficients = (): Promise<RiskCoefficients[]> =>
+  (readOnce ??= Promise.all(readyNames().map(loadCoefficients)));
 
 /** It may have been copied to a folder, or have a newer revision. */
 export function isSameModel(fitted: FittedFor, { name, revision }: Pick<Model, "name" | "revision">): boolean {
-  const shortName = (text: string): string => basename(text).replace(/@.*/, "");
+  const shortName = (text: string): string => basename(text).replace(/^sumscope:|@.*/g, "");
   return fitted.revision === revision || shortName(fitted.name) === shortName(name);
 }
 

@@ -1,4 +1,5 @@
 // What the workbench says of each command: at first only what its options tell, and all of it once the models are found.
+import { checkerPrecision } from "../../entailment/checker.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import type { Descriptions } from "../../report/workbench-api.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
@@ -9,9 +10,8 @@ import { namesIn, type WorkbenchOptions } from "./models.ts";
 export function describeByName(options: WorkbenchOptions): Descriptions {
   const names = namesIn(options);
   const { precision, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
-  const [summarizer, checker] = [names.summarizer, names.checker].map((name) =>
-    identityOf({ name, revision: "", precision }),
-  );
+  const summarizer = identityOf({ name: names.summarizer, revision: "", precision });
+  const checker = identityOf({ name: names.checker, revision: "", precision: checkerPrecision(options) });
   const input = { prompt, maxSourceTokens, sourceLanguage, summaryLanguage };
   const settings = { ...checkExplainOptions(options), ...input, ...generationOptionsIn(options) };
   return {

@@ -5,12 +5,13 @@ import type { SourceIndex } from "../../entailment/source-index.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { sigmoid } from "../../stats/regression/logistic.ts";
-import { type Span, spanAt } from "../../text/span.ts";
+import { spanAt } from "../../text/span.ts";
 import { splitWords } from "../../text/words.ts";
 import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, roundedRisk } from "../grounding.ts";
-import { type CheckerCoefficients, logOddsOf, summaryLogOdds } from "./heads.ts";
-import { type ClaimFacts, factsOf, measuresOf, sharesContent } from "./measures.ts";
-import { evidenceOf, reasonOf } from "./reasons.ts";
+import { evidenceOf, evidenceSpans } from "./evidence.ts";
+import { type CheckerCoefficients, logOddsOf } from "./heads.ts";
+import { type ClaimFacts, factsOf, measuresOf } from "./measures.ts";
+import { isContradicted, reasonOf } from "./reasons.ts";
 
 export interface ReadSummary {
   summary: string;
@@ -18,7 +19,7 @@ export interface ReadSummary {
   skipped: Skipped[];
 }
 
-/** Of a figure with another currency or sign. The labelled data has too few for a head to learn from. */
+/** Of a figure with another currency, kind or sign. The labelled data has too few for a head to learn from. */
 const CONFLICT_LOG_ODDS = 3;
 
 /** All of the model's work. */
@@ -73,63 +74,27 @@ export function judgeSummary(
       Object.assign(words[word.index], {
         risk,
         evidence: evidenceOf(source, part, word),
-        reason: reasonOf(part, word, risk > DOUBTFUL),
+        reason: reasonOf(source, part, word, risk > DOUBTFUL),
       });
     }
     return logOdds;
   }
 
-  const judged = claims.map(({ statement: { start, end }, parts }) => {
+  const judged = claims.map(({ statement: { start, end }, parts }): Claim => {
     const each = parts.map(judgePart);
     const logOdds = Math.max(...each);
     const risk = roundedRisk(sigmoid(logOdds));
     const failure = isContradicted(parts[each.indexOf(logOdds)]) ? "contradicted" : "unsupported";
-    const claim: Claim = {
-      start,
-      end,
-      verdict: risk > DOUBTFUL ? failure : "supported",
-      risk,
-      evidence: evidenceSpans(source, parts),
-    };
-    return { claim, logOdds };
+    const fails = risk > DOUBTFUL;
+    return { start, end, verdict: fails ? failure : "supported", risk, evidence: evidenceSpans(source, parts, fails) };
   });
   return {
     source: source.text,
     summary,
-    risk: roundedRisk(
-      sigmoid(
-        summaryLogOdds(
-          coefficients.summaries,
-          judged.map(({ logOdds }) => logOdds),
-        ),
-      ),
-    ),
-    truncated: claims.some(({ parts }) => parts.some(({ narrow }) => narrow.truncated)),
-    claims: judged.map(({ claim }) => claim),
+    risk: Math.max(...judged.map(({ risk }) => risk)),
+    truncated: claims.some(({ parts }) => parts.some(({ first }) => first.truncated)),
+    claims: judged,
     skipped,
     words,
   };
-}
-
-/** A checker also calls a claim contradicted by a passage on another subject, so most of its words must be there. */
-function isContradicted({ narrow, last, words }: ClaimFacts): boolean {
-  const content = words.flatMap(({ terms }) => terms).filter(({ isContent }) => isContent);
-  if (content.some(({ conflicts }) => conflicts)) return true;
-  const isOnSubject = content.filter(({ inPassage }) => inPassage).length >= content.length / 2;
-  const hasOtherFigure = content.some(({ rival, same }) => rival && !same);
-  return isOnSubject && (narrow.contradiction + last.contradiction) / 2 > (hasOtherFigure ? 0.1 : 0.5);
-}
-
-/** From the readings that doubt least. A passage that shares no content word with the claim is no evidence against it. */
-function evidenceSpans({ sentences, said }: SourceIndex, parts: readonly ClaimFacts[]): Span[] {
-  const indices = parts.flatMap(({ narrow, last, clauses, words }) => {
-    const best = last.doubt < Math.min(0, narrow.doubt) ? last : narrow;
-    const isUnrelated = best.doubt > 0 && !sharesContent(words);
-    return isUnrelated ? [] : [best, ...clauses.filter(({ doubt }) => doubt < 0)].flatMap(({ evidence }) => evidence);
-  });
-  // "I" is no evidence without the line that says who speaks.
-  const speakers = indices.flatMap((i) => (/\bI\b/.test(said(i)) ? (sentences[i].opensTurn ?? []) : []));
-  return [...new Set([...indices, ...speakers])]
-    .sort((a, b) => a - b)
-    .map((i) => ({ start: sentences[i].start, end: sentences[i].end }));
 }

@@ -1,17 +1,15 @@
-// From measures to risks: a logistic head for words, one for claims, and a rule that gathers claims into a summary.
-import { mean, sum } from "../../stats/describe.ts";
+// From measures to risks: a logistic head for words, and one for claims.
+import { mean } from "../../stats/describe.ts";
 import type { Estimate } from "../../stats/estimate.ts";
 import { predict } from "../../stats/regression/problem.ts";
 import type { RiskCoefficients, RiskWeights } from "../risk.ts";
 import { MEASURE_NAMES, type Measures } from "./measures.ts";
 
-export const CHECKER_COEFFICIENTS_VERSION = 2;
+export const CHECKER_COEFFICIENTS_VERSION = 3;
 
 /** Its own `intercept` and `weights` are the head for words. */
 export interface Heads extends RiskWeights {
   claims: RiskWeights;
-  /** Past `usualClaims`, a summary's odds are divided by its excess length to the power `lengthPower`. */
-  summaries: { usualClaims: number; lengthPower: number };
 }
 
 /** The risk coefficients of a checker, which `model` names. */
@@ -23,7 +21,11 @@ export interface CheckerCoefficients extends RiskCoefficients, Heads {
 }
 
 export const isForChecker = (coefficients: RiskCoefficients): coefficients is CheckerCoefficients =>
-  coefficients.formatVersion === CHECKER_COEFFICIENTS_VERSION;
+  coefficients.formatVersion > 1;
+
+/** Whether their features need a claim to be read by steps, and not once. */
+export const needsSteps = ({ weights, claims }: Heads): boolean =>
+  Object.keys({ ...weights, ...claims.weights }).some((name) => /^(narrow|clause)Doubt\./.test(name));
 
 const NEIGHBOURS = 2;
 const nearby = (values: readonly number[], i: number): number =>
@@ -53,13 +55,4 @@ export function featuresOf(measures: Measures, names: readonly string[], word = 
 /** Of a claim, or of one of its words. */
 export function logOddsOf({ intercept, weights }: RiskWeights, measures: Measures, word?: number): number {
   return predict({ intercept, weights: Object.values(weights) }, featuresOf(measures, Object.keys(weights), word));
-}
-
-/**
- * The root of the claims' summed squared odds, which is near the greatest. A long summary has more chances of a false
- * alarm, which the allowance takes back. It grows so slowly that a clear error still fails.
- */
-export function summaryLogOdds({ usualClaims, lengthPower }: Heads["summaries"], claims: readonly number[]): number {
-  const allowance = lengthPower * Math.log(Math.max(1, claims.length / usualClaims));
-  return Math.log(sum(claims.map((logOdds) => Math.exp(2 * logOdds)))) / 2 - allowance;
 }

@@ -4,8 +4,15 @@ import { groupBy, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { areaUnderCurve, type Case } from "../../stats/roc.ts";
 import { FOLDS, foldsFor } from "../training.ts";
-import { type CheckerCoefficients, type Heads, logOddsOf, summaryLogOdds } from "./heads.ts";
-import { balancedAccuracy, type Decisions, decisionsOn, fitHeads, type LabelledSummary } from "./training.ts";
+import type { CheckerCoefficients, Heads } from "./heads.ts";
+import {
+  balancedAccuracy,
+  type Decisions,
+  decisionsOn,
+  fitHeads,
+  type LabelledSummary,
+  worstLogOdds,
+} from "./training.ts";
 
 export function heldOutFigures(
   summaries: readonly LabelledSummary[],
@@ -18,19 +25,14 @@ export function heldOutFigures(
       ready,
     ),
   );
-  const under = (heads: Heads, { claims }: LabelledSummary): number =>
-    summaryLogOdds(
-      heads.summaries,
-      claims.map(({ measures }) => logOddsOf(heads.claims, measures)),
-    );
   return {
     fitted: figuresOf(
       summaries,
-      summaries.map((summary) => under(fits[foldOf(summary)], summary)),
+      summaries.map((summary) => worstLogOdds(fits[foldOf(summary)].claims, summary)),
     ),
     ready: figuresOf(
       summaries,
-      summaries.map((summary) => under(ready, summary)),
+      summaries.map((summary) => worstLogOdds(ready.claims, summary)),
     ),
     entailment: figuresOf(summaries, summaries.map(greatestDoubt)),
   };

@@ -1,5 +1,5 @@
 // What is known about each word of a claim: the checker's readings by token, gathered by word, and the word overlap.
-import type { Reading, Readings, SourceReader } from "../../entailment/readings.ts";
+import type { Readings, SourceReader } from "../../entailment/readings.ts";
 import { dot, groupBy } from "../../stats/describe.ts";
 import { type Span, spanAt } from "../../text/span.ts";
 import type { Rewritten } from "../../text/tidy.ts";
@@ -13,14 +13,14 @@ export interface ClaimWord {
   state?: Float32Array;
   /** Of its least similar token to the passage. */
   similarity: number;
+  /** The sentence of the passage that its first token most resembles. */
+  likest?: number;
   /** The least doubt of any reading of its claim or its clause. */
   doubt: number;
 }
 
 /** A claim, or a part of one that is too long to be read at once. */
 export interface ClaimFacts extends Readings {
-  /** The wide reading, or else the narrow one. */
-  last: Reading;
   words: ClaimWord[];
 }
 
@@ -38,7 +38,7 @@ const anyTerm =
 const loosest = (terms: readonly ComparedTerm[]): number => Math.max(0, ...terms.map(({ context }) => 1 - context));
 
 const MEASURES: Record<string, (word: ClaimWord, claim: ClaimFacts) => number> = {
-  narrowDoubt: (_, { narrow }) => narrow.doubt,
+  narrowDoubt: (_, { first }) => first.doubt,
   lastDoubt: (_, { last }) => last.doubt,
   clauseDoubt: ({ doubt }) => doubt,
   distance: ({ similarity }) => 1 - similarity,
@@ -78,10 +78,9 @@ export async function factsOf(
   words: readonly Span[],
 ): Promise<ClaimFacts> {
   const readings = await reader.read(hypothesis);
-  const { narrow, wide, clauses } = readings;
-  const last = wide ?? narrow;
-  const terms = byWord(compareTerms(reader.source, hypothesis.text, narrow.passage), hypothesis, words);
-  const [narrowTokens, lastTokens, ...clauseTokens] = [narrow, last, ...clauses].map(({ tokens, hypothesis }) =>
+  const { first, last, clauses } = readings;
+  const terms = byWord(compareTerms(reader.source, hypothesis.text, first.passage), hypothesis, words);
+  const [firstTokens, lastTokens, ...clauseTokens] = [first, last, ...clauses].map(({ tokens, hypothesis }) =>
     byWord(
       tokens.filter(({ start, end }) => /[\p{L}\p{N}]/u.test(hypothesis.text.slice(start, end))),
       hypothesis,
@@ -91,7 +90,6 @@ export async function factsOf(
   const own = hypothesis.origins.filter((origin, i) => origin >= 0 && hypothesis.text[i] !== " ");
   return {
     ...readings,
-    last,
     words: [...new Set(own.map((origin) => spanAt(words, origin)))].map((index) => {
       const least = (tokens: typeof lastTokens): number =>
         Math.min(1, ...(tokens.get(index) ?? []).map(({ similarity }) => similarity));
@@ -100,8 +98,9 @@ export async function factsOf(
         index,
         terms: terms.get(index) ?? [],
         state: meanState(lastTokens.get(index) ?? []),
-        similarity: Math.max(least(narrowTokens), least(lastTokens)),
-        doubt: Math.min(narrow.doubt, last.doubt, clause?.doubt ?? Infinity),
+        similarity: Math.max(least(firstTokens), least(lastTokens)),
+        likest: lastTokens.get(index)?.[0].sentence,
+        doubt: Math.min(first.doubt, last.doubt, clause?.doubt ?? Infinity),
       };
     }),
   };

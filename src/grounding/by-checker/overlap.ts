@@ -19,7 +19,7 @@ export interface ComparedTerm extends Term {
   inPassage: boolean;
   /** For a figure: another of its kind, which stands where this one should. */
   rival?: Place;
-  /** Whether the source has this figure only with another currency or sign. */
+  /** Whether the source has this figure only with another currency, kind or sign. */
   conflicts: boolean;
   /** From 0 to 1: the most of its neighbours in the claim that any sentence has together with it. */
   context: number;
@@ -58,13 +58,14 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
     return at < 0 || around.length === 0 ? 1 : Math.max(0, ...sentences.map(shareIn));
   }
 
+  /** From the sentence that has most of a figure's neighbours, if that has more of them than any with the figure itself. */
   function rivalOf(term: Term, matches: readonly Place[]): Place | undefined {
-    const [best] = passage;
-    const own = matches.map(({ sentence }) => sentence);
-    if (own.includes(best) || (own.length > 0 && contextIn(own, term) >= contextIn([best], term))) return undefined;
-    return placesIn(best).find(
-      (place) => place.isContent && isSameKind(place.figure, term.figure) && !terms.some((each) => isSame(each, place)),
-    );
+    const fitOf = ({ sentence }: Place): number => contextIn([sentence], term);
+    const least = Math.max(0, ...matches.map(fitOf));
+    return near
+      .filter((place) => place.isContent && isSameKind(place.figure, term.figure) && fitOf(place) > least)
+      .filter((place) => !terms.some((each) => isSame(each, place)))
+      .sort((a, b) => fitOf(b) - fitOf(a))[0];
   }
 
   return terms.map((term, i) => {

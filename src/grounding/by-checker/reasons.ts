@@ -1,46 +1,48 @@
-// Where to look in the source for a word, and why it is doubted or trusted. A reason is a fact that can be checked.
+// Why a word is doubted or trusted. A reason quotes what the source has, so that it can be checked.
+import { contextOf } from "../../entailment/context.ts";
 import type { SourceIndex } from "../../entailment/source-index.ts";
 import type { Span } from "../../text/span.ts";
-import type { Evidence } from "../grounding.ts";
+import { otherFigure } from "./evidence.ts";
 import { type ClaimFacts, type ClaimWord, sharesContent } from "./measures.ts";
-import { type ComparedTerm, isAbsent } from "./overlap.ts";
+import { isAbsent } from "./overlap.ts";
 
-/** The most telling first. */
-const DOUBTS: [reason: string, holds: (term: ComparedTerm) => boolean][] = [
-  ["the source has this number with another currency or sign", ({ conflicts }) => conflicts],
-  ["the source has another number here", ({ rival }) => rival !== undefined],
-  ["the source does not have this number", (term) => term.isFigure && isAbsent(term)],
-  ["the source does not have this name", (term) => term.isName && isAbsent(term)],
-  ["the source does not have this word", isAbsent],
-  ["the source has this word, but in another context", ({ isContent, context }) => isContent && context < 0.25],
-];
+/** In characters. */
+const LONGEST_QUOTE = 120;
 
-export function reasonOf({ last }: ClaimFacts, { terms, doubt }: ClaimWord, isDoubtful: boolean): string {
-  if (isDoubtful) {
-    const aboutClaim =
-      last.contradiction > 0.5 ? "the checker finds a contradiction in its claim" : "the checker doubts its claim";
-    return DOUBTS.find(([, holds]) => terms.some(holds))?.[0] ?? aboutClaim;
-  }
-  if (doubt < 0) return "the checker finds that the source entails it";
-  return terms.some(({ inPassage }) => inPassage)
+/** A checker also calls a claim contradicted by a passage on another subject, so some of its words must be there. */
+export function isContradicted({ last, words }: ClaimFacts): boolean {
+  const terms = words.flatMap(({ terms }) => terms);
+  if (terms.some(({ conflicts }) => conflicts)) return true;
+  const hasOtherFigure = terms.some(({ rival, same }) => rival && !same);
+  return sharesContent(words) && last.contradiction > (hasOtherFigure ? 0.1 : 0.5);
+}
+
+export function reasonOf(source: SourceIndex, claim: ClaimFacts, word: ClaimWord, isDoubtful: boolean): string {
+  if (isDoubtful) return doubtOf(source, claim, word);
+  if (word.doubt < 0) return "the checker finds that the source entails it";
+  return word.terms.some(({ inPassage }) => inPassage)
     ? "the passage for its claim has this word"
     : "the checker's doubt lies mostly elsewhere";
 }
 
-export function evidenceOf(
-  { sentences }: SourceIndex,
-  { narrow, words }: ClaimFacts,
-  { terms }: ClaimWord,
-): Evidence | null {
-  const placed = (kind: Evidence["kind"], sentence: number, { start, end }: Span = sentences[sentence]): Evidence => ({
-    start,
-    end,
-    kind,
-    sentence: { start: sentences[sentence].start, end: sentences[sentence].end },
-  });
-  const term = terms.find(({ isContent }) => isContent) ?? terms[0];
-  const other = term?.conflicts ? term.same : term?.rival;
-  if (other) return placed("related", other.sentence, other);
-  if (term?.same) return placed("same", term.same.sentence, term.same);
-  return sharesContent(words) || narrow.doubt < 0 ? placed("sentence", narrow.passage[0]) : null;
+function doubtOf(source: SourceIndex, claim: ClaimFacts, word: ClaimWord): string {
+  const { hypothesis, evidence, passage } = claim.last;
+  const own = ({ start, end }: Span): string => quoted(hypothesis.text.slice(start, end));
+  const other = otherFigure(word);
+  const figure = word.terms.find(({ isFigure }) => isFigure);
+  if (other && figure) return `the source has ${quoted(source.text.slice(other.start, other.end))}, not ${own(figure)}`;
+  const unknown = word.terms.find((term) => (term.isName || term.isFigure) && isAbsent(term));
+  if (unknown) return `the source never mentions ${own(unknown)}`;
+  if (!sharesContent(claim.words)) return "nothing in the source is on this subject";
+  const sentence = word.likest ?? evidence[0];
+  if (!isContradicted(claim)) return `the source goes no further than ${quoted(source.said(sentence))}`;
+  const speaker = source.sentences[sentence].turn?.speaker.label ?? "the source";
+  const later = contextOf(source, sentence).find((i) => i > sentence && passage.includes(i));
+  const sequel = later ? `, and then comes ${quoted(source.said(later))}` : "";
+  return `${speaker} says ${quoted(source.said(sentence))}${sequel}`;
+}
+
+function quoted(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim().replace(/\.$/, "");
+  return `“${line.length > LONGEST_QUOTE ? line.slice(0, LONGEST_QUOTE).replace(/( \S*)?$/, "…") : line}”`;
 }

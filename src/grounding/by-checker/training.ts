@@ -1,9 +1,9 @@
 // Fitting a checker's heads to labels, so that a risk of 0.5 is the threshold at which each works best.
-import { groupBy, mean, sum } from "../../stats/describe.ts";
+import { groupBy } from "../../stats/describe.ts";
 import { fitLogistic, sigmoid } from "../../stats/regression/logistic.ts";
 import type { RiskWeights } from "../risk.ts";
 import type { ReadSummary } from "./check.ts";
-import { featuresOf, type Heads, logOddsOf, summaryLogOdds } from "./heads.ts";
+import { featuresOf, type Heads, logOddsOf } from "./heads.ts";
 import { type Measures, measuresOf } from "./measures.ts";
 
 export interface LabelledSummary {
@@ -29,8 +29,6 @@ const PENALTIES = { claims: 10, words: 100 };
 /** In log-odds. A threshold that is best for softened decisions does not hang on a single case. */
 const SOFTNESS = 0.25;
 const SHIFTS = Array.from({ length: 401 }, (_, i) => (i - 200) / 20);
-/** Beyond this, the allowance for length could outgrow a clear error. */
-const MOST_LENGTH_POWER = 0.5;
 
 /** `marks` has one for each word of the summary. */
 export function labelledClaims(
@@ -54,14 +52,9 @@ export function fitHeads(summaries: readonly LabelledSummary[], prior: Heads): H
     prior.claims,
     PENALTIES.claims,
   );
-  const logOdds = main.map((summary) => summary.claims.map(({ measures }) => logOddsOf(claims, measures)));
-  const rule = fitAllowance(
-    logOdds.filter((_, i) => !main[i].positive),
-    prior.summaries,
-  );
   claims.intercept += bestShift(
     main,
-    logOdds.map((each) => summaryLogOdds(rule, each)),
+    main.map((summary) => worstLogOdds(claims, summary)),
     balancedAccuracy,
   );
 
@@ -77,8 +70,12 @@ export function fitHeads(summaries: readonly LabelledSummary[], prior: Heads): H
       own.map(({ measures, word }) => logOddsOf(words, measures, word)),
       f1,
     );
-  return { ...words, claims, summaries: rule };
+  return { ...words, claims };
 }
+
+/** A summary is as risky as its worst claim. */
+export const worstLogOdds = (head: RiskWeights, { claims }: LabelledSummary): number =>
+  Math.max(...claims.map(({ measures }) => logOddsOf(head, measures)));
 
 /** Of an unfaithful summary without marks, only the riskiest claim is taken to be wrong, and the rest are left out. */
 function claimExamples({ claims, positive, set = 0 }: LabelledSummary, prior: Heads): Example[] {
@@ -107,21 +104,6 @@ function fitHead(examples: readonly Example[], prior: RiskWeights, penalty: numb
     intercept: prior.intercept + intercept,
     weights: Object.fromEntries(names.map((name, i) => [name, prior.weights[name] + weights[i]])),
   };
-}
-
-/** The power is the slope of faithful summaries' log-odds on the logarithm of their length, which it is to undo. */
-function fitAllowance(
-  faithful: readonly number[][],
-  { usualClaims, lengthPower }: Heads["summaries"],
-): Heads["summaries"] {
-  const long = faithful.filter(({ length }) => length >= usualClaims);
-  const lengths = long.map(({ length }) => Math.log(length));
-  const centred = lengths.map((length) => length - mean(lengths));
-  const spread = sum(centred.map((length) => length ** 2));
-  const together = sum(long.map((claims, i) => centred[i] * summaryLogOdds({ usualClaims, lengthPower: 0 }, claims)));
-  // The prior counts for as much as a few summaries.
-  const slope = (together + lengthPower) / (spread + 1);
-  return { usualClaims, lengthPower: Math.min(MOST_LENGTH_POWER, Math.max(0, slope)) };
 }
 
 /** Expected counts of the cases that are flagged, rightly and wrongly, and of those that should and should not be. */

@@ -5,12 +5,11 @@ import { labelled, warnerOf } from "../../../observer.ts";
 import { identityOf } from "../../../runs/signature.ts";
 import { createCoverer } from "../../cover/cover.ts";
 import { mixtureWatch } from "../../cover/fact-texts.ts";
-import { checkerIn } from "./checker.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
 export async function loadCoverage(context: MetricContext): Promise<LoadedMetric> {
   const { options } = context;
-  const checker = await checkerIn(context);
+  const checker = await context.checker();
   const [cover, watch] = [createCoverer(checker, options), mixtureWatch(warnerOf(options))];
   return {
     models: { checker: identityOf(checker) },

@@ -3,6 +3,7 @@ import { SumscopeError } from "../../../errors.ts";
 import type { ModelPool } from "../../../models/pool.ts";
 import { type Observer, warnerOf } from "../../../observer.ts";
 import type { InputRecord } from "../../../records/record.ts";
+import { modelsOf } from "../../models.ts";
 import type { LoadedMetric, Metric, MetricOptions, MetricScores, Metrics } from "./metric.ts";
 
 /** By metric, what the first pass found for one record. */
@@ -24,10 +25,14 @@ export async function loadMetrics(metrics: Metrics, options: MetricOptions & Obs
   let opened: Promise<ModelPool> | undefined;
   const pool = (): Promise<ModelPool> =>
     (opened ??= import("../../../models/pool.ts").then(({ ModelPool }) => ModelPool.open(options)));
-  const dispose = async (): Promise<void> => (await opened)?.dispose();
+  const models = modelsOf(options);
+  async function dispose(): Promise<void> {
+    await models.dispose();
+    await (await opened)?.dispose();
+  }
 
   async function load({ load, create }: Metric): Promise<LoadedMetric> {
-    if (load) return load({ options, pool });
+    if (load) return load({ options, pool, checker: models.checker });
     const measure = create?.(warnerOf(options), options);
     return { measure: async (record, label) => measure?.(record, label) };
   }

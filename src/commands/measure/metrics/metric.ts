@@ -64,8 +64,9 @@ export interface Metric {
 
 export interface MetricContext {
   options: MetricOptions & Observer;
-  /** The same pool for all metrics, so that a model which two of them use is loaded once. The run frees it. */
+  /** Both are the same for all metrics, and the run frees them. */
   pool(): Promise<ModelPool>;
+  checker(): Promise<Checker>;
 }
 
 export interface LoadedMetric<Found = unknown> {

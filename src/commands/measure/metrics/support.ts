@@ -5,14 +5,12 @@ import { summaryOf } from "../../../records/fields.ts";
 import { sourceOf } from "../../../records/record.ts";
 import { checkerGrounder } from "../../ground/by-checker.ts";
 import { modelsOf } from "../../models.ts";
-import { checkerIn } from "./checker.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";
 
-export async function loadSupport(context: MetricContext): Promise<LoadedMetric> {
-  const { options } = context;
+export async function loadSupport({ options, checker }: MetricContext): Promise<LoadedMetric> {
   // The run's other options are not ground's: its `model` and `lm` serve the features.
   const own = { onWarning: options.onWarning };
-  const { description, groundSummary } = await checkerGrounder(await checkerIn(context), own, modelsOf(own));
+  const { description, groundSummary } = await checkerGrounder(await checker(), own, modelsOf(own));
   const { models, settings, notes } = description;
   return {
     models,
