@@ -70,6 +70,8 @@ test("a predictor that was fitted on support works it out, and warns of another 
       checker,
       threads: 1,
       predictors: { p: predictor },
+      // Under which it extrapolates to the other checker's figures.
+      profile: "rouge155",
       onWarning: (message) => warnings.push(message),
     };
     for await (const { result } of scoreAll(records.slice(0, 1), chosen)) {
