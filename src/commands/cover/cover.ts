@@ -1,4 +1,4 @@
-import { type Coverage, coverageOf, type FactsFrom, PRESENT } from "../../coverage/coverage.ts";
+import { type Coverage, coverageOf, type Fact, type FactsFrom, PRESENT } from "../../coverage/coverage.ts";
 import { givenFacts, referenceFacts, sourceFacts, type WeightedFact } from "../../coverage/facts.ts";
 import { IN_PART, presenceOf } from "../../coverage/presence.ts";
 import { factReader } from "../../coverage/signs.ts";
@@ -49,9 +49,9 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
       made.map(({ text }) => text),
       startTask(observer, "checking facts"),
     );
-    const facts = made.map((fact, i) => {
+    const facts = made.map((fact, i): Fact => {
       const presence = rounded(presenceOf(signs[i]));
-      return { ...fact, presence, evidence: presence >= PRESENT ? signs[i].closest : [] };
+      return { ...fact, presence, evidence: presence >= PRESENT ? signs[i].closest : [], judgedBy: "checker" };
     });
     return { coverage: coverageOf(facts), factsFrom, facts };
   };

@@ -86,7 +86,8 @@ export function judgeSummary(
     const risk = roundedRisk(sigmoid(logOdds));
     const failure = isContradicted(parts[each.indexOf(logOdds)]) ? "contradicted" : "unsupported";
     const fails = risk > DOUBTFUL;
-    return { start, end, verdict: fails ? failure : "supported", risk, evidence: evidenceSpans(source, parts, fails) };
+    const evidence = evidenceSpans(source, parts, fails);
+    return { start, end, verdict: fails ? failure : "supported", risk, evidence, judgedBy: "checker" };
   });
   return {
     source: source.text,
