@@ -64,11 +64,6 @@ test("coverage gets a verdict from key facts, and none from references", async (
   expect(ofReferences.systems[0].means).toHaveProperty("referenceCoverage");
 });
 
-test("key facts that are not read stop a review, which would otherwise pass without coverage", async () => {
-  const shared = sources(2, () => ({ must_mention: ["Repairs take weeks.", "The ferry stops."] }));
-  await expect(reviewOf({ shared, old: sound(2), new: sound(2) })).rejects.toThrow(/"must_mention" may hold key facts/);
-});
-
 test("a judge drafts each source's key facts once, and all systems are held to them", async () => {
   const { calls, options } = await mockJudge(() => ({ keyFacts: [INVENTED] }));
   const out = join(scratchFolder(), "run");

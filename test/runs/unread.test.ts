@@ -127,7 +127,7 @@ test.each([
 test("nor does review pass over key facts that it does not read", async () => {
   const systems = { old: [{ ...PAIR, facts: "Pirates stole the ferry." }], new: [PAIR] };
   await expect(review({ name: "never used" }, systems)).rejects.toThrow(
-    /"facts" may hold key facts.*remove that column/,
+    /"facts" may hold key facts.*choose other facts/,
   );
 });
 

@@ -24,7 +24,7 @@ export function factTextsOf(
   record: InputRecord,
   { factsFrom: chosen }: { factsFrom?: FactsFrom },
 ): { factsFrom: FactsFrom; texts: string[] } {
-  if (chosen === undefined) refuseOtherFacts(record, `choose other facts with ${option("factsFrom")}`);
+  if (chosen === undefined) refuseOtherFacts(record);
   for (const factsFrom of chosen ? [chosen] : FACT_ORIGINS) {
     const texts = FIELDS[factsFrom].read(record)?.filter((text) => text.trim()) ?? [];
     if (texts.length === 0) continue;
@@ -48,7 +48,7 @@ function checkCount(texts: string[], factsFrom: FactsFrom): void {
 const NAMES_FACTS = /fact|point|claim|insight|nugget|takeaway|must|required|checklist|criteri/;
 
 /** Where the user seems to have given key facts that are not read, no others may stand in for them. */
-function refuseOtherFacts(record: InputRecord, otherwise = "remove that column"): void {
+function refuseOtherFacts(record: InputRecord): void {
   if (findKeyFacts(record)) return;
   const [empty] = keyFactColumns(Object.keys(record)).filter((column) => typeof record[column] !== "number");
   const mayHoldFacts = (column: string): boolean => {
@@ -59,7 +59,9 @@ function refuseOtherFacts(record: InputRecord, otherwise = "remove that column")
   };
   const unread = unreadTexts(record).find(mayHoldFacts);
   if (empty === undefined && unread === undefined) return;
-  const advice = `Name the facts' column with ${option("fields", { keyFacts: unread ?? "COLUMN" })}, or ${otherwise}.`;
+  const advice =
+    `Name the facts' column with ${option("fields", { keyFacts: unread ?? "COLUMN" })}, ` +
+    `or choose other facts with ${option("factsFrom")}.`;
   if (empty !== undefined) throw new SumscopeError(`"${empty}" holds no key fact, so fill it in. ${advice}`);
   throw new UsageError(`"${unread}" may hold key facts, and is not read. ${advice}`);
 }
