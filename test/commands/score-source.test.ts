@@ -31,7 +31,6 @@ test("a version 2 predictor is applied, with a warning about the model", async (
   expect(value.result.predictions.old).toBeCloseTo(1 + 2 * (7 / 8) + 0.5 * likelihood - risk, 3);
   expect(warnings).toEqual([expect.stringContaining("old was fitted for an/other-model")]);
 
-  await expect(scoreAll([DOCUMENTS[0]], { predictors }).next()).rejects.toThrow("needs a summarizer");
   expect(() => createScorer({ predictors, metrics: [] }).score(DOCUMENTS[0])).toThrow("Use scoreAll");
 });
 

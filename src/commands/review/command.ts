@@ -74,7 +74,7 @@ export interface ReviewOptions
     Omit<BatchOptions, "shard"> {}
 
 export interface Review extends Standings {
-  /** Why `--fail-if-worse` would fail. There are none if it would pass. */
+  /** Why `failIfWorse` would fail. There are none if it would pass. */
   objections: string[];
   outcomes: Outcome<InputRecord & Reviewed>[];
 }

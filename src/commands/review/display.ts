@@ -1,3 +1,4 @@
+import { option } from "../../errors.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { Row } from "../../report/review/scoresheet.ts";
 import { standingsOf } from "../../report/review/standings.ts";
@@ -23,7 +24,7 @@ export function reviewDisplay(options: Options): Display<object> {
   }
 
   async function printWhole(): Promise<void> {
-    if (isShard) return note(ONE_SHARD);
+    if (isShard) return note(oneShard());
     if (options.corpus) return print(JSON.stringify(conclusion()));
     await print(formatReview(conclusion(), keeper.sheet(), faults, options.markdown ? MARKDOWN : TERMINAL));
   }
@@ -31,7 +32,7 @@ export function reviewDisplay(options: Options): Display<object> {
   const gate: Gate<object> = {
     check() {},
     onUnread: (message) => unread.push(message),
-    objection: () => (isShard ? ONE_SHARD : [...objectionsTo(conclusion()), ...unread].join("\n") || undefined),
+    objection: () => (isShard ? oneShard() : [...objectionsTo(conclusion()), ...unread].join("\n") || undefined),
   };
   return {
     gather: (result) => faults.set(keeper.enter(result as InputRecord), faultIn(result as InputRecord)),
@@ -41,4 +42,5 @@ export function reviewDisplay(options: Options): Display<object> {
   };
 }
 
-const ONE_SHARD = "A shard has no verdict. Merge the shards, and repeat the command on that folder without --shard.";
+const oneShard = (): string =>
+  `A shard has no verdict. Merge the shards, and repeat the command on that folder without ${option("shard")}.`;
