@@ -194,6 +194,12 @@ mainPathTest("align run: UAM and attention stand side by side, null steps includ
     expect.arrayContaining(["</script><img", "<b>"]),
   );
   expect(await saved(page, "Attention", "CSV")).toMatch(/step,'=dog,.*\r\n'=hound,/s);
+
+  // The arrows follow the table's order.
+  for (const _ of ["up", "down"]) await panel(page, "Pairs").getByRole("button", { name: "System" }).click();
+  await eventually(() => column(page, "Pairs", 1)).toEqual(["theirs", "ours"]);
+  await page.getByRole("button", { name: "Next pair" }).click();
+  await page.locator(".stepper", { hasText: "by ours" }).waitFor();
   await expectEveryViewSound(page);
 });
 

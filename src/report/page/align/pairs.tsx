@@ -8,26 +8,43 @@ import { Search, Select, Stepper, searchFor } from "../parts/controls.tsx";
 import { usePart } from "../parts/packed.ts";
 import { Panel } from "../parts/panel.tsx";
 import { pictureOf } from "../parts/picture.ts";
-import { idColumn, proseColumn, Table } from "../parts/table.tsx";
+import { type Column, idColumn, proseColumn, Table, useOrder } from "../parts/table.tsx";
 import { Term } from "../parts/term.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { ALIGN_METHODS } from "./methods.ts";
+
+type Listed = PairOutline & { index: number };
 
 /** The page's parts before `firstPart` are explanations. */
 export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: number }): VNode | null {
   const unpacked = usePart<Alignment>(firstPart + (indexAt("doc", pairs.length) ?? 0));
   const query = textAt("search");
+  const all = useMemo(() => pairs.map((pair, index): Listed => ({ ...pair, index })), [pairs]);
   const rows = useMemo(() => {
     const matches = searchFor(query);
-    return pairs
-      .map((pair, index) => ({ ...pair, index }))
-      .filter(({ label, system, source, summary }) => matches(label, system, source, summary));
-  }, [pairs, query]);
+    return all.filter(({ label, system, source, summary }) => matches(label, system, source, summary));
+  }, [all, query]);
+  const open = unpacked ? unpacked.index - firstPart : 0;
+  const columns: Column<Listed>[] = [
+    idColumn(
+      ({ index }) => ({ doc: index + 1 }),
+      ({ index }) => index === open,
+    ),
+    { name: "System", value: ({ system }) => system, hidden: pairs.every(({ system }) => !system) },
+    proseColumn("Summary", ({ summary }) => summary, 120),
+    proseColumn("Source", ({ source }) => source, 200),
+  ];
+  const walked = useOrder("pairs", rows.includes(all[open]) ? rows : all, columns).sorted;
   if (!unpacked) return null;
-  const [open, alignment] = [unpacked.index - firstPart, unpacked.part];
+  const alignment = unpacked.part;
   return (
     <>
-      <Stepper noun="pair" index={open} total={pairs.length} at={(index) => ({ doc: index + 1 })}>
+      <Stepper
+        noun="pair"
+        index={walked.indexOf(all[open])}
+        total={walked.length}
+        at={(i) => ({ doc: walked[i].index + 1 })}
+      >
         <b>{pairs[open].label}</b>
         {pairs[open].system !== undefined && <span>by {pairs[open].system}</span>}
         {alignment.truncated && <Term name="Cut off">✂ The source was cut</Term>}
@@ -36,21 +53,13 @@ export function Pairs({ pairs, firstPart }: { pairs: PairOutline[]; firstPart: n
         <Links alignment={alignment} />
         <HeatMaps alignment={alignment} />
         {pairs.length > 1 && (
-          <Table<(typeof rows)[number]>
+          <Table<Listed>
             name="pairs"
             title="Pairs"
             controls={<Search name="search" label="Search" hint="Id, system or any text" />}
             rows={rows}
             pageSize={10}
-            columns={[
-              idColumn(
-                ({ index }) => ({ doc: index + 1 }),
-                ({ index }) => index === open,
-              ),
-              { name: "System", value: ({ system }) => system, hidden: pairs.every(({ system }) => !system) },
-              proseColumn("Summary", ({ summary }) => summary, 120),
-              proseColumn("Source", ({ source }) => source, 200),
-            ]}
+            columns={columns}
           />
         )}
       </div>

@@ -4,7 +4,7 @@ import type { SummaryList, SummaryRow } from "../../summaries.ts";
 import { choiceAt, indexAt, textAt } from "../address.ts";
 import { count, counted, figureName, fixed } from "../format.ts";
 import { filterChoices, Search, Select, Stepper, Switch, searchFor } from "../parts/controls.tsx";
-import { idColumn, numberColumn, proseColumn, Table } from "../parts/table.tsx";
+import { type Column, idColumn, numberColumn, proseColumn, Table, useOrder } from "../parts/table.tsx";
 import { isStatistic, STATISTICS, shownFigures } from "./figures.ts";
 import { Matches } from "./matches.tsx";
 
@@ -20,8 +20,24 @@ export function Summaries({ list, statistic }: { list: SummaryList; statistic: s
     return all.filter((row) => (!system || row.system === system) && matches(row.label, texts[row.summary]));
   }, [all, query, system]);
   const open = all[indexAt("doc", all.length) ?? rows[0]?.index ?? 0];
-  const walked = rows.includes(open) ? rows : all;
   const shown = shownFigures(columns, statistic);
+  const listed: Column<Listed>[] = [
+    idColumn(
+      ({ index }) => ({ doc: index + 1 }),
+      (row) => row === open,
+    ),
+    { name: "System", value: ({ system }) => system, hidden: systems.length < 2 },
+    proseColumn("Summary", ({ summary }) => texts[summary], 110),
+    ...columns.map((path, i) => ({
+      ...numberColumn<Listed>(
+        figureName(path),
+        ({ values }) => values[i],
+        (value) => fixed(value, 3),
+      ),
+      hidden: !shown.includes(path),
+    })),
+  ];
+  const walked = useOrder("summaries", rows.includes(open) ? rows : all, listed).sorted;
 
   return (
     <>
@@ -58,22 +74,7 @@ export function Summaries({ list, statistic }: { list: SummaryList; statistic: s
           }
           rows={rows}
           pageSize={15}
-          columns={[
-            idColumn(
-              ({ index }) => ({ doc: index + 1 }),
-              (row) => row === open,
-            ),
-            { name: "System", value: ({ system }) => system, hidden: systems.length < 2 },
-            proseColumn("Summary", ({ summary }) => texts[summary], 110),
-            ...columns.map((path, i) => ({
-              ...numberColumn<Listed>(
-                figureName(path),
-                ({ values }) => values[i],
-                (value) => fixed(value, 3),
-              ),
-              hidden: !shown.includes(path),
-            })),
-          ]}
+          columns={listed}
         />
       </div>
     </>
