@@ -151,7 +151,7 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
   test("scores too, and passes on warnings", async () => {
     const { queue, startWorker } = await startQueue();
     const input = '{"summary": "кот спит", "reference": "кот"}\n{"summary": "a"}\n{"summary": "a b", "reference": "a"}';
-    const flags = ["score", "--predictor", "summeval-coherence"];
+    const flags = ["score", "--predictor", "summeval-coherence", "--profile", "rouge155"];
     startWorker();
     const [queued, local] = await Promise.all([
       sumscope([...flags, "--queue", queue], { input }),
@@ -170,7 +170,7 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     const { scores } = runs.find(({ family, options }) => family === "roberta" && options.idf);
     const flags = ["--metrics", "bertscore", "--idf", "--encoder", "roberta", "--encoder-layer", "3", "--json"];
     startWorker();
-    const { stdout, stderr } = await sumscope(["score", "-", ...flags, "--queue", queue], {
+    const { stdout, stderr } = await sumscope(["score", "--profile", "rouge155", ...flags, "--queue", queue], {
       input: toLines(records),
       cwd: fixture("encoders"),
     });
