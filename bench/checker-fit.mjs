@@ -10,12 +10,15 @@ export const FITTED = ["ragtruth", "bump", "workplace-dev", "defacto"];
 /** DeFacto has far more marked words than the others, and BUMP few. */
 const PROBE_WEIGHTS = [1, 2, 2, 0.6];
 
+/** Strong enough that the doubt and the probe, which mostly agree, share their weight. */
+const PENALTIES = { claims: 100, words: 100 };
+
 const names = (text) => text.split(/\s+/);
 
 /** A claim's head sees names and figures, but not whether its other words were copied: that would tax a paraphrase. */
 const FEATURES = {
   own: {
-    claims: names("lastDoubt.own probe.max probe.peak newFigure.max newName.max rivalled.max"),
+    claims: names("lastDoubt.own probe.max newFigure.max newName.max"),
     words: names(`probe.own probe.nearby probe.mean lastDoubt.own distance.own distance.nearby content.own absent.own
       absent.nearby absent.mean newFigure.own newName.own rivalled.own loose.own loose.nearby looseName.own
       continues.own continues.nearby place.own repeated.own`),
@@ -37,17 +40,19 @@ const SMALL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 
 /** By the name of their file in assets/risk. */
 export const CHECKERS = {
-  "checker-1": { model: DEFAULT_CHECKER, features: FEATURES.own },
-  "deberta-v3-base": { model: SMALL, features: FEATURES.own },
+  // RAGTruth's balanced accuracy is level over a range of thresholds. `leniency` moves within it, to where the workplace
+  // texts' errors are missed as often as their paraphrases fail. The adapter learned from few neutral claims.
+  "checker-1": { model: DEFAULT_CHECKER, features: FEATURES.own, leniency: 0.3, contradictedAbove: 0.86 },
+  "deberta-v3-base": { model: SMALL, features: stepwise(FEATURES.own), bySteps: true },
   "nli-deberta-v3-base": {
     model: "cross-encoder/nli-deberta-v3-base",
     features: stepwise(FEATURES.own),
     bySteps: true,
   },
-  "any-checker": { model: SMALL, features: FEATURES.any },
+  "any-checker": { model: SMALL, features: stepwise(FEATURES.any), bySteps: true },
 };
 
-/** `sets` are the rows of `FITTED`. Returns a function that fits some features, to all folds or to all but one. */
+/** `sets` are the rows of `FITTED`. Returns a function that fits one of `CHECKERS`, to all folds or to all but one. */
 export function fitterFor(sets, model) {
   const kept = sets.map((rows) => trusted(rows).filter(({ marks }) => marks));
   const without = (folds) => kept.map((rows) => rows.filter(({ fold }) => !folds.includes(fold)));
@@ -69,7 +74,7 @@ export function fitterFor(sets, model) {
     return probes.get(key);
   }
 
-  return (features, ...heldOut) => {
+  return ({ features, leniency = 0, contradictedAbove }, ...heldOut) => {
     const probe = features.claims.includes("probe.max") ? probeWithout(heldOut) : undefined;
     function labelled({ group, positive, read, marks, fold }, set) {
       // The heads would overrate a probe that had seen their rows, so each row is scored by one that has not.
@@ -87,11 +92,14 @@ export function fitterFor(sets, model) {
       ...zeros(features.words),
       claims: zeros(features.claims),
     };
+    const heads = fitHeads(summaries, prior, PENALTIES);
+    heads.claims.intercept -= leniency;
     return {
       format: "sumscope-risk",
       formatVersion: 3,
       model,
-      ...fitHeads(summaries, prior),
+      ...heads,
+      contradictedAbove,
       trainedOn: {
         sources: new Set(summaries.map(({ set, group }) => `${set} ${group}`)).size,
         summaries: summaries.length,

@@ -12,7 +12,7 @@ const CREDIT =
 const [data, ...chosen] = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(CHECKERS)) {
   const { sets, model } = await readSets(data, FITTED, CHECKERS[name]);
-  const fitted = fitterFor(Object.values(sets), model)(CHECKERS[name].features);
+  const fitted = fitterFor(Object.values(sets), model)(CHECKERS[name]);
   saveStored(
     { ...fitted, trainedOn: { ...fitted.trainedOn, credit: CREDIT } },
     inProject("assets", "risk", `${name}.json`),

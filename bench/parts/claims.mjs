@@ -34,8 +34,8 @@ export async function run({ data }) {
     FITTED.map((name) => sets[name]),
     model,
   );
-  const byFold = Array.from({ length: FOLDS }, (_, fold) => fit(checker.features, fold));
-  const shipped = Array(FOLDS).fill(fit(checker.features));
+  const byFold = Array.from({ length: FOLDS }, (_, fold) => fit(checker, fold));
+  const shipped = Array(FOLDS).fill(fit(checker));
   const all = Object.entries(sets).map(([name, rows]) => [
     name,
     judged(rows, FITTED.includes(name) ? byFold : shipped),
@@ -193,11 +193,10 @@ function evidenceRows(rows) {
 }
 
 function workplaceRows(rows, name) {
+  const faithful = (systems) => rows.filter(({ record, positive }) => !positive && systems.includes(record.system));
   const supported = (...systems) =>
-    share(
-      rows.filter(({ record, positive }) => !positive && systems.includes(record.system)),
-      ({ result }) => result.claims.map(({ risk }) => risk <= 0.5),
-    );
+    share(faithful(systems), ({ result }) => result.claims.map(({ risk }) => risk <= 0.5));
+  const failing = (...systems) => share(faithful(systems), ({ result }) => [result.risk > 0.5]);
   const found = (field) =>
     share(rows, ({ record, result }) =>
       record.unsupported.map((error) => result[field].some((each) => each.risk > 0.5 && overlaps(each, error))),
@@ -207,5 +206,7 @@ function workplaceRows(rows, name) {
     ["  errors with a flagged word", found("words")],
     ["  copied claims supported", supported("close", "copy")],
     ["  paraphrased claims supported", supported("paraphrase")],
+    ["  faithful copies that fail", failing("close", "copy")],
+    ["  faithful paraphrases that fail", failing("paraphrase")],
   ];
 }

@@ -19,6 +19,8 @@ export interface Skipped extends Span {
 export interface Statement extends Span {
   /** What a checker reads. Words that were borrowed from a heading, a lead-in or an antecedent have no origin. */
   hypothesis: Rewritten;
+  /** Whether it is a heading with no verb or value, which may assert something or only name a subject. */
+  isTitle: boolean;
 }
 
 const WORDY = /[\p{L}\p{N}]/u;
@@ -39,6 +41,7 @@ export async function splitClaims(
     ...reasoning.map((span): Skipped => ({ ...span, kind: "reasoning" })),
   ];
   const claims: Rewritten[] = [];
+  const titles = new Set<Rewritten>();
   const leadIns = new LeadIns();
 
   function skip(line: Rewritten, kind: Skipped["kind"]): void {
@@ -74,6 +77,7 @@ export async function splitClaims(
     if (!isSubject && hasItems && /[:：]$/.test(line.text)) return leadIns.add(line, block, true);
     if (asserts) await claim(isSubject ? replaced(line, /[:：]$/g, "") : line, isListed(block));
     else skip(line, "heading");
+    if (asserts && isSubject) titles.add(claims[claims.length - 1]);
     if (isSubject && !isGeneric(line.text) && (hasItems || block.kind === "heading")) leadIns.add(line, block, false);
   }
 
@@ -118,7 +122,7 @@ export async function splitClaims(
       )
     : all;
   return {
-    statements: all.map((own, i) => ({ ...spanOf(own), hypothesis: hypotheses[i] })),
+    statements: all.map((own, i) => ({ ...spanOf(own), hypothesis: hypotheses[i], isTitle: titles.has(own) })),
     skipped: skipped.sort((a, b) => a.start - b.start),
   };
 }

@@ -36,7 +36,7 @@ describe("the library", () => {
       {
         text: "Zebras",
         risk: expect.closeTo(sigmoid(1), 3),
-        reason: expect.stringMatching(/^the source .*“.+”$/),
+        reason: expect.stringMatching(/the source .*“.+”$/),
       },
     ]);
     expect(words.at(-1)).toMatchObject({ risk: 0, evidence: null, reason: "set aside as chatter" });
@@ -47,6 +47,11 @@ describe("the library", () => {
     const source = "From: Ilse\n\nIt rained. I booked the van.";
     const { claims } = await check({ source, summary: "The van was booked." });
     expect(textsOf(source, claims[0].evidence)).toEqual(["From: Ilse", "I booked the van."]);
+  });
+
+  test("a heading with no verb is doubted less than a sentence", async () => {
+    const { claims } = await check({ summary: "## Zebra rides\nZebras will run." });
+    expect(claims.map(({ risk }) => risk)).toEqual([1.2, 2].map((each) => expect.closeTo(sigmoid(each), 3)));
   });
 
   test("another currency is a contradiction, whatever the heads say", async () => {

@@ -56,6 +56,7 @@ export async function fitChecker(
       unsupported: marks.filter(Boolean).length,
     },
     heldOutSummaries: heldOutFigures(summaries, ready),
+    contradictedAbove: ready.contradictedAbove,
     probe: ready.probe,
   };
 }

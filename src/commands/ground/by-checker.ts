@@ -34,8 +34,8 @@ export async function checkerGrounder(
   const { model, generate, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
   const asked = model !== undefined || generate ? await summarizer() : undefined;
   const models = { checker: identityOf(checker), ...(asked && { summarizer: identityOf(asked) }) };
-  const { intercept, weights, claims, probe } = coefficients;
-  const digest = digestOf([intercept, weights, claims, probe]);
+  const { intercept, weights, claims, probe, contradictedAbove } = coefficients;
+  const digest = digestOf([intercept, weights, claims, probe, contradictedAbove]);
   const generation = generationOptionsIn(options);
   const settings = {
     ...settingsOf(OPTIONS, { ...options, coefficients: digest, generate: generate || undefined }),

@@ -77,6 +77,7 @@ const forChecker = z
     claims: weightsSchema(isFeature),
     heldOutSummaries: z.object({ fitted: figures, ready: figures, entailment: figures }).optional(),
     probe: z.array(z.number()).optional(),
+    contradictedAbove: z.number().min(0).max(1).optional(),
   })
   .refine(
     ({ probe, weights, claims }) =>

@@ -11,7 +11,7 @@ import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, roundedRi
 import { evidenceOf, evidenceSpans } from "./evidence.ts";
 import { type CheckerCoefficients, logOddsOf } from "./heads.ts";
 import { type ClaimFacts, factsOf, measuresOf } from "./measures.ts";
-import { isContradicted, reasonOf } from "./reasons.ts";
+import { isContradicted, reasonToDoubt, reasonToTrust } from "./reasons.ts";
 
 export interface ReadSummary {
   summary: string;
@@ -21,6 +21,9 @@ export interface ReadSummary {
 
 /** Of a figure with another currency, kind or sign. The labelled data has too few for a head to learn from. */
 const CONFLICT_LOG_ODDS = 3;
+
+/** In log-odds. A checker half doubts a mere subject, such as "Fine print", and wholly doubts "Free fuel". */
+const TITLE_ALLOWANCE = 0.8;
 
 /** All of the model's work. */
 export async function readSummary(reader: SourceReader, summary: string, progress?: Progress): Promise<ReadSummary> {
@@ -50,6 +53,7 @@ export function judgeSummary(
   coefficients: CheckerCoefficients,
 ): CheckedSummary {
   const probe = coefficients.probe && Float32Array.from(coefficients.probe);
+  const contradicts = (part: ClaimFacts): boolean => isContradicted(part, coefficients.contradictedAbove);
   const words = splitWords(summary).map((word): GroundedWord => {
     const around = skipped[spanAt(skipped, word.start)];
     const kind =
@@ -58,12 +62,12 @@ export function judgeSummary(
   });
 
   /** Gives its words their risks, and returns its own log-odds. */
-  function judgePart(part: ClaimFacts): number {
+  function judgePart(part: ClaimFacts, allowance: number): number {
     const measures = measuresOf(part, probe);
     const floors = part.words.map(({ terms }) =>
       terms.some(({ conflicts }) => conflicts) ? CONFLICT_LOG_ODDS : -Infinity,
     );
-    const logOdds = Math.max(logOddsOf(coefficients.claims, measures), ...floors);
+    const logOdds = Math.max(logOddsOf(coefficients.claims, measures) - allowance, ...floors);
     const own = floors.map((floor, i) => Math.max(floor, logOddsOf(coefficients, measures, i)));
     const riskiest = own.indexOf(Math.max(...own));
     for (const [i, word] of part.words.entries()) {
@@ -74,17 +78,17 @@ export function judgeSummary(
       Object.assign(words[word.index], {
         risk,
         evidence: evidenceOf(source, part, word),
-        reason: reasonOf(source, part, word, risk > DOUBTFUL),
+        reason: risk > DOUBTFUL ? reasonToDoubt(source, part, word, contradicts(part)) : reasonToTrust(word),
       });
     }
     return logOdds;
   }
 
-  const judged = claims.map(({ statement: { start, end }, parts }): Claim => {
-    const each = parts.map(judgePart);
+  const judged = claims.map(({ statement: { start, end, isTitle }, parts }): Claim => {
+    const each = parts.map((part) => judgePart(part, isTitle ? TITLE_ALLOWANCE : 0));
     const logOdds = Math.max(...each);
     const risk = roundedRisk(sigmoid(logOdds));
-    const failure = isContradicted(parts[each.indexOf(logOdds)]) ? "contradicted" : "unsupported";
+    const failure = contradicts(parts[each.indexOf(logOdds)]) ? "contradicted" : "unsupported";
     const fails = risk > DOUBTFUL;
     const evidence = evidenceSpans(source, parts, fails);
     return { start, end, verdict: fails ? failure : "supported", risk, evidence, judgedBy: "checker" };

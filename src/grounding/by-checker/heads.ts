@@ -16,6 +16,8 @@ export interface Heads extends RiskWeights {
 export interface CheckerCoefficients extends RiskCoefficients, Heads {
   /** Weights on the checker's token states, which give the measure `probe`. They suit no other model. */
   probe?: number[];
+  /** The checker's probability of a contradiction above which a failed claim is called one. By default 0.5. */
+  contradictedAbove?: number;
   /** With whole sources held out: of this fit, of the coefficients that it began from, and of entailment alone. */
   heldOutSummaries?: Record<"fitted" | "ready" | "entailment", { area: Estimate; balancedAccuracy: Estimate }>;
 }

@@ -23,6 +23,7 @@ test.each([
   ["It lasts thirty-six months.", "It lasts 3 years."],
   ["Sales fell by 3%.", "Sales changed by -3%."],
   ["Growth was -3%.", "There was a 3% decline."],
+  ["He was charged twice.", "Billing Dispute"],
   ["She was in the intensive care unit.", "She was in the ICU."],
   ["It was run by Ren\u00e9e.", "It was run by Rene\u0301e."],
   ["The run took three nights. The table has 38 rows.", "The run took long on the table, which has 38 rows."],

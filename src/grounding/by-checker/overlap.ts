@@ -42,6 +42,7 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
     const { start, terms } = source.sentences[sentence];
     return terms.map((term) => ({ ...term, start: start + term.start, end: start + term.end, sentence }));
   };
+  const isTitleCase = !/(?<!\S)\p{Ll}{4}|[.:]/u.test(claim);
   const near = passage.flatMap(placesIn);
   const pairs = new Set(pairsOf(near));
   const ownPairs = pairsOf(terms);
@@ -88,7 +89,7 @@ export function compareTerms(source: SourceIndex, claim: string, passage: readon
     ];
     // The capital that opens a sentence says nothing, unless another follows it.
     const opens = i === 0 || /[:"]\s*$/.test(claim.slice(terms[i - 1].end, term.start));
-    const isCapital = /^\p{Lu}/u.test(written) && (!opens || /^ \p{Lu}/u.test(claim.slice(term.end)));
+    const isCapital = !isTitleCase && /^\p{Lu}/u.test(written) && (!opens || /^ \p{Lu}/u.test(claim.slice(term.end)));
     return {
       ...term,
       isName: source.english && term.isContent && !figure && isCapital,

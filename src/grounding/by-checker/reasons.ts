@@ -9,23 +9,23 @@ import { isAbsent } from "./overlap.ts";
 /** In characters. */
 const LONGEST_QUOTE = 120;
 
-/** A checker also calls a claim contradicted by a passage on another subject, so some of its words must be there. */
-export function isContradicted({ last, words }: ClaimFacts): boolean {
-  const terms = words.flatMap(({ terms }) => terms);
-  if (terms.some(({ conflicts }) => conflicts)) return true;
-  const hasOtherFigure = terms.some(({ rival, same }) => rival && !same);
-  return sharesContent(words) && last.contradiction > (hasOtherFigure ? 0.1 : 0.5);
+/** A checker also calls a claim contradicted by a passage on another subject, so a third of its words must be there. */
+export function isContradicted({ last, words }: ClaimFacts, above = 0.5): boolean {
+  const content = words.flatMap(({ terms }) => terms).filter(({ isContent }) => isContent);
+  if (content.some(({ conflicts }) => conflicts)) return true;
+  const isOnSubject = content.filter(({ inPassage }) => inPassage).length >= content.length / 3;
+  const hasOtherFigure = content.some(({ rival, same }) => rival && !same);
+  return isOnSubject && last.contradiction > (hasOtherFigure ? 0.1 : above);
 }
 
-export function reasonOf(source: SourceIndex, claim: ClaimFacts, word: ClaimWord, isDoubtful: boolean): string {
-  if (isDoubtful) return doubtOf(source, claim, word);
-  if (word.doubt < 0) return "the checker finds that the source entails it";
-  return word.terms.some(({ inPassage }) => inPassage)
+export function reasonToTrust({ doubt, terms }: ClaimWord): string {
+  if (doubt < 0) return "the checker finds that the source entails it";
+  return terms.some(({ inPassage }) => inPassage)
     ? "the passage for its claim has this word"
     : "the checker's doubt lies mostly elsewhere";
 }
 
-function doubtOf(source: SourceIndex, claim: ClaimFacts, word: ClaimWord): string {
+export function reasonToDoubt(source: SourceIndex, claim: ClaimFacts, word: ClaimWord, contradicted: boolean): string {
   const { hypothesis, evidence, passage } = claim.last;
   const own = ({ start, end }: Span): string => quoted(hypothesis.text.slice(start, end));
   const other = otherFigure(word);
@@ -35,7 +35,7 @@ function doubtOf(source: SourceIndex, claim: ClaimFacts, word: ClaimWord): strin
   if (unknown) return `the source never mentions ${own(unknown)}`;
   if (!sharesContent(claim.words)) return "nothing in the source is on this subject";
   const sentence = word.likest ?? evidence[0];
-  if (!isContradicted(claim)) return `the source goes no further than ${quoted(source.said(sentence))}`;
+  if (!contradicted) return `the nearest that the source comes is ${quoted(source.said(sentence))}`;
   const speaker = source.sentences[sentence].turn?.speaker.label ?? "the source";
   const later = contextOf(source, sentence).find((i) => i > sentence && passage.includes(i));
   const sequel = later ? `, and then comes ${quoted(source.said(later))}` : "";

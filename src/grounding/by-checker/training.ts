@@ -45,12 +45,12 @@ export function labelledClaims(
 }
 
 /** Starts from `prior`, whose features it keeps, and moves as far from it as the labels justify. */
-export function fitHeads(summaries: readonly LabelledSummary[], prior: Heads): Heads {
+export function fitHeads(summaries: readonly LabelledSummary[], prior: Heads, penalties = PENALTIES): Heads {
   const main = summaries.filter(({ set = 0 }) => set === 0);
   const claims = fitHead(
     summaries.flatMap((summary) => claimExamples(summary, prior)),
     prior.claims,
-    PENALTIES.claims,
+    penalties.claims,
   );
   claims.intercept += bestShift(
     main,
@@ -62,12 +62,13 @@ export function fitHeads(summaries: readonly LabelledSummary[], prior: Heads): H
   const own = marked.filter(({ set }) => set === 0);
   const hasMarks = own.some(({ positive }) => positive);
   const words = hasMarks
-    ? fitHead(marked, prior, PENALTIES.words)
+    ? fitHead(marked, prior, penalties.words)
     : { intercept: prior.intercept, weights: prior.weights };
   if (hasMarks)
     words.intercept += bestShift(
       own,
-      own.map(({ measures, word }) => logOddsOf(words, measures, word)),
+      // No word of a claim that passes is flagged.
+      own.map(({ measures, word }) => (logOddsOf(claims, measures) > 0 ? logOddsOf(words, measures, word) : -Infinity)),
       f1,
     );
   return { ...words, claims };
