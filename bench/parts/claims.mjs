@@ -122,6 +122,9 @@ function ragtruthRows(rows) {
       result.claims
         .filter(({ risk }) => holds(risk))
         .map((claim) => record.unsupported.some((span) => overlaps(span, claim)));
+  const areAbove = (limit, claims) => claims.map(({ risk }) => risk > limit);
+  const wrongIn = ({ record, result }) =>
+    result.claims.filter((claim) => record.unsupported.some((span) => overlaps(span, claim)));
   return [
     ["ragtruth: span F1", spanF1(flaggedWords)],
     ["  of the claims that entailment alone doubts", spanF1(doubtedClaims)],
@@ -151,6 +154,10 @@ function ragtruthRows(rows) {
     ],
     ["  failed claims called contradicted: of conflicts", share(rows, verdictsOn("Conflict"))],
     ["  of baseless ones", share(rows, verdictsOn("Baseless"))],
+    ...[0.05, 0.1, 0.2, 0.3, 0.5].flatMap((above) => [
+      [`  claims that --judge-above ${above} sends`, share(rows, ({ result }) => areAbove(above, result.claims))],
+      ["  of the marked ones", share(rows, (row) => areAbove(above, wrongIn(row)))],
+    ]),
   ];
 }
 
