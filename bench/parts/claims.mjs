@@ -170,6 +170,8 @@ function pairRows(rows) {
   return [
     ["bump: pairs in the right order", inOrder(({ result }) => result.risk)],
     ["  by entailment alone", inOrder(doubtOf)],
+    ["  by their claims' mean risk", inOrder(({ result }) => mean(result.claims.map(({ risk }) => risk)))],
+    ["  pairs that are level", share(pairs, ({ pair: [a, b] }) => [a.result.risk === b.result.risk])],
   ];
 }
 

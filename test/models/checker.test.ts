@@ -1,6 +1,6 @@
 // The default checker with its ready coefficients, on invented texts. business.jsonl is model-written and model-labelled.
 import { afterAll, expect, test } from "vitest";
-import { ground, loadChecker } from "../../src/index.ts";
+import { ground, loadChecker, loadCoefficients } from "../../src/index.ts";
 import { mean } from "../../src/stats/describe.ts";
 import { fixture, readLines } from "../support/process.ts";
 
@@ -26,6 +26,12 @@ test("an opposite is contradicted, and an invention only unsupported", async () 
   const source = "Backups are enabled for all accounts. Support answers by email.";
   const { claims } = await check({ source, summary: "Backups are disabled for all accounts. Pirates stole a yacht." });
   expect(claims.map(({ verdict }) => verdict)).toEqual(["contradicted", "unsupported"]);
+});
+
+test("coefficients of the smaller checker bring that checker with them", async () => {
+  const record = { source: "Backups are enabled.", summary: "Backups are enabled. Backups are disabled." };
+  const { claims } = await ground(checker, record, { coefficients: await loadCoefficients("deberta-v3-base") });
+  expect(claims.map(({ verdict }) => verdict)).toEqual(["supported", "contradicted"]);
 });
 
 test("in a contract and a ticket, errors are flagged, and corrections and paraphrases pass", async () => {
