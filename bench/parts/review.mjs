@@ -1,4 +1,5 @@
 // BENCH_RUN names the folder of: sumscope review DATA/support/ragtruth.jsonl.gz --out FOLDER
+// For a fair order, first take out of that file the sources that the checker was trained on.
 import { sheetOfRun } from "../../dist/commands/review/sheet.js";
 import { lengthOf } from "../../dist/coverage/coverage.js";
 import { createScorer } from "../../dist/index.js";
@@ -16,8 +17,8 @@ export const needsData = true;
 
 const TRIALS = [
   { systems: 2, sources: 10, trials: 2000 },
-  { systems: 2, sources: 90, trials: 1000 },
-  { systems: 6, sources: 90, trials: 200 },
+  { systems: 2, sources: Infinity, trials: 1000 },
+  { systems: 6, sources: Infinity, trials: 200 },
 ];
 
 export async function run({ data }) {
@@ -64,13 +65,10 @@ async function rougeAgainstLength(data) {
 function order(sheet, bySystem) {
   const { systems } = standingsOf(sheet, 0);
   const faithful = systems.map(({ system }) => mean(bySystem.get(system).map(({ human }) => human.faithful)));
-  const columns = [
-    faithful,
-    ...["support", "length", "copying"].map((name) => systems.map(({ means }) => means[name])),
-  ];
+  const columns = [faithful, ...["support", "length"].map((name) => systems.map(({ means }) => means[name]))];
   printTable(
     [
-      ["System", "Faithful, by people", "Support", "Words", "Copying"],
+      ["System", "Faithful, by people", "Support", "Words"],
       ...systems.map(({ system }, i) => [system, ...columns.map((column) => column[i].toFixed(3))]),
       ["Spearman", ...columns.map((column) => COEFFICIENTS.spearman(faithful, column).toFixed(2))],
     ],
@@ -82,7 +80,8 @@ function order(sheet, bySystem) {
 function falseFirings(sheet) {
   const random = seededRandom(0);
   const bySource = [...groupBy(sheet.rows, ({ source }) => source).values()];
-  const rows = TRIALS.map(({ systems, sources, trials }) => {
+  const rows = TRIALS.map(({ systems, sources: most, trials }) => {
+    const sources = Math.min(most, bySource.length);
     const fired = Array.from({ length: trials }, () => {
       const drawn = shuffled([...sheet.systems.keys()], random).slice(0, systems);
       const dealt = shuffled(bySource, random)
