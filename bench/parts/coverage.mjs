@@ -22,8 +22,9 @@ const KINDS = {
   source: ({ source }) => sourceFacts(source),
 };
 
-const CANDIDATES = [0.35, 0.4, 0.45, 0.5].flatMap((shared) =>
-  [0.5, 1, 1.5, 2].map((doubtPerMissing) => ({ ...IN_PART, shared, doubtPerMissing })),
+/** More doubt for each missing word would fit better, but would let two changed words pass as a part of the fact. */
+const CANDIDATES = [0.35, 0.4, 0.45, 0.5, 0.55].flatMap((shared) =>
+  [0.25, 0.5, 0.75, 1].map((doubtPerMissing) => ({ ...IN_PART, shared, doubtPerMissing })),
 );
 
 export async function run({ data }) {

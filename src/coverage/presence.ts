@@ -8,18 +8,16 @@ import type { Signs } from "./signs.ts";
  * its words, and the checker's doubt is no more than the missing ones explain. The part `coverage` of the benchmark
  * chooses the last two.
  */
-export const IN_PART = { words: 8, shared: 0.4, doubtPerMissing: 1.5 };
+export const IN_PART = { words: 8, shared: 0.5, doubtPerMissing: 1 };
 
-/** A checker's log-odds are too sure for a mean: halved, they still rank the facts that it rejects. */
-const SOFTENING = 2;
 /** A checker calls many a passage on another subject a contradiction, so only one this likely is a denial. */
-const DENIAL = 0.9;
+const DENIAL = 0.99;
 /** The most that shared words give a fact that is omitted. */
 const NEAR_MISS = 0.45;
 
 export function presenceOf(signs: Signs, inPart = IN_PART): number {
   const { doubt, contradiction, shared, words, missing, isHedged } = signs;
-  const entailment = sigmoid(-doubt / SOFTENING);
+  const entailment = sigmoid(-doubt);
   if (isHedged || contradiction > DENIAL) return entailment;
   const isPart = words >= inPart.words && shared >= inPart.shared && doubt < inPart.doubtPerMissing * missing;
   return Math.max(entailment, isPart ? PRESENT : NEAR_MISS * shared);

@@ -32,7 +32,7 @@ export type FactReader = (summary: string, facts: readonly string[], progress?: 
 
 const PREMISE_TOKENS = 80;
 /** A fact that is a sentence of the summary is held, as surely as a checker is of a plain paraphrase. */
-const DOUBT_OF_COPY = -6;
+const DOUBT_OF_COPY = -3;
 const HEDGE =
   /n't\b|\b(?:no|not|never|cannot|den(?:y|ie[sd])|refus\w+|reject\w*|may|might|could|possibl\w+|propos\w+|if|unless)\b/;
 /** What a stop word counts for, beside a content word. */

@@ -88,8 +88,8 @@ test.each([
 
 test("a figure that the source lacks is read beside the one that stands in its place", () => {
   const text = `A bakery opens a shop in Denby post office in spring. ${FILLER} It will employ twelve.`;
-  const { source, picker } = pick(text, "A bakery opens a shop in Denby post office in spring, employing forty.");
-  expect([...picker.covering, ...picker.bearing].map(source.said)).toContain("It will employ twelve.");
+  const { premise } = pick(text, "A bakery opens a shop in Denby post office in spring, employing forty.");
+  expect(premise).toContain("It will employ twelve.");
 });
 
 test("speech is read the same wherever its cues break, and its terms keep their places", () => {

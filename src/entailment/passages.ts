@@ -24,8 +24,6 @@ const CONTEXT_ROOM = 1.5;
 export class PassagePicker {
   /** The few sentences that cover the statement's terms, the one that covers most first. */
   readonly covering: number[] = [];
-  /** Those that may overturn them: replies, exceptions, retractions, and another figure for the same thing. */
-  readonly bearing: number[] = [];
   private readonly terms: Term[];
   private readonly chosen = new Set<number>();
   private readonly covered = new Set<Term>();
@@ -61,9 +59,8 @@ export class PassagePicker {
       else passedOver++;
       if (Math.max(passedOver, this.covering.length) === MOST_COVERING) break;
     }
-    for (const i of [...this.rivals(), ...this.covering.flatMap((i) => contextOf(this.source, i))]) {
-      if (this.take(i, CONTEXT_ROOM * limit)) this.bearing.push(i);
-    }
+    const overturning = [...this.rivals(), ...this.covering.flatMap((i) => contextOf(this.source, i))];
+    for (const i of overturning) this.take(i, CONTEXT_ROOM * limit);
     for (const i of this.covering) this.takeAntecedents(i, limit);
   }
 

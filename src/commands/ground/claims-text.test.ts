@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { formatChecked } from "./claims-text.ts";
 
 test("marks flagged words and what was set aside, and quotes speech without its timings", () => {
-  const source = "The dam\n\n2\n00:00:02,000 --> 00:00:03,000\nheld.";
+  const source = "<v Ann>The dam</v>\n\n2\n00:00:02.000 --> 00:00:03.000\n<v Ann>held.";
   const summary = "## Notes\nThe dam broke. Sure! Hope this helps!";
   const span = (text) => ({ start: summary.indexOf(text), end: summary.indexOf(text) + text.length });
   const skipped = [
@@ -25,5 +25,5 @@ test("marks flagged words and what was set aside, and quotes speech without its 
     "dam",
   );
   expect(text).toContain("## ‹Notes›\nThe dam [broke.] ‹Sure! Hope this helps!›");
-  expect(text).toContain("source: The dam held.");
+  expect(text).toContain("source: Ann: The dam held.");
 });

@@ -35,9 +35,12 @@ export function formatChecked(
   return `${[heading, whole.trim(), ...shown.map(formatClaim)].join("\n\n")}\n`;
 }
 
-/** Without the timings of the cues that a sentence runs over. */
-const quoted = (sentence: string): string =>
-  clipped(oneLine(readSubtitles(sentence)?.speech.text ?? sentence).trim(), QUOTE_WIDTH);
+/** Without the timings and the voice tags of the cues that a sentence runs over. */
+function quoted(sentence: string): string {
+  const speech = readSubtitles(sentence)?.speech.text ?? sentence;
+  const untagged = speech.replace(/^<v\S* ([^>]+)>/, "$1: ").replace(/<v[ .][^>]+>|<\/v>/g, "");
+  return clipped(oneLine(untagged).trim(), QUOTE_WIDTH);
+}
 
 /** A stretch of the summary, safe to print, with each run of flagged words on a line in brackets. */
 function bracketed(summary: string, words: readonly GroundedWord[], stretch: Span, setAside: Span[] = []): string {
