@@ -11,14 +11,18 @@ import type { Signs } from "./signs.ts";
 export const IN_PART = { words: 8, shared: 0.5, doubtPerMissing: 1 };
 
 /** A checker calls many a passage on another subject a contradiction, so only one this likely is a denial. */
-const DENIAL = 0.99;
-/** The most that shared words give a fact that is omitted. */
+const DENIAL = 0.9;
+/** In log-odds: how far having all of a fact's words, or none, moves its presence. */
+const WORDS_WEIGHT = 2;
+/** The most presence of a fact that is omitted. */
 const NEAR_MISS = 0.45;
 
+/** People credit shared words, so those grade the presence, but only on the side of 0.5 that the verdict gives. */
 export function presenceOf(signs: Signs, inPart = IN_PART): number {
   const { doubt, contradiction, shared, words, missing, isHedged } = signs;
-  const entailment = sigmoid(-doubt);
-  if (isHedged || contradiction > DENIAL) return entailment;
+  const graded = sigmoid(-doubt + WORDS_WEIGHT * (2 * shared - 1));
+  const isOverturned = isHedged || contradiction > DENIAL;
   const isPart = words >= inPart.words && shared >= inPart.shared && doubt < inPart.doubtPerMissing * missing;
-  return Math.max(entailment, isPart ? PRESENT : NEAR_MISS * shared);
+  if (doubt <= 0 || (isPart && !isOverturned)) return Math.max(PRESENT, graded);
+  return Math.min(NEAR_MISS, Math.max(graded, NEAR_MISS * shared));
 }

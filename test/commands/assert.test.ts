@@ -101,7 +101,7 @@ describe("for promptfoo", () => {
 
   test.each([
     [promptfooCoverage, STOPS, 0.4, true],
-    [promptfooCoverage, SOURCE, 0.99, false],
+    [promptfooCoverage, SOURCE, 1, false],
     [promptfooSupport, STOPS, 1, false],
     [promptfooSupport, INVENTED, 0, true],
   ])("%o of %j heeds a threshold of %d", async (grade, output, threshold, pass) => {

@@ -24,7 +24,7 @@ async function scripted(entails = ({ premise, hypothesis }) => premise.includes(
   async function judge(pairs) {
     asked.push(...pairs);
     return pairs.map((pair) => ({
-      doubt: entails(pair) ? -5 : 7,
+      doubt: entails(pair) ? -4 : 3,
       contradiction: Number(pair.premise.startsWith("no ")),
     }));
   }
@@ -62,8 +62,8 @@ describe("cover", () => {
 
   test.each([
     ["Anna owes Ben £400.", "Ben owes Anna £400.", false],
-    ["The island ferry stops on Sunday, as its hull has cracks.", LONG, true],
-    ["The island ferry may stop on Sunday, as its hull has cracks.", LONG, false],
+    ["The island ferry stops on Sunday, as its steel hull has cracks.", LONG, true],
+    ["The island ferry may stop on Sunday, as its steel hull has cracks.", LONG, false],
     ["The ferry stops.", LONG, false],
     [LONG.replace("divers found deep cracks", "deep cracks found divers"), LONG, false],
   ])("where the checker doubts that %j holds %j, words make it covered: %s", async (summary, fact, expected) => {

@@ -38,7 +38,10 @@ export function formatChecked(
 /** Without the timings and the voice tags of the cues that a sentence runs over. */
 function quoted(sentence: string): string {
   const speech = readSubtitles(sentence)?.speech.text ?? sentence;
-  const untagged = speech.replace(/^<v\S* ([^>]+)>/, "$1: ").replace(/<v[ .][^>]+>|<\/v>/g, "");
+  const untagged = speech
+    .trim()
+    .replace(/^<v\S* ([^>]+)>/, "$1: ")
+    .replace(/<v[ .][^>]+>|<\/v>/g, "");
   return clipped(oneLine(untagged).trim(), QUOTE_WIDTH);
 }
 
