@@ -12,7 +12,7 @@ export interface Reading extends Judgment {
   hypothesis: Rewritten;
   /** The passage's sentences, as indices into the source's: those that cover the hypothesis, best first, then the rest. */
   passage: number[];
-  /** The sentences that the hypothesis most resembles, in order. */
+  /** The sentences that the hypothesis most resembles, the best first. */
   evidence: number[];
   /** Of the hypothesis, each with the sentence that has its word, or else the token that is likest to it. */
   tokens: (JudgedToken & { sentence: number })[];
@@ -136,5 +136,5 @@ function readingOf(source: SourceIndex, hypothesis: Rewritten, picker: PassagePi
     .sort((a, b) => votes[b] - votes[a])
     .filter((k, rank) => rank === 0 || (rank < MOST_EVIDENCE && votes[k] > LEAST_VOTES * sum(votes)))
     .map((k) => passage[k]);
-  return { ...judgment, hypothesis, passage, tokens, evidence: evidence.sort((a, b) => a - b) };
+  return { ...judgment, hypothesis, passage, tokens, evidence };
 }

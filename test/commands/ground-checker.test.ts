@@ -12,6 +12,7 @@ import { loadTiny, tiny } from "../support/tiny.ts";
 
 const SOURCE = "The ferry stops on Sunday. Repairs cost $9 million. A smaller boat will run.";
 const SUMMARY = "## Summary\n- The ferry stops on Sunday. [1]\n- Zebras will run.\n\nHope this helps!";
+const ALL_DOUBTED = { ...readJson(RISK_V2), intercept: 3 };
 const QUIET = { onWarning() {} };
 
 const sigmoid = (logOdds) => 1 / (1 + Math.exp(-logOdds));
@@ -67,6 +68,12 @@ describe("the library", () => {
     const { claims, words } = await check({ source, summary });
     expect(textsOf(source, claims[0].evidence)).toContain("It will employ twelve people.");
     expect(words.at(-2).reason).toBe("the source has “twelve”, not “forty”");
+  });
+
+  test("the reason for a wrong name quotes whoever did say it", async () => {
+    const source = "Dana: Good morning.\nOwen: I will send the floor plans.\nDana: Thanks.";
+    const { words } = await check({ source, summary: "Dana mails the floor plans." }, { coefficients: ALL_DOUBTED });
+    expect(words[0].reason).toContain("“I will send the floor plans”");
   });
 
   test("a failed claim's evidence has the reply that overturns it", async () => {

@@ -34,7 +34,9 @@ export function reasonToDoubt(source: SourceIndex, claim: ClaimFacts, word: Clai
   const unknown = word.terms.find((term) => (term.isName || term.isFigure) && isAbsent(term));
   if (unknown) return `the source never mentions ${own(unknown)}`;
   if (!sharesContent(claim.words)) return "nothing in the source is on this subject";
-  const sentence = word.likest ?? evidence[0];
+  // A name leads to wherever its bearer speaks, and it is the rest of the claim that finds who really did the thing.
+  const isName = word.terms.some(({ start, end }) => source.isName(hypothesis.text.slice(start, end)));
+  const sentence = evidence.find((i) => !isName && i === word.likest) ?? evidence[0];
   if (!contradicted) return `the nearest that the source comes is ${quoted(source.said(sentence))}`;
   const speaker = source.sentences[sentence].turn?.speaker.label ?? "the source";
   const later = contextOf(source, sentence).find((i) => i > sentence && passage.includes(i));
