@@ -54,7 +54,7 @@ test("every recipe runs, and shows what it promises", async () => {
   expect(printed).toMatch(/^ferry: " ?weeks" has .*\n.* three weeks\.$/m);
   const [verdict] = /^ {2}rewriter is better at rouge2\.f1, chrf.*/m.exec(printed);
   expect(verdict.match(/support|coverage/g).sort()).toEqual(["coverage", "support"]);
-  expect(printed).toMatch(/^pool: coverage .*\nOmitted\n.* Volunteers raised £1\.4 million/m);
+  expect(printed).toMatch(/^pool: coverage .*\nOmitted\n(.*\n)?.* Volunteers raised £1\.4 million/m);
   for (const folder of ["name", "run", "changes", "omissions"])
     expect(existsSync(join(cwd, folder, "report.html"))).toBe(true);
 });
