@@ -88,7 +88,7 @@ test("align eval measures it when asked, alone or beside a summarizer's methods"
 });
 
 test.each([
-  [["run", "--encoder", ENCODER], "Add --method contextual"],
+  [["run", "--model", tiny("bart-summarizer"), "--encoder", ENCODER], "Add --method contextual"],
   [["eval"], "Name a summarizer with --model"],
   [["eval", "--method", "contextual,attention"], "Name a summarizer with --model"],
 ])("align %j is refused", async (flags, message) => {

@@ -182,7 +182,7 @@ describe("the command", () => {
     const marked = "## ‹Summary›\n- The ferry stops on Sunday. ‹[1]›\n- [Zebras] will run.\n\n‹Hope this helps!›";
     expect(stdout).toContain(`ferry: risk 0.88, 1 of 2 claims supported\n\n${marked}`);
     expect(stdout).toMatch(
-      /risk 0\.88: .*\n {2}claim: {2}\[Zebras\] will run\.\n(.*\n)? {2}source: A smaller boat will run\./,
+      /risk 0\.88: .*\n {2}claim: {2}\[Zebras\] will run\.\n( {2}source: .*\n)* {2}source: A smaller boat will run\./,
     );
     expect([status, stderr]).toEqual([1, expect.stringContaining("above 0.5 in 1 of 2 summaries: ferry")]);
   });

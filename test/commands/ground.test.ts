@@ -102,7 +102,7 @@ describe("the command", () => {
   });
 
   test.each([
-    ['"formatVersion": 1', '"formatVersion": 3', "newer than this Sumscope"],
+    ['"formatVersion": 1', '"formatVersion": 4', "newer than this Sumscope"],
     ["sumscope-risk", "sumscope-predictor", "is not a file of risk coefficients"],
     ["absent.sentence", "absent.always", "no feature named absent.always"],
     ["absent.sentence", "surpriseOfLm", "need a language model"],

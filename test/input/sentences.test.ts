@@ -39,7 +39,8 @@ describe.each(Object.entries(models))("%s agrees with Transformers", (name, expe
   test("on probing each sentence as if it stood alone", async () => {
     const options = { ...QUICK, lm, probe: true, pairs: 0, allDecisions: true };
     const { decisions, words } = await explain(await loadTiny(fixture(name)), RECORD, options);
-    const openings = words.filter((_, i) => i === 0 || words[i - 1].text === ".").map(({ decision }) => decision);
+    const stops = words.slice(0, -1).filter(({ text }) => text === ".");
+    const openings = [0, ...stops.map(({ decision }) => decision + 1)];
     for (const [i, [first, last]] of expected.alone.entries()) {
       expectScores(decisions[openings[i]].sentenceP.map(Math.log), first.map(Math.log), 2e-4);
       expectScores(decisions.at((openings[i + 1] ?? 0) - 1).sentenceP.map(Math.log), last.map(Math.log), 2e-4);

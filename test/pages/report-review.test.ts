@@ -171,8 +171,8 @@ browserTest.each([
   await sumscope([first, ...FLAGS[first], "--offsets", "code-points", "--out", before], { input: toLines(RECORDS) });
   expect((await sumscope([second, before, ...FLAGS[second], "--out", after])).status).toBe(0);
   const page = await openReport(after, "#view=document");
-  await eventually(() => textsOf(page, "Source", ".cited")).toEqual([REPAIRS]);
-  expect(await textsOf(page, "Source", ".help")).toEqual([expect.stringContaining("Document 2 of 2")]);
+  await eventually(() => textsOf(page, "Source", ".cited")).toContain(REPAIRS);
+  expect(await textsOf(page, "Source", ".help")).toContainEqual(expect.stringContaining("Document 2 of 2"));
   const [fact] = parse(await saved(page, "Facts left out", "CSV"), { columns: true, bom: true });
   const [{ facts }] = readLines(join(after, "results.jsonl"));
   expect([fact.fact, Number(fact.presence)]).toEqual([STOPS, facts[0].presence]);

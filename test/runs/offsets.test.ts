@@ -81,8 +81,8 @@ describe("one record", () => {
   });
 
   test("from cover, whose evidence is in the summary", async () => {
-    const keyFacts = ["The owner won a prize.", "The owner won."];
-    const [checker, record] = [await openChecker(), { ...RECORD, keyFacts }];
+    const keyFacts = ["The owner won a prize.", "The owner bakes rye."];
+    const [checker, record] = [await openChecker(), { ...RECORD, summary: `🎉 ${keyFacts.join(" ")}`, keyFacts }];
     const points = await library.cover(checker, record, { ...QUIET, ...POINTS });
     await expectSameTexts(points, await library.cover(checker, record, QUIET), /^\.documents/);
   });

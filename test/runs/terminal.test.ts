@@ -90,8 +90,8 @@ test("too many resamples are refused before any work", async () => {
   expect(() => correlate([], huge)).toThrow("at most 1000000");
   await expect(faithfulness("absent", huge)).rejects.toThrow("at most 1000000");
   await expect(compareRuns("absent", "absent", huge)).rejects.toThrow("resamples");
-  for (const command of ["score --resamples", "rouge155 -r"]) {
-    expect(await sumscope([...command.split(" "), "99999999999"], { input: PAIR })).toMatchObject({
+  for (const command of ["score --resamples 99999999999", "rouge155 -r 99999999999 absent.xml"]) {
+    expect(await sumscope(command.split(" "), { input: PAIR })).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("1000000"),
     });

@@ -8,7 +8,7 @@ import { syntheticRecords } from "../../../test/support/synthetic.ts";
 import { DOCUMENTS, loadTiny, tiny } from "../../../test/support/tiny.ts";
 import { evaluateAlignment } from "../align-eval/evaluate.ts";
 import { align } from "../align-run/command.ts";
-import { summarize } from "../summarize/summarize.ts";
+import { summarize } from "../summarize/command.ts";
 import { trainAligner } from "./train.ts";
 
 const FEW = syntheticRecords(60, 1);
