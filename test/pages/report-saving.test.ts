@@ -5,6 +5,7 @@ import { expect } from "vitest";
 import { compareRuns, writeReport } from "../../src/index.ts";
 import { browserTest, MARKUP, openReport } from "../support/browser.ts";
 import { writePair, writeRun } from "../support/compare.ts";
+import { CHECKER } from "../support/ground.ts";
 import { fixture, readJson, scratchFolder, sumscope } from "../support/process.ts";
 import { inventTask, toLines } from "../support/quality.ts";
 import { CHECKED, COVERED, EXPLAINED, spanOf } from "../support/review.ts";
@@ -60,6 +61,20 @@ const RUNS = {
       ofSystems(["ours", MARKUP], (i) => ({ ...withLongQuotation(CHECKED), ...COVERED, coverage: 0.4 + i / 4 })),
     ),
     has: ["Claims as SVG", "Claims as CSV"],
+  },
+  review: {
+    make: byCommand(
+      ["review", "-", ...CHECKER],
+      [1, 2, 3, 4, 5, 6, 7, 8].flatMap((day) =>
+        ofSystems(["old", MARKUP], (i) => ({
+          id: `day-${day}`,
+          source: `The ferry stops on day ${day}. Repairs take weeks.`,
+          summary: ["The ferry stops. Repairs take weeks.", "Zebras will run."][i],
+          keyFacts: ["Repairs take weeks."],
+        })),
+      ),
+    ),
+    has: ["Verdict: Against the baseline as LaTeX", "Verdict: Systems as CSV"],
   },
   score: {
     make: byCommand(["score"], inventTask().slice(0, 36)),
