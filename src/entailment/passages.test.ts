@@ -96,7 +96,7 @@ test("speech is read the same wherever its cues break, and its terms keep their 
   const words = "Inspectors found no evidence of a leak. Repairs will cost 45 thousand pounds.".split(" ");
   const breaks = fc.uniqueArray(fc.integer({ min: 1, max: words.length - 1 }));
   fc.assert(
-    fc.property(breaks, fc.boolean(), fc.constantFrom("\n", "\r\n"), (cuts, isVtt, newline) => {
+    fc.property(breaks, fc.boolean(), fc.constantFrom("\n", "\r\n", " \n"), (cuts, isVtt, newline) => {
       const starts = [0, ...cuts.toSorted((a, b) => a - b)];
       const time = (i) => `00:00:${10 + i}${isVtt ? "." : ","}000`;
       const cues = starts.map((start, i) => {
@@ -112,6 +112,13 @@ test("speech is read the same wherever its cues break, and its terms keep their 
     }),
     { seed: 1, numRuns: 50 },
   );
+});
+
+test("a cue is read after a line of spaces, and under a name that the parser takes for a note", () => {
+  const text =
+    "WEBVTT\n\n00:01.000 --> 00:02.000\n \nWe <c>bake</c>.\n\nfootnote-1\n00:02.000 --> 00:03.000\nIt ended.\n";
+  const { sentences, premiseOf } = indexSource(text);
+  expect(premiseOf([...sentences.keys()])).toMatch(/^We bake\. .*It ended\.$/);
 });
 
 test("nothing is lost of a source that has other text, empty cues and repeated lines beside its cues", () => {

@@ -6,6 +6,8 @@ import { findOpenings } from "./speakers.ts";
 import type { Moment } from "./times.ts";
 
 const TIMING = /^(?:\d+:)?\d\d:\d\d([.,])\d{3} +--> /m;
+/** A line of spaces ends a block as an empty one does, except after a timing, where rolling captions have one. */
+const BLOCK = /^.*\S.*(?:\r?\n.*\S.*|(?<=-->.*)\r?\n.+)*/gm;
 const UNSPOKEN = /^\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)\b/;
 /** Any tag but a voice's, a placing such as `{\an8}`, and the mark that some captions put before a new speaker. */
 const STYLING = /<(?!v[ .])\/?[\w.: -]{1,40}>|(?<=&)amp;|\{\\[^}]{1,20}\}|^(?:>>|&gt;&gt;|- ?(?=\p{Lu})) */gu;
@@ -37,13 +39,13 @@ export function readSubtitles(text: string): { speech: Rewritten; moments: Momen
   }
 
   // Block by block, since a source may be several files, or have other text beside its cues.
-  for (const block of spansOf(text, /.+(?:\r?\n.+)*/g)) {
+  for (const block of spansOf(text, BLOCK)) {
     const cues = cuesIn(text, block);
-    if (!cues && !UNSPOKEN.test(text.slice(block.start, block.end))) {
+    if (cues.length === 0 && !UNSPOKEN.test(text.slice(block.start, block.end))) {
       add("\n\n", stretchOf(text, block));
       last = { speaker: "", words: "" };
     }
-    for (const { lines, from, to } of cues ?? []) {
+    for (const { lines, from, to } of cues) {
       const start = length;
       for (const line of lines) addSpoken(stretchOf(text, line));
       moments.push({ start, end: length, from, to });
@@ -53,10 +55,10 @@ export function readSubtitles(text: string): { speech: Rewritten; moments: Momen
 }
 
 /** The parser gives no offsets, so each cue's words are looked up after its timing. */
-function cuesIn(text: string, block: Span): { lines: Span[]; from: number; to: number }[] | undefined {
+function cuesIn(text: string, block: Span): { lines: Span[]; from: number; to: number }[] {
   const own = text.slice(block.start, block.end);
   const mark = TIMING.exec(own)?.[1];
-  if (!mark) return undefined;
+  if (!mark) return [];
   let read = 0;
   try {
     return parse(`${mark === "." ? "WEBVTT\n\n" : ""}${own}\n`).entries.map(
@@ -73,6 +75,6 @@ function cuesIn(text: string, block: Span): { lines: Span[]; from: number; to: n
     );
   } catch {
     // It only quotes a timing.
-    return undefined;
+    return [];
   }
 }
