@@ -1,11 +1,11 @@
 // Checks for a test suite. Each gives a verdict, which a test runner gets as an error and promptfoo as a result.
 
 import { AssertionError } from "node:assert";
+import { DRAFTING, JUDGING } from "../commands/common-options.ts";
 import { cover } from "../commands/cover/command.ts";
 import { FACT_OPTIONS, factTextsOf } from "../commands/cover/fact-texts.ts";
 import { ground } from "../commands/ground/command.ts";
 import { type Checked, checkOptions, type Given, type Schema, settingsOf, share } from "../commands/options.ts";
-import { DRAFTING, JUDGING } from "../commands/shared-options.ts";
 import { type Coverage, lengthOf, omittedOf } from "../coverage/coverage.ts";
 import { UsageError } from "../errors.ts";
 import { type CheckedSummary, DOUBTFUL } from "../grounding/grounding.ts";

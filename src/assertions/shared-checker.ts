@@ -1,6 +1,7 @@
 // A test has no place to load and free a model, so assertions share theirs until the process ends.
+
+import { MACHINE } from "../commands/common-options.ts";
 import { CHECKER } from "../commands/ground/options.ts";
-import { MACHINE } from "../commands/shared-options.ts";
 import {
   type Checker,
   type CheckerOptions,

@@ -7,10 +7,10 @@ import type { Gate } from "../runs/gate.ts";
 import type { Run } from "../runs/open-run.ts";
 import type { Outcome } from "../runs/outcome.ts";
 import type { Task } from "../runs/task.ts";
+import { INPUT, LONG_RUNS, OFFSETS, OUTPUT } from "./common-options.ts";
 import type { Models } from "./models.ts";
 import type { Checked, Schema } from "./options.ts";
 import type { Content, Results } from "./report/content.ts";
-import { INPUT, LONG_RUNS, OFFSETS, OUTPUT } from "./shared-options.ts";
 
 export type FlatRow = Record<string, unknown>;
 

@@ -15,8 +15,8 @@ import type { BatchOptions } from "../runs/batch.ts";
 import { ANSWERS_FILE, openCache } from "../runs/cache.ts";
 import { digestOf, flatten } from "../runs/signature.ts";
 import type { Job } from "../runs/task.ts";
+import { type DRAFTING, JUDGE_DEFAULTS, type JUDGING } from "./common-options.ts";
 import type { Given } from "./options.ts";
-import { type DRAFTING, JUDGE_DEFAULTS, type JUDGING } from "./shared-options.ts";
 
 type Options = Given<typeof JUDGING & typeof DRAFTING> & BatchOptions & { factsFrom?: string };
 type Kind = "claims" | "facts";

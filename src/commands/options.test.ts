@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { INPUT } from "./common-options.ts";
 import { checkOptions, choice, list, model, settingsOf, toggle, whole } from "./options.ts";
-import { INPUT } from "./shared-options.ts";
 import { allCommands } from "./table.ts";
 
 const SCHEMA = {

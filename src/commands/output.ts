@@ -9,9 +9,9 @@ import type { InputRecord } from "../records/record.ts";
 import { watchForUnread } from "../runs/gate.ts";
 import type { WholeRun } from "../runs/whole-run.ts";
 import { note, observer, print, printable } from "../terminal/output.ts";
+import type { OUTPUT, SAVING } from "./common-options.ts";
 import type { Given } from "./options.ts";
 import { concludeRun } from "./report/conclude.ts";
-import type { OUTPUT, SAVING } from "./shared-options.ts";
 
 type Output = Given<typeof OUTPUT>;
 

@@ -9,11 +9,11 @@ import { type BatchOptions, runBatch } from "../runs/batch.ts";
 import type { Outcome } from "../runs/outcome.ts";
 import { type Job, type Task, withSupplied } from "../runs/task.ts";
 import type { RecordCommand, Writes } from "./command.ts";
+import { DEVICE, DRAFTING, INPUT, JUDGING, LONG_RUNS, OUTPUT } from "./common-options.ts";
 import { modelsOf } from "./models.ts";
 import { checkOptions, type Schema } from "./options.ts";
 import { concludeRun } from "./report/conclude.ts";
 import { inUnit, withFields } from "./results.ts";
-import { DEVICE, DRAFTING, INPUT, JUDGING, LONG_RUNS, OUTPUT } from "./shared-options.ts";
 
 /** These say where a run's records come from and go, where it runs, or who revises its results. A worker gets all the other options. */
 const LOCAL = { ...INPUT, ...OUTPUT, ...LONG_RUNS, ...DEVICE, ...JUDGING, ...DRAFTING };

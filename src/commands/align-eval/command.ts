@@ -4,11 +4,11 @@ import { mapRecords } from "../../records/all-records.ts";
 import { isObject } from "../../records/record.ts";
 import { describeWith, ENCODER, usesEncoder } from "../align-run/aligner.ts";
 import { INPUT_ARGUMENT, wholeCommand } from "../command.ts";
+import { FRAMING, INPUT, MACHINE, OUTPUT } from "../common-options.ts";
 import { modelsOf } from "../models.ts";
 import { model } from "../options.ts";
 import { deliver, readWholeInput } from "../output.ts";
 import { onlyResult } from "../report/content.ts";
-import { FRAMING, INPUT, MACHINE, OUTPUT } from "../shared-options.ts";
 import { caseOf, evaluateWith, OPTIONS } from "./evaluate.ts";
 import { formatEvaluation } from "./text.ts";
 

@@ -7,9 +7,9 @@ import { type InputRecord, type Joined, sourceOf, type Texts } from "../../recor
 import type { BatchOptions } from "../../runs/batch.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
+import { SUMMARIZER } from "../common-options.ts";
 import { toggle } from "../options.ts";
 import { ownedIf } from "../results.ts";
-import { SUMMARIZER } from "../shared-options.ts";
 import { runAll, runOne } from "../task.ts";
 import { type AlignOptions, alignRecord, ENCODER, OPTIONS, usesEncoder } from "./aligner.ts";
 import { type ContextualOptions, encoderAligner } from "./by-encoder.ts";

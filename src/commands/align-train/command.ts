@@ -3,9 +3,9 @@ import { checkModelFolder } from "../../align/model-folder.ts";
 import { UsageError } from "../../errors.ts";
 import { note, print } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
+import { INPUT } from "../common-options.ts";
 import { text, toggle } from "../options.ts";
 import { readWholeInput, refreshReport } from "../output.ts";
-import { INPUT } from "../shared-options.ts";
 import { checkTrainOptions, OPTIONS } from "./options.ts";
 import { trainAligner } from "./train.ts";
 

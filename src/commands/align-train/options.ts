@@ -2,8 +2,8 @@ import type { Plan } from "../../align/training.ts";
 import { option, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import type { InputRecord } from "../../records/record.ts";
+import { FRAMING, LANGUAGES, MACHINE } from "../common-options.ts";
 import { checkOptions, choice, type Given, group, model, number, text, toggle, whole } from "../options.ts";
-import { FRAMING, LANGUAGES, MACHINE } from "../shared-options.ts";
 
 /** The paper's values are recalled rather than confirmed: see docs/align.md. */
 export const SIZES = {

@@ -3,10 +3,10 @@ import { MOST_MOVED } from "../../explain/comparison/moved.ts";
 import { isObject } from "../../records/record.ts";
 import { print, printable } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
+import { OFFSETS, OUTPUT, RESAMPLING } from "../common-options.ts";
 import { whole } from "../options.ts";
 import { noteRunFolder, printCsv } from "../output.ts";
 import { itemsHave } from "../results.ts";
-import { OFFSETS, OUTPUT, RESAMPLING } from "../shared-options.ts";
 import { compareEach, compareRuns } from "./compare.ts";
 import { formatComparison } from "./text.ts";
 

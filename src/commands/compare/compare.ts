@@ -22,11 +22,11 @@ import { signatureOf } from "../../runs/signature.ts";
 import { Spool } from "../../runs/spool.ts";
 import { writeWhole } from "../../runs/write-whole.ts";
 import type { BootstrapOptions } from "../../stats/bootstrap.ts";
+import { OFFSETS, RESAMPLING } from "../common-options.ts";
 import { type ExplainedRun, openExplainedRun } from "../explain/explained-run.ts";
 import { checkOptions, settingsOf } from "../options.ts";
 import { concludeRun } from "../report/conclude.ts";
 import { inUnit } from "../results.ts";
-import { OFFSETS, RESAMPLING } from "../shared-options.ts";
 import {
   countLeftOut,
   leftOutCaveats,

@@ -10,9 +10,9 @@ import {
 import { ChangeTally } from "../../explain/comparison/table.ts";
 import { isObject } from "../../records/record.ts";
 import type { ComparedOutline, ComparisonExcerpt } from "../../report/data.ts";
+import { RESAMPLING } from "../common-options.ts";
 import { settingsOf } from "../options.ts";
 import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
-import { RESAMPLING } from "../shared-options.ts";
 
 const LIMITS = { items: 1000, bytes: 60e6 };
 

@@ -3,10 +3,10 @@ import { formatPercent } from "../../terminal/figures.ts";
 import { note } from "../../terminal/output.ts";
 import { VERSION } from "../../version.ts";
 import { INPUT_ARGUMENT, wholeCommand } from "../command.ts";
+import { INPUT, OUTPUT } from "../common-options.ts";
 import { settingsOf } from "../options.ts";
 import { deliver, readWholeInput } from "../output.ts";
 import { wholeResults } from "../report/content.ts";
-import { INPUT, OUTPUT } from "../shared-options.ts";
 import { correlate, OPTIONS } from "./correlate.ts";
 import { caveatOn, formatRanking } from "./text.ts";
 

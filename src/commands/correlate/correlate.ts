@@ -15,8 +15,8 @@ import {
   RESAMPLED_UNITS,
   williamsTest,
 } from "../../stats/inference.ts";
+import { RESAMPLING } from "../common-options.ts";
 import { type Checked, checkOptions, choice, choices, type Given, group, list, text } from "../options.ts";
-import { RESAMPLING } from "../shared-options.ts";
 
 export const OPTIONS = {
   metrics: list('numeric fields, each by its path or a part of it, such as "rouge2" (default: all)'),

@@ -10,8 +10,8 @@ import type { OffsetOptions } from "../../records/offsets.ts";
 import type { InputRecord } from "../../records/record.ts";
 import type { ModelIdentity, RunDescription } from "../../runs/manifest.ts";
 import { describeRun, identityOf } from "../../runs/signature.ts";
+import type { DRAFTING, JUDGING } from "../common-options.ts";
 import { type Given, settingsOf } from "../options.ts";
-import type { DRAFTING, JUDGING } from "../shared-options.ts";
 import { FACT_OPTIONS, factTextsOf } from "./fact-texts.ts";
 
 export interface CoverOptions

@@ -9,7 +9,7 @@ import { type InputRecord, type Joined, sourceOf, type Texts } from "../../recor
 import type { BatchOptions } from "../../runs/batch.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { recordCommand } from "../command.ts";
-import { SUMMARIZER } from "../shared-options.ts";
+import { SUMMARIZER } from "../common-options.ts";
 import { runAll, runOne } from "../task.ts";
 import { explainRecord, prepareExplainer } from "./explain.ts";
 import { CITING, checkExplainOptions, type ExplainOptions, FOCUS_FLAGS, OPTIONS } from "./options.ts";

@@ -6,10 +6,10 @@ import { readRecords } from "../../records/read.ts";
 import { isJudgementInDoubt, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
 import { watchForUnread } from "../../runs/gate.ts";
 import { wholeCommand } from "../command.ts";
+import { OFFSETS } from "../common-options.ts";
 import { text, toggle } from "../options.ts";
 import { printCsv, refuseIdleInput } from "../output.ts";
 import { inUnit } from "../results.ts";
-import { OFFSETS } from "../shared-options.ts";
 
 export const command = wholeCommand({
   about: "print results as flat CSV",

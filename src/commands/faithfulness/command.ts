@@ -1,10 +1,10 @@
 import type { Faithfulness } from "../../explain/faithfulness/table.ts";
 import { print, printable } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
+import { MACHINE } from "../common-options.ts";
 import { model, toggle } from "../options.ts";
 import { refreshReport } from "../output.ts";
 import { onlyResult } from "../report/content.ts";
-import { MACHINE } from "../shared-options.ts";
 import { faithfulness } from "./faithfulness.ts";
 import { OPTIONS } from "./plan.ts";
 import { formatFaithfulness } from "./text.ts";

@@ -7,9 +7,9 @@ import { SETTING_NAMES, SETTINGS, type SettingName } from "../../explain/faithfu
 import { type Observer, warn } from "../../observer.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { seededRandom, shuffled } from "../../stats/random.ts";
+import { RESAMPLING } from "../common-options.ts";
 import type { Explained, ExplainedRun } from "../explain/explained-run.ts";
 import { type Checked, choices, list, repeated, toggle, whole } from "../options.ts";
-import { RESAMPLING } from "../shared-options.ts";
 import { type ImportedScores, importScores, scoresFor } from "./imported-scores.ts";
 
 export const OPTIONS = {

@@ -4,8 +4,8 @@ import type { LoadOptions } from "../../models/load.ts";
 import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
+import type { JUDGING } from "../common-options.ts";
 import { choice, type Given, model, toggle, unchecked } from "../options.ts";
-import type { JUDGING } from "../shared-options.ts";
 
 export const CHECKER = {
   checker: model<Checker>("the entailment model, as a Hub id or a folder, if not the default one"),

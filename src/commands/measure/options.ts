@@ -1,9 +1,9 @@
 // The options that `score` and `fit` share.
 import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../../quality/rouge/settings.ts";
+import { FRAMING, MACHINE } from "../common-options.ts";
 import { FACT_OPTIONS } from "../cover/fact-texts.ts";
 import { CHECKER } from "../ground/options.ts";
 import { choice, group, model, text, toggle, whole } from "../options.ts";
-import { FRAMING, MACHINE } from "../shared-options.ts";
 
 /** Their defaults depend on the profile, and are those of `rougeSettings`. */
 export const ROUGE = group("ROUGE", {

@@ -1,9 +1,9 @@
 import { note, print } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
+import { SUMMARIZER } from "../common-options.ts";
 import { OPTIONS as EXPLAINING } from "../explain/options.ts";
 import { CHECKER, COEFFICIENTS, METHOD } from "../ground/options.ts";
 import { group, whole } from "../options.ts";
-import { SUMMARIZER } from "../shared-options.ts";
 
 const { lm, preset, otherModel, layer, steps, occlude } = EXPLAINING;
 

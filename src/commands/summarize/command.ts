@@ -8,7 +8,7 @@ import type { BatchOptions } from "../../runs/batch.ts";
 import type { Outcome } from "../../runs/outcome.ts";
 import { printable } from "../../terminal/output.ts";
 import { recordCommand } from "../command.ts";
-import { SUMMARIZER } from "../shared-options.ts";
+import { SUMMARIZER } from "../common-options.ts";
 import { runAll, runOne } from "../task.ts";
 import { describeSummarizing, type Summarized, writeSummary } from "./summarize.ts";
 

@@ -1,7 +1,7 @@
 import { note } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
+import { DEVICE } from "../common-options.ts";
 import { text, whole } from "../options.ts";
-import { DEVICE } from "../shared-options.ts";
 
 export const command = wholeCommand({
   about: "work on the records that other commands hand to a queue",
