@@ -1,9 +1,8 @@
 // What the parts on summaries of several sentences share.
 import { sentencesToCite } from "../dist/explain/citation/cite.js";
 import { plainPreset } from "../dist/explain/plain.js";
-import { topIndices } from "../dist/scoring/distribution.js";
 import { bootstrapInterval } from "../dist/stats/bootstrap.js";
-import { sum } from "../dist/stats/describe.js";
+import { sum, topIndices } from "../dist/stats/describe.js";
 import { splitSentences } from "../dist/text/sentences.js";
 import { readArticles } from "./support.mjs";
 

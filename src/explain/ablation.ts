@@ -4,9 +4,10 @@ import type { ModelInput } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import type { Observer } from "../observer.ts";
 import { ablate, type StepMeasure } from "../scoring/ablation.ts";
-import { type Distribution, distanceBetween, probabilities, topIndices } from "../scoring/distribution.ts";
+import { type Distribution, distanceBetween, probabilities } from "../scoring/distribution.ts";
 import { modeOf } from "../scoring/modes.ts";
 import type { Vocabulary, VocabularyMap } from "../scoring/vocabulary.ts";
+import { topIndices } from "../stats/describe.ts";
 import type { Alternative, ByConfiguration, Decision } from "./explanation.ts";
 import type { Preset } from "./preset.ts";
 

@@ -4,7 +4,7 @@ import type { MethodName } from "../attribution/methods.ts";
 import type { Objective } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
 import { type Observer, startTask } from "../observer.ts";
-import { topIndices } from "../scoring/distribution.ts";
+import { topIndices } from "../stats/describe.ts";
 import { seededRandom } from "../stats/random.ts";
 import type { Attributed } from "./explanation.ts";
 import { isFusion } from "./modes.ts";

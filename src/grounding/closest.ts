@@ -1,5 +1,5 @@
 // Which sentences of the source a sentence of the summary most likely rests on, by word overlap alone.
-import { topIndices } from "../scoring/distribution.ts";
+import { topIndices } from "../stats/describe.ts";
 import { type Passage, stemsBySentence } from "./passage.ts";
 
 /** What a stem still counts for once a chosen sentence has it. */

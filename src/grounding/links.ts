@@ -6,7 +6,7 @@ import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { CanEmbed, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
-import { topIndices } from "../scoring/distribution.ts";
+import { topIndices } from "../stats/describe.ts";
 import { rowOf } from "../tensor/array.ts";
 import { closestSentences } from "./closest.ts";
 import { type Passage, stemsBySentence, wordsBySentence } from "./passage.ts";

@@ -53,7 +53,7 @@ export interface CanScore extends Model {
     queries: readonly Query[],
     use: (logProbs: Float32Array, query: number, place: number) => void,
     progress?: Progress,
-  ): Promise<void>;
+  ): Promise<unknown>;
 }
 
 export interface CanAttend {
@@ -123,6 +123,10 @@ export interface Query {
   steps: readonly number[];
   /** The token to score at each step, if not the summary's own. */
   tokens?: readonly number[];
+}
+
+export function tokensAskedIn({ summary, steps, tokens }: Query): readonly number[] {
+  return tokens ?? steps.map((step) => summary[step]);
 }
 
 /** A sum of log-probabilities: `weight * log p(token)` at a step of the summary, for each term. */
@@ -214,5 +218,5 @@ export interface LanguageModel extends Model {
     prefixes: Prefixes,
     use: (logProbs: Float32Array, prefix: number) => void,
     progress?: Progress,
-  ): Promise<void>;
+  ): Promise<unknown>;
 }

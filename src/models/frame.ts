@@ -7,8 +7,10 @@ export const PLACEHOLDER = "{source}";
 /** No real text averages this many characters a token, so what lies beyond need not be tokenized to be cut. */
 const MOST_CHARACTERS_PER_TOKEN = 64;
 
+export type Ids = readonly number[];
+
 export interface ModelInput {
-  ids: readonly number[];
+  ids: Ids;
   /** Positions that attention may not see. The other tokens keep their places. */
   hidden?: readonly number[];
 }

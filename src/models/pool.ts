@@ -5,6 +5,8 @@ import { option, UsageError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
 import { DEVICE_NAMES, type Device, PRECISIONS, type Precision } from "../tensor/devices.ts";
 import { Engine } from "../tensor/engine.ts";
+import { matmulRate } from "../tensor/rate.ts";
+import type { Model } from "./capabilities.ts";
 import { MemoryBudget } from "./runtime/memory-budget.ts";
 
 export interface PoolOptions {
@@ -75,6 +77,8 @@ export class ModelPool {
     return model as Promise<Loaded>;
   }
 
+  readonly peakRate = (): Promise<number> => this.share("rate", () => matmulRate(this.engine));
+
   /** For what does not run on the engine. */
   onDispose(dispose: () => Promise<void>): void {
     this.disposers.push(dispose);
@@ -84,6 +88,11 @@ export class ModelPool {
     for (const dispose of this.disposers.splice(0)) await dispose();
     await this.engine.dispose();
   };
+}
+
+/** What every kind of model says of itself. */
+export function modelOf({ name, revision, configDigest, tokenizer }: Checkpoint, { engine }: ModelPool): Model {
+  return { name, revision, configDigest, tokenizer, precision: engine.precision };
 }
 
 export function checkCounts(options: Record<string, number | undefined>): void {

@@ -1,11 +1,9 @@
 // The ablation of Xu and Durrett (2021): each step of a summary, predicted with the source, without it, and by models
 // that never see it.
 import type { CanFrame, CanScore, LanguageModel } from "../models/capabilities.ts";
-import type { ModelInput } from "../models/frame.ts";
+import type { Ids, ModelInput } from "../models/frame.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { matchVocabularies, type Vocabulary, type VocabularyMap } from "./vocabulary.ts";
-
-type Ids = readonly number[];
 
 export interface Configurations {
   summarizer: CanFrame & CanScore;
@@ -57,7 +55,7 @@ export async function ablate<Result>(
     model: CanScore,
     input: ModelInput,
     mapping?: VocabularyMap,
-  ): Promise<void> {
+  ): Promise<unknown> {
     const queries = summaries
       .map((summary) => translated(summary, mapping))
       .map(({ tokens, lengths }) => ({ input, summary: tokens, steps: lengths }));

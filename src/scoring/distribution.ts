@@ -27,18 +27,3 @@ export function distanceBetween(own: Distribution, other: Distribution): number 
   }
   return Math.min(2, apart + Math.max(0, outside));
 }
-
-/** The indices of the highest values, highest first. A closure in the loop would cost an allocation for each value. */
-export function topIndices(values: ArrayLike<number>, count: number): number[] {
-  const top: number[] = [];
-  let toBeat = Number.NaN;
-  for (let index = 0; index < values.length; index++) {
-    if (values[index] <= toBeat) continue;
-    let place = top.length;
-    while (place > 0 && !(values[top[place - 1]] >= values[index])) place--;
-    top.splice(place, 0, index);
-    if (top.length > count) top.pop();
-    if (top.length === count) toBeat = values[top[count - 1]];
-  }
-  return top;
-}

@@ -29,7 +29,7 @@ export interface Program<In extends string, Out extends string> {
   hold<Wanted extends Out = Out>(
     feeds: Record<In, Value>,
     wanted?: readonly Wanted[],
-  ): Promise<{ outputs: Record<Wanted, Floats>; held: Held }>;
+  ): Promise<Held & { outputs: Record<Wanted, Floats> }>;
 }
 
 export interface EngineOptions {
@@ -91,10 +91,10 @@ export class Engine {
       Object.fromEntries(wanted.map((name) => [name, arrayOf(results[name])])) as Record<Wanted, Floats>;
     return {
       run: async (feeds, wanted) => outputsOf(await this.execute(graph, feeds, wanted ?? all), wanted ?? all),
-      hold: async (feeds, wanted) => {
+      hold: async <Wanted extends Out>(feeds: Record<In, Value>, wanted?: readonly Wanted[]) => {
         const names = Object.keys(graph.held ?? {});
         const results = await this.execute(graph, feeds, [...(wanted ?? all), ...names]);
-        return { outputs: outputsOf(results, wanted ?? all), held: this.held(names, results) };
+        return Object.assign(this.held(names, results), { outputs: outputsOf<Wanted>(results, wanted ?? all) });
       },
     };
   }

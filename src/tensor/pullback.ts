@@ -56,10 +56,10 @@ export function differentiate<In extends string>(
   });
 
   return async (feeds) => {
-    const { outputs, held } = await forward.hold(feeds);
+    const held = await forward.hold(feeds);
     const kept = Object.fromEntries(saved.map(({ name }) => [name, held.values[name] ?? feeds[name as In]]));
     return {
-      output: outputs.output,
+      output: held.outputs.output,
       pullBack: async (values) => (await backward.run({ ...kept, cotangents: values })).gradient,
       [Symbol.dispose]: () => held[Symbol.dispose](),
     };

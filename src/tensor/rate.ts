@@ -5,16 +5,8 @@ import { constant, input, matmul } from "./ops.ts";
 const [ROWS, WIDTH] = [512, 1024];
 const TRIES = 8;
 
-const rates = new WeakMap<Engine, Promise<number>>();
-
-/** The floating-point operations a second that an engine reaches in a bare matrix product. Measured once, briefly. */
-export function matmulRate(engine: Engine): Promise<number> {
-  const rate = rates.get(engine) ?? measure(engine);
-  rates.set(engine, rate);
-  return rate;
-}
-
-async function measure(engine: Engine): Promise<number> {
+/** The floating-point operations a second that an engine reaches in a bare matrix product, measured briefly. */
+export async function matmulRate(engine: Engine): Promise<number> {
   const x = input([ROWS, WIDTH]);
   const weights = constant(zeros([WIDTH, WIDTH]));
   const program = engine.program({ inputs: { x }, outputs: { y: matmul(matmul(x, weights), weights) } });

@@ -50,9 +50,9 @@ export function rowStores(engine: Engine, names: readonly string[], width: numbe
     held: each((name) => concat([gather(inputs[`old_${name}`], kept, -2), inputs[`new_${name}`]], -2)),
   });
 
-  async function joined(old: Feeds, rows: readonly number[], added: Feeds): Promise<Held> {
+  function joined(old: Feeds, rows: readonly number[], added: Feeds): Promise<Held> {
     const feeds = { ...each((name) => old[name], "old_"), ...each((name) => added[name], "new_") };
-    return (await joining.hold({ ...feeds, kept: integers(rows) })).held;
+    return joining.hold({ ...feeds, kept: integers(rows) });
   }
 
   function onDevice(held: Held): RowStore {

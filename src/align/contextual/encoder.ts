@@ -1,7 +1,6 @@
 import { type CheckerOptions, isMultilingual, MULTILINGUAL_CHECKER } from "../../entailment/checker.ts";
 import { forCaller, option } from "../../errors.ts";
-import { loadEncoder as loadNamed } from "../../models/load-encoder.ts";
-import type { TextEncoder } from "../../models/text-encoder.ts";
+import { loadEncoder as loadNamed, type TextEncoder } from "../../models/load-encoder.ts";
 import { isEnglish } from "../../text/language.ts";
 
 /** An entailment model has learned to match a statement's words to a passage's. */

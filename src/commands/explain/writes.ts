@@ -5,7 +5,7 @@ import { MODES, ModeTally } from "../../explain/modes.ts";
 import { isGrounded } from "../../grounding/grounding.ts";
 import { type Slice, slicerOf } from "../../records/offsets.ts";
 import type { InputRecord } from "../../records/record.ts";
-import { topIndices } from "../../scoring/distribution.ts";
+import { topIndices } from "../../stats/describe.ts";
 import { type Span, spanAt } from "../../text/span.ts";
 import type { FlatRow, Writes } from "../command.ts";
 import { itemsHave, ownedIf } from "../results.ts";

@@ -1,6 +1,6 @@
 // What `explain` adds when it is asked to cite.
 import { isObject } from "../../records/record.ts";
-import { topIndices } from "../../scoring/distribution.ts";
+import { topIndices } from "../../stats/describe.ts";
 import type { Span } from "../../text/span.ts";
 
 /** A sentence of the summary, and how much the model relied on each sentence of the source to write it. */

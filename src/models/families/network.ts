@@ -102,3 +102,12 @@ export interface EncoderDecoder extends Decoder {
 }
 
 export type Network = DecoderOnly | EncoderDecoder;
+
+/**
+ * Under LongRoPE, a sequence beyond some length has other rotary angles at every position, so it shares no work with a
+ * shorter one. A decision goes by the count of tokens before it, whatever follows. So a summary that crosses that
+ * length is computed twice, and each of its rows is taken from the one or the other.
+ */
+export function isLong(network: Network, length: number): boolean {
+  return network.kind === "decoder-only" && length > (network.longAfter ?? Infinity);
+}

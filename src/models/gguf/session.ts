@@ -1,11 +1,12 @@
 // Next-token distributions from llama.cpp, whose one sequence is rewound to the beginning that two queries share.
 import type { ControlledEvaluateInputItem, LlamaContextSequence, Token } from "node-llama-cpp";
-import { option, SumscopeError, UsageError } from "../../errors.ts";
+import { option, UsageError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
-import type { Query } from "../capabilities.ts";
+import { type Query, tokensAskedIn } from "../capabilities.ts";
 import type { ModelPool } from "../pool.ts";
 import { chunks } from "../runtime/batches.ts";
+import { checkLength } from "../runtime/conventions.ts";
 import type { GgufFile } from "./file.ts";
 
 /**
@@ -26,7 +27,7 @@ const SUMMARY_ROOM = 256;
 
 /** The whole vocabulary, or the likeliest tokens with the one that a query asks about. */
 type Breadth = "whole" | "likeliest";
-type Use = (logProbs: Float32Array, query: number, place: number) => void;
+type Use<T> = (logProbs: Float32Array, query: number, place: number) => T;
 
 export class Session {
   private current: { sequence: LlamaContextSequence; size: number } | undefined;
@@ -38,20 +39,26 @@ export class Session {
     private readonly pool: ModelPool,
   ) {}
 
-  /** Calls `use` with the log-probabilities at each step of each query. Calls take turns. */
-  read(queries: readonly Query[], breadth: Breadth, use: Use, progress?: Progress): Promise<void> {
+  /** What `use` makes of the log-probabilities at each step of each query. Calls take turns. */
+  read<T>(queries: readonly Query[], breadth: Breadth, use: Use<T>, progress?: Progress): Promise<T[][]> {
     const reading = this.turn.then(() => this.readAll(queries, breadth, use, progress));
     this.turn = reading.catch(() => {});
     return reading;
   }
 
-  private async readAll(queries: readonly Query[], breadth: Breadth, use: Use, progress?: Progress): Promise<void> {
+  private async readAll<T>(
+    queries: readonly Query[],
+    breadth: Breadth,
+    use: Use<T>,
+    progress?: Progress,
+  ): Promise<T[][]> {
+    const results = queries.map((): T[] => []);
     // In this order, neighbours share the longest beginnings, and none is computed twice.
     const passes = [...queries.entries()]
       .filter(([, { steps }]) => steps.length > 0)
       .map(([index, query]) => ({ index, query, key: `${this.tokensOf(query)}` }))
       .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
-    if (passes.length === 0) return;
+    if (passes.length === 0) return results;
     const needs = passes.map(({ query: { input, steps } }) => input.ids.length + Math.max(SUMMARY_ROOM, ...steps));
     const sequence = await this.sequenceFor(needs.reduce((a, b) => Math.max(a, b)));
 
@@ -60,19 +67,21 @@ export class Session {
     if (inputs.length > 1 || inputs[0] !== this.lastInputs) await sequence.clearHistory();
     this.lastInputs = inputs.length > 1 ? "" : inputs[0];
     for (const [done, { index, query }] of passes.entries()) {
-      await this.readOne(sequence, query, breadth, (logProbs, place) => use(logProbs, index, place));
+      for await (const [logProbs, place] of this.readOne(sequence, query, breadth)) {
+        results[index][place] = use(logProbs, index, place);
+      }
       progress?.((done + 1) / passes.length);
     }
+    return results;
   }
 
-  private async readOne(
+  private async *readOne(
     sequence: LlamaContextSequence,
     query: Query,
     breadth: Breadth,
-    use: (logProbs: Float32Array, place: number) => void,
-  ): Promise<void> {
-    const { input, summary, steps, tokens: asked = steps.map((step) => summary[step]) } = query;
-    const tokens = this.tokensOf(query);
+  ): AsyncGenerator<[Float32Array, number]> {
+    const { input, steps } = query;
+    const [tokens, asked] = [this.tokensOf(query), tokensAskedIn(query)];
     const placesAt = groupBy(steps.keys(), (place) => input.ids.length - 1 + steps[place]);
     const first = Math.min(...placesAt.keys());
     await sequence.adaptStateToTokens(tokens.slice(0, first), false);
@@ -93,7 +102,7 @@ export class Session {
       );
       for (const [i, { places, boosted }] of rows.entries()) {
         const probabilities = results[i]?.next.probabilities;
-        if (probabilities) for (const place of places) use(logProbsOf(probabilities, boosted ?? [], size), place);
+        if (probabilities) for (const place of places) yield [logProbsOf(probabilities, boosted ?? [], size), place];
       }
     }
   }
@@ -110,11 +119,8 @@ export class Session {
     const { name, model } = this.file;
     if (input.hidden?.length) throw new UsageError(`llama.cpp cannot hide a token from the attention of ${name}.`);
     const tokens = [...input.ids, ...summary.slice(0, Math.max(...steps))];
-    if (tokens.length <= model.trainContextSize) return tokens as Token[];
-    throw new SumscopeError(
-      `The input and the summary have ${tokens.length} tokens, and ${name} takes ${model.trainContextSize}. ` +
-        `Lower ${option("maxSourceTokens")}.`,
-    );
+    checkLength(name, tokens.length, model.trainContextSize);
+    return tokens as Token[];
   }
 
   private async sequenceFor(length: number): Promise<LlamaContextSequence> {

@@ -1,13 +1,12 @@
 // A GGUF file as a summarizer and as a language model. llama.cpp gives next-token distributions, and nothing within.
 import type { Token } from "node-llama-cpp";
 import { option, UsageError } from "../../errors.ts";
-import { type Observer, type Progress, warn } from "../../observer.ts";
-import type { LanguageModel, Query } from "../capabilities.ts";
-import type { ModelInput } from "../frame.ts";
+import { type Observer, warn } from "../../observer.ts";
+import { type LanguageModel, tokensAskedIn } from "../capabilities.ts";
 import type { ModelPool } from "../pool.ts";
-import { decoderConventions, type InputOptions } from "../runtime/conventions.ts";
-import { type GenerationSettings, plainGeneration } from "../runtime/generation-settings.ts";
-import { type Stepper, search } from "../runtime/search.ts";
+import { chatConventions, type InputOptions } from "../runtime/conventions.ts";
+import { plainGeneration } from "../runtime/generation-settings.ts";
+import { type NextScores, search } from "../runtime/search.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
 import { type GgufFile, openGguf } from "./file.ts";
 import { Session } from "./session.ts";
@@ -35,7 +34,7 @@ export async function ggufSummarizer(
   const positions = model.fileInsights.trainContextSize;
   const endTokens = [...tokenizer.pieces.keys()].filter((id) => model.isEogToken(id as Token));
   const decoder = { name, tokenizer, template, positions, startToken: startTokenOf(file), endTokens };
-  const { start: _, longestSummary, ...conventions } = decoderConventions(decoder, options);
+  const { longestSummary, ...conventions } = chatConventions(decoder, options);
   const operationsPerRow = 2 * model.fileInsights.totalParameters;
   let rate: number | undefined;
 
@@ -58,17 +57,17 @@ export async function ggufSummarizer(
 
     generate(input, settings, progress) {
       const maxLength = Math.min(settings.maxLength, longestSummary, (positions ?? Infinity) - input.ids.length + 1);
-      return generate(session, input, { ...settings, maxLength }, progress);
+      const next: NextScores = async (sequences) => {
+        // A sequence begins with the input's last token.
+        const queries = sequences.map(([, ...summary]) => ({ input, summary, steps: [summary.length] }));
+        return (await session.read(queries, "likeliest", (logProbs) => logProbs)).flat();
+      };
+      return search(next, input.ids.slice(-1), { ...settings, maxLength }, progress, input.ids.slice(0, -1));
     },
 
-    async logProbs(queries, progress) {
-      const results = queries.map((): number[] => []);
-      const use = (logProbs: Float32Array, query: number, place: number): void => {
-        const { summary, steps, tokens } = queries[query];
-        results[query][place] = logProbs[tokens?.[place] ?? summary[steps[place]]];
-      };
-      await session.read(queries, "likeliest", use, progress);
-      return results;
+    logProbs(queries, progress) {
+      const asked = queries.map(tokensAskedIn);
+      return session.read(queries, "likeliest", (logProbs, query, place) => logProbs[asked[query][place]], progress);
     },
 
     distributions: (queries, use, progress) => session.read(queries, "whole", use, progress),
@@ -107,32 +106,4 @@ function languageModelOf(file: GgufFile, session: Session): LanguageModel {
     continuations: ({ tokens: summary, lengths: steps }, use, progress) =>
       session.read([{ input, summary, steps }], "whole", (logProbs, _, prefix) => use(logProbs, prefix), progress),
   };
-}
-
-/** To the search, a row's state is its log-probabilities. */
-function generate(
-  session: Session,
-  input: ModelInput,
-  settings: GenerationSettings,
-  progress?: Progress,
-): Promise<number[]> {
-  const rowTokens: number[] = [];
-  const stepper: Stepper = {
-    context: input.ids.slice(0, -1),
-    async advance(rows) {
-      rowTokens.push(...rows.map(({ token }) => token));
-      const queries = rows.map(({ token, after }): Query => {
-        // The first row is the input's last token.
-        const summary = [...after.map((row) => rowTokens[row]), token].slice(1);
-        return { input, summary, steps: [summary.length] };
-      });
-      const states: Float32Array[] = [];
-      await session.read(queries, "likeliest", (logProbs, query) => {
-        states[query] = logProbs;
-      });
-      return states;
-    },
-    scores: async (states) => states,
-  };
-  return search(stepper, input.ids.slice(-1), settings, progress);
 }

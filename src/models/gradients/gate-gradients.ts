@@ -3,9 +3,10 @@
 import type { Progress } from "../../observer.ts";
 import { addScaled, type Floats, rowOf, zeros } from "../../tensor/array.ts";
 import type { GateRequest, Layer, PathPoint } from "../capabilities.ts";
+import { isLong } from "../families/network.ts";
+import type { Ids } from "../frame.ts";
 import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "../runtime/batches.ts";
-import type { Head } from "../runtime/head.ts";
-import { isLong } from "../runtime/long-rope.ts";
+import { type Head, SCORED_AT_ONCE } from "../runtime/head.ts";
 import type { Runner } from "../runtime/runner.ts";
 
 /** The share of one point that fits in the memory budget, below which a pass is so slow that reloading matters little. */
@@ -17,12 +18,6 @@ interface Term {
   weight: number;
 }
 
-/** A `GateRequest` in terms of the decoder's rows. */
-export interface RowRequest extends Omit<GateRequest, "summary" | "objectives"> {
-  decoderIds: readonly number[];
-  objectives: readonly (readonly Term[])[];
-}
-
 interface Target {
   terms: readonly Term[];
   /** The decoder rows up to its last term. */
@@ -31,22 +26,30 @@ interface Target {
   total: Float32Array;
 }
 
-/** Rows that LongRoPE counts as long cannot share a pass with the others, and an objective may have both kinds. */
-export async function gateGradients(runner: Runner, request: RowRequest, progress?: Progress): Promise<Float32Array[]> {
+/** `before` are the decoder's tokens before the summary. */
+export async function gateGradients(
+  runner: Runner,
+  request: GateRequest,
+  before: Ids,
+  progress?: Progress,
+): Promise<Float32Array[]> {
   const totals = request.objectives.map(() => new Float32Array(request.ids.length));
+  // Rows that LongRoPE counts as long cannot share a pass with the others, and an objective may have both kinds.
   for (const long of [false, true]) {
-    const targets = request.objectives.flatMap((all, i) => {
+    const targets = request.objectives.flatMap((objective, i) => {
+      const all = objective.map((term) => ({ ...term, row: before.length - 1 + term.step }));
       const terms = all.filter(({ row }) => isLong(runner.network, row + 1) === long);
       return terms.length > 0 ? { terms, rows: Math.max(...terms.map(({ row }) => row)) + 1, total: totals[i] } : [];
     });
-    if (targets.length > 0) await addGradients(runner, request, targets, progress);
+    if (targets.length > 0) await addGradients(runner, request, before, targets, progress);
   }
   return totals;
 }
 
 async function addGradients(
   runner: Runner,
-  { ids, baseline, decoderIds, layer, path }: RowRequest,
+  { ids, baseline, summary, layer, path }: GateRequest,
+  before: Ids,
   targets: readonly Target[],
   progress?: Progress,
 ): Promise<void> {
@@ -60,7 +63,7 @@ async function addGradients(
     await runner.pool.engine.releaseSessions();
   }
   const { prepare, forward } = runner.gated(layer, !baseline && path.every(({ at }) => at === 1));
-  using prepared = await prepare(ids, baseline, decoderIds.slice(0, time));
+  using prepared = await prepare(ids, baseline, [...before, ...summary].slice(0, time));
   const gateCount = runner.network.kind === "decoder-only" ? time : ids.length;
 
   const costOf = (some: readonly Target[]): number => some.reduce((rows, target) => rows + limits.rowsOf(target), 0);
@@ -95,11 +98,11 @@ async function gradientsByStates(
 ): Promise<Map<Term, Float32Array[]>> {
   const [points, time] = states.shape;
   const terms = targets.flatMap((target) => target.terms);
-  const rows = terms.flatMap(({ row }) =>
-    Array.from({ length: points }, (_, point) => rowOf(states, point * time + row)),
+  const choices = terms.flatMap(({ row, token }) =>
+    Array.from({ length: points }, (_, point) => ({ state: rowOf(states, point * time + row), token })),
   );
-  const tokens = terms.flatMap(({ token }) => Array<number>(points).fill(token));
-  const gradients = await head.gradients(rows, tokens);
+  const gradients: Float32Array[] = [];
+  for (const some of chunks(choices, SCORED_AT_ONCE)) gradients.push(...(await head.gradients(some)));
   return new Map(terms.map((term, i) => [term, gradients.slice(i * points, (i + 1) * points)]));
 }
 

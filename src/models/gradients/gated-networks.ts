@@ -24,12 +24,12 @@ import { type Differentiable, differentiate, type ForwardPass } from "../../tens
 import type { Dim } from "../../tensor/shape.ts";
 import { attend, layerNumbers, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
+import { isLong } from "../families/network.ts";
 import { rotationOf, rotationShape } from "../families/rotary.ts";
-import { causalFeeds, memoryNames } from "../runtime/decoder.ts";
+import type { Ids } from "../frame.ts";
+import { memoryNames } from "../runtime/decoder.ts";
 import type { Encoder } from "../runtime/encoder.ts";
-import { isLong } from "../runtime/long-rope.ts";
-
-type Ids = readonly number[];
+import { causalFeeds } from "../runtime/rows.ts";
 
 export interface GatedNetwork {
   /** The feeds that describe an input, its baseline and the decoder's rows. */
@@ -72,7 +72,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
         [`${name}Base`, base.values[name]],
       ]);
       const baseRows = integers(ids.map((_, position) => (baseline ? position : 0)));
-      using changed = (await changes.hold({ ...Object.fromEntries(pairs), baseRows })).held;
+      using changed = await changes.hold({ ...Object.fromEntries(pairs), baseRows });
       return changed.share(decoderFeeds(decoderIds));
     },
   };

@@ -1,48 +1,45 @@
 // A decoder-only model reads the input and the summary as one sequence, in which no row depends on a later one. So
 // the beginning that some passes share, their trunk, is computed once, and each pass starts where it leaves the trunk.
-import { option, SumscopeError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import { Held } from "../../tensor/held.ts";
-import type { DecoderOnly } from "../families/network.ts";
-import { keyOf, type ModelInput } from "../frame.ts";
+import { type DecoderOnly, isLong } from "../families/network.ts";
+import { type Ids, keyOf, type ModelInput } from "../frame.ts";
 import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
 import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import type { Pass, Reading, Row } from "./decoder.ts";
+import { checkLength } from "./conventions.ts";
+import type { Cache, Pass, Reading } from "./decoder.ts";
 import { drafting } from "./drafting.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
-import { advanceByLength, readByLength } from "./long-rope.ts";
 import { RecentCache } from "./recent.ts";
-import { Runner } from "./runner.ts";
-import { search } from "./search.ts";
-
-type Ids = readonly number[];
-
-/** Whether the rows' attention is read too, and whether LongRoPE counts them as long. */
-type Manner = Record<"attention" | "long", boolean>;
+import { type Row, rowsInTurn } from "./rows.ts";
+import { type Decoded, type Manner, Runner } from "./runner.ts";
+import { type NextScores, search } from "./search.ts";
 
 export class CausalRunner extends Runner<DecoderOnly> {
   private readonly recent = new RecentCache();
   private gatedNetwork: GatedNetwork | undefined;
 
   async generate(input: ModelInput, _: Ids, settings: GenerationSettings, progress?: Progress): Promise<number[]> {
-    const context = input.ids.slice(0, -1);
-    const opened: Disposable[] = [];
-    using _all = {
-      [Symbol.dispose]() {
-        for (const each of opened) each[Symbol.dispose]();
-      },
+    const [context, start] = [input.ids.slice(0, -1), input.ids.slice(-1)];
+    /** By whether their sequences are long. */
+    const caches = new Map<boolean, Cache>();
+    const next: NextScores = async (sequences, raw) => {
+      const states: Float32Array[] = [];
+      for (const [long, own] of groupBy(sequences, ({ length }) => isLong(this.network, context.length + length))) {
+        const cache = caches.get(long) ?? (await this.cacheOf(context, long));
+        caches.set(long, cache);
+        const read = await this.decoder.advance(cache, own);
+        for (const [i, tokens] of own.entries()) states[sequences.indexOf(tokens)] = read[i];
+      }
+      return this.head.distributions(states, raw);
     };
-    const advance = advanceByLength(this.network, context.length, async (long) => {
-      const trunk = await this.recall(context, long);
-      opened.push(trunk);
-      const cache = await this.decoder.newCache(trunk.values, context.length, long);
-      opened.push(cache);
-      return this.stepperOver(cache).advance;
-    });
     const maxLength = Math.min(settings.maxLength, (this.network.sizes.positions ?? Infinity) - context.length);
-    const stepper = drafting({ advance, scores: this.scores, context }, input.ids, maxLength);
-    return await search(stepper, input.ids.slice(-1), { ...settings, maxLength }, progress);
+    try {
+      return await search(drafting(next, input.ids, maxLength), start, { ...settings, maxLength }, progress, context);
+    } finally {
+      for (const cache of caches.values()) cache[Symbol.dispose]();
+    }
   }
 
   gated(): GatedNetwork {
@@ -50,28 +47,18 @@ export class CausalRunner extends Runner<DecoderOnly> {
     return this.gatedNetwork;
   }
 
-  protected decoded<P extends Pass>(passes: readonly P[], attention: boolean): AsyncGenerator<[P[], Reading[][]]> {
-    return readByLength(this.network, passes, (parts, long) => this.grown(parts, { attention, long }));
-  }
-
-  private async *grown<P extends Pass>(passes: readonly P[], manner: Manner): AsyncGenerator<[P[], Reading[][]]> {
+  protected async *decoded(passes: readonly Pass[], manner: Manner): AsyncGenerator<Decoded> {
     const inputs = new Set(passes.map(({ input }) => keyOf(input)));
-    if (inputs.size === 0) return;
     const ids = inputs.size === 1 ? reusable(passes[0].input) : commonTrunk(passes);
     using trunk = await (inputs.size === 1 ? this.recall(ids, manner.long) : this.compute(ids, manner.long));
     yield* this.grownFrom(trunk, ids, passes, manner);
   }
 
   /** Passes that leave a trunk together, and go on together for long enough, get a trunk of their own. */
-  private async *grownFrom<P extends Pass>(
-    trunk: Held,
-    ids: Ids,
-    passes: readonly P[],
-    manner: Manner,
-  ): AsyncGenerator<[P[], Reading[][]]> {
+  private async *grownFrom(trunk: Held, ids: Ids, passes: readonly Pass[], manner: Manner): AsyncGenerator<Decoded> {
     const starts = new Map(passes.map((pass) => [pass, sharedLength(ids, pass.input)]));
-    const startOf = (pass: P): number => starts.get(pass) as number;
-    const direct: P[] = [];
+    const startOf = (pass: Pass): number => starts.get(pass) as number;
+    const direct: Pass[] = [];
     for (const fork of groupBy(passes, (pass) => `${startOf(pass)} ${pass.input.ids[startOf(pass)]}`).values()) {
       const [from, longer] = [startOf(fork[0]), commonTrunk(fork)];
       const saved = sum(fork.map(({ input }) => sharedLength(longer, input) - from)) - (longer.length - from);
@@ -80,10 +67,15 @@ export class CausalRunner extends Runner<DecoderOnly> {
         yield* this.grownFrom(own, longer, fork, manner);
       } else direct.push(...fork);
     }
-    const rowsOf = (pass: P): number => pass.input.ids.length + pass.decoderIds.length - startOf(pass);
+    const rowsOf = (pass: Pass): number => pass.input.ids.length + pass.decoderIds.length - startOf(pass);
     for (const batch of runsThatFit(direct, (run) => sum(run.map(rowsOf)) <= MOST_ROWS_END_TO_END)) {
-      yield [batch, await this.branches(trunk, ids, batch, manner)];
+      yield this.branches(trunk, ids, batch, manner);
     }
+  }
+
+  private async cacheOf(ids: Ids, long: boolean): Promise<Cache> {
+    using trunk = await this.recall(ids, long);
+    return await this.decoder.newCache(trunk, ids.length, long);
   }
 
   private recall(ids: Ids, long: boolean): Promise<Held> {
@@ -92,10 +84,10 @@ export class CausalRunner extends Runner<DecoderOnly> {
 
   /** The keys and values of a trunk, of which the first `known` are another's. */
   private async compute(ids: Ids, long: boolean, other?: Held, known = 0): Promise<Held> {
-    const cache = await this.decoder.newCache(other?.values, known, long);
-    const rows = ids.map((token, position) => ({ token, position, sees: [{ start: 0, end: position }] }));
-    for (const chunk of chunks(rows.slice(known), MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
-    return new Held(cache.store.values(), () => cache[Symbol.dispose]());
+    const cache = await this.decoder.newCache(other, known, long);
+    const rows = rowsInTurn(ids).slice(known);
+    for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) await this.decoder.feed(cache, chunk);
+    return new Held(cache.values(), () => cache[Symbol.dispose]());
   }
 
   /** Reads passes, whose own rows go end to end after as much of the trunk as they need. */
@@ -104,13 +96,13 @@ export class CausalRunner extends Runner<DecoderOnly> {
     ids: Ids,
     passes: readonly Pass[],
     { attention, long }: Manner,
-  ): Promise<Reading[][]> {
+  ): Promise<Decoded> {
     const starts = passes.map(({ input }) => sharedLength(ids, input));
     const kept = Math.max(...starts);
     const rows: Row[] = [];
     const lastInputRows = passes.map(({ input, decoderIds }, i) => {
       const tokens = [...input.ids, ...decoderIds];
-      this.checkLength(tokens.length);
+      checkLength(this.checkpoint.name, tokens.length, this.network.sizes.positions);
       const [from, first] = [starts[i], kept + rows.length];
       const rowAt = (position: number): number => first + position - from;
       for (let position = from; position < tokens.length; position++) {
@@ -124,21 +116,12 @@ export class CausalRunner extends Runner<DecoderOnly> {
       return rowAt(input.ids.length - 1) - kept;
     });
 
-    using cache = await this.decoder.newCache(trunk.values, kept, long);
+    using cache = await this.decoder.newCache(trunk, kept, long);
     const read: Reading[] = [];
     for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) {
       read.push(...(await this.decoder.feed(cache, chunk, { attention, last: chunk.at(-1) === rows.at(-1) })));
     }
-    return passes.map((pass, i) => pass.rows.map((row) => read[lastInputRows[i] + 1 + row]));
-  }
-
-  private checkLength(length: number): void {
-    const { positions = Infinity } = this.network.sizes;
-    if (length <= positions) return;
-    throw new SumscopeError(
-      `The input and the summary have ${length} tokens, and ${this.checkpoint.name} takes ${positions}. ` +
-        `Lower ${option("maxSourceTokens")}.`,
-    );
+    return passes.map((pass, i) => [pass, pass.rows.map((row) => read[lastInputRows[i] + 1 + row])]);
   }
 }
 

@@ -2,25 +2,20 @@
 import type { ChatTemplate } from "../../checkpoint/chat-template.ts";
 import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
 import { SumscopeError } from "../../errors.ts";
+import type { DecoderOnly } from "../families/network.ts";
 import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
 
-export interface ChatFraming {
+/** All that decides how a decoder-only model is given a source. */
+export interface ChatModel extends Pick<DecoderOnly, "startToken" | "padToken" | "endTokens"> {
+  name: string;
   tokenizer: Tokenizer;
   /** Absent for a base model, which reads the prompt as it is. */
   template: ChatTemplate | undefined;
-  prompt: string;
-  maxTokens: number;
-  /** Is put first if nothing else would be, as a decoder cannot begin from nothing. */
-  startToken: number;
+  positions: number | undefined;
 }
 
-export function chatFraming({
-  tokenizer,
-  template,
-  prompt,
-  maxTokens,
-  startToken,
-}: ChatFraming): (source: string) => Frame {
+export function chatFraming(model: ChatModel, prompt: string, maxTokens: number): (source: string) => Frame {
+  const { tokenizer, template, startToken } = model;
   const render = (source: string): string => {
     const message = prompt.replace(PLACEHOLDER, () => source);
     return template ? template(message) : message;
@@ -38,6 +33,7 @@ export function chatFraming({
     );
   const framed = [...opening, ...idsOf(lead, false)];
   const after = idsOf(trail, true);
+  // A decoder cannot begin from nothing.
   const before = framed.length + after.length === 0 && inner === PLACEHOLDER ? [startToken] : framed;
   const framing = { tokenizer, prompt: inner, before, after, maxTokens, continues: lead.length > 0 };
 

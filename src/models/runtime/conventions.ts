@@ -1,12 +1,11 @@
 // How each kind of network is given a source, and how long that may be.
-import type { ChatTemplate } from "../../checkpoint/chat-template.ts";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
-import { option, UsageError } from "../../errors.ts";
-import type { Layer } from "../capabilities.ts";
-import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
-import { type Frame, frameSource, PLACEHOLDER } from "../frame.ts";
-import { chatFraming } from "./chat-frame.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
+import type { CanFrame, Layer } from "../capabilities.ts";
+import type { Network } from "../families/network.ts";
+import { frameSource, PLACEHOLDER } from "../frame.ts";
+import { type ChatModel, chatFraming } from "./chat-frame.ts";
 import type { CheckpointDefaults } from "./generation-settings.ts";
 
 /** For a model with no limit of its own: T5 was trained on 512 tokens, and its cost grows with their square. */
@@ -18,16 +17,12 @@ const SUMMARY_POSITIONS = 256;
 const CHAT_PROMPT = `Summarize the following text in a few sentences.\n\n${PLACEHOLDER}`;
 const BASE_PROMPT = `Text:\n${PLACEHOLDER}\n\nSummary:\n`;
 
-export interface Conventions {
-  prompt: string;
+export interface Conventions extends CanFrame {
   /** The decoder's tokens before a summary. */
   start: number[];
   layers: Layer[];
-  fillerToken: number;
-  maxSourceTokens: number;
   /** Start tokens included. */
   longestSummary: number;
-  frame(source: string): Frame;
 }
 
 export interface InputOptions {
@@ -38,53 +33,32 @@ export interface InputOptions {
 export async function conventionsOf(
   checkpoint: Checkpoint,
   network: Network,
-  defaults: CheckpointDefaults,
+  { prompt, generation, decoderStart }: CheckpointDefaults,
   options: InputOptions,
 ): Promise<Conventions> {
   const { name, tokenizer } = checkpoint;
-  const { positions } = network.sizes;
-  if (network.kind === "encoder-decoder") {
-    checkPositions(name, positions, options);
-    return ofEncoderDecoder(checkpoint, network, defaults, options);
+  const { positions, summaryPositions } = network.sizes;
+  if (network.kind === "decoder-only") {
+    const [template, { endTokens }] = [await checkpoint.chatTemplate(), generation];
+    return chatConventions({ ...network, name, tokenizer, template, positions, endTokens }, options);
   }
-  const { startToken, padToken } = network;
-  const [template, { endTokens }] = [await checkpoint.chatTemplate(), defaults.generation];
-  return decoderConventions({ name, tokenizer, template, positions, startToken, padToken, endTokens }, options);
-}
-
-function checkPositions(name: string, positions: number | undefined, { maxSourceTokens = 0 }: InputOptions): void {
-  if (maxSourceTokens <= (positions ?? Infinity)) return;
-  throw new UsageError(`${name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`);
-}
-
-function ofEncoderDecoder(
-  { tokenizer }: Checkpoint,
-  { tokens: { before, after, pad, decoderStart, start }, sizes }: EncoderDecoder,
-  { prompt, generation, decoderStart: first = decoderStart }: CheckpointDefaults,
-  { maxSourceTokens: maxTokens = sizes.positions ?? USUAL_SOURCE_TOKENS }: InputOptions,
-): Conventions {
+  checkPositions(name, positions, options);
+  const { tokens } = network;
+  const { maxSourceTokens: maxTokens = positions ?? USUAL_SOURCE_TOKENS } = options;
   return {
     prompt,
-    start: start ?? [first, generation.forcedFirstToken ?? []].flat(),
+    start: tokens.start ?? [decoderStart ?? tokens.decoderStart, generation.forcedFirstToken ?? []].flat(),
     layers: ["encoder", "embeddings"],
-    fillerToken: pad,
+    fillerToken: tokens.pad,
     maxSourceTokens: maxTokens,
-    longestSummary: sizes.summaryPositions ?? sizes.positions ?? MOST_SUMMARY_TOKENS,
-    frame: (source) => frameSource({ tokenizer, prompt, before, after, maxTokens }, source),
+    longestSummary: summaryPositions ?? positions ?? MOST_SUMMARY_TOKENS,
+    frame: (source) => frameSource({ ...tokens, tokenizer, prompt, maxTokens }, source),
   };
 }
 
-/** All that decides how a decoder-only model is given a source. */
-interface Decoder extends Pick<DecoderOnly, "startToken" | "padToken" | "endTokens"> {
-  name: string;
-  tokenizer: Tokenizer;
-  template: ChatTemplate | undefined;
-  positions: number | undefined;
-}
-
-export function decoderConventions(decoder: Decoder, options: InputOptions): Conventions {
-  const { name, tokenizer, template, startToken, padToken, endTokens, positions = MOST_SUMMARY_TOKENS } = decoder;
-  checkPositions(name, decoder.positions, options);
+export function chatConventions(model: ChatModel, options: InputOptions): Conventions {
+  const { name, tokenizer, template, startToken, padToken, endTokens, positions = MOST_SUMMARY_TOKENS } = model;
+  checkPositions(name, model.positions, options);
   const {
     prompt = template ? CHAT_PROMPT : BASE_PROMPT,
     maxSourceTokens: maxTokens = positions - Math.min(SUMMARY_POSITIONS, Math.ceil(positions / 8)),
@@ -96,8 +70,20 @@ export function decoderConventions(decoder: Decoder, options: InputOptions): Con
     fillerToken: fillerOf(tokenizer, padToken, [startToken, ...endTokens]),
     maxSourceTokens: maxTokens,
     longestSummary: Math.min(positions, MOST_SUMMARY_TOKENS),
-    frame: chatFraming({ tokenizer, template, prompt, maxTokens, startToken }),
+    frame: chatFraming(model, prompt, maxTokens),
   };
+}
+
+function checkPositions(name: string, positions: number | undefined, { maxSourceTokens = 0 }: InputOptions): void {
+  if (maxSourceTokens <= (positions ?? Infinity)) return;
+  throw new UsageError(`${name} takes at most ${positions} input tokens. Lower ${option("maxSourceTokens")}.`);
+}
+
+/** For a model that reads the input and the summary as one sequence. */
+export function checkLength(name: string, length: number, positions = Infinity): void {
+  if (length <= positions) return;
+  const advice = `Lower ${option("maxSourceTokens")}.`;
+  throw new SumscopeError(`The input and the summary have ${length} tokens, and ${name} takes ${positions}. ${advice}`);
 }
 
 /** The padding token. Many chat models pad with a token that ends a turn or a text, and a space then stands in. */

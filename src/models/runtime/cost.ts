@@ -1,11 +1,10 @@
 import { sum } from "../../stats/describe.ts";
 import { inOrder, type Tensor } from "../../tensor/graph.ts";
-import { add, input } from "../../tensor/ops.ts";
+import { input } from "../../tensor/ops.ts";
 import { productOf, type Shape } from "../../tensor/shape.ts";
 import type { CanEstimate, Layer, Query, Work } from "../capabilities.ts";
-import { attend } from "../families/layers.ts";
 import type { Network } from "../families/network.ts";
-import { rotationShape } from "../families/rotary.ts";
+import { decoderGraph } from "./decoder.ts";
 
 /** Counts the operations in a network's matrix products. */
 export function operationsOf(network: Network, work: Work): number {
@@ -30,30 +29,17 @@ export function bytesOfOperands(tensors: readonly Tensor[]): number {
 }
 
 /** The products that encode a source, that decode one row after it, and that score one row. */
-function productsOf(network: Network, sourceLength: number): Record<"encoding" | "decoding" | "scoring", Tensor[]> {
-  const { width, heads, keyHeads = heads, headSize } = network.sizes;
+function productsOf(network: Network, source: number): Record<"encoding" | "decoding" | "scoring", Tensor[]> {
+  const { width } = network.sizes;
   const productsIn = (...outputs: Tensor[]): Tensor[] => inOrder(outputs).filter(({ op }) => op === "matmul");
-  const scoring = productsIn(network.logits(input([1, width])));
-  const positions = input([1, 1], "int32");
-  const rows = input([1, sourceLength, keyHeads * headSize]);
-
-  if (network.kind === "decoder-only") {
-    const state = network.decode(input([1, 1, width]), {
-      positions,
-      keyPositions: input([1, sourceLength], "int32"),
-      mask: input([1, 1, 1, sourceLength]),
-      rotation: input(rotationShape(network, 1)),
-      extend: (_, own) => ({ keys: add(rows, own.keys), values: add(rows, own.values) }),
-    });
-    return { encoding: [], decoding: productsIn(state), scoring };
-  }
-  const memory = network.project(network.encode(input([1, sourceLength, width]), undefined));
-  const state = network.decode(
-    input([1, 1], "int32"),
-    { positions, keyPositions: positions, mask: input([1, 1, 1, 1]), extend: (_, own) => own },
-    (_, queries) => attend(queries, { keys: rows, values: rows }, heads),
-  );
-  return { encoding: productsIn(...memory.flatMap(Object.values)), decoding: productsIn(state), scoring };
+  const isCausal = network.kind === "decoder-only";
+  const memory = isCausal ? [] : network.project(network.encode(input([1, source, width]), undefined));
+  const { outputs } = decoderGraph(network, { batch: 1, time: 1, past: isCausal ? source - 1 : 0, source });
+  return {
+    encoding: productsIn(...memory.flatMap(Object.values)),
+    decoding: productsIn(outputs.states),
+    scoring: productsIn(network.logits(input([1, width]))),
+  };
 }
 
 function sizeOf(shape: Shape): number {

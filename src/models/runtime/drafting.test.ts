@@ -14,29 +14,20 @@ const SETTINGS = {
   endTokens: [END],
 };
 
-/** A model whose state is its whole prefix. It copies from one of three places, and leaps after every ninth token. */
+/** A model that copies from one of three places, and leaps after every ninth token. `steps` holds each call's length. */
 function copier() {
-  const [fed, steps] = [[], []];
-  return {
-    steps,
-    async advance(rows) {
-      const alive = new Set(rows.flatMap(({ after }) => after));
-      for (const row of fed.keys()) if (!alive.has(row)) fed[row] = Number.NaN;
-      const states = rows.map(({ token, after }) => {
-        fed.push(token);
-        return Float32Array.from([...after.map((row) => fed[row]), token]);
-      });
-      steps.push(Math.max(...states.map(({ length }) => length)));
-      return states;
-    },
-    scores: async (states) =>
-      states.map((prefix) => {
-        const scores = new Float32Array(64).fill(-30);
-        if (prefix.length === 2) return Object.assign(scores, { 2: -1, 11: -1.1, 23: -1.2 });
-        const leap = prefix.length % 9 === 0 ? prefix.reduce((sum, token) => sum + token) : 0;
-        return Object.assign(scores, { [2 + ((prefix.at(-1) - 1 + leap) % 60)]: -0.01 });
-      }),
-  };
+  const steps = [];
+  function scoresAfter(prefix) {
+    const scores = new Float32Array(64).fill(-30);
+    if (prefix.length === 2) return Object.assign(scores, { 2: -1, 11: -1.1, 23: -1.2 });
+    const leap = prefix.length % 9 === 0 ? prefix.reduce((sum, token) => sum + token) : 0;
+    return Object.assign(scores, { [2 + ((prefix.at(-1) - 1 + leap) % 60)]: -0.01 });
+  }
+  async function next(sequences) {
+    steps.push(Math.max(...sequences.map(({ length }) => length)));
+    return sequences.map(scoresAfter);
+  }
+  return Object.assign(next, { steps });
 }
 
 test.each([1, 3])("with %i beams, drafts from the source give the same tokens in fewer steps", async (numBeams) => {

@@ -2,7 +2,7 @@ import type { Progress } from "../../observer.ts";
 import { groupBy } from "../../stats/describe.ts";
 import type { Layer } from "../capabilities.ts";
 import type { EncoderDecoder } from "../families/network.ts";
-import { keyOf, type ModelInput } from "../frame.ts";
+import { type Ids, keyOf, type ModelInput } from "../frame.ts";
 import {
   atEncoderInput,
   atEncoderOutput,
@@ -10,28 +10,25 @@ import {
   openAtEncoderOutput,
 } from "../gradients/gated-networks.ts";
 import { MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import { type Memory, type Pass, type Reading, type Row, rowAfter } from "./decoder.ts";
+import type { Memory, Pass } from "./decoder.ts";
 import { drafting } from "./drafting.ts";
 import { Encoder } from "./encoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
-import { Runner } from "./runner.ts";
-import { search } from "./search.ts";
+import { type Row, RowTree } from "./rows.ts";
+import { type Decoded, type Manner, Runner } from "./runner.ts";
+import { type NextScores, search } from "./search.ts";
 
 export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   private readonly encoder = new Encoder(this.pool.engine, this.network);
   private readonly gatedNetworks = new Map<unknown, GatedNetwork>();
 
-  async generate(
-    input: ModelInput,
-    start: readonly number[],
-    settings: GenerationSettings,
-    progress?: Progress,
-  ): Promise<number[]> {
+  async generate(input: ModelInput, start: Ids, settings: GenerationSettings, progress?: Progress): Promise<number[]> {
     this.checkSource(input);
     using memory = await this.encoder.encodeOnce(input);
     using cache = await this.decoder.newCache();
-    const stepper = drafting(this.stepperOver(cache, memory), input.ids, settings.maxLength);
-    return await search(stepper, start, settings, progress);
+    const next: NextScores = async (sequences, raw) =>
+      this.head.distributions(await this.decoder.advance(cache, sequences, memory), raw);
+    return await search(drafting(next, input.ids, settings.maxLength), start, settings, progress);
   }
 
   gated(layer: Layer, open: boolean): GatedNetwork {
@@ -42,24 +39,18 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 
   /** Each input is encoded once, and the passes that share it go end to end. */
-  protected async *decoded<P extends Pass>(
-    passes: readonly P[],
-    attention: boolean,
-  ): AsyncGenerator<[P[], Reading[][]]> {
+  protected async *decoded(passes: readonly Pass[], { attention }: Manner): AsyncGenerator<Decoded> {
     for (const { input } of passes) this.checkSource(input);
     const byInput = [...groupBy(passes, ({ input }) => keyOf(input)).values()].map((group) =>
       runsThatFit(group, (run) => endToEnd(run).rows.length <= MOST_ROWS_END_TO_END).map(endToEnd),
     );
-    const read = async (batch: readonly EndToEnd<P>[], memory: Memory): Promise<[P[], Reading[][]]> => {
-      const readings = await this.decoder.force(
-        batch.map(({ rows }) => rows),
-        memory,
-        attention,
+    const read = async (batch: readonly EndToEnd[], memory: Memory): Promise<Decoded> => {
+      const lists = batch.map(({ rows }) => rows);
+      const readings = await this.decoder.force(lists, memory, attention);
+      return batch.flatMap(
+        ({ passes, places }, i): Decoded =>
+          passes.map((pass, j) => [pass, pass.rows.map((row) => readings[i][places[j][row]])]),
       );
-      const picked = batch.flatMap(({ passes, places }, i) =>
-        passes.map(({ rows }, pass) => rows.map((row) => readings[i][places[pass][row]])),
-      );
-      return [batch.flatMap(({ passes }) => passes), picked];
     };
 
     const batched = byInput.length > 1 ? byInput.filter(({ length }) => length === 1) : [];
@@ -76,7 +67,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
     }
   }
 
-  private fits(batch: readonly EndToEnd<Pass>[]): boolean {
+  private fits(batch: readonly EndToEnd[]): boolean {
     const sources = batch.map(({ input }) => input.ids.length);
     const summaries = batch.map(({ rows }) => rows.length);
     const longest = Math.max(...sources, ...summaries);
@@ -100,25 +91,14 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
 }
 
 /** Passes over one input, as one list of rows. */
-interface EndToEnd<P extends Pass> {
+interface EndToEnd {
   input: ModelInput;
-  passes: readonly P[];
+  passes: readonly Pass[];
   rows: Row[];
-  /** For each pass, the row of each of its tokens. Passes that begin alike share those rows. */
+  /** For each pass, the row of each of its tokens. */
   places: number[][];
 }
 
-function endToEnd<P extends Pass>(passes: readonly P[]): EndToEnd<P> {
-  const rows: Row[] = [];
-  const known = new Map<string, number>();
-  const places = passes.map(({ decoderIds }) => {
-    const own: number[] = [];
-    for (const token of decoderIds) {
-      const key = `${own.at(-1)} ${token}`;
-      if (!known.has(key)) known.set(key, rows.push(rowAfter(0, token, own)) - 1);
-      own.push(known.get(key) as number);
-    }
-    return own;
-  });
-  return { input: passes[0].input, passes, rows, places };
+function endToEnd(passes: readonly Pass[]): EndToEnd {
+  return { input: passes[0].input, passes, ...new RowTree().add(passes.map(({ decoderIds }) => decoderIds)) };
 }

@@ -2,17 +2,17 @@ import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { sum } from "../../stats/describe.ts";
-import { integers, rowOf, zeros } from "../../tensor/array.ts";
+import { integers, rowOf } from "../../tensor/array.ts";
 import type { Program, ProgramGraph } from "../../tensor/engine.ts";
 import { inOrder } from "../../tensor/graph.ts";
 import { input } from "../../tensor/ops.ts";
 import type { EncoderInput, EncoderOutput, EncoderRequest } from "../capabilities.ts";
 import { type EncoderOnly, firstToken } from "../families/encoder-layers.ts";
-import { HIDDEN, layerNumbers } from "../families/layers.ts";
+import { layerNumbers } from "../families/layers.ts";
 import type { ModelPool } from "../pool.ts";
 import { MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { bytesOfOperands } from "./cost.ts";
-import { padded } from "./decoder.ts";
+import { padded, sourceFeeds } from "./rows.ts";
 
 type Feed = "ids" | "types" | "padding" | "buckets";
 
@@ -38,11 +38,8 @@ export class EncoderOnlyRunner {
     const total = sum(longestFirst.map(lengthOf));
     let done = 0;
     for (const batch of runsThatFit(longestFirst, (run) => this.fits(run.map(lengthOf)))) {
-      const results = await this.runBatch(
-        program,
-        batch.map((i) => inputs[i]),
-        request,
-      );
+      const own = batch.map((i) => inputs[i]);
+      const results = await this.runBatch(program, own, request);
       for (const [row, i] of batch.entries()) outputs[i] = results[row];
       done += sum(batch.map(lengthOf));
       progress?.(done / total);
@@ -79,20 +76,9 @@ export class EncoderOnlyRunner {
   ): Promise<EncoderOutput[]> {
     const { width } = this.network.sizes;
     const time = batch[0].ids.length;
-    const padding = zeros([batch.length, 1, 1, time]);
-    for (const [i, { ids }] of batch.entries()) rowOf(padding, i).fill(HIDDEN, ids.length);
-    const feeds = {
-      ids: padded(
-        batch.map(({ ids }) => ids),
-        0,
-      ),
-      types: padded(
-        batch.map(({ types }) => types),
-        0,
-      ),
-      padding,
-      buckets: integers(this.network.bucketsFor?.(time) ?? [0]),
-    };
+    const { ids, sourceMask: padding } = sourceFeeds(batch, 0);
+    const types = padded(batch.map(({ types }) => types));
+    const feeds = { ids, types, padding, buckets: integers(this.network.bucketsFor?.(time) ?? [0]) };
     const results = await program.run(feeds, [...new Set(layers.map(statesName)), ...(logits ? ["logits"] : [])]);
     return batch.map(({ ids: { length } }, i) => ({
       states: layers.map((layer) => ({

@@ -3,10 +3,12 @@ import type { Engine, Program } from "../../tensor/engine.ts";
 import { gradients } from "../../tensor/gradients.ts";
 import { input, logSoftmax, takeAlong } from "../../tensor/ops.ts";
 import type { Network } from "../families/network.ts";
-import { chunks } from "./batches.ts";
 
 /** A row of logits takes 200 kB, so rows are scored a few at a time. */
-const ROWS_AT_ONCE = 128;
+export const SCORED_AT_ONCE = 128;
+
+/** A token after a state. */
+type Choice = { state: Float32Array; token: number };
 
 /** The output layer: from a decoder's final states to log-probabilities. It runs only on the rows that matter. */
 export class Head {
@@ -19,43 +21,28 @@ export class Head {
     const all = logSoftmax(logits);
     const chosen = takeAlong(all, inputs.tokens, -1);
     this.forward = engine.program({ inputs, outputs: { logits, all, chosen } });
-    this.backward = engine.program({
-      inputs,
-      outputs: { gradient: gradients(chosen, [inputs.states])[0] },
-      sharesWeights: true,
-    });
+    const [gradient] = gradients(chosen, [inputs.states]);
+    this.backward = engine.program({ inputs, outputs: { gradient }, sharesWeights: true });
   }
 
-  /** Log-probabilities over the vocabulary, or logits if `raw`, for each state in turn. */
-  async *distributions(states: readonly Float32Array[], raw = false): AsyncGenerator<Float32Array> {
+  /** For each state, the log-probabilities over the vocabulary, or the logits if `raw`. */
+  async distributions(states: readonly Float32Array[], raw = false): Promise<Float32Array[]> {
     const output = raw ? "logits" : "all";
-    for (const feeds of feedsFor(states, Array(states.length).fill(0))) {
-      yield* rowsOf((await this.forward.run(feeds, [output]))[output]);
-    }
+    const feeds = feedsFor(states.map((state) => ({ state, token: 0 })));
+    return rowsOf((await this.forward.run(feeds, [output]))[output]);
   }
 
-  /** The log-probability of one token for each state. */
-  async logProbs(states: readonly Float32Array[], tokens: readonly number[]): Promise<number[]> {
-    const values: number[] = [];
-    for (const feeds of feedsFor(states, tokens))
-      values.push(...(await this.forward.run(feeds, ["chosen"])).chosen.data);
-    return values;
+  async logProbs(choices: readonly Choice[]): Promise<number[]> {
+    return [...(await this.forward.run(feedsFor(choices), ["chosen"])).chosen.data];
   }
 
-  /** The gradient of each of those by its state. */
-  async gradients(states: readonly Float32Array[], tokens: readonly number[]): Promise<Float32Array[]> {
-    const rows: Float32Array[] = [];
-    for (const feeds of feedsFor(states, tokens)) rows.push(...rowsOf((await this.backward.run(feeds)).gradient));
-    return rows;
+  /** The gradient of each log-probability by its state. */
+  async gradients(choices: readonly Choice[]): Promise<Float32Array[]> {
+    return rowsOf((await this.backward.run(feedsFor(choices))).gradient);
   }
 }
 
-function* feedsFor(
-  states: readonly Float32Array[],
-  tokens: readonly number[],
-): Generator<Record<"states" | "tokens", NDArray>> {
-  for (const rows of chunks([...states.keys()], ROWS_AT_ONCE)) {
-    const chosen = rows.map((row) => tokens[row]);
-    yield { states: stack(rows.map((row) => states[row])), tokens: integers(chosen, [rows.length, 1]) };
-  }
+function feedsFor(choices: readonly Choice[]): Record<"states" | "tokens", NDArray> {
+  const tokens = choices.map(({ token }) => token);
+  return { states: stack(choices.map(({ state }) => state)), tokens: integers(tokens, [tokens.length, 1]) };
 }

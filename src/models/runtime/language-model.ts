@@ -1,23 +1,14 @@
 import { SumscopeError } from "../../errors.ts";
 import type { LanguageModel } from "../capabilities.ts";
 import type { DecoderOnly, EncoderDecoder } from "../families/network.ts";
+import { modelOf } from "../pool.ts";
 import type { Runner } from "./runner.ts";
 
 /** What the runner's network can tell of a text without a source. */
 export function languageModelOf(runner: Runner): LanguageModel {
-  const { name, revision, configDigest, tokenizer } = runner.checkpoint;
-  const { network } = runner;
+  const { checkpoint, network, pool } = runner;
   const continuations = network.kind === "decoder-only" ? continuing(runner, network) : infilling(runner, network);
-  const { precision } = runner.pool.engine;
-  return {
-    name,
-    revision,
-    configDigest,
-    precision,
-    tokenizer,
-    vocabularySize: network.sizes.vocabulary,
-    continuations,
-  };
+  return { ...modelOf(checkpoint, pool), vocabularySize: network.sizes.vocabulary, continuations };
 }
 
 /** One pass over the whole text scores every prefix. */

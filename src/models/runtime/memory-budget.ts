@@ -12,7 +12,7 @@ const LIMIT = "SUMSCOPE_MEMORY_GB";
 /** Keeps count of the weights that will be in memory together. */
 export class MemoryBudget {
   private readonly limit = memoryLimit();
-  private readonly reserved = new Map<string, number>();
+  private reserved = new Map<string, number>();
 
   /** Weights are counted as 32-bit floats, and take this share of that. */
   private readonly share: number;
@@ -40,43 +40,34 @@ export class MemoryBudget {
   /** A gradient takes a forward session and a backward one, which may share their weights. */
   reserveGradients(name: string, bytes: number): void {
     const advice = `Use ${option("methods", ["attention"])} or occlusion, or a smaller model`;
-    this.reserve(
-      `gradients of ${name}`,
-      (this.engine.sharesWeights ? 1 : 2) * bytes,
-      `Gradients of ${name} need`,
-      advice,
-    );
+    const copies = this.engine.sharesWeights ? 1 : 2;
+    this.reserve(`gradients of ${name}`, copies * bytes, `Gradients of ${name} need`, advice);
   }
 
   /** For a pass that saves `bytes` for its gradient, once every other session has made way. */
   checkPass(name: string, tokens: number, bytes: number): void {
-    const need = OVERHEAD + bytes + (this.reserved.get(`gradients of ${name}`) ?? 0);
-    if (need <= this.limit) return;
+    const weights = this.reserved.get(`gradients of ${name}`) ?? 0;
     const advice = `Lower ${option("maxSourceTokens")}, or use ${option("methods", ["attention"])}`;
-    throw new SumscopeError(this.shortage(`Gradients over ${tokens} input tokens need`, need, advice));
+    this.check(bytes + weights, `Gradients over ${tokens} input tokens need`, advice);
   }
 
   /** For a source that takes `bytes` to encode, beside all that is loaded. */
   checkSource(tokens: number, bytes: number): void {
-    const need = OVERHEAD + bytes + sum([...this.reserved.values()]);
-    if (need <= this.limit) return;
-    throw new SumscopeError(
-      this.shortage(`Reading ${tokens} input tokens needs`, need, `Lower ${option("maxSourceTokens")}`),
-    );
+    const weights = sum([...this.reserved.values()]);
+    this.check(bytes + weights, `Reading ${tokens} input tokens needs`, `Lower ${option("maxSourceTokens")}`);
   }
 
   private reserve(key: string, bytes: number, subject: string, advice: string): void {
-    const others = [...this.reserved].reduce((total, [other, size]) => total + (other === key ? 0 : size), 0);
-    const need = OVERHEAD + others + this.share * bytes;
-    if (need > this.limit) throw new SumscopeError(this.shortage(subject, need, advice));
-    this.reserved.set(key, this.share * bytes);
+    const all = new Map(this.reserved).set(key, this.share * bytes);
+    this.check(sum([...all.values()]), subject, advice);
+    this.reserved = all;
   }
 
-  private shortage(subject: string, need: number, advice: string): string {
-    const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
-    return (
-      `${subject} about ${gigabytes(need)} of memory, and the limit here is ${gigabytes(this.limit)}. ` +
-      `${advice}, or set ${LIMIT} if more can be had.`
+  private check(bytes: number, subject: string, advice: string): void {
+    if (OVERHEAD + bytes <= this.limit) return;
+    const [need, limit] = [OVERHEAD + bytes, this.limit].map((each) => `${(each / 1e9).toFixed(1)} GB`);
+    throw new SumscopeError(
+      `${subject} about ${need} of memory, and the limit here is ${limit}. ${advice}, or set ${LIMIT} if more can be had.`,
     );
   }
 }

@@ -18,20 +18,14 @@ test.each(["bart", "t5"])(
 
 test("greedy search tells close logits apart, however long the summary", async () => {
   // Token 1 leads by 1e-4, which 32 bits cannot hold beside a total in the thousands.
-  const model = {
-    advance: async (rows) => rows.map(() => new Float32Array()),
-    scores: async () => [Float32Array.of(30, 30.0001, 0)],
-  };
+  const model = async () => [Float32Array.of(30, 30.0001, 0)];
   const { generation } = await loadTiny("t5-summarizer");
   const settings = { ...generation, numBeams: 1, maxLength: 301, noRepeatNgramSize: 0, endTokens: [2] };
   expect(await search(model, [0], settings)).toEqual(Array(300).fill(1));
 });
 
 test("of two tokens that tie, search takes the lower id", async () => {
-  const model = {
-    advance: async (rows) => rows.map(() => new Float32Array()),
-    scores: async (states) => states.map(() => Float32Array.of(-3, -1, -1, -9)),
-  };
+  const model = async (sequences) => sequences.map(() => Float32Array.of(-3, -1, -1, -9));
   const { generation } = await loadTiny("t5-summarizer");
   for (const numBeams of [1, 2]) {
     const settings = { ...generation, numBeams, maxLength: 4, noRepeatNgramSize: 0, endTokens: [3] };

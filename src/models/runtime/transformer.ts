@@ -3,10 +3,10 @@ import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { integers } from "../../tensor/array.ts";
 import { input as placeholder } from "../../tensor/ops.ts";
-import { matmulRate } from "../../tensor/rate.ts";
-import type { Layer, Query } from "../capabilities.ts";
+import { type Layer, type Query, tokensAskedIn } from "../capabilities.ts";
 import type { Languages } from "../families/network.ts";
 import { gateGradients } from "../gradients/gate-gradients.ts";
+import { modelOf } from "../pool.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
 import { conventionsOf, type InputOptions } from "./conventions.ts";
 import { bytesOf, operationsOf } from "./cost.ts";
@@ -21,17 +21,12 @@ export async function transformerSummarizer(
   settings: InputOptions & Languages & Observer,
 ): Promise<Summarizer> {
   const { checkpoint, network, pool } = runner;
-  const { name, revision, configDigest, tokenizer } = checkpoint;
-  const { sizes } = network;
+  const [{ name }, { sizes }] = [checkpoint, network];
   const defaults = checkpointDefaults(checkpoint, network, settings.prompt);
   const { generation, ignored } = defaults;
   if (ignored.length > 0) warn(settings, `${name} sets ${ignored.join(", ")}, which generation here does not follow.`);
-  const {
-    start: ownStart,
-    longestSummary,
-    ...conventions
-  } = await conventionsOf(checkpoint, network, defaults, settings);
-
+  const conventions = await conventionsOf(checkpoint, network, defaults, settings);
+  const { start: ownStart, longestSummary } = conventions;
   const languages = announceLanguages(name, network, settings);
 
   const lookedUp = placeholder([1, "tokens"], "int32");
@@ -60,11 +55,7 @@ export async function transformerSummarizer(
     }
     return {
       ...conventions,
-      name,
-      revision,
-      configDigest,
-      precision: pool.engine.precision,
-      tokenizer,
+      ...modelOf(checkpoint, pool),
       languages,
       generation,
       companions,
@@ -75,7 +66,7 @@ export async function transformerSummarizer(
       vocabularySize: sizes.vocabulary,
       maxSummaryTokens: longestSummary - ownStart.length,
       operationsOf: (work) => operationsOf(network, work),
-      peakRate: () => matmulRate(pool.engine),
+      peakRate: pool.peakRate,
       dispose: pool.dispose,
 
       async generate(input, chosen, progress) {
@@ -84,11 +75,7 @@ export async function transformerSummarizer(
         return runner.generate(input, ownStart, { ...chosen, maxLength }, progress);
       },
 
-      logProbs(queries, progress) {
-        const chosen = queries.map(({ summary, steps, tokens }) => tokens ?? steps.map((step) => summary[step]));
-        return runner.logProbs(queries.map(passOf), chosen, progress);
-      },
-
+      logProbs: (queries, progress) => runner.logProbs(queries.map(passOf), queries.map(tokensAskedIn), progress),
       distributions: (queries, use, progress) => runner.distributions(queries.map(passOf), use, progress),
       attention: async (query) => runner.attention(passOf(query)),
       states: async (queries) => runner.states(queries.map(passOf)),
@@ -99,13 +86,9 @@ export async function transformerSummarizer(
         return { data: rows.data, shape: [ids.length, sizes.width] };
       },
 
-      async gateGradients({ summary, objectives, ...request }, progress) {
+      async gateGradients(request, progress) {
         expectGradients(request.layer);
-        const before = network.kind === "decoder-only" ? request.ids : start;
-        const byRow = objectives.map((terms) =>
-          terms.map(({ step, ...term }) => ({ ...term, row: before.length - 1 + step })),
-        );
-        return gateGradients(runner, { ...request, decoderIds: [...before, ...summary], objectives: byRow }, progress);
+        return gateGradients(runner, request, network.kind === "decoder-only" ? request.ids : start, progress);
       },
     };
   }

@@ -3,26 +3,15 @@ import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { lstmConfigOf } from "../../checkpoint/trained-model.ts";
 import { SumscopeError, UsageError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
-import {
-  addScaled,
-  type Floats,
-  floats,
-  integers,
-  type NDArray,
-  rowOf,
-  rowsOf,
-  stack,
-  zeros,
-} from "../../tensor/array.ts";
-import { matmulRate } from "../../tensor/rate.ts";
-import type { GateRequest, Query } from "../capabilities.ts";
-import { HIDDEN } from "../families/layers.ts";
+import { addScaled, floats, integers, type NDArray, rowOf, rowsOf, stack, zeros } from "../../tensor/array.ts";
+import { type GateRequest, type Query, tokensAskedIn } from "../capabilities.ts";
 import { frameSource, type ModelInput } from "../frame.ts";
-import type { ModelPool } from "../pool.ts";
+import { type ModelPool, modelOf } from "../pool.ts";
 import { chunks } from "../runtime/batches.ts";
 import type { InputOptions } from "../runtime/conventions.ts";
 import type { GenerationSettings } from "../runtime/generation-settings.ts";
-import { type Stepper, search } from "../runtime/search.ts";
+import { sourceFeeds } from "../runtime/rows.ts";
+import { type NextScores, search } from "../runtime/search.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
 import { BOS, EOS, NULL, paddedWithNulls } from "./network.ts";
 import { type LstmPrograms, lstmPrograms } from "./programs.ts";
@@ -46,25 +35,25 @@ const column = (ids: readonly number[]): NDArray => integers(ids, [ids.length, 1
 
 export function lstmSummarizer(
   checkpoint: Checkpoint,
-  { engine, dispose }: ModelPool,
+  pool: ModelPool,
   companions: Companions,
   settings: InputOptions,
 ): Summarizer {
-  const { name, revision, configDigest, tokenizer } = checkpoint;
+  const { name, tokenizer } = checkpoint;
   const config = lstmConfigOf(checkpoint.config, name);
   const { vocabulary, width, layers } = config.sizes;
   if (tokenizer.pieces.length !== vocabulary) {
     throw new SumscopeError(`The tokenizer of ${name} does not have ${vocabulary} tokens. Do the two belong together?`);
   }
-  const programs = lstmPrograms(engine, config, checkpoint.weights);
+  const programs = lstmPrograms(pool.engine, config, checkpoint.weights);
   const { prompt = "{source}", maxSourceTokens: maxTokens = config.maxSourceTokens } = settings;
 
   /** Attention needs something to attend to, so an empty source is read as one null token. */
-  async function encode({ ids, hidden = [] }: ModelInput): Promise<Record<"memory" | "before" | "mask", Floats>> {
-    const { memory, states } = await programs.encoding.run({ ids: column(ids.length > 0 ? ids : [NULL]) });
-    const mask = zeros([1, 1, memory.shape[1]]);
-    for (const position of hidden) mask.data[position] = HIDDEN;
-    return { memory, before: states, mask };
+  async function encode({ ids: own, hidden }: ModelInput): Promise<Record<"memory" | "before" | "mask", NDArray>> {
+    const ids = own.length > 0 ? own : [NULL];
+    const { memory, states } = await programs.encoding.run({ ids: column(ids) });
+    const { data } = sourceFeeds([{ ids, hidden }], NULL).sourceMask;
+    return { memory, before: states, mask: { data, shape: [1, 1, ids.length] } };
   }
 
   async function force({ input, summary, steps }: Query, output: "outputs" | "attention" | "logProbs") {
@@ -73,37 +62,39 @@ export function lstmSummarizer(
     return steps.map((step) => rowOf(results[output], step));
   }
 
-  async function stepperFor(input: ModelInput): Promise<Stepper> {
+  /** What `use` makes of the output at each step of each query. */
+  async function read<T>(
+    queries: readonly Query[],
+    output: "outputs" | "logProbs",
+    use: (row: Float32Array, query: number, place: number) => T,
+    progress?: Progress,
+  ): Promise<T[][]> {
+    const results: T[][] = [];
+    for (const [i, query] of queries.entries()) {
+      results.push((await force(query, output)).map((row, place) => use(row, i, place)));
+      progress?.((i + 1) / queries.length);
+    }
+    return results;
+  }
+
+  async function nextScoresFor(input: ModelInput): Promise<NextScores> {
     const encoded = await encode(input);
-    const states: Float32Array[] = [];
-    let latest: Record<"states" | "logits" | "logProbs", Floats>;
-    return {
-      async advance(rows) {
-        const before = stack(rows.map(({ after }) => states[after.at(-1) ?? -1] ?? encoded.before.data));
-        const ids = integers(
-          Array.from(rows, ({ token }) => token),
-          [1, rows.length],
-        );
-        latest = await programs.decoding.run({ ...encoded, before, ids }, ["states", "logits", "logProbs"]);
-        states.push(...rowsOf(latest.states));
-        return rowsOf(latest.states);
-      },
-      async scores(_, raw) {
-        const rows = rowsOf(raw ? latest.logits : latest.logProbs);
-        // Null steps come only after the end, where the search has stopped.
-        for (const row of rows) for (const token of [BOS, NULL]) row[token] = -Infinity;
-        return rows;
-      },
+    let states = new Map([["", encoded.before.data]]);
+    return async (sequences, raw) => {
+      const before = stack(sequences.map((tokens) => states.get(`${tokens.slice(0, -1)}`) as Float32Array));
+      const last = sequences.map((tokens) => tokens[tokens.length - 1]);
+      const results = await programs.decoding.run({ ...encoded, before, ids: integers(last, [1, last.length]) });
+      states = new Map(rowsOf(results.states).map((state, i) => [`${sequences[i]}`, state]));
+      const rows = rowsOf(raw ? results.logits : results.logProbs);
+      // Null steps come only after the end, where the search has stopped.
+      for (const row of rows) for (const token of [BOS, NULL]) row[token] = -Infinity;
+      return rows;
     };
   }
 
   const { predicting } = programs;
-  const model: Summarizer = {
-    name,
-    revision,
-    configDigest,
-    precision: engine.precision,
-    tokenizer,
+  return {
+    ...modelOf(checkpoint, pool),
     prompt,
     companions,
     width,
@@ -115,36 +106,17 @@ export function lstmSummarizer(
     fillerToken: NULL,
     operationsOf: ({ sourceRows, summaryRows, scoredRows }) =>
       32 * layers * width ** 2 * (sourceRows + summaryRows) + 2 * width * vocabulary * scoredRows,
-    peakRate: () => matmulRate(engine),
-    dispose,
+    peakRate: pool.peakRate,
+    dispose: pool.dispose,
     frame: (source) => frameSource({ tokenizer, prompt, before: [], after: [], maxTokens }, source),
-    generate: async (input, chosen, progress) => search(await stepperFor(input), [BOS], chosen, progress),
+    generate: async (input, chosen, progress) => search(await nextScoresFor(input), [BOS], chosen, progress),
     attention: (query) => force(query, "attention"),
     gateGradients: (request, progress) => gateGradients(programs, vocabulary, request, progress),
     embeddings: async (ids) => stack(rowsOf((await programs.embedding.run({ ids: column(ids) })).embeddings)),
-
-    async states(queries) {
-      const states: Float32Array[][] = [];
-      for (const query of queries) states.push(await force(query, "outputs"));
-      return states;
-    },
-
-    async distributions(queries, use, progress) {
-      for (const [i, query] of queries.entries()) {
-        for (const [place, row] of (await force(query, "logProbs")).entries()) use(row, i, place);
-        progress?.((i + 1) / queries.length);
-      }
-    },
-
-    async logProbs(queries, progress) {
-      const values = queries.map((): number[] => []);
-      const read = (row: Float32Array, i: number, place: number): void => {
-        const { summary, steps, tokens } = queries[i];
-        values[i][place] = row[tokens?.[place] ?? summary[steps[place]]];
-      };
-      await model.distributions(queries, read, progress);
-      return values;
-    },
+    states: (queries) => read(queries, "outputs", (state) => state),
+    distributions: (queries, use, progress) => read(queries, "logProbs", use, progress),
+    logProbs: (queries, progress) =>
+      read(queries, "logProbs", (row, query, place) => row[tokensAskedIn(queries[query])[place]], progress),
 
     startingWith() {
       throw new UsageError(`${name} has only one way to start a summary. Use the plain preset.`);
@@ -161,7 +133,6 @@ export function lstmSummarizer(
       },
     },
   };
-  return model;
 }
 
 async function gateGradients(

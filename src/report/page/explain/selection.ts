@@ -1,5 +1,5 @@
 // What is chosen in a document: a word and one of its tokens, a sentence, or a part that the run was asked about.
-import { topIndices } from "../../../scoring/distribution.ts";
+import { topIndices } from "../../../stats/describe.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
 import { type Changes, choiceAt, indexAt } from "../address.ts";

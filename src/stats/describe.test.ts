@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { topIndices } from "./distribution.ts";
+import { topIndices } from "./describe.ts";
 
 test.each([
   [1, [1]],
