@@ -1,6 +1,6 @@
 // Rewrites the checkers' files in assets/risk, or those that are named.
 // Usage: npm run build && node bench/make-checker-coefficients.mjs FOLDER [NAME...]
-import { saveStored } from "../dist/runs/stored-model.js";
+import { saveStored } from "../dist/runs/write-whole.js";
 import { CHECKERS, FITTED, fitterFor } from "./checker-fit.mjs";
 import { readSets } from "./claims.mjs";
 import { inProject } from "./support.mjs";

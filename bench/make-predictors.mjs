@@ -4,9 +4,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { saveStored } from "../dist/runs/stored-model.js";
-import { formatEstimate } from "../dist/terminal/figures.js";
-import { formatTable } from "../dist/terminal/table.js";
+import { saveStored } from "../dist/runs/write-whole.js";
+import { formatEstimate, formatTable } from "../dist/terminal/format.js";
 import { FITTED, SETS } from "./judgments.mjs";
 
 const FOLDER = fileURLToPath(new URL("../assets/predictors", import.meta.url));

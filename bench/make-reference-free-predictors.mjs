@@ -2,8 +2,8 @@
 // Usage: npm run build && node bench/make-reference-free-predictors.mjs FOLDER
 
 import { fitMeasured } from "../dist/commands/fit/fit.js";
-import { saveStored } from "../dist/runs/stored-model.js";
-import { formatEstimate } from "../dist/terminal/figures.js";
+import { saveStored } from "../dist/runs/write-whole.js";
+import { formatEstimate } from "../dist/terminal/format.js";
 import { BART, identityOf, T5 } from "./findings.mjs";
 import { SETS } from "./judgments.mjs";
 import { ASPECTS, GROUPS, measured, riskWeights } from "./reference-free.mjs";

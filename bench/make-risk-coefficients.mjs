@@ -2,8 +2,8 @@
 // Usage: npm run build && node bench/make-risk-coefficients.mjs FOLDER
 import { basename } from "node:path";
 import { coefficientsFrom } from "../dist/commands/ground-fit/fit.js";
-import { saveStored } from "../dist/runs/stored-model.js";
-import { formatEstimate } from "../dist/terminal/figures.js";
+import { saveStored } from "../dist/runs/write-whole.js";
+import { formatEstimate } from "../dist/terminal/format.js";
 import { BART, hallucinations, identityOf, T5 } from "./findings.mjs";
 import { chosenModels, inProject } from "./support.mjs";
 

@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { readRecords } from "../dist/records/read.js";
-import { formatTable } from "../dist/terminal/table.js";
+import { formatTable } from "../dist/terminal/format.js";
 
 export const THREADS = Number(process.env.BENCH_THREADS ?? availableParallelism());
 

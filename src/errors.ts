@@ -36,3 +36,20 @@ export function forCaller(advice: { library: string; cli: string }): string {
 export function spellOptionsAs(flags: typeof option): void {
   commandLine = flags;
 }
+
+/** What some work gives, or its error if that is one that the user can mend. */
+export function attempt<Value>(
+  work: () => Value,
+): { value: Value; error?: undefined } | { value?: undefined; error: SumscopeError } {
+  try {
+    return { value: work() };
+  } catch (error) {
+    if (error instanceof SumscopeError) return { error };
+    throw error;
+  }
+}
+
+/** Throws an error again, saying where it arose if the user can mend it. */
+export function failAt(where: string, error: unknown): never {
+  throw error instanceof SumscopeError ? new SumscopeError(`${where}: ${error.message}`) : error;
+}

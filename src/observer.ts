@@ -45,3 +45,12 @@ export function labelled(observer: Observer, label?: string): Observer {
     onProgress: onProgress && ((task, share) => onProgress(prefix + task, share)),
   };
 }
+
+/** Passes on only the first message of each kind. By default each message is a kind of its own. */
+export function firstOfEach(tell: Warn | undefined): (message: string, kind?: string) => void {
+  const told = new Set<string>();
+  return (message, kind = message) => {
+    if (!told.has(kind)) tell?.(message);
+    told.add(kind);
+  };
+}

@@ -4,7 +4,7 @@ import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
 import { groupBy, mean } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
-import { formatEstimate } from "../../dist/terminal/figures.js";
+import { formatEstimate } from "../../dist/terminal/format.js";
 import { CHECKERS, FITTED, fitterFor, judged } from "../checker-fit.mjs";
 import { FOLDS, readSets, SETS } from "../claims.mjs";
 import { printTable } from "../support.mjs";

@@ -5,7 +5,7 @@ import { IN_PART, presenceOf } from "../../dist/coverage/presence.js";
 import { factReader } from "../../dist/coverage/signs.js";
 import { loadChecker } from "../../dist/entailment/checker.js";
 import { createScorer } from "../../dist/index.js";
-import { identityOf, weightsOf } from "../../dist/runs/signature.js";
+import { identityOf, weightsOf } from "../../dist/runs/manifest.js";
 import { bootstrapInterval, meanInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";

@@ -5,7 +5,7 @@ import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";
 import { estimate } from "../../dist/stats/estimate.js";
 import { areaUnderCurve } from "../../dist/stats/roc.js";
-import { formatEstimate } from "../../dist/terminal/figures.js";
+import { formatEstimate } from "../../dist/terminal/format.js";
 import { entailmentDoubts, MNLI } from "../entailment.mjs";
 import { BART, hallucinations, T5 } from "../findings.mjs";
 import { chosenModels, printTable } from "../support.mjs";

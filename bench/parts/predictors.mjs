@@ -3,7 +3,7 @@ import { correlate } from "../../dist/commands/correlate/correlate.js";
 import { fit } from "../../dist/commands/fit/fit.js";
 import { createScorer } from "../../dist/index.js";
 import { METHOD_NAMES } from "../../dist/quality/predictors/methods.js";
-import { formatTable } from "../../dist/terminal/table.js";
+import { formatTable } from "../../dist/terminal/format.js";
 import { FITTED, readJudgments, SETS } from "../judgments.mjs";
 
 export const about = "held-out Pearson correlation of each kind of predictor, over systems (and within topics)";

@@ -9,7 +9,7 @@ import { correlation, toGrid } from "../../dist/stats/grid.js";
 import { drawSample } from "../../dist/stats/inference.js";
 import { seededRandom } from "../../dist/stats/random.js";
 import { predict } from "../../dist/stats/regression/problem.js";
-import { formatEstimate } from "../../dist/terminal/figures.js";
+import { formatEstimate } from "../../dist/terminal/format.js";
 import { BART, T5 } from "../findings.mjs";
 import { ASPECTS, GROUPS, measured } from "../reference-free.mjs";
 import { chosenModels, printTable } from "../support.mjs";

@@ -1,6 +1,6 @@
 import * as jsRouge from "js-rouge";
 import { createScorer } from "../../dist/index.js";
-import { formatTable } from "../../dist/terminal/table.js";
+import { formatTable } from "../../dist/terminal/format.js";
 import { readJudgments } from "../judgments.mjs";
 import { runPeer } from "../python.mjs";
 import { median, timedNow } from "../support.mjs";

@@ -2,7 +2,7 @@ import { METHODS } from "../../dist/quality/predictors/methods.js";
 import { seededRandom } from "../../dist/stats/random.js";
 import { toProblem } from "../../dist/stats/regression/problem.js";
 import { searchSubsets } from "../../dist/stats/regression/subset-search.js";
-import { formatTable } from "../../dist/terminal/table.js";
+import { formatTable } from "../../dist/terminal/format.js";
 import { runPeer } from "../python.mjs";
 import { median, timedNow } from "../support.mjs";
 

@@ -10,8 +10,7 @@ import { type Coverage, lengthOf, omittedOf } from "../coverage/coverage.ts";
 import { UsageError } from "../errors.ts";
 import { type CheckedSummary, DOUBTFUL } from "../grounding/grounding.ts";
 import { byWhom } from "../judging/overrule.ts";
-import { summaryOf } from "../records/fields.ts";
-import { sourceOf, type Texts, toRecord } from "../records/record.ts";
+import { sourceOf, summaryOf, type Texts, toRecord } from "../records/record.ts";
 import type { Span } from "../text/span.ts";
 import { CHECKER_CHOICE, withChecker } from "./shared-checker.ts";
 

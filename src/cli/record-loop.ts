@@ -7,7 +7,7 @@ import { noteRunFolder, printCsv, refuseIdleInput } from "../commands/output.ts"
 import { inUnit } from "../commands/results.ts";
 import { taskOf } from "../commands/task.ts";
 import type { Observer } from "../observer.ts";
-import { withSystem } from "../records/fields.ts";
+import { withSystem } from "../records/record.ts";
 import { runBatch, WHOLE_INPUT } from "../runs/batch.ts";
 import { labelOf } from "../runs/run-records.ts";
 import { note, print } from "../terminal/output.ts";

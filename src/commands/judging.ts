@@ -9,12 +9,10 @@ import type { Finding, Judge, Question } from "../judging/judge.ts";
 import { overruleClaims, overruleFacts, type Ruling } from "../judging/overrule.ts";
 import { digestOfText, type PersonVerdict, subjectOf, verdictOn } from "../judging/verdicts.ts";
 import { labelled, warnerOf } from "../observer.ts";
-import { findKeyFacts, findReferences } from "../records/fields.ts";
-import type { InputRecord } from "../records/record.ts";
-import type { BatchOptions } from "../runs/batch.ts";
+import { findKeyFacts, findReferences, type InputRecord } from "../records/record.ts";
 import { ANSWERS_FILE, openCache } from "../runs/cache.ts";
-import { digestOf, flatten } from "../runs/signature.ts";
-import type { Job } from "../runs/task.ts";
+import { digestOf, flatten } from "../runs/manifest.ts";
+import type { BatchOptions, Job } from "../runs/task.ts";
 import { type DRAFTING, JUDGE_DEFAULTS, type JUDGING } from "./common-options.ts";
 import type { Given } from "./options.ts";
 

@@ -1,13 +1,11 @@
 // Makes a task of a record command and its options, the same way for the terminal, the library and a queue's worker.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Input } from "../records/read.ts";
-import { type InputRecord, toRecord } from "../records/record.ts";
+import { type Input, type InputRecord, toRecord } from "../records/record.ts";
 import type { SystemInputs } from "../records/systems.ts";
 import { withoutOrigin } from "../report/origin.ts";
-import { type BatchOptions, runBatch } from "../runs/batch.ts";
-import type { Outcome } from "../runs/outcome.ts";
-import { type Job, type Task, withSupplied } from "../runs/task.ts";
+import { runBatch } from "../runs/batch.ts";
+import { type BatchOptions, type Job, type Outcome, type Task, withSupplied } from "../runs/task.ts";
 import type { RecordCommand, Writes } from "./command.ts";
 import { DEVICE, DRAFTING, INPUT, JUDGING, LONG_RUNS, OUTPUT } from "./common-options.ts";
 import { modelsOf } from "./models.ts";

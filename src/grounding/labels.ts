@@ -1,8 +1,8 @@
 // People's marks on the words of a summary, or their verdict on the whole.
 import { option, SumscopeError } from "../errors.ts";
 import { structuredCell } from "../records/cells.ts";
-import { humanScore, summaryOf } from "../records/fields.ts";
-import { type InputRecord, isObject } from "../records/record.ts";
+import { humanScore } from "../records/fields.ts";
+import { type InputRecord, isObject, summaryOf } from "../records/record.ts";
 import { splitWords } from "../text/words.ts";
 
 const LABEL_FIELDS = ["unsupported", "word_votes"];

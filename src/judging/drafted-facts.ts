@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../errors.ts";
-import { readLines } from "../records/lines.ts";
+import { readLines } from "../records/text.ts";
 
 const LINE = z.object({
   formatVersion: z.literal(1),

@@ -1,9 +1,15 @@
 import { z } from "zod";
-import { messageOf, SumscopeError } from "../errors.ts";
-import { readTextFile } from "../records/text-file.ts";
+import { SumscopeError } from "../errors.ts";
+import { readStored } from "../records/stored.ts";
 import { type PersonVerdict, subjectOf, VERDICTS_FORMAT, VERDICTS_VERSION } from "./verdicts.ts";
 
-const FILE = z.object({ format: z.literal(VERDICTS_FORMAT), formatVersion: z.int(), verdicts: z.array(z.unknown()) });
+const FILE = {
+  name: VERDICTS_FORMAT,
+  version: VERDICTS_VERSION,
+  schema: z.object({ verdicts: z.array(z.unknown()) }),
+  what: "a file of verdicts",
+  maker: "a review's page",
+};
 const VERDICT = z.union([
   z.looseObject({
     claim: z.string(),
@@ -15,17 +21,7 @@ const VERDICT = z.union([
 
 /** By their subjects. */
 export async function readVerdicts(path: string): Promise<Map<string, PersonVerdict>> {
-  const text = await readTextFile(path);
-  let file: z.infer<typeof FILE>;
-  try {
-    file = FILE.parse(JSON.parse(text));
-  } catch (error) {
-    const problem = error instanceof SyntaxError ? `valid JSON (${messageOf(error)})` : "a file of verdicts";
-    throw new SumscopeError(`${path} is not ${problem.replace(/\s+/g, " ")}. Name one that a review's page saved.`);
-  }
-  if (file.formatVersion > VERDICTS_VERSION)
-    throw new SumscopeError(`${path} has format version ${file.formatVersion}, newer than this Sumscope. Update it.`);
-
+  const file = await readStored(path, FILE);
   const verdicts = new Map<string, PersonVerdict>();
   for (const [i, each] of (file.verdicts as PersonVerdict[]).entries()) {
     if (!VERDICT.safeParse(each).success) {

@@ -6,13 +6,11 @@ import { option, SumscopeError, UsageError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import { groupBy } from "../stats/describe.ts";
 import { type Chunks, kindOfPath } from "./bytes.ts";
-import { LIST_FIELDS } from "./column-names.ts";
-import { readText, type TextOptions } from "./decode.ts";
+import { LIST_FIELDS } from "./columns.ts";
 import type { Format, Row } from "./formats/format.ts";
 import { extensionOf } from "./formats/formats.ts";
-import { type Line, splitLines } from "./lines.ts";
 import { isObject } from "./record.ts";
-import { readTextFile } from "./text-file.ts";
+import { type Line, readText, readTextFile, splitLines, type TextOptions } from "./text.ts";
 
 /** A field and the file that holds it. `reference` may have several, as may any field that is a list. */
 export type Beside = readonly (readonly [field: string, path: string])[];
@@ -142,13 +140,8 @@ type Text = Pick<Line, "text" | "error">;
 async function joined(lines: AsyncIterable<Line>): Promise<Text> {
   const all: Line[] = [];
   for await (const line of lines) all.push(line);
-  return {
-    text: all
-      .map(({ text }) => text)
-      .join("\n")
-      .trim(),
-    error: all.find(({ error }) => error)?.error,
-  };
+  const text = all.map((line) => line.text).join("\n");
+  return { text: text.trim(), error: all.find(({ error }) => error)?.error };
 }
 
 /** An id finds the file of that name, or else the only one that differs in its extension, as call.txt for call.vtt. */

@@ -1,5 +1,5 @@
 // What `fit` and `correlate` share: both need all their records at once.
-import { option, SumscopeError, UsageError } from "../errors.ts";
+import { failAt, option, SumscopeError, UsageError } from "../errors.ts";
 import type { Cell } from "../stats/grid.ts";
 import { humanScoreNames, spelledAs } from "./fields.ts";
 import { nameOf, type ReadOptions, readRecords } from "./read.ts";
@@ -14,7 +14,7 @@ export async function readAllRecords(
 ): Promise<InputRecord[]> {
   const records: InputRecord[] = [];
   for await (const { where, record, error } of readRecords(path, options)) {
-    if (error) throw new SumscopeError(`${where}: ${error.message}`);
+    if (error) failAt(where, error);
     places.set(record, where);
     if (records.push(record) === options.limit) break;
   }
@@ -37,8 +37,7 @@ export function atRecord<Result>(record: InputRecord, records: readonly InputRec
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof SumscopeError)) throw error;
-    throw new SumscopeError(`${placeOf(record, records)}: ${error.message}`);
+    failAt(placeOf(record, records), error);
   }
 }
 

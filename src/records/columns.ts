@@ -1,6 +1,79 @@
-// Decides which of a row's columns is which field of a record.
+// Decides which of a row's columns is which field of a record, by the names under which other tools write them. Letter
+// case, spaces and punctuation do not count.
 import { option, UsageError } from "../errors.ts";
-import { FIELDS, type Field, LIST_FIELDS, listOf, plainName, USUAL_HUMAN_SCORES, USUAL_NAMES } from "./column-names.ts";
+
+/** For each field, its names from the surest to the least sure. */
+export const USUAL_NAMES = {
+  id: [["id"]],
+  source: [
+    ["source"],
+    ["article", "document", "sourcetext", "dialogue", "src", "doc"],
+    ["text", "input"],
+    ["transcript", "meetingtranscripts", "turns"],
+  ],
+  summary: [
+    ["summary"],
+    ["prediction", "hypothesis", "candidate", "decoded", "generatedsummary", "systemsummary", "pred", "hyp"],
+    ["output"],
+  ],
+  reference: [
+    ["reference"],
+    ["highlights", "target", "referencesummary", "goldsummary", "humansummary", "gold", "ref", "tgt"],
+  ],
+  references: [["references"], ["refs"]],
+  priorReferences: [["priorreferences"]],
+  // Found under other names by `findKeyFacts`, so that commands with no use for them pass those columns through.
+  keyFacts: [],
+  system: [["system"], ["systemid", "modelid"], ["model"]],
+  topic: [["topic"], ["topicid", "docid", "documentid", "articleid"]],
+};
+
+export type Field = keyof typeof USUAL_NAMES;
+
+export const FIELDS = Object.keys(USUAL_NAMES) as Field[];
+
+export const LABEL_FIELDS = ["id", "system", "topic"];
+export const TEXT_FIELDS = ["source", "summary", "reference", "references"];
+/** The fields that several columns or files may fill, each with one text. */
+export const LIST_FIELDS = ["source", "references", "priorReferences", "keyFacts"];
+
+export const USUAL_HUMAN_SCORES = [
+  ...["coherence", "consistency", "fluency", "relevance", "informativeness", "factuality"],
+  ...["responsiveness", "pyramid", "litePyramid", "linguisticQuality"],
+];
+
+const ALL_NAMES = new Set(Object.values(USUAL_NAMES).flat(2));
+
+const lowerCase = (text: string): string => text.toLowerCase();
+
+export const plainName = (column: string): string => column.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The field that a column of this name would be on its own, or "" if none. */
+export const usualField = (column: string): string =>
+  FIELDS.find((field) => USUAL_NAMES[field].flat().includes(plainName(column))) ?? "";
+
+export const isUsualScore = (column: string): boolean =>
+  USUAL_HUMAN_SCORES.some((name) => plainName(name) === plainName(column));
+
+/** The list that a numbered column such as `ref_2` belongs to. */
+export function listOf(column: string): "references" | "priorReferences" | undefined {
+  const name = plainName(column);
+  if (/^(references?|ref|target)\d+$/.test(name)) return "references";
+  return /^priorreferences?\d+$/.test(name) ? "priorReferences" : undefined;
+}
+
+/** The columns that hold key facts: those of the surest name that any has, alone or numbered as in `key_fact_2`. */
+export function keyFactColumns(columns: readonly string[]): string[] {
+  if (columns.includes("keyFacts")) return ["keyFacts"];
+  const named = (name: RegExp): string[] => columns.filter((column) => name.test(plainName(column)));
+  return [/^keyfacts?\d*$/, /^(keypoint|scu|acu)s?\d*$/].map(named).find(({ length }) => length > 0) ?? [];
+}
+
+export function isUsualName(column: string): boolean {
+  if (column.length >= 40) return false;
+  const isList = listOf(column) !== undefined || keyFactColumns([column]).length > 0;
+  return isList || ALL_NAMES.has(plainName(column)) || /^human([._]|$)/i.test(column);
+}
 
 export interface ColumnOptions {
   /** The column, or the path, to read as each field: `{ source: "body", "human.fluency": "q2" }`. */
@@ -32,9 +105,9 @@ export interface ColumnPlan {
 /** The objects of a record that a table spreads over columns such as `scores.rouge1.f1`. */
 const SPREAD = /^(human|scores|features|nouveau|predictions)\.(?=.)/i;
 
-export function checkFieldNames(fields: ColumnOptions["fields"] = {}): void {
+export function checkFieldNames(fields: readonly string[]): void {
   const known: string[] = [...FIELDS, "human", "alignment", "focus"];
-  const unknown = Object.keys(fields).find((field) => !known.includes(field) && !/^human\../.test(field));
+  const unknown = fields.find((field) => !known.includes(field) && !/^human\../.test(field));
   if (unknown === undefined) return;
   throw new UsageError(
     `There is no field "${unknown}". Write FIELD=COLUMN, with one of: ${known.join(", ")}, human.NAME.`,
@@ -85,10 +158,8 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
     const candidates = [exact, ...USUAL_NAMES[field].map(named)].find(({ length }) => length > 0) ?? [];
     if (candidates.length === 1) move(candidates[0], field, candidates[0] !== field);
     else if (candidates.length > 1) {
-      plan.doubts.push(
-        `Any of ${candidates.join(", ")} could be the ${field}. ` +
-          `Name one: ${option("fields", { [field]: candidates[0] })}`,
-      );
+      const naming = option("fields", { [field]: candidates[0] });
+      plan.doubts.push(`Any of ${candidates.join(", ")} could be the ${field}. Name one: ${naming}`);
     }
   }
 
@@ -100,12 +171,7 @@ export function planColumns(columns: readonly string[], options: ColumnOptions):
     const matches = (name: string): boolean => plainName(name) === plainName(column);
     const [asked, usual] = [humanColumns?.find(matches), USUAL_HUMAN_SCORES.find(matches)];
     if (list && lists[list]) move(column, `${list}[]`, true);
-    else if (SPREAD.test(column))
-      move(
-        column,
-        column.replace(SPREAD, (prefix) => prefix.toLowerCase()),
-        !/^human/i.test(column),
-      );
+    else if (SPREAD.test(column)) move(column, column.replace(SPREAD, lowerCase), !/^human/i.test(column));
     else if (plainName(column) === "human") move(column, "human", false);
     else if (!humanColumns || scoresAreNamed) continue;
     else if (/^human[_ -]./i.test(column)) move(column, `human.${asked ?? column.slice("human_".length)}`, !asked);

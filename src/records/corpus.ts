@@ -2,9 +2,9 @@
 import { option, SumscopeError } from "../errors.ts";
 import { warn } from "../observer.ts";
 import { inputName } from "./bytes.ts";
-import { TEXT_FIELDS } from "./column-names.ts";
-import type { TextOptions } from "./decode.ts";
+import { TEXT_FIELDS } from "./columns.ts";
 import { readRecords } from "./read.ts";
+import type { TextOptions } from "./text.ts";
 
 export interface CorpusText {
   field: string;

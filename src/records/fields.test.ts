@@ -1,8 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { entriesOf, read } from "../../test/support/reading.ts";
 import { documentsOf } from "./documents.ts";
-import { findKeyFacts, findLabel, findReferences, numericFields, priorReferencesOf, unreadTexts } from "./fields.ts";
-import { summaryWasNull, toRecord } from "./record.ts";
+import { numericFields } from "./fields.ts";
+import {
+  findKeyFacts,
+  findLabel,
+  findReferences,
+  priorReferencesOf,
+  summaryWasNull,
+  toRecord,
+  unreadTexts,
+} from "./record.ts";
 
 describe("texts that are lists", () => {
   const documents = [

@@ -6,8 +6,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import { SumscopeError } from "../errors.ts";
 import { type Beside, siblingsOf } from "./aligned.ts";
 import { kindOfPath } from "./bytes.ts";
-import { EXTENSIONS, extensionOf } from "./formats/formats.ts";
-import { SUBTITLE_EXTENSIONS } from "./transcripts.ts";
+import { EXTENSIONS, extensionOf, SUBTITLE_EXTENSIONS } from "./formats/formats.ts";
 
 const TEXT_EXTENSIONS = ["", ".txt", ".text", ".md", ".story", ...SUBTITLE_EXTENSIONS];
 

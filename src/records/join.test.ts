@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { entriesOf, folderOf } from "../../test/support/reading.ts";
-import { digestOf } from "./digest.ts";
+import { digestOfInput } from "./whole-input.ts";
 
 const lines = (...records) => records.map((record) => JSON.stringify(record)).join("\n");
 
@@ -82,9 +82,11 @@ test("records in memory are joined too, and a bad row in the other file stops al
 test("a digest covers the joined file, and without one is what stored runs hold", async () => {
   const folder = folderOf({ "in/a.csv": "id,source\na,d\n", "b.csv": "id,summary\na,p\n" });
   const [input, other] = [join(folder, "in"), join(folder, "b.csv")];
-  expect(await digestOf(input, { join: [] })).toBe("d3f5507070a61103b01fc36093f3bf54eb5942b32e0934b26f6e95e46ab468d6");
-  const before = await digestOf(input, { join: other });
+  expect(await digestOfInput(input, { join: [] })).toBe(
+    "d3f5507070a61103b01fc36093f3bf54eb5942b32e0934b26f6e95e46ab468d6",
+  );
+  const before = await digestOfInput(input, { join: other });
   writeFileSync(other, "id,summary\na,q\n");
-  expect(await digestOf(input, { join: other })).not.toBe(before);
-  expect(await digestOf(input, { join: "-" })).toBeUndefined();
+  expect(await digestOfInput(input, { join: other })).not.toBe(before);
+  expect(await digestOfInput(input, { join: "-" })).toBeUndefined();
 });

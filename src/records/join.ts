@@ -1,14 +1,13 @@
 // Adds to each row the columns of another file's row with the same id.
 import { isDeepStrictEqual } from "node:util";
-import { option, SumscopeError } from "../errors.ts";
+import { attempt, failAt, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
 import type { Chunks } from "./bytes.ts";
-import { TEXT_FIELDS, usualField } from "./column-names.ts";
-import { type ColumnOptions, namedColumns, planColumns } from "./columns.ts";
-import { plainLabel, valueAt } from "./fields.ts";
-import { attempt, type Row } from "./formats/format.ts";
-import { withoutPointZero } from "./numbers.ts";
-import { isObject } from "./record.ts";
+import { withoutPointZero } from "./cells.ts";
+import { type ColumnOptions, namedColumns, planColumns, TEXT_FIELDS, usualField } from "./columns.ts";
+import { valueAt } from "./fields.ts";
+import type { Row } from "./formats/format.ts";
+import { isObject, plainLabel } from "./record.ts";
 
 type Fields = Record<string, unknown>;
 type Match = Row & { value: Fields; idColumn: string };
@@ -23,22 +22,17 @@ export async function openJoin(name: string, others: Chunks<Row[]>, options: Col
   const byId = new Map<string, Match[]>();
   for await (const rows of others) {
     for (const row of rows) {
-      const { value, error } = row.error ? row : attempt(row.where, () => identify(row.value, options));
-      if (error) throw new SumscopeError(`${row.where}: ${error.message}`);
-      const { id, column } = value as Identity;
-      const matches = byId.get(id) ?? [];
-      matches.push({ ...row, value: row.value as Fields, idColumn: column });
-      byId.set(id, matches);
+      const { value, error } = attempt(() => identify(row.value, options));
+      if (row.error || error) failAt(row.where, row.error ?? error);
+      const matches = byId.get(value.id) ?? [];
+      matches.push({ ...row, value: row.value as Fields, idColumn: value.column });
+      byId.set(value.id, matches);
     }
   }
 
   return async function* (input, warn, unread) {
-    const [unmatched, doubled, renamed, unused] = [
-      new Set<string>(),
-      new Set<string>(),
-      new Set<string>(),
-      new Set(byId.keys()),
-    ];
+    const [unmatched, doubled, renamed] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    const unused = new Set(byId.keys());
     function matchOf(row: Row): Match {
       const { id } = identify(row.value, options);
       const [match, second] = byId.get(id) ?? [];
@@ -53,8 +47,8 @@ export async function openJoin(name: string, others: Chunks<Row[]>, options: Col
     }
     function joined(row: Row): Row {
       if (row.error) return row;
-      const { value, error } = attempt(row.where, () => merged(row, matchOf(row), options, renamed));
-      return error ? { ...row, error } : (value as Row);
+      const { value, error } = attempt(() => merged(row, matchOf(row), options, renamed));
+      return error ? { ...row, error } : value;
     }
 
     for await (const rows of input) yield rows.map(joined);
@@ -69,13 +63,8 @@ export async function openJoin(name: string, others: Chunks<Row[]>, options: Col
 const some = (names: Set<string>): string =>
   [...names].slice(0, IDS_NAMED).join(", ") + (names.size > IDS_NAMED ? `, and ${names.size - IDS_NAMED} more` : "");
 
-interface Identity {
-  id: string;
-  column: string;
-}
-
 /** The column that is named as the id need be in only one of the files, if the other has a plain `id`. */
-function identify(value: unknown, { fields: { id: named } = {} }: ColumnOptions): Identity {
+function identify(value: unknown, { fields: { id: named } = {} }: ColumnOptions): { id: string; column: string } {
   const columns = isObject(value) ? Object.keys(value) : [];
   const choices: ColumnOptions[] = named === undefined ? [{}] : [{ fields: { id: named } }, {}];
   const moves = choices.flatMap((choice) => planColumns(columns, choice).moves);

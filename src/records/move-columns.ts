@@ -1,16 +1,14 @@
 // Puts each of a row's values in its field, as the type that the field has.
 
 import { option, SumscopeError } from "../errors.ts";
-import { listedTexts, plainCell, structuredCell } from "./cells.ts";
-import { LABEL_FIELDS } from "./column-names.ts";
-import type { Move } from "./columns.ts";
+import { groupBy, mean } from "../stats/describe.ts";
+import { findSentenceMarkers } from "../text/markers.ts";
+import { splitSentences } from "../text/sentences.ts";
+import { type Notation, parseNumber, plainCell, structuredCell } from "./cells.ts";
+import { LABEL_FIELDS, type Move, plainName } from "./columns.ts";
 import { valueAt } from "./fields.ts";
 import type { Row } from "./formats/format.ts";
-import { type Notation, parseNumber } from "./numbers.ts";
-import { namedScores, scoreOf } from "./ratings.ts";
-import { isObject } from "./record.ts";
-import { settleReferenceList } from "./reference-list.ts";
-import { isTurnList } from "./turns.ts";
+import { findReferences, isObject, isTextList, isTurnList, listedTexts } from "./record.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -90,4 +88,56 @@ function setPath(record: Fields, [key, ...rest]: string[], value: unknown): void
   const inner = Object.assign(Object.create(null), isObject(record[key]) ? record[key] : {});
   setPath(inner, rest, value);
   record[key] = { ...inner };
+}
+
+/** Numbers in an annotator's entry that say who it was or how long it took. */
+const NO_SCORE =
+  /^((annotator|annotation|worker|rater|judge|user|assignment|hit)?id|annotator|worker|rater|judge|user|timestamp)$/;
+
+/** By name, the scores of an object, or of a list with one for each annotator. Undefined for one unnamed score. */
+function namedScores(value: unknown, notation?: Notation): Record<string, unknown> | undefined {
+  const annotators = Array.isArray(value) ? value.filter((each) => each !== null) : [];
+  if (annotators.length === 0 || !annotators.every(isObject)) return isObject(value) ? value : undefined;
+  const lists = [...groupBy(annotators.flatMap(Object.entries), ([name]) => name)].map(
+    ([name, entries]) => [name, entries.map(([, score]) => score)] as const,
+  );
+  const isNumber = (score: unknown): boolean => typeof scoreOf(score, notation) === "number";
+  return Object.fromEntries(lists.filter(([name, scores]) => !NO_SCORE.test(plainName(name)) && scores.some(isNumber)));
+}
+
+/** The number that a text is, or the mean of a list without its gaps. What is neither comes back, to be refused. */
+export function scoreOf(value: unknown, notation?: Notation): unknown {
+  if (typeof value === "string") {
+    const number = parseNumber(value, notation);
+    return number === undefined ? value : number;
+  }
+  if (!Array.isArray(value) || value.some(Array.isArray)) return value;
+  const scores = value.map((each) => scoreOf(each, notation)).filter((score) => score !== null);
+  if (scores.length === 0) return null;
+  return scores.every((score) => typeof score === "number")
+    ? mean(scores)
+    : scores.find((score) => typeof score !== "number");
+}
+
+/**
+ * A column for one reference may hold a list: of its sentences, as in PubMed, which are joined, or of several references,
+ * as in SciTLDR, which move to `references`.
+ */
+function settleReferenceList(record: Record<string, unknown>, { column, stated }: Move): void {
+  const list = record.reference;
+  const texts = (isTextList(list) && findReferences({ references: list.map((text) => text ?? "") })) || [];
+  const longer = texts.filter((text) => splitSentences(text.replace(/<\/?\w>/g, "").trim()).length > 1);
+  if (texts.length < 2 || 2 * longer.length >= texts.length || record.references) {
+    record.references ??= list;
+    delete record.reference;
+    return;
+  }
+  const isMarked = texts.every((text) => findSentenceMarkers(text.trim())[0]?.start === 0);
+  if (!stated && !isMarked && !Array.isArray(record.summary)) {
+    throw new SumscopeError(
+      `The list in "${column}" may be one reference's sentences, or several references. For the first add ` +
+        `${option("fields", { reference: column })}, and for the second ${option("fields", { references: column })}.`,
+    );
+  }
+  record.reference = texts.join("\n");
 }

@@ -1,8 +1,7 @@
 // The unit of a result's offsets. All work is done in UTF-16, and a result in code points says so in `offsetUnit`.
 import { type Convert, toCodePoints, toUtf16 } from "../text/code-points.ts";
 import { documentsOf } from "./documents.ts";
-import { findReferences } from "./fields.ts";
-import { type InputRecord, isObject } from "./record.ts";
+import { findReferences, type InputRecord, isObject } from "./record.ts";
 
 export const OFFSET_UNITS = ["utf-16", "code-points"] as const;
 

@@ -1,8 +1,7 @@
 // The files of DeepEval, RAGAS and promptfoo. Which column is the source there depends on the row, so no name can say it.
-import { listedTexts } from "./cells.ts";
-import { plainName, usualField } from "./column-names.ts";
+import { plainName, usualField } from "./columns.ts";
 import { valueAt } from "./fields.ts";
-import { isObject } from "./record.ts";
+import { isObject, listedTexts } from "./record.ts";
 
 type Fields = Record<string, unknown>;
 

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { fixture, readJson } from "../../test/support/process.ts";
 import { entriesOf, folderOf, read } from "../../test/support/reading.ts";
-import { parseNumber } from "./numbers.ts";
+import { parseNumber } from "./cells.ts";
 import { readRecords } from "./read.ts";
 
 const RECORDS = [{ id: 1, source: "Café 🍞\nline\u2028two", mine: [1] }, { source: "b" }];

@@ -1,21 +1,25 @@
 import { basename } from "node:path";
-import { option, SumscopeError, UsageError } from "../errors.ts";
+import { attempt, option, SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, type Progress, type Warn, warnerOf } from "../observer.ts";
 import { everyLine, fieldOfExtension, fieldsOf, withBeside } from "./aligned.ts";
 import { type Chunks, inputName, kindOfPath } from "./bytes.ts";
 import { type ColumnOptions, checkFieldNames, namedColumns } from "./columns.ts";
 import type { Row } from "./formats/format.ts";
-import { EXTENSIONS, extensionOf, FORMAT_NAMES, type FormatName, openRows } from "./formats/formats.ts";
-import { textLines } from "./formats/text.ts";
+import {
+  EXTENSIONS,
+  extensionOf,
+  FORMAT_NAMES,
+  type FormatName,
+  gatherTurns,
+  isSubtitleFile,
+  openRows,
+  textLines,
+} from "./formats/formats.ts";
 import { type InputFiles, inputFiles, isStream, type OtherFiles, partitionOf } from "./input-files.ts";
-import type { Join } from "./join.ts";
-import { type Keeps, watchForMisreadings } from "./misreadings.ts";
-import { type InputRecord, isObject } from "./record.ts";
-import { createShape, type Shape } from "./shape.ts";
-import { gatherTurns, isSubtitleFile } from "./transcripts.ts";
-
-/** A path, "-" for stdin, or the records themselves. */
-export type Input = string | Iterable<object> | AsyncIterable<object>;
+import { type Join, openJoin } from "./join.ts";
+import { watchForMisreadings } from "./misreadings.ts";
+import { type Input, type InputRecord, isObject } from "./record.ts";
+import { createShape } from "./shape.ts";
 
 /** A record, or why there is none, with its place in the input. One bad row never hides the rows after it. */
 export type Entry = {
@@ -23,6 +27,8 @@ export type Entry = {
   /** Of a row that cannot be read, if its file is one system's. */
   system?: string;
 } & ({ record: InputRecord; error?: undefined } | { record?: undefined; error: SumscopeError });
+
+export type Entries = AsyncIterable<Entry> | Iterable<Entry>;
 
 export interface ReadOptions extends ColumnOptions, OtherFiles, Observer {
   /** By default, as the extension or the content says. */
@@ -37,37 +43,35 @@ export interface ReadOptions extends ColumnOptions, OtherFiles, Observer {
 
 /** Streams the records of a file or folder in any of the formats that the commands read. */
 export async function* readRecords(input: Input, options: ReadOptions = {}): AsyncGenerator<Entry> {
-  checkFieldNames(options.fields);
-  checkFieldNames(Object.fromEntries(Object.keys(options.with ?? {}).map((field) => [field, ""])));
+  checkFieldNames(Object.keys({ ...options.fields, ...options.with }));
   if (options.inputFormat !== undefined && !FORMAT_NAMES.includes(options.inputFormat)) {
     throw new UsageError(`There is no format "${options.inputFormat}". Choose from: ${FORMAT_NAMES.join(", ")}.`);
   }
   const found = typeof input === "string" ? inputFiles(input, options) : { files: [], ignored: [], beside: [] };
   const shape = createShape(nameOf(input), { ...options, fields: { ...options.fields, ...fieldsOf(found.beside) } });
-  const keeps: Keeps = options.asIs ? () => true : watchForMisreadings(warnerOf(options));
+  const keeps = options.asIs ? () => true : watchForMisreadings(warnerOf(options));
+  function keptOf(row: Row): InputRecord | undefined {
+    const record = shape(row);
+    return keeps(record, row.where) ? record : undefined;
+  }
   for await (const rows of rowsOf(input, found, options)) {
     options.signal?.throwIfAborted();
     for (const row of rows) {
-      const entry = entryOf(row, shape, keeps);
-      if (entry) yield entry;
+      const { where } = row;
+      const { value: record, error } = row.error ? row : attempt(() => keptOf(row));
+      if (error) yield { where, error };
+      else if (record) yield { where, record: record as InputRecord };
     }
   }
 }
 
-export function nameOf(input: Input): string {
-  return typeof input === "string" ? inputName(input) : "records";
+/** For a pass over an input besides the one that tells of it. */
+export function quietly(options: ReadOptions): ReadOptions {
+  return { ...options, onRead: undefined, onNote: undefined, onWarning() {} };
 }
 
-function entryOf(row: Row, shape: Shape, keeps: Keeps): Entry | undefined {
-  const { where, error } = row;
-  if (error) return { where, error };
-  try {
-    const record = shape(row);
-    return keeps(record, where) ? { where, record } : undefined;
-  } catch (thrown) {
-    if (thrown instanceof SumscopeError) return { where, error: thrown };
-    throw thrown;
-  }
+export function nameOf(input: Input): string {
+  return typeof input === "string" ? inputName(input) : "records";
 }
 
 async function* rowsOfRecords(records: Exclude<Input, string>): Chunks<Row[]> {
@@ -83,7 +87,6 @@ async function* rowsOf(input: Input, found: InputFiles, options: ReadOptions): C
     if (path === "-" && input === "-") throw new UsageError(`${option("join")} and the input cannot both be stdin.`);
     const { fields, onNote, onWarning, onUnread } = options;
     const rows = rowsOfFiles(path, inputFiles(path), { fields, onNote, onWarning, onUnread });
-    const { openJoin } = await import("./join.ts");
     joins.push(await openJoin(inputName(path), rows, options));
   }
   function rowsWith(chosen: ReadOptions, warnOfJoin: Warn): Chunks<Row[]> {
@@ -96,9 +99,8 @@ async function* rowsOf(input: Input, found: InputFiles, options: ReadOptions): C
   // One missing line would shift every record after it, and ids that match nothing are best known before slow work.
   const readsAhead =
     beside.length + joins.length > 0 && typeof input === "string" && !isStream(input, { with: options.with });
-  const quiet = { ...options, onRead: undefined, onNote: undefined, onWarning() {} };
-  if (readsAhead) for await (const _ of rowsWith(quiet, warnerOf(options)));
-  yield* rowsWith(options, warnerOf(readsAhead ? quiet : options));
+  if (readsAhead) for await (const _ of rowsWith(quietly(options), warnerOf(options)));
+  yield* rowsWith(options, warnerOf(readsAhead ? quietly(options) : options));
 }
 
 async function* rowsOfFiles(

@@ -1,31 +1,25 @@
 // Turns a row, with whatever columns it has, into a record.
 
-import { type Observer, warn } from "../observer.ts";
-import { structuredCell } from "./cells.ts";
-import { LABEL_FIELDS } from "./column-names.ts";
-import { type ColumnOptions, type ColumnPlan, namedColumns, planColumns } from "./columns.ts";
+import { type Observer, warn, warnerOf } from "../observer.ts";
+import { isAmbiguous, type Notation, numberAdvice, structuredCell } from "./cells.ts";
+import { type ColumnOptions, type ColumnPlan, LABEL_FIELDS, namedColumns, planColumns } from "./columns.ts";
 import type { Row } from "./formats/format.ts";
 import { checkNesting } from "./limits.ts";
-import { moveColumns } from "./move-columns.ts";
-import { isAmbiguous, type Notation, numberAdvice } from "./numbers.ts";
+import { checkIsRecord } from "./misreadings.ts";
+import { moveColumns, scoreOf } from "./move-columns.ts";
 import { toolOf } from "./other-tools.ts";
-import { scoreOf } from "./ratings.ts";
-import { type InputRecord, isObject, isTextList, toRecord } from "./record.ts";
-import { checkIsRecord } from "./totals.ts";
-import { isTurnList } from "./turns.ts";
+import { type InputRecord, isObject, isTextList, isTurnList, toRecord } from "./record.ts";
 
 /** Rows of JSON may each have their own columns. This many sets are remembered, and fewer are spoken of. */
 const [PLANS_KEPT, PLANS_TOLD] = [1000, 5];
 
-export type Shape = (row: Row) => InputRecord;
-
-export function createShape(name: string, options: ColumnOptions & Observer): Shape {
+export function createShape(name: string, options: ColumnOptions & Observer): (row: Row) => InputRecord {
   const plans = new Map<string, ColumnPlan>();
   const told = new Set<string>();
-  function tell(message: string, say: (message: string) => void): void {
+  function tell(message: string, say = options.onNote): void {
     if (told.size >= PLANS_TOLD || told.has(message)) return;
     told.add(message);
-    say(message);
+    say?.(message);
   }
   let toldOfNumber = false;
 
@@ -35,7 +29,7 @@ export function createShape(name: string, options: ColumnOptions & Observer): Sh
     const key = Object.keys(row).join("\0");
     const tool = tools.has(key) ? tools.get(key) : toolOf(Object.keys(row), named);
     if (tools.size < PLANS_KEPT) tools.set(key, tool);
-    if (tool) tell(`${name}: reading it as a file of ${tool.name}.`, (message) => options.onNote?.(message));
+    if (tool) tell(`${name}: reading it as a file of ${tool.name}.`);
     return tool?.read(row) ?? row;
   }
 
@@ -53,11 +47,11 @@ export function createShape(name: string, options: ColumnOptions & Observer): Sh
       ({ column, to, guessed }) => !guessed || suits(row[column], to, options, cells?.(column)),
     );
     if (!known) {
-      for (const doubt of plan.doubts) tell(`${name}: ${doubt}`, (message) => warn(options, message));
+      for (const doubt of plan.doubts) tell(`${name}: ${doubt}`, warnerOf(options));
       const shown = moves.filter(({ to }) => !/^(scores|features|nouveau|predictions)\./.test(to));
       if (shown.some(({ column, to }) => cells?.(column) || column !== to)) {
         const readings = shown.map(({ column, to }) => `"${column}" as ${to.replace("[]", "")}`);
-        tell(`${name}: reading ${readings.join(", ")}.`, (message) => options.onNote?.(message));
+        tell(`${name}: reading ${readings.join(", ")}.`);
       }
     }
     const asItIs = !cells && moves.every(({ column, to }) => column === to && isPlain(row[column], to));

@@ -2,7 +2,8 @@
 import { basename } from "node:path";
 import { SumscopeError, UsageError } from "../errors.ts";
 import { inputName } from "./bytes.ts";
-import { type Entry, type Input, nameOf, type ReadOptions, readRecords } from "./read.ts";
+import { type Entry, nameOf, type ReadOptions, readRecords } from "./read.ts";
+import type { Input } from "./record.ts";
 
 /** A record takes its input's name as its system, unless it names one. */
 export class SystemInputs {

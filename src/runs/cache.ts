@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import type { Warn } from "../observer.ts";
-import { readLines } from "../records/lines.ts";
+import { readLines } from "../records/text.ts";
 import { parsed } from "./line-file.ts";
 
 /** The cache in a run folder of what a judge has answered. */

@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SumscopeError } from "../errors.ts";
 import { type Warn, warnerOf } from "../observer.ts";
-import type { Input, ReadOptions } from "../records/read.ts";
+import type { ReadOptions } from "../records/read.ts";
+import type { Input } from "../records/record.ts";
 import { partsOf, type SystemInputs } from "../records/systems.ts";
 
 const NAMED_IN_FAILURE = 5;
@@ -40,18 +41,14 @@ export function gateOn<Figure extends string>(
   };
 }
 
-export interface UnreadWatch {
-  /** For the reader of the input. */
-  onUnread: Warn;
-  /** What a run folder must pass on, so that a later gate on it knows. */
-  unread: Set<string>;
-}
-
-/** Under a gate, any part of the input that is missing or not read stops the command. Otherwise it is told once. */
+/**
+ * Under a gate, any part of the input that is missing or not read stops the command. Otherwise it is told once.
+ * `onUnread` is for the reader of the input, and a run folder passes `unread` on, so that a later gate on it knows.
+ */
 export async function watchForUnread(
   whole: Input | SystemInputs,
   options: ReadOptions & { gated?: boolean },
-): Promise<UnreadWatch> {
+): Promise<{ onUnread: Warn; unread: Set<string> }> {
   const unread = new Set<string>();
   function onUnread(message: string): void {
     if (options.gated) throw new SumscopeError(`${message} A gate passes only if it has checked everything.`);

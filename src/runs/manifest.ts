@@ -1,6 +1,7 @@
-// What a run folder says about itself, and whether two runs are the same work.
+// What a run says about itself, in its manifest and its signature, and whether two runs are the same work.
+import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import type { Counts } from "./outcome.ts";
+import { VERSION } from "../version.ts";
 
 export const FORMAT_VERSION = 2;
 
@@ -82,4 +83,65 @@ function firstDifference(earlier: object, later: object): [path: string, value: 
   const [a, b] = [before[key], after[key]];
   const inner = isGroup(a) && isGroup(b) && firstDifference(a, b);
   return inner ? [`${key}.${inner[0]}`, inner[1]] : [key, a];
+}
+
+/** `records` counts the whole input, other shards' too. */
+export interface Counts {
+  records: number;
+  results: number;
+  errors: number;
+}
+
+/** One line that names everything a result depends on, in the manner of sacreBLEU. */
+export function signatureOf(command: string, models: Record<string, ModelIdentity>, settings: object): string {
+  return [command, ...namesOf(models), ...flatten(settings), `sumscope:${VERSION}`].join("|");
+}
+
+/** A role without a model is left out. */
+export function describeRun(
+  command: string,
+  used: Record<string, ModelIdentity | undefined>,
+  settings: object,
+): RunDescription {
+  const models = identitiesOf(used);
+  return { command, signature: signatureOf(command, models, settings), settings, models };
+}
+
+export function identitiesOf(used: Record<string, ModelIdentity | undefined>): Record<string, ModelIdentity> {
+  return Object.fromEntries(
+    Object.entries(used).flatMap(([role, model]) => (model ? [[role, identityOf(model)]] : [])),
+  );
+}
+
+/** Each model as a signature names it. */
+export function namesOf(models: Record<string, ModelIdentity>): string[] {
+  return Object.entries(models).map(([role, model]) => `${role}:${model.name}@${weightsOf(model).join("+")}`);
+}
+
+/** What a model's results depend on, wherever it lies. */
+export function weightsOf({ revision, configDigest, precision }: ModelIdentity): string[] {
+  return [revision, ...(configDigest ? [`config-${configDigest}`] : []), ...(precision ? [precision] : [])];
+}
+
+/** Stands for some values, such as the numbers of some coefficients in a run's signature. */
+export function digestOf(values: unknown[], length = 8): string {
+  return hash("sha256", JSON.stringify(values)).slice(0, length);
+}
+
+export function flatten(settings: object): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => {
+    if (value === undefined) return [];
+    if (typeof value === "object" && !Array.isArray(value)) return flatten(value);
+    return `${key}:${JSON.stringify(value).replace(/"([\w-]+)"/g, "$1")}`;
+  });
+}
+
+export function identityOf({ name, revision, configDigest, precision = "float32" }: ModelIdentity): ModelIdentity {
+  return { name, revision, ...(configDigest && { configDigest }), ...(precision !== "float32" && { precision }) };
+}
+
+/** The same on any machine that would give the same results. */
+export function workDigestOf({ command, settings, models = {} }: RunDescription): string {
+  const revisions = Object.values(models).flatMap(weightsOf);
+  return digestOf([VERSION, command, settings, revisions], 64);
 }

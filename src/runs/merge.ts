@@ -5,10 +5,10 @@ import { option, SumscopeError, UsageError } from "../errors.ts";
 import { ANSWERS_FILE } from "./cache.ts";
 import { FILES } from "./fingerprints.ts";
 import { linesOf } from "./line-file.ts";
-import { differenceBetween, type Shard } from "./manifest.ts";
+import { type Counts, differenceBetween, type Shard } from "./manifest.ts";
 import { openRun, type Run } from "./open-run.ts";
-import type { Counts, Outcome } from "./outcome.ts";
 import { anotherRun, checkRunFolder, openRunWriter } from "./run-folder.ts";
+import type { Outcome } from "./task.ts";
 import { isSameFormat } from "./upgrade.ts";
 
 /** Joins the shards of one run into the folder that it would have written unsharded, and returns them in order. */

@@ -3,11 +3,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
-import { readLines } from "../records/lines.ts";
 import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
+import { readLines } from "../records/text.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
-import type { RunError } from "./outcome.ts";
+import type { RunError } from "./task.ts";
 import { writeWhole } from "./write-whole.ts";
 
 /** A result holds its record and more, so it may be longer than any record that is read. */
@@ -84,25 +84,13 @@ async function gapsOf({ folder, manifest: { finished, shard }, storedResults, er
 
 function readManifest(path: string): Run["manifest"] {
   const manifest = readJson(path);
-  const { formatVersion, command, signature, settings } = isObject(manifest)
-    ? manifest
-    : ({} as Record<string, unknown>);
-  if (typeof formatVersion === "number" && formatVersion > FORMAT_VERSION) {
-    throw new SumscopeError(
-      `${path} has format version ${formatVersion}, which is newer than this Sumscope. Update it.`,
-    );
+  const { formatVersion: version, command, signature, settings } = Object(manifest);
+  if (typeof version === "number" && version > FORMAT_VERSION) {
+    throw new SumscopeError(`${path} has format version ${version}, which is newer than this Sumscope. Update it.`);
   }
-  if (
-    typeof formatVersion !== "number" ||
-    typeof command !== "string" ||
-    typeof signature !== "string" ||
-    !isObject(settings)
-  ) {
-    throw new SumscopeError(
-      `${path} is not a run's manifest. Name a folder that ${option("out")} wrote, or a new one.`,
-    );
-  }
-  return manifest as Run["manifest"];
+  const isNamed = typeof command === "string" && typeof signature === "string";
+  if (typeof version === "number" && isNamed && isObject(settings)) return manifest as Run["manifest"];
+  throw new SumscopeError(`${path} is not a run's manifest. Name a folder that ${option("out")} wrote, or a new one.`);
 }
 
 export function readJson(path: string): unknown {

@@ -3,7 +3,7 @@ import { Redis } from "ioredis";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { InputRecord } from "../records/record.ts";
-import type { Settled } from "./outcome.ts";
+import type { Settled } from "./task.ts";
 
 /** The braces keep all its keys in one slot of a cluster, as BullMQ's scripts need. */
 export const QUEUE_NAME = "{sumscope}";

@@ -1,11 +1,12 @@
 // Hands records to workers. It asks after each job and listens to no events, so it misses nothing while Redis is away.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Queue } from "bullmq";
 import { option, SumscopeError } from "../errors.ts";
-import { type Observer, warn } from "../observer.ts";
-import type { Settled } from "./outcome.ts";
+import { firstOfEach, type Observer, warn, warnerOf } from "../observer.ts";
+import type { InputRecord } from "../records/record.ts";
+import { digestOf } from "./manifest.ts";
 import {
   type Answer,
   type Assignment,
@@ -16,7 +17,7 @@ import {
   QUEUE_NAME,
   UNABLE,
 } from "./queue-connection.ts";
-import type { Dispatcher } from "./run-records.ts";
+import type { Settled } from "./task.ts";
 
 const WINDOW = 512;
 const TRIES = 3;
@@ -25,11 +26,15 @@ const ASK_FOR_WORKERS_MS = 3000;
 /** What a run that never came back has left is dropped after a week. */
 const KEPT = { age: 7 * 24 * 3600 };
 
-export interface QueueSettings extends Observer {
-  queue: string;
-  work: Omit<Assignment, "record" | "label">;
-  out?: string;
+export interface Dispatcher<Result> {
+  /** How many records may be out at once. */
+  window: number;
+  /** Records are collected, and then forgotten, in the order in which they were sent. */
+  send(record: InputRecord, place: number, label: string): Promise<Sent<Result>>;
+  close(): Promise<void>;
 }
+
+type Sent<Result> = { collect(): Promise<Settled<Result>>; forget(): void };
 
 /** A record that has been sent and not yet collected. It is `added` while Redis holds its job. */
 interface Ticket {
@@ -38,9 +43,13 @@ interface Ticket {
   added: boolean;
 }
 
-export async function openDispatcher<Result>(settings: QueueSettings): Promise<Dispatcher<Result>> {
-  const { work, out, signal } = settings;
-  const connection = await connect(settings.queue, settings);
+export async function openDispatcher<Result>(
+  address: string,
+  work: Omit<Assignment, "record" | "label">,
+  settings: Observer & { out?: string },
+): Promise<Dispatcher<Result>> {
+  const { out, signal } = settings;
+  const connection = await connect(address, settings);
   // BullMQ would keep its last 10,000 events, with a copy of each result in them.
   const streams = { events: { maxLen: 1 } };
   const queue = new Queue<Assignment, Answer>(QUEUE_NAME, { connection, streams }).on("error", () => {});
@@ -49,7 +58,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
   const run = out === undefined ? randomUUID() : resolve(out);
   const tickets: Ticket[] = [];
   const removals = new Set<Promise<unknown>>();
-  let [toldOfWorkers, toldOfFull] = [false, false];
+  const [noteOnce, warnOnce] = [firstOfEach(settings.onNote), firstOfEach(warnerOf(settings))];
   let limited = (await memoryOf(connection)).reserve > 0;
 
   /** A command waits for as long as Redis is away, but not once the run is aborted. */
@@ -88,10 +97,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
   async function handOver(): Promise<void> {
     for (const ticket of tickets.filter(({ added }) => !added)) {
       ticket.added = await add(ticket);
-      if (ticket.added) continue;
-      if (!toldOfFull) warn(settings, "Redis is near its maxmemory, so fewer records are out at once.");
-      toldOfFull = true;
-      return;
+      if (!ticket.added) return warnOnce("Redis is near its maxmemory, so fewer records are out at once.");
     }
   }
 
@@ -121,9 +127,8 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
         if (!job.failedReason.startsWith(UNABLE))
           return { error: `The workers failed on this record: ${job.failedReason}` };
         throw new SumscopeError(`${job.failedReason} Mend that, and repeat the command to go on.`);
-      } else if (!toldOfWorkers && !job.processedOn && Date.now() - since > ASK_FOR_WORKERS_MS) {
-        toldOfWorkers = true;
-        settings.onNote?.(`Waiting for workers. Start each with: sumscope worker ${option("queue", "ADDRESS")}`);
+      } else if (!job.processedOn && Date.now() - since > ASK_FOR_WORKERS_MS) {
+        noteOnce(`Waiting for workers. Start each with: sumscope worker ${option("queue", "ADDRESS")}`);
       }
       await handOver();
       if (wait === POLL_MS.most) await makeRoom();
@@ -134,10 +139,7 @@ export async function openDispatcher<Result>(settings: QueueSettings): Promise<D
   return {
     window: WINDOW,
     async send(record, place, label) {
-      const jobId = `r${createHash("sha256")
-        .update(JSON.stringify([run, work.workDigest, place, record]))
-        .digest("hex")
-        .slice(0, 32)}`;
+      const jobId = `r${digestOf([run, work.workDigest, place, record], 32)}`;
       const earlier = await unlessAborted(queue.getJob(jobId));
       // What failed under an earlier try's workers gets a new chance.
       const failed = earlier?.finishedOn && !earlier.returnvalue?.result;

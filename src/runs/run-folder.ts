@@ -18,8 +18,8 @@ import { LineFile, linesOf, parsed } from "./line-file.ts";
 import { checkUnlocked, isLockFile, lockFolder } from "./lock.ts";
 import { differenceBetween, FORMAT_VERSION, type Manifest, type RunIdentity } from "./manifest.ts";
 import { openRun, type Run } from "./open-run.ts";
-import type { Numbered, Outcome, Settled } from "./outcome.ts";
-import { writeWhole } from "./write-whole.ts";
+import type { Numbered, Outcome, Settled } from "./task.ts";
+import { saveStored, writeWhole } from "./write-whole.ts";
 
 export interface RunWriter {
   /** What the folder has for the record with this hash, and the line that holds it. */
@@ -60,7 +60,7 @@ export function checkRunFolder(folder: string): void {
 /** A folder that is refused is left as it was. */
 export async function openRunWriter(folder: string, identity: RunIdentity, input?: ChangingInput): Promise<RunWriter> {
   writing(folder, () => mkdirSync(folder, { recursive: true }));
-  const unlock = await lockFolder(folder).catch(unwritable(folder));
+  const unlock = await lockFolder(folder).catch((error) => failToWrite(folder, error));
   try {
     const earlier = existsSync(join(folder, "manifest.json")) ? openRun(folder) : undefined;
     const stored = earlier ? await takeUp(earlier, identity, input) : [];
@@ -73,7 +73,7 @@ export async function openRunWriter(folder: string, identity: RunIdentity, input
     return writerOf(folder, manifest, { inputDigest, finished }, stored, unlock);
   } catch (error) {
     unlock();
-    return unwritable(folder)(error);
+    failToWrite(folder, error);
   }
 }
 
@@ -96,26 +96,18 @@ async function takeUp(earlier: Run, identity: RunIdentity, input?: ChangingInput
     !isCurrent && input?.records && (await upgradeFingerprints(earlier, input.records(), identity.inputDigest));
   const stored = storedLines(folder, upgraded || own);
   const isSameInput = identity.inputDigest !== undefined && identity.inputDigest === manifest.inputDigest;
-  if (input && !isSameInput && stored.some(({ file }) => file !== "errors")) {
-    const known = new Set(stored.map(({ record }) => record));
-    if (!(await some(input.hashes(), (hash) => known.has(hash)))) {
-      throw anotherRun(
-        folder,
-        `whose input (${manifest.input}) has no record in common with this, or was read differently`,
-      );
-    }
+  if (input && !isSameInput && stored.some(({ file }) => file !== "errors") && !(await sharesRecord(input, stored))) {
+    const difference = `whose input (${manifest.input}) has no record in common with this, or was read differently`;
+    throw anotherRun(folder, difference);
   }
   if (upgraded) writeWhole(path, upgraded.map((line) => `${line}\n`).join(""));
   return stored;
 }
 
-async function some<Item>(items: AsyncIterable<Item>, holds: (item: Item) => boolean): Promise<boolean> {
-  for await (const item of items) if (holds(item)) return true;
+async function sharesRecord(input: ChangingInput, stored: StoredLine[]): Promise<boolean> {
+  const known = new Set(stored.map(({ record }) => record));
+  for await (const hash of input.hashes()) if (known.has(hash)) return true;
   return false;
-}
-
-function saveManifest(folder: string, manifest: Manifest): void {
-  writeWhole(join(folder, "manifest.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
 /**
@@ -224,19 +216,18 @@ function writerOf(
   };
 }
 
+const saveManifest = (folder: string, manifest: Manifest): void => saveStored(manifest, join(folder, "manifest.json"));
+
 function writing<T>(folder: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    return unwritable(folder)(error);
+    failToWrite(folder, error);
   }
 }
 
-function unwritable(folder: string): (error: unknown) => never {
-  return (error) => {
-    if (error instanceof SumscopeError) throw error;
-    throw new SumscopeError(
-      `Cannot write the run folder ${folder} (${messageOf(error)}). Mend that, and repeat the command to go on from here.`,
-    );
-  };
+function failToWrite(folder: string, error: unknown): never {
+  if (error instanceof SumscopeError) throw error;
+  const advice = "Mend that, and repeat the command to go on from here.";
+  throw new SumscopeError(`Cannot write the run folder ${folder} (${messageOf(error)}). ${advice}`);
 }

@@ -1,31 +1,16 @@
 // One command over many records: in order, saved as they come, and taken up where an earlier try stopped.
 
 import { isDeepStrictEqual } from "node:util";
-import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import type { Entry } from "../records/read.ts";
+import { attempt, messageOf, SumscopeError, UsageError } from "../errors.ts";
+import type { Entries, Entry } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
-import type { RunDescription, Shard } from "./manifest.ts";
-import type { Numbered, Outcome, Settled } from "./outcome.ts";
+import { type Shard, workDigestOf } from "./manifest.ts";
+import type { Dispatcher } from "./queue-dispatcher.ts";
 import type { FolderSettings } from "./resume.ts";
-import { type Job, type Task, withSupplied } from "./task.ts";
+import type { RunWriter } from "./run-folder.ts";
+import { type Job, type Numbered, type Outcome, type Settled, type Task, withSupplied } from "./task.ts";
 
-/** Has records worked on elsewhere. */
-export interface Dispatcher<Result> {
-  /** How many records may be out at once. */
-  window: number;
-  /** Records are collected, and then forgotten, in the order in which they were sent. */
-  send(
-    record: InputRecord,
-    place: number,
-    label: string,
-  ): Promise<{ collect(): Promise<Settled<Result>>; forget(): void }>;
-  close(): Promise<void>;
-}
-
-export interface RunSettings<Result> extends FolderSettings {
-  out?: string;
-  dispatch?(description: RunDescription): Promise<Dispatcher<Result> | undefined>;
-}
+export type RunSettings = FolderSettings & { out?: string; queue?: string };
 
 /** How many records a job is told of at once. */
 const LOOK_AHEAD = 64;
@@ -39,15 +24,16 @@ export const labelOf = ({ id, where }: Pick<Outcome, "id" | "where">): string =>
 const inShard = (place: number, shard?: Shard): boolean => !shard || (place - shard.index) % shard.count === 0;
 
 export async function* runRecords<Result extends object>(
-  entries: AsyncIterable<Entry>,
+  entries: Entries,
   task: Task<Result>,
-  settings: RunSettings<Result>,
+  settings: RunSettings,
 ): AsyncGenerator<Outcome<Result>> {
-  const { out, input, shard, limit = Infinity, signal } = settings;
+  const { out, queue, input, shard, limit = Infinity, signal } = settings;
   // Imported only now, so that commands without a run folder start no slower.
   const folder = out === undefined ? undefined : (await import("./resume.ts")).resume(out, entries, settings);
   const counts = { records: 0, results: 0, errors: 0 };
   let job: Job<Result> | undefined;
+  let writer: RunWriter | undefined;
   let dispatcher: Dispatcher<Result> | undefined;
   let surprises = 0;
   let limited: boolean | undefined;
@@ -57,9 +43,12 @@ export async function* runRecords<Result extends object>(
 
   async function start(first: Numbered): Promise<void> {
     job = await task.start();
-    await folder?.open(job.description, [...early, first]);
+    writer = await folder?.open(job.description, [...early, first]);
     for (const each of early) await (await prepare(each))();
-    dispatcher = await settings.dispatch?.(job.description);
+    if (queue === undefined) return;
+    const { command } = job.description;
+    const work = { command, options: task.workerOptions, workDigest: workDigestOf(job.description) };
+    dispatcher = await (await import("./queue-dispatcher.ts")).openDispatcher(queue, work, settings);
   }
 
   /** Sets a record's work going, and returns the step that waits for it and saves it. */
@@ -68,7 +57,9 @@ export async function* runRecords<Result extends object>(
     const label = labelOf(placed);
     let problem = problemOf(entry, task);
     let record = entry.record as InputRecord;
-    let earlier = folder?.recall(hash, problem === undefined);
+    let earlier = writer?.recall(hash);
+    // A record that cannot be used gets no result.
+    if (earlier?.settled.result ? problem !== undefined : settings.retryFailed) earlier = undefined;
     if (job?.supply && problem === undefined && earlier?.settled.error === undefined) {
       const { result: fields = {}, error } = await settle(async () => job?.supply?.(record) as Promise<object>);
       const found = earlier?.settled.result as InputRecord | undefined;
@@ -89,7 +80,7 @@ export async function* runRecords<Result extends object>(
       const resumed = recalled && !settled.unrevised;
       const outcome: Outcome<Result> = { ...placed, ...settled, ...(resumed && { resumed }) };
       const line = recalled?.result && earlier?.line;
-      folder?.put(outcome, { record: hash, ...(settled === worked ? { line } : { revises: line }) });
+      writer?.put(outcome, { record: hash, ...(settled === worked ? { line } : { revises: line }) });
       sent?.forget();
       if (outcome.result) job?.gather?.(outcome.result);
       counts[outcome.result ? "results" : "errors"]++;
@@ -145,12 +136,11 @@ export async function* runRecords<Result extends object>(
     for (const step of waiting.splice(0)) yield await step();
 
     if (counts.records === 0) throw new SumscopeError(`${input} holds no records.`);
-    if (out === undefined || !folder?.finish({ ...counts, ...(limited && { limited }) })) return;
-    await job?.save?.(out);
+    if (writer && folder?.finish(writer, { ...counts, ...(limited && { limited }) })) await job?.save?.(out as string);
   } finally {
     await dispatcher?.close();
     await job?.dispose?.();
-    folder?.close();
+    writer?.close();
   }
 }
 
@@ -160,13 +150,7 @@ function placeOf({ where, system: ofFile, record = {} }: Entry, place: number): 
 }
 
 function problemOf({ where, record, error }: Entry, task: Task<object>): string | undefined {
-  try {
-    if (error) return error.message;
-    task.check?.(record);
-    return undefined;
-  } catch (thrown) {
-    if (thrown instanceof UsageError) throw new UsageError(`${where}: ${thrown.message}`);
-    if (thrown instanceof SumscopeError) return thrown.message;
-    throw thrown;
-  }
+  const problem = error ?? attempt(() => task.check?.(record)).error;
+  if (problem instanceof UsageError && !error) throw new UsageError(`${where}: ${problem.message}`);
+  return problem?.message;
 }

@@ -1,9 +1,10 @@
-// What a command that works record by record hands to a run: a task, which becomes a job once its models are loaded.
+// What a command that works record by record hands to a run, and gets back. Its task becomes a job once its models are
+// loaded, and each record has an outcome.
+import type { OffsetOptions } from "../records/offsets.ts";
+import type { Entry, ReadOptions } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
+import type { WholeInput } from "../records/whole-input.ts";
 import type { RunDescription } from "./manifest.ts";
-
-/** Every record that can be read, whatever the shard or the limit. */
-export type WholeInput = () => AsyncGenerator<InputRecord>;
 
 export interface Task<Result extends object> {
   /** Throws for a record that cannot be used, before any slow start. A `UsageError` stops the run. */
@@ -44,4 +45,45 @@ export interface Job<Result extends object> {
 export function withSupplied(record: InputRecord, fields: object = {}): InputRecord {
   const supplied = Object.entries(fields).filter(([, value]) => value !== undefined);
   return supplied.length > 0 ? { ...record, ...Object.fromEntries(supplied) } : record;
+}
+
+/** An entry with its place in the input, counted from 1, and its hash. */
+export interface Numbered {
+  entry: Entry;
+  place: number;
+  hash: string;
+}
+
+/** If only a result's revision failed, the result is kept as `unrevised`, and the next try goes on from it. */
+export type Settled<Result> =
+  | { result: Result; error?: undefined; unrevised?: undefined }
+  | { result?: undefined; error: string; unrevised?: object };
+
+/** What became of one record. */
+export type Outcome<Result = object> = {
+  /** The record's place in the input, counted from 1. */
+  record: number;
+  /** Its file and line. */
+  where: string;
+  id?: string | number;
+  system?: string | number;
+  topic?: string | number;
+  /** True if it was read back from the run folder, and not worked out now. */
+  resumed?: boolean;
+} & Settled<Result>;
+
+/** A line of errors.jsonl. */
+export interface RunError extends Pick<Outcome, "record" | "where" | "id" | "system" | "topic" | "unrevised"> {
+  error: string;
+}
+
+export interface BatchOptions extends ReadOptions, OffsetOptions {
+  /** A run folder to write, or to resume. */
+  out?: string;
+  /** Tries the failed records of that folder again. They may have been mended in the input since. */
+  retryFailed?: boolean;
+  /** Takes only this many records from the start of the input. */
+  limit?: number;
+  /** Such as "2/8": takes only the second record and every eighth after it. 0/8 is the same as 8/8. */
+  shard?: string;
 }

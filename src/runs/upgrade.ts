@@ -10,7 +10,7 @@ import { FILES, fingerprintOf, queuesOf, textsHash } from "./fingerprints.ts";
 import { linesOf, parsed } from "./line-file.ts";
 import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
 import type { Run } from "./open-run.ts";
-import type { Numbered } from "./outcome.ts";
+import type { Numbered } from "./task.ts";
 
 /** Two releases wrote format 1, and only the second says `rules: 2`. */
 const isFirstRelease = (manifest: Manifest): boolean =>

@@ -14,3 +14,7 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
     throw new SumscopeError(`Cannot write ${path}: ${messageOf(error)}`);
   }
 }
+
+export function saveStored(value: object, path: string): void {
+  writeWhole(path, `${JSON.stringify(value, null, 2)}\n`);
+}

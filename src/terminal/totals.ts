@@ -1,7 +1,6 @@
 // What a command's results come to for each system, after the last of them.
-import { findLabel } from "../records/fields.ts";
-import type { InputRecord } from "../records/record.ts";
-import { formatTable } from "./table.ts";
+import { findLabel, type InputRecord } from "../records/record.ts";
+import { formatTable } from "./format.ts";
 
 export interface Totals<Result> {
   add(result: Result): void;

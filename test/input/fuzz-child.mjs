@@ -8,8 +8,7 @@ import { indexPytorch } from "../../dist/checkpoint/pytorch.js";
 import { indexSafetensors } from "../../dist/checkpoint/safetensors.js";
 import { SumscopeError } from "../../dist/errors.js";
 import { readRecords } from "../../dist/records/read.js";
-import { readListConfig, readXmlConfig } from "../../dist/records/rouge-config.js";
-import { readSummaryFile } from "../../dist/records/rouge-summaries.js";
+import { readListConfig, readSummaryFile, readXmlConfig } from "../../dist/records/rouge-files.js";
 import { seededRandom } from "../../dist/stats/random.js";
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 1500);

@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compareRuns, correlate, createCorpus, faithfulness } from "../../src/index.ts";
-import { formatTable } from "../../src/terminal/table.ts";
+import { formatTable } from "../../src/terminal/format.ts";
 import { CLI, node, run, scratchFolder, sumscope, until } from "../support/process.ts";
 import { countResults, HELD_RECORD, HOLD_RECORD, MODEL } from "../support/runs.ts";
 

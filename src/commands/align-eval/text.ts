@@ -1,7 +1,6 @@
 import type { AlignmentEvaluation } from "../../align/alignment.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatNumber } from "../../terminal/figures.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { formatNumber, formatTable } from "../../terminal/format.ts";
 
 export function formatEvaluation(result: AlignmentEvaluation): string {
   const { records, recordsWithGold, words, differentWords, methods, nullSteps } = result;

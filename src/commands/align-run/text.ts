@@ -4,9 +4,8 @@ import type { Alignment, Matrix } from "../../align/alignment.ts";
 import { picksOf } from "../../align/picks.ts";
 import { option } from "../../errors.ts";
 import { groupBy } from "../../stats/describe.ts";
+import { formatTable, oneLine } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import { oneLine } from "../../terminal/styled-text.ts";
-import { formatTable } from "../../terminal/table.ts";
 
 const SHADES = "·░▒▓█";
 const CONTEXT_WORDS = 3;

@@ -24,7 +24,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { paddingTokensOf } from "../../models/uam/head.ts";
 import { withLowRank } from "../../models/uam/low-rank.ts";
 import { SPECIAL_PIECES } from "../../models/uam/network.ts";
-import { identityOf } from "../../runs/signature.ts";
+import { identityOf } from "../../runs/manifest.ts";
 import type { Engine } from "../../tensor/engine.ts";
 import { JOINT, planOf, SIZES, type TrainAlignerOptions } from "./options.ts";
 

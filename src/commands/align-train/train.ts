@@ -7,8 +7,7 @@ import { freshState, type Position, runTraining, type Session, sumOf } from "../
 import { option, SumscopeError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { mapRecords } from "../../records/all-records.ts";
-import { findReferences } from "../../records/fields.ts";
-import { type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import { findReferences, type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
 import { duration } from "../../stats/decimals.ts";
 import { Engine } from "../../tensor/engine.ts";
 import { checkTrainOptions, planOf, type TrainAlignerOptions } from "./options.ts";

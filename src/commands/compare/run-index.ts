@@ -9,7 +9,7 @@ import type { Explanation } from "../../explain/explanation.ts";
 import { MODES } from "../../explain/modes.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import type { Spool, Spooled } from "../../runs/spool.ts";
-import { checked, type ExplainedRun } from "../explain/explained-run.ts";
+import { type ExplainedRun, intact } from "../explain/explained-run.ts";
 import { resultsOf } from "../results.ts";
 
 const count = z.int().nonnegative();
@@ -73,7 +73,7 @@ export async function indexRun(run: ExplainedRun, spool: Spool, observer: Observ
   const digest = createHash("sha256");
   const results: Indexed[] = [];
   for await (const { where, value } of resultsOf(run)) {
-    const { id, source, summary, truncated, sentences, decisions, words } = checked(Result, value, where);
+    const { id, source, summary, truncated, sentences, decisions, words } = intact(Result, value, where);
     const fields = Object.entries(value as object).filter(([field]) => !OF_ONE_MODEL.some((each) => each === field));
     const stored = JSON.stringify({ record: Object.fromEntries(fields), decisions, words });
     const sourceRead = truncated ? (sentences.at(-1)?.end ?? 0) : source.length;

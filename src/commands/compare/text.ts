@@ -3,8 +3,7 @@ import { anyProbability, inPercent } from "../../explain/comparison/display.ts";
 import { MODES } from "../../explain/modes.ts";
 import { sum } from "../../stats/describe.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatEstimate, formatPercent } from "../../terminal/figures.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { formatEstimate, formatPercent, formatTable } from "../../terminal/format.ts";
 
 const percent = (share: Estimate): string => formatEstimate(inPercent(share), 1);
 

@@ -1,5 +1,5 @@
 import type { RankingRow } from "../../report/data.ts";
-import { formatPercent } from "../../terminal/figures.ts";
+import { formatPercent } from "../../terminal/format.ts";
 import { note } from "../../terminal/output.ts";
 import { VERSION } from "../../version.ts";
 import { INPUT_ARGUMENT, wholeCommand } from "../command.ts";

@@ -1,8 +1,6 @@
 import { option } from "../../errors.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatEstimate, formatP } from "../../terminal/figures.ts";
-import { oneLine } from "../../terminal/styled-text.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { formatEstimate, formatP, formatTable, oneLine } from "../../terminal/format.ts";
 import type { Ranking } from "./correlate.ts";
 
 const BAR_WIDTH = 31;

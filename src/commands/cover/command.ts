@@ -2,13 +2,10 @@ import { type Coverage, isCovered, lengthOf, omittedOf } from "../../coverage/co
 import type { Checker } from "../../entailment/checker.ts";
 import { UsageError } from "../../errors.ts";
 import { labelled, warnerOf } from "../../observer.ts";
-import { summaryOf, withSystem } from "../../records/fields.ts";
 import { slicerOf } from "../../records/offsets.ts";
-import type { Input } from "../../records/read.ts";
-import type { InputRecord, Joined, Texts } from "../../records/record.ts";
-import type { BatchOptions } from "../../runs/batch.ts";
+import { type Input, type InputRecord, type Joined, summaryOf, type Texts, withSystem } from "../../records/record.ts";
 import { gateOn } from "../../runs/gate.ts";
-import type { Outcome } from "../../runs/outcome.ts";
+import type { BatchOptions, Outcome } from "../../runs/task.ts";
 import { totalsOf } from "../../terminal/totals.ts";
 import { type FlatRow, recordCommand } from "../command.ts";
 import { DRAFTING, JUDGING, MACHINE } from "../common-options.ts";

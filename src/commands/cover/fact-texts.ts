@@ -3,10 +3,15 @@
 import { FACT_ORIGINS, type FactsFrom } from "../../coverage/coverage.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
-import { listedTexts } from "../../records/cells.ts";
-import { keyFactColumns, plainName } from "../../records/column-names.ts";
-import { findKeyFacts, findReferences, unreadTexts } from "../../records/fields.ts";
-import { type InputRecord, isTextList } from "../../records/record.ts";
+import { keyFactColumns, plainName } from "../../records/columns.ts";
+import {
+  findKeyFacts,
+  findReferences,
+  type InputRecord,
+  isTextList,
+  listedTexts,
+  unreadTexts,
+} from "../../records/record.ts";
 import { refuseOver } from "../ground/limits.ts";
 import { choice } from "../options.ts";
 

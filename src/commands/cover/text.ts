@@ -2,7 +2,7 @@
 import { type Coverage, type Fact, lengthOf, omittedOf, PRESENT } from "../../coverage/coverage.ts";
 import { riskText } from "../../grounding/grounding.ts";
 import { byWhom } from "../../judging/overrule.ts";
-import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
+import { clipped, oneLine, paint } from "../../terminal/format.ts";
 
 const LINE_WIDTH = 300;
 

@@ -7,6 +7,7 @@ import { MODES } from "../../explain/modes.ts";
 import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
+import { checked } from "../../records/stored.ts";
 import { openRun, type Run } from "../../runs/open-run.ts";
 import { resultsOf } from "../results.ts";
 
@@ -62,23 +63,19 @@ export function openExplainedRun(folder: string): ExplainedRun {
   }
   return {
     ...run,
-    settings: checked(Settings, run.manifest.settings, `The manifest of ${folder}`),
+    settings: intact(Settings, run.manifest.settings, `The manifest of ${folder}`),
     async *documents() {
       let place = 0;
       for await (const { where, value } of resultsOf(run)) {
-        yield { ...checked(Explained, value, where), place: place++, where };
+        yield { ...intact(Explained, value, where), place: place++, where };
       }
       if (place === 0) throw new SumscopeError(`${folder} holds no results. See its errors.jsonl.`);
     },
   };
 }
 
-export function checked<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  throw new SumscopeError(`${where} is damaged at "${path.join(".")}" (${message}). Run explain again.`);
-}
+export const intact = <Value>(schema: z.ZodType<Value>, value: unknown, where: string): Value =>
+  checked(schema, value, `${where} is damaged`, "Run explain again.");
 
 export interface ReloadOptions extends Pick<LoadOptions, "precision" | "threads" | "memory">, Observer {
   /** Where the run's summarizer is now, if it has moved. */

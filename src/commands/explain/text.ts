@@ -3,9 +3,7 @@ import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation, Mode, Word } from "../../explain/explanation.ts";
 import { MODES, type ModeCounts, type ModeTally, totalOf } from "../../explain/modes.ts";
 import { topIndices } from "../../stats/describe.ts";
-import { formatNumber } from "../../terminal/figures.ts";
-import { clipped, displayWidth, oneLine, paint, type Style } from "../../terminal/styled-text.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { clipped, displayWidth, formatNumber, formatTable, oneLine, paint, type Style } from "../../terminal/format.ts";
 import { type Span, spanAt } from "../../text/span.ts";
 import { findWords, UNTAGGED } from "../../text/words.ts";
 

@@ -15,7 +15,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Progress, startTask, warnerOf } from "../../observer.ts";
 import { type Cache, openCache } from "../../runs/cache.ts";
 import { watchForUnread } from "../../runs/gate.ts";
-import { identityOf, signatureOf, weightsOf } from "../../runs/signature.ts";
+import { identityOf, signatureOf, weightsOf } from "../../runs/manifest.ts";
 import { groupBy, mean, sum } from "../../stats/describe.ts";
 import { seededRandom } from "../../stats/random.ts";
 import {

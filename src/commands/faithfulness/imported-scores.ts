@@ -2,20 +2,24 @@
 import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { z } from "zod";
-import { SumscopeError } from "../../errors.ts";
+import { failAt, SumscopeError } from "../../errors.ts";
 import { convertedAt } from "../../records/offsets.ts";
 import { readRecords } from "../../records/read.ts";
+import { checked, storedCount } from "../../records/stored.ts";
 import { toUtf16 } from "../../text/code-points.ts";
 import type { Span } from "../../text/span.ts";
 import { type Explained, openExplainedRun } from "../explain/explained-run.ts";
 
-const offset = z.int().nonnegative();
 const Line = z.object({
   id: z.union([z.string(), z.number()]).optional(),
   method: z.string().min(1).optional(),
   scores: z.array(z.array(z.number()).nullable()),
-  spans: z.array(z.object({ start: offset, end: offset })).optional(),
+  spans: z.array(z.object({ start: storedCount, end: storedCount })).optional(),
 });
+
+const LINE_ADVICE =
+  'Give lines such as {"id": "a", "method": "mine", "scores": [[0.1, 0.7], [0.4, 0.2]]}, with a row for each ' +
+  "decision and a number for each of sourceTokens.";
 
 interface Imported {
   where: string;
@@ -59,22 +63,13 @@ export async function importScores(paths: readonly string[]): Promise<ImportedSc
       continue;
     }
     for await (const { where, record, error } of readRecords(path, { asIs: true })) {
-      if (error) throw new SumscopeError(`${where}: ${error.message}`);
-      const { id, method = basename(path).replace(/\..*/, ""), scores, spans } = checkLine(record, where);
+      if (error) failAt(where, error);
+      const line = checked(Line, record, `${where} is wrong`, LINE_ADVICE);
+      const { id, method = basename(path).replace(/\..*/, ""), scores, spans } = line;
       add(method, id, undefined, { where, rows: scores.map(compact), spans });
     }
   }
   return methods;
-}
-
-function checkLine(record: unknown, where: string): z.infer<typeof Line> {
-  const { data, error } = Line.safeParse(record);
-  if (data) return data;
-  throw new SumscopeError(
-    `${where}: "${error.issues[0].path.join(".")}" is wrong (${error.issues[0].message}). ` +
-      'Give lines such as {"id": "a", "method": "mine", "scores": [[0.1, 0.7], [0.4, 0.2]]}, with a row for each ' +
-      "decision and a number for each of sourceTokens.",
-  );
 }
 
 /** For each decision of a document, a method's score of each source token, if it has any. Spans are in the run's `unit`. */

@@ -1,7 +1,6 @@
 import type { Faithfulness, SettingTable } from "../../explain/faithfulness/table.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatEstimate, formatNumber, formatPercent } from "../../terminal/figures.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { formatEstimate, formatNumber, formatPercent, formatTable } from "../../terminal/format.ts";
 
 export function formatFaithfulness({
   documents,

@@ -10,8 +10,8 @@ import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { createRouge, ownReference } from "../../quality/rouge/rouge.ts";
 import { isLiteral, type RougeSettings } from "../../quality/rouge/settings.ts";
 import { cellsOf, mapRecords, placeOf } from "../../records/all-records.ts";
-import { findLabel, findReferences, humanScore, labelOf, numberReader } from "../../records/fields.ts";
-import type { InputRecord } from "../../records/record.ts";
+import { humanScore, numberReader } from "../../records/fields.ts";
+import { findLabel, findReferences, type InputRecord, labelOf } from "../../records/record.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { kindOf, type Plan } from "./plan.ts";
 

@@ -1,9 +1,8 @@
 import type { Comparison } from "../../quality/predictors/held-out.ts";
 import { METHODS } from "../../quality/predictors/methods.ts";
 import { shortfallsOf } from "../../quality/predictors/shortfall.ts";
-import { formatEstimate } from "../../terminal/figures.ts";
+import { formatEstimate, formatTable, formatWeights } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import { formatTable, formatWeights } from "../../terminal/table.ts";
 import type { Fit } from "./fit.ts";
 
 export function formatFit({ predictor, subsetsTried }: Fit): string {

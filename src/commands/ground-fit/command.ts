@@ -1,5 +1,5 @@
 import { option, UsageError } from "../../errors.ts";
-import { saveStored } from "../../runs/stored-model.ts";
+import { saveStored } from "../../runs/write-whole.ts";
 import { note, print } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
 import { FRAMING, INPUT, JUDGING, MACHINE, SAVING, SUMMARIZER } from "../common-options.ts";

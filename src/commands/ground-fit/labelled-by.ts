@@ -6,8 +6,7 @@ import { readVerdicts } from "../../judging/read-verdicts.ts";
 import { digestOfText, subjectOf } from "../../judging/verdicts.ts";
 import type { Observer } from "../../observer.ts";
 import { mapRecords } from "../../records/all-records.ts";
-import { summaryOf } from "../../records/fields.ts";
-import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
 
 /**
  * The records that have labels, and a labelled record for each claim that people have judged in the others. A verdict

@@ -1,6 +1,5 @@
-import { formatEstimate } from "../../terminal/figures.ts";
+import { formatEstimate, formatTable, formatWeights } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import { formatTable, formatWeights } from "../../terminal/table.ts";
 import type { FittedRisk } from "./fit.ts";
 import type { FittedChecker } from "./fit-checker.ts";
 

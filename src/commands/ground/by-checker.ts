@@ -8,7 +8,7 @@ import { type CheckerCoefficients, isForChecker, needsSteps } from "../../ground
 import type { CheckedSummary } from "../../grounding/grounding.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
-import { describeRun, digestOf, identityOf } from "../../runs/signature.ts";
+import { describeRun, digestOf, identityOf } from "../../runs/manifest.ts";
 import type { Models } from "../models.ts";
 import { settingsOf } from "../options.ts";
 import { writeSummary } from "../summarize/summarize.ts";

@@ -11,7 +11,7 @@ import { givenWords, summaryRisk, wordRisks } from "../../grounding/risk.ts";
 import { overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { warn } from "../../observer.ts";
-import { describeRun, digestOf } from "../../runs/signature.ts";
+import { describeRun, digestOf } from "../../runs/manifest.ts";
 import { inputSettingsOf } from "../models.ts";
 import { settingsOf } from "../options.ts";
 import { writeSummary } from "../summarize/summarize.ts";

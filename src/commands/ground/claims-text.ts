@@ -1,8 +1,8 @@
 // A checked summary for a person at a terminal. Colour only repeats what the brackets say.
 import { readSubtitles } from "../../entailment/subtitles.ts";
 import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, riskText } from "../../grounding/grounding.ts";
+import { clipped, oneLine, paint } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
 import type { Span } from "../../text/span.ts";
 
 const QUOTE_WIDTH = 300;

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { Checker } from "../../entailment/checker.ts";
-import { SumscopeError, UsageError } from "../../errors.ts";
+import { UsageError } from "../../errors.ts";
 import {
   CHECKER_COEFFICIENTS_VERSION,
   type CheckerCoefficients,
@@ -16,7 +16,7 @@ import { groupOf } from "../../grounding/word-features.ts";
 import type { Model } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { FittedFor } from "../../quality/predictors/predictor.ts";
-import { readStored, storedCount, storedEstimate } from "../../runs/stored-model.ts";
+import { checked, readStored, storedCount, storedEstimate } from "../../records/stored.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/risk", import.meta.url));
 /** They need no language model, so they go with any summarizer. */
@@ -99,15 +99,12 @@ export async function loadCoefficients(nameOrPath: string): Promise<RiskCoeffici
     );
   }
   const format = { name: COEFFICIENTS_FORMAT, version: CHECKER_COEFFICIENTS_VERSION };
-  return readStored(path, { ...format, schema, what: "a file of risk coefficients", maker: "ground fit" });
+  return readStored(path, { ...format, schema, what: "a file of risk coefficients", maker: "sumscope ground fit" });
 }
 
 /** For coefficients that a program passes in. */
 export function checkCoefficients(coefficients: unknown): RiskCoefficients {
-  const { data, error } = schema.safeParse(coefficients);
-  if (data) return data;
-  const [{ path, message }] = error.issues;
-  throw new SumscopeError(`The coefficients are wrong at "${path.join(".")}" (${message}). Make them with fitRisk.`);
+  return checked(schema, coefficients, "The coefficients are wrong", "Make them with fitRisk.");
 }
 
 /** The ready coefficients that were fitted for a model, or else those that suit any summarizer best. */

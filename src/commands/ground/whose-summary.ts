@@ -1,8 +1,7 @@
 // Whether a command checks the record's summary or one that a model writes, and when it may not choose by itself.
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
-import { findReferences, unreadTexts } from "../../records/fields.ts";
-import { type InputRecord, summaryWasNull } from "../../records/record.ts";
+import { findReferences, type InputRecord, summaryWasNull, unreadTexts } from "../../records/record.ts";
 
 interface SummaryChoice extends Observer {
   generate?: boolean;

@@ -1,7 +1,6 @@
 // A grounding for a person at a terminal. Colour only repeats what the brackets say.
 import { DOUBTFUL, type GroundedWord, type Grounding, isNewNumber, riskText } from "../../grounding/grounding.ts";
-import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { clipped, formatTable, oneLine, paint } from "../../terminal/format.ts";
 
 const WORDS_SHOWN = 8;
 const QUOTE_WIDTH = 200;

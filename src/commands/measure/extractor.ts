@@ -10,8 +10,7 @@ import { type Observer, warn } from "../../observer.ts";
 import type { Features } from "../../quality/features.ts";
 import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
-import { summaryOf } from "../../records/fields.ts";
-import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
 import { coefficientsFor, mismatchOf } from "../ground/coefficients.ts";
 import { type ModelScorer, prepareModelScorer, scoreRecords } from "../ground/model-scorer.ts";
 

@@ -8,7 +8,7 @@ import { needsModel } from "../../quality/measured-features.ts";
 import { METHOD_NAMES } from "../../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../../quality/predictors/predictor.ts";
 import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../../quality/rouge/settings.ts";
-import { storedCount as count, storedEstimate as estimate, readStored } from "../../runs/stored-model.ts";
+import { storedCount as count, storedEstimate as estimate, readStored } from "../../records/stored.ts";
 import { storedIdentity, storedWeights } from "../ground/coefficients.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/predictors", import.meta.url));
@@ -86,5 +86,5 @@ export async function loadPredictor(nameOrPath: string): Promise<Predictor> {
     throw new UsageError(`There is no predictor "${path}". Name a file saved by fit, or one of: ${ready.join(", ")}.`);
   }
   const format = { name: PREDICTOR_FORMAT, version: PREDICTOR_VERSION };
-  return readStored(path, { ...format, schema, what: "a predictor", maker: "fit" });
+  return readStored(path, { ...format, schema, what: "a predictor", maker: "sumscope fit" });
 }

@@ -19,11 +19,13 @@ import {
 import {
   countedReferencesOf,
   findReferences,
+  type GivenRecord,
+  type InputRecord,
   priorReferencesOf,
   referencesOf,
   summaryOf,
-} from "../../records/fields.ts";
-import { type GivenRecord, type InputRecord, withJoinedTexts } from "../../records/record.ts";
+  withJoinedTexts,
+} from "../../records/record.ts";
 import { VERSION } from "../../version.ts";
 import type { MetricOptions, MetricScores, Metrics, ValueScore } from "./metrics/metric.ts";
 

@@ -1,7 +1,7 @@
 // What the gatherers of a report's content share.
 
 import { messageOf, SumscopeError } from "../../errors.ts";
-import { plainLabel } from "../../records/fields.ts";
+import { plainLabel } from "../../records/record.ts";
 import type { PageData } from "../../report/data.ts";
 import { createSample, type SampleLimits } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";

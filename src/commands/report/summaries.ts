@@ -1,8 +1,8 @@
 // The reports of `score` and `summarize`.
 import { cleanRecord } from "../../quality/cleaning.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
-import { findReferences, valueAt } from "../../records/fields.ts";
-import { type InputRecord, toRecord } from "../../records/record.ts";
+import { valueAt } from "../../records/fields.ts";
+import { findReferences, type InputRecord, toRecord } from "../../records/record.ts";
 import { isJudgementInDoubt, isReplacement, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
 import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
 import { readingOf } from "../../report/reading.ts";

@@ -1,15 +1,12 @@
 import type { Checker } from "../../entailment/checker.ts";
 import { UsageError } from "../../errors.ts";
 import { warnerOf } from "../../observer.ts";
-import { summaryOf } from "../../records/fields.ts";
-import type { Input } from "../../records/read.ts";
-import { type InputRecord, sourceOf } from "../../records/record.ts";
+import { type Input, type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
 import { SystemInputs, systemsOfFiles } from "../../records/systems.ts";
 import { type Standings, standingsOf } from "../../report/review/standings.ts";
 import { isReviewed } from "../../report/reviews.ts";
-import type { BatchOptions } from "../../runs/batch.ts";
 import { openRun } from "../../runs/open-run.ts";
-import type { Outcome } from "../../runs/outcome.ts";
+import type { BatchOptions, Outcome } from "../../runs/task.ts";
 import { recordCommand } from "../command.ts";
 import { DRAFTING, JUDGING, MACHINE } from "../common-options.ts";
 import { command as cover } from "../cover/command.ts";

@@ -1,6 +1,8 @@
-import { findLabel } from "../../records/fields.ts";
+import { quietly } from "../../records/read.ts";
+import { findLabel } from "../../records/record.ts";
 import { readInput, type SystemInputs } from "../../records/systems.ts";
-import { type BatchOptions, isLive } from "../../runs/batch.ts";
+import { isLive } from "../../records/whole-input.ts";
+import type { BatchOptions } from "../../runs/task.ts";
 import { baselineIn } from "./sheet.ts";
 
 /** Finds a missing file or a misspelt baseline before a model loads, if the inputs can be read twice. */
@@ -10,8 +12,8 @@ export async function checkInputs(
 ): Promise<SystemInputs> {
   if (isLive(inputs, options)) return inputs;
   const systems = new Set<string>();
-  const quietly = { ...options, textField: "summary", onNote: undefined, onWarning() {} };
-  for await (const entry of readInput(inputs, quietly)) systems.add(findLabel(entry.record ?? entry, "system") ?? "");
+  const reading = quietly({ ...options, textField: "summary" });
+  for await (const entry of readInput(inputs, reading)) systems.add(findLabel(entry.record ?? entry, "system") ?? "");
   systems.delete("");
   baselineIn([...systems], options.baseline);
   return inputs;

@@ -4,13 +4,12 @@ import { type FactsFrom, isCovered, lengthOf } from "../../coverage/coverage.ts"
 import { option, UsageError } from "../../errors.ts";
 import { isChecked, isGrounded, roundedRisk } from "../../grounding/grounding.ts";
 import type { Warn } from "../../observer.ts";
-import { findKeyFacts, findLabel, findReferences, plainLabel } from "../../records/fields.ts";
-import type { InputRecord } from "../../records/record.ts";
+import { findKeyFacts, findLabel, findReferences, type InputRecord, plainLabel } from "../../records/record.ts";
 import type { Figures, Measure, Row, Scoresheet } from "../../report/review/scoresheet.ts";
 import { standingsOf } from "../../report/review/standings.ts";
 import { isReviewed } from "../../report/reviews.ts";
 import type { Run } from "../../runs/open-run.ts";
-import type { RunError } from "../../runs/outcome.ts";
+import type { RunError } from "../../runs/task.ts";
 
 const UNNAMED = "(no system)";
 

@@ -7,9 +7,7 @@ import { gapsOf, MEASURES, type Row, type Scoresheet } from "../../report/review
 import type { Standings } from "../../report/review/standings.ts";
 import * as wording from "../../report/review/wording.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
-import { formatNumber } from "../../terminal/figures.ts";
-import { clipped, oneLine, paint } from "../../terminal/styled-text.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { clipped, formatNumber, formatTable, oneLine, paint } from "../../terminal/format.ts";
 
 const EXAMPLES = 3;
 const LONGEST_QUOTE = 160;

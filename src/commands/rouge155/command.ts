@@ -1,7 +1,6 @@
 import { UsageError } from "../../errors.ts";
 import { rougeSettings } from "../../quality/rouge/settings.ts";
-import { readListConfig, readXmlConfig } from "../../records/rouge-config.ts";
-import { summaryFormat } from "../../records/rouge-summaries.ts";
+import { readListConfig, readXmlConfig, summaryFormat } from "../../records/rouge-files.ts";
 import { MOST_RESAMPLES } from "../../stats/bootstrap.ts";
 import { print, warn } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";

@@ -6,8 +6,7 @@ import { losesMostLetters } from "../../quality/rouge/pitfalls.ts";
 import { createReader } from "../../quality/rouge/reader.ts";
 import { combine } from "../../quality/rouge/rouge.ts";
 import type { RougeSettings } from "../../quality/rouge/settings.ts";
-import type { Evaluation } from "../../records/rouge-config.ts";
-import { readSummaryFile } from "../../records/rouge-summaries.ts";
+import { type Evaluation, readSummaryFile } from "../../records/rouge-files.ts";
 
 /** The script's choice of measures. The weight and the gap appear in labels just as they were typed. */
 export interface PerlMeasures {

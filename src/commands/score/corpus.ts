@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
 import { type Better, betterOf, signOf } from "../../quality/verdict.ts";
-import { findLabel, findReferences } from "../../records/fields.ts";
+import { findLabel, findReferences } from "../../records/record.ts";
 import { type BootstrapOptions, checkResamples, meanInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";

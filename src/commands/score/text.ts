@@ -1,9 +1,8 @@
 import { type Score, STATISTICS } from "../../quality/rouge/profiles.ts";
 import { signOf, verdictOn } from "../../quality/verdict.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
-import { formatEstimate, formatNumber, formatP, formatPercent } from "../../terminal/figures.ts";
+import { formatEstimate, formatNumber, formatP, formatPercent, formatTable } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import { formatTable } from "../../terminal/table.ts";
 import type { CorpusMean, CorpusReport, SystemMeans } from "./corpus.ts";
 
 /** Whether a figure is one of a metric's precision, recall and F1. */

@@ -1,5 +1,5 @@
-import { findLabel, labelOf } from "../../records/fields.ts";
-import { formatNumber } from "../../terminal/figures.ts";
+import { findLabel, labelOf } from "../../records/record.ts";
+import { formatNumber } from "../../terminal/format.ts";
 import type { Display } from "../command.ts";
 import type { ScoredRecord } from "../measure/scorer.ts";
 import { printResults } from "../output.ts";
@@ -15,7 +15,7 @@ export function winnersDisplay(predictor: string, output: { json?: boolean; csv?
         winners.set(topic, { record, label, prediction });
     },
     async printWhole() {
-      const { formatTable } = await import("../../terminal/table.ts");
+      const { formatTable } = await import("../../terminal/format.ts");
       const rows = [...winners].map(([topic, { record, label, prediction }]) => [
         topic,
         findLabel(record, "system") ?? "",

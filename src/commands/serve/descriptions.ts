@@ -2,8 +2,7 @@
 import { checkerPrecision } from "../../entailment/checker.ts";
 import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import type { Descriptions } from "../../report/workbench-api.ts";
-import type { RunDescription } from "../../runs/manifest.ts";
-import { describeRun, identityOf } from "../../runs/signature.ts";
+import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
 import { checkExplainOptions } from "../explain/options.ts";
 import { namesIn, type WorkbenchOptions } from "./models.ts";
 

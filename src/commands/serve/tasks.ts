@@ -10,7 +10,7 @@ import { announce } from "../../models/estimate.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { Answer, Signed, TaskName, Tasks, Texts } from "../../report/workbench-api.ts";
-import { identityOf, signatureOf } from "../../runs/signature.ts";
+import { identityOf, signatureOf } from "../../runs/manifest.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
 import { citeIfAsked } from "../explain/citing.ts";
 import { explainRecord, givenSummary } from "../explain/explain.ts";

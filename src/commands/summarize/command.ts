@@ -1,11 +1,8 @@
 import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import type { Observer } from "../../observer.ts";
-import { labelled } from "../../observer.ts";
-import type { Input } from "../../records/read.ts";
-import { type InputRecord, type Joined, sourceOf, type Texts } from "../../records/record.ts";
-import type { BatchOptions } from "../../runs/batch.ts";
-import type { Outcome } from "../../runs/outcome.ts";
+import { labelled, type Observer } from "../../observer.ts";
+import { type Input, type InputRecord, type Joined, sourceOf, type Texts } from "../../records/record.ts";
+import type { BatchOptions, Outcome } from "../../runs/task.ts";
 import { printable } from "../../terminal/output.ts";
 import { recordCommand } from "../command.ts";
 import { SUMMARIZER } from "../common-options.ts";

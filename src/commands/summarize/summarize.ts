@@ -4,8 +4,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
-import type { RunDescription } from "../../runs/manifest.ts";
-import { describeRun, identityOf } from "../../runs/signature.ts";
+import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { inputSettingsOf } from "../models.ts";
 

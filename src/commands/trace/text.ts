@@ -1,5 +1,5 @@
 import type { Found, Traced } from "../../explain/tracing/traced.ts";
-import { formatTable } from "../../terminal/table.ts";
+import { formatTable } from "../../terminal/format.ts";
 
 export function formatPhrases({ corpora, phrases }: Traced, top: number, modes: readonly string[]): string {
   if (phrases.length === 0) return `No word of the run is in mode ${modes.join(" or ")}. Explain more documents.`;

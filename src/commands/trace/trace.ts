@@ -8,9 +8,9 @@ import type { Example, Found, Memorised, Traced, TracedCorpus } from "../../expl
 import { type Observer, warn, warnerOf } from "../../observer.ts";
 import { checkReadable, inputName } from "../../records/bytes.ts";
 import { type CorpusText, readCorpus } from "../../records/corpus.ts";
-import { findReferences } from "../../records/fields.ts";
+import { findReferences } from "../../records/record.ts";
 import { watchForUnread } from "../../runs/gate.ts";
-import { signatureOf } from "../../runs/signature.ts";
+import { signatureOf } from "../../runs/manifest.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import type { Span } from "../../text/span.ts";
 import { openExplainedRun } from "../explain/explained-run.ts";

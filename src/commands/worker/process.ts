@@ -1,7 +1,7 @@
 // What a worker's child process runs: one record at a time, keeping the last run's model loaded.
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../../errors.ts";
-import { workDigestOf } from "../../runs/batch.ts";
+import { workDigestOf } from "../../runs/manifest.ts";
 import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
 import type { Job } from "../../runs/task.ts";
 import { speakOfFlags } from "../options.ts";

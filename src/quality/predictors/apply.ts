@@ -2,8 +2,8 @@
 
 import { option, SumscopeError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
-import { numberAt, priorReferencesOf, referencesOf, summaryOf } from "../../records/fields.ts";
-import type { InputRecord } from "../../records/record.ts";
+import { numberAt } from "../../records/fields.ts";
+import { type InputRecord, priorReferencesOf, referencesOf, summaryOf } from "../../records/record.ts";
 import { cleanRecord, withoutMarkdown } from "../cleaning.ts";
 import {
   CONTENT_FEATURES,

@@ -1,7 +1,7 @@
-import { SumscopeError } from "../../errors.ts";
+import type { SumscopeError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import type { Chunks } from "../bytes.ts";
-import type { Notation } from "../numbers.ts";
+import type { Notation } from "../cells.ts";
 
 /** One item of a file, before its columns are read as fields, or why there is none. */
 export interface Row {
@@ -30,13 +30,3 @@ export interface TextInput extends Observer {
 
 /** Rows come a few at a time, which keeps the cost of waiting for each one low. */
 export type Format = (input: TextInput) => Chunks<Row[]>;
-
-/** A row that fails alone if it cannot be read. */
-export function attempt(where: string, read: () => unknown): Row {
-  try {
-    return { where, value: read() };
-  } catch (error) {
-    if (error instanceof SumscopeError) return { where, error };
-    throw error;
-  }
-}

@@ -1,13 +1,14 @@
 // Chooses how to read a file: as the user says, by its extension, or by its content.
 import { closeSync, openSync, readSync } from "node:fs";
-import { extname } from "node:path";
+import { basename, extname } from "node:path";
 import { SumscopeError } from "../../errors.ts";
 import { type Chunks, inputName, kindOfPath, peek } from "../bytes.ts";
-import { readText, type TextOptions } from "../decode.ts";
+import { plainName, usualField } from "../columns.ts";
 import { HEAD_CHARACTERS } from "../limits.ts";
-import type { Format, Row } from "./format.ts";
+import { isObject, isTurn } from "../record.ts";
+import { readText, splitLines, type TextOptions, wholeText } from "../text.ts";
+import type { Format, Row, TextInput } from "./format.ts";
 import { jsonLines, jsonValues } from "./json.ts";
-import { plainText, textLines } from "./text.ts";
 
 /** The parsers of tables and of Parquet are loaded only for such files, so that commands start quickly. */
 const table: Format = async function* (input) {
@@ -91,4 +92,47 @@ function startsWith(path: string, signature: string): boolean {
   readSync(file, bytes);
   closeSync(file);
   return bytes.toString("latin1") === signature;
+}
+
+/** One record. White space around the article is the file's, but a model would read it as tokens. */
+async function* plainText({ name, text, textField }: TextInput): Chunks<Row[]> {
+  yield [{ where: name, value: { id: basename(name), [textField]: (await wholeText(text, name)).trim() } }];
+}
+
+/** A record on each line that is not blank. */
+export async function* textLines({ name, text, textField }: TextInput): Chunks<Row[]> {
+  for await (const lines of splitLines(text, name, { skipBlank: true })) {
+    yield lines.map((line) => ({
+      where: `${name}, line ${line.number}`,
+      value: { [textField]: line.text },
+      error: line.error,
+    }));
+  }
+}
+
+/** Such a file is one transcript, as is a file of turns. */
+export const SUBTITLE_EXTENSIONS = [".vtt", ".srt"];
+
+export const isSubtitleFile = (path: string): boolean => SUBTITLE_EXTENSIONS.includes(extensionOf(path));
+
+/** A row with a speaker and a summary is a record about a speech, and no turn. */
+function isLoneTurn(value: unknown): boolean {
+  const columns = isObject(value) ? Object.keys(value) : [];
+  const isOfRecord = (column: string): boolean => /^(summary|references?)$/.test(usualField(column));
+  return columns.some((column) => plainName(column) === "speaker") && !columns.some(isOfRecord) && isTurn(value);
+}
+
+/** The rows of a file, or its one record if those are turns. A bad turn fails it, since any claim may rest on that one. */
+export async function* gatherTurns(rows: Chunks<Row[]>, path: string): Chunks<Row[]> {
+  let turns: Row[] | false | undefined;
+  for await (const some of rows) {
+    if (some.length > 0) turns ??= isLoneTurn(some[0].value) && [];
+    if (!turns) yield some;
+    else for (const row of some) turns.push(row);
+  }
+  if (!turns) return;
+  const bad = turns.find(({ value, error }) => error || !isTurn(value));
+  const error = bad && (bad.error ?? new SumscopeError("This turn of the transcript lacks its speaker or its words."));
+  const value = { id: basename(path), source: turns.map((turn) => turn.value) };
+  yield [{ where: bad?.where ?? path, value, error, isTranscript: true }];
 }

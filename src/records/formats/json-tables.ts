@@ -1,7 +1,7 @@
 // One JSON object that holds a whole table, as pandas and `Dataset.to_dict` write them.
 
 import { option } from "../../errors.ts";
-import { isUsualName, isUsualScore, TEXT_FIELDS, usualField } from "../column-names.ts";
+import { isUsualName, isUsualScore, TEXT_FIELDS, usualField } from "../columns.ts";
 import { valueAt } from "../fields.ts";
 import { casesIn, toolOf } from "../other-tools.ts";
 import { isObject } from "../record.ts";
@@ -11,17 +11,15 @@ type Fields = Record<string, unknown>;
 
 const STRING = /"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?/gs;
 
-/** Takes a file's outermost values in turn, each with its text, and gives its rows. */
-export interface TableFinder {
-  add(row: Row, text: string): Row[];
-  end(): Row[];
-}
-
 /**
- * A value that could be a table is held back until it is known to be the file's only one. Where others follow it is a
- * record, unless `several` tables may stand one after another and it cannot be read as a record.
+ * Takes a file's outermost values in turn, each with its text, and gives its rows. A value that could be a table is held
+ * back until it is known to be the file's only one. Where others follow it is a record, unless `several` tables may
+ * stand one after another and it cannot be read as a record.
  */
-export function findTables({ name, columns, isJsonLines, onNote }: TextInput, several: boolean): TableFinder {
+export function findTables(
+  { name, columns, isJsonLines, onNote }: TextInput,
+  several: boolean,
+): { add(row: Row, text: string): Row[]; end(): Row[] } {
   let held: { alone(): Row[]; amongOthers: Row[] } | undefined;
   let count = 0;
   return {

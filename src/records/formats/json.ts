@@ -1,9 +1,8 @@
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { attempt, failAt, messageOf, SumscopeError } from "../../errors.ts";
 import type { Chunks } from "../bytes.ts";
-import { NOT_TEXT, NOT_TEXT_MESSAGE } from "../decode.ts";
 import { LIMITS, tooLong } from "../limits.ts";
-import { splitLines } from "../lines.ts";
-import { attempt, type Row, type TextInput } from "./format.ts";
+import { NOT_TEXT, NOT_TEXT_MESSAGE, splitLines } from "../text.ts";
+import type { Row, TextInput } from "./format.ts";
 import { findTables } from "./json-tables.ts";
 
 const LONG_INTEGER = /[:,[]\s?-?\d{16}/;
@@ -16,7 +15,7 @@ export async function* jsonLines(input: TextInput): Chunks<Row[]> {
     yield lines.flatMap(({ number, text, error }) => {
       const where = `${name}, line ${number}`;
       const read = (): unknown => parseJson(text.trim(), "Each line must hold one whole record.");
-      return tables.add(error ? { where, error } : attempt(where, read), text);
+      return tables.add(error ? { where, error } : { where, ...attempt(read) }, text);
     });
   }
   yield tables.end();
@@ -44,7 +43,7 @@ export async function* jsonValues(input: TextInput): Chunks<Row[]> {
         else if ((character === "}" || character === "]") && --state.depth === 0) {
           const whole = item.text + chunk.slice(from, i + 1);
           const where = `${name}, record ${++state.count} (line ${item.line})`;
-          const row = attempt(where, () => parseJson(whole, "Mend this record."));
+          const row = { where, ...attempt(() => parseJson(whole, "Mend this record.")) };
           for (const each of state.inList ? [row] : tables.add(row, whole)) rows.push(each);
           item = undefined;
         }
@@ -63,7 +62,7 @@ export async function* jsonValues(input: TextInput): Chunks<Row[]> {
     yield rows;
     if (item) item.text += chunk.slice(from);
     if (item && item.text.length > LIMITS.recordCharacters) {
-      throw new SumscopeError(`${name}, line ${item.line}: ${tooLong("Save the records as JSON Lines.").message}`);
+      failAt(`${name}, line ${item.line}`, tooLong("Save the records as JSON Lines."));
     }
   }
   yield tables.end();

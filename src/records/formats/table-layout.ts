@@ -1,8 +1,8 @@
 // Finds a table's delimiter and header in the start of its text.
 import { type Options, parse } from "csv-parse/sync";
-import { isUsualName, isUsualScore, plainName } from "../column-names.ts";
+import { isAmbiguous, type Notation, notationsOf, parseNumber } from "../cells.ts";
+import { isUsualName, isUsualScore, plainName } from "../columns.ts";
 import { HEAD_CHARACTERS, LIMITS } from "../limits.ts";
-import { isAmbiguous, type Notation, notationsOf, parseNumber } from "../numbers.ts";
 
 const DELIMITERS = [",", "\t", ";", "|"];
 /** The header is looked for in this many rows. */

@@ -1,26 +1,21 @@
 import { type CsvError, parse } from "csv-parse";
 import { parse as parseWhole } from "csv-parse/sync";
-import { messageOf, SumscopeError } from "../../errors.ts";
+import { attempt, messageOf, SumscopeError } from "../../errors.ts";
 import { warn } from "../../observer.ts";
 import type { Chunks } from "../bytes.ts";
-import { NOT_TEXT, NOT_TEXT_MESSAGE } from "../decode.ts";
+import type { Notation } from "../cells.ts";
 import { LIMITS, tooLong } from "../limits.ts";
-import type { Notation } from "../numbers.ts";
-import { attempt, type Row, type TextInput } from "./format.ts";
+import { NOT_TEXT, NOT_TEXT_MESSAGE } from "../text.ts";
+import type { Row, TextInput } from "./format.ts";
 import { findLayout, type Layout } from "./table-layout.ts";
 
 const QUOTING =
   'Put quotes around a cell that holds the delimiter, a quote or a line break, and write its own quotes as "".';
 
-/** What the parser gives with `raw` set. */
-interface Parsed {
-  record: string[];
-  raw: string;
-}
-
 export async function* table(input: TextInput): Chunks<Row[]> {
   const { name, text, head, columns } = input;
-  const layout = layoutOf(head, columns, name);
+  const layout = findLayout(head, columns);
+  if (!layout) throw new SumscopeError(`${name} has no row of column names at its start. ${QUOTING}`);
   const header = columnNames(layout, name);
   const notations = new Map(header.map((column, i) => [column, layout.notations[i]]));
   const notationOf = (column: string): Notation => notations.get(column) ?? { decimal: "." };
@@ -28,12 +23,12 @@ export async function* table(input: TextInput): Chunks<Row[]> {
     warn(input, `${name} has a whole row on each line, so its quotes are read as text.`);
 
   let [rows, seen, line] = [[] as Row[], 0, 1];
-  function take({ record: cells, raw }: Parsed): void {
+  const take = ({ record: cells, raw }: { record: string[]; raw: string }): void => {
     const where = `${name}, line ${line}`;
     line += 1 + cells.reduce((breaks, cell) => breaks + (cell.match(/\r\n?|\n/g)?.length ?? 0), 0);
     const isHeader = cells.every((cell, i) => cell.trim() === layout.header[i]);
     if (seen++ <= layout.skipped || isHeader || cells.every((cell) => !cell.trim())) return;
-    const row = attempt(where, () => rowOf(cells, raw, header, layout));
+    const row: Row = { where, ...attempt(() => rowOf(cells, raw, header, layout)) };
     if (!row.error && joinsRows(raw, layout)) {
       const message = `A quote opens here, and the lines up to its end look like rows of their own. ${QUOTING}`;
       // Text seldom holds tabs, but commas may fall this way by chance.
@@ -41,13 +36,14 @@ export async function* table(input: TextInput): Chunks<Row[]> {
       else warn(input, `${where}: ${message}`);
     }
     rows.push({ ...row, cells: notationOf });
-  }
+  };
 
   const parser = parse({
     ...layout.options,
     raw: true,
     max_record_size: LIMITS.recordCharacters,
-    on_record: (row) => void take(row as unknown as Parsed),
+    // With `raw`, a row comes in another form than the parser's types say.
+    on_record: (row) => void take(row as never),
   });
   const failure = new Promise<unknown>((resolve) => parser.on("error", resolve).on("finish", () => resolve(undefined)));
   for await (const chunk of text) {
@@ -60,12 +56,6 @@ export async function* table(input: TextInput): Chunks<Row[]> {
   const error = await failure;
   yield rows;
   if (error) throw new SumscopeError(`${name}, line ${line}: ${explain(error)}`);
-}
-
-function layoutOf(head: string, columns: readonly string[], name: string): Layout {
-  const layout = findLayout(head, columns);
-  if (!layout) throw new SumscopeError(`${name} has no row of column names at its start. ${QUOTING}`);
-  return layout;
 }
 
 function explain(error: unknown): string {

@@ -6,9 +6,8 @@ import { bertScore, DocumentFrequencies, equalWeights } from "../../../quality/b
 import { bertScoreSettings, bertScoreSignature, layerOf } from "../../../quality/bertscore/settings.ts";
 import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { PYTHON_SPACE } from "../../../quality/sacrebleu/counts.ts";
-import { referencesOf, summaryOf } from "../../../records/fields.ts";
-import type { InputRecord } from "../../../records/record.ts";
-import { identityOf } from "../../../runs/signature.ts";
+import { type InputRecord, referencesOf, summaryOf } from "../../../records/record.ts";
+import { identityOf } from "../../../runs/manifest.ts";
 import { TokenSimilarity } from "../../../scoring/similarity.ts";
 import { splitSentences } from "../../../text/sentences.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";

@@ -2,7 +2,7 @@
 
 import { IN_PART } from "../../../coverage/presence.ts";
 import { labelled, warnerOf } from "../../../observer.ts";
-import { identityOf } from "../../../runs/signature.ts";
+import { identityOf } from "../../../runs/manifest.ts";
 import { createCoverer } from "../../cover/cover.ts";
 import { mixtureWatch } from "../../cover/fact-texts.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";

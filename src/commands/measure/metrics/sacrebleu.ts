@@ -1,7 +1,7 @@
 import { SumscopeError } from "../../../errors.ts";
 import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { type CountedMetric, SACREBLEU_VERSION } from "../../../quality/sacrebleu/counts.ts";
-import { countedReferencesOf, findReferences, referencesOf, summaryOf } from "../../../records/fields.ts";
+import { countedReferencesOf, findReferences, referencesOf, summaryOf } from "../../../records/record.ts";
 import { pooledInterval, pooledPairedTest } from "../../../stats/pooled.ts";
 import type { Metric } from "./metric.ts";
 

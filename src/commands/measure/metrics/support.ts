@@ -1,8 +1,7 @@
 // 1 less the risk that `ground` finds with a checker.
 
 import { labelled } from "../../../observer.ts";
-import { summaryOf } from "../../../records/fields.ts";
-import { sourceOf } from "../../../records/record.ts";
+import { sourceOf, summaryOf } from "../../../records/record.ts";
 import { checkerGrounder } from "../../ground/by-checker.ts";
 import { modelsOf } from "../../models.ts";
 import type { LoadedMetric, MetricContext } from "./metric.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { signatureOf } from "../../../runs/signature.ts";
+import { signatureOf } from "../../../runs/manifest.ts";
 import { differences, SCORING } from "./differences.ts";
 
 const signed = (summarizer, settings = {}) => signatureOf("explain", { summarizer }, settings);
