@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { readFloatFile, replaceFile, writeFloatFile } from "../checkpoint/float-file.ts";
+import { replaceFile } from "../checkpoint/partial-file.ts";
+import { readFloatFile, writeFloatFile } from "../checkpoint/safetensors.ts";
 import { MODEL_FORMAT } from "../checkpoint/trained-model.ts";
 import { damaged } from "../checkpoint/weight-file.ts";
 import { option, SumscopeError } from "../errors.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fixture, readJson, scratchFolder } from "../../test/support/process.ts";
 import { expectScores, loadTiny, tiny } from "../../test/support/tiny.ts";
-import { writeFloatFile } from "../checkpoint/float-file.ts";
+import { writeFloatFile } from "../checkpoint/safetensors.ts";
 import { headSetup } from "../commands/align-train/setups.ts";
 import { lstmSummarizer } from "../models/uam/summarizer.ts";
 import { seededRandom } from "../stats/random.ts";

@@ -1,13 +1,9 @@
 // The tokens that were added to a vocabulary, from each of the files in which Transformers may have saved them.
 import { readFileSync } from "node:fs";
-import { z } from "zod";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
-import { AddedToken, type TokenizerDefinition, Vocabulary } from "./tokenizer-definition.ts";
-
-const Settings = z.looseObject({
-  added_tokens_decoder: z.record(z.string().regex(/^\d{1,7}$/), AddedToken.omit({ id: true })).nullish(),
-});
+import { type TokenizerDefinition, Vocabulary } from "./tokenizer-definition.ts";
+import { contentsOf, type Settings } from "./tokenizer-settings.ts";
 
 /** The keys that list special tokens with no part in framing a text. */
 const SEPARATOR_KEYS = ["additional_special_tokens", "extra_special_tokens", "sep_token"];
@@ -21,12 +17,9 @@ const BETWEEN_BARS = /^<[|｜].*[|｜]>$/;
 export async function withAddedTokens(
   repository: Repository,
   definition: TokenizerDefinition,
+  { added_tokens_decoder: decoder, ...settings }: Settings,
 ): Promise<TokenizerDefinition> {
-  const { added_tokens_decoder: decoder, ...settings } =
-    (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
-  // As in Transformers, the newer record of added tokens stands for both of the older files.
-  const older = decoder ? {} : await readJson(repository, "special_tokens_map.json", z.looseObject({}));
-  const named = Object.entries({ ...settings, ...older });
+  const named = Object.entries(settings);
   const listed = new Set(named.flatMap(([key, value]) => (SEPARATOR_KEYS.includes(key) ? contentsOf(value) : [])));
   const roles = new Set(named.flatMap(([key, value]) => (/(?<!sep)_token$/.test(key) ? contentsOf(value) : [])));
 
@@ -48,9 +41,4 @@ export async function withAddedTokens(
   const separators = new Set(mayPart.filter(({ content }) => !template.includes(content)));
   const marked = added.map((token) => (separators.has(token) ? { ...token, separator: true } : token));
   return { ...definition, added_tokens: [...new Map(marked.map((token) => [token.id, token])).values()] };
-}
-
-/** A token is saved as its string or as an object, alone or in a list. */
-function contentsOf(value: unknown): string[] {
-  return [value].flat().flatMap((token) => (typeof token === "string" ? token : (Object(token).content ?? [])));
 }

@@ -1,27 +1,13 @@
 // A chat model's own way of writing a conversation. The template is Jinja, which is interpreted and never run as code.
 import { readFileSync } from "node:fs";
-import { z } from "zod";
 import { messageOf, SumscopeError } from "../errors.ts";
 import type { Repository } from "./hub.ts";
-import { readJson } from "./json.ts";
+import { contentsOf, readSettings } from "./tokenizer-settings.ts";
 
 /** From a user's message to the text after which the model answers. */
 export type ChatTemplate = (message: string) => string;
 
-const Token = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]).nullish();
-const Tokens = z.object({
-  bos_token: Token,
-  eos_token: Token,
-  unk_token: Token,
-  sep_token: Token,
-  pad_token: Token,
-  cls_token: Token,
-  mask_token: Token,
-});
-const Settings = Tokens.extend({
-  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
-  added_tokens_decoder: z.unknown().optional(),
-});
+const TOKEN_ROLE = /^(bos|eos|unk|sep|pad|cls|mask)_token$/;
 
 const VARIABLES = {
   add_generation_prompt: true,
@@ -35,16 +21,14 @@ const VARIABLES = {
 };
 
 export async function readChatTemplate(repository: Repository): Promise<ChatTemplate | undefined> {
-  const settings = (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
-  const { chat_template: listed, added_tokens_decoder: isRecent, ...tokens } = settings;
+  const { chat_template: listed, ...settings } = await readSettings(repository);
   const file = await repository.find("chat_template.jinja");
   const inSettings = Array.isArray(listed) ? listed.find(({ name }) => name === "default")?.template : listed;
   const text = file ? readFileSync(file, "utf8") : inSettings;
   if (!text) return undefined;
-  // Transformers reads this file only beside older settings, and then prefers it.
-  const mapped = isRecent ? {} : await readJson(repository, "special_tokens_map.json", Tokens);
-  const named = Object.fromEntries(Object.entries({ ...tokens, ...mapped }).filter(([, token]) => token));
-  return chatTemplateOf(repository.name, text, named);
+  const roles = Object.keys(settings).filter((key) => TOKEN_ROLE.test(key));
+  const named = roles.map((role) => [role, contentsOf(settings[role])[0]]).filter(([, token]) => token);
+  return chatTemplateOf(repository.name, text, Object.fromEntries(named));
 }
 
 /** `named` holds the special tokens, under names such as `bos_token`. */

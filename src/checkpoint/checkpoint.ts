@@ -6,16 +6,16 @@ import { option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import { stored } from "../tensor/ops.ts";
 import { loadRuntime } from "../tensor/runtime.ts";
-import { loadAdapter } from "./adapter/adapter.ts";
+import { applyAdapter, configChanges, loadAdapter } from "./adapter/adapter.ts";
 import { blameBase, locateBase, openBase, overBase } from "./adapter/base.ts";
 import { type AdapterConfig, readAdapterConfig } from "./adapter/config.ts";
 import { type ChatTemplate, readChatTemplate } from "./chat-template.ts";
 import type { Repository } from "./hub.ts";
 import { UnavailableModel } from "./hub-failures.ts";
-import { readJson } from "./json.ts";
+import { checked, readJson } from "./json.ts";
 import { OWN_CHECKER, openRepository } from "./repository.ts";
 import { Tokenizer } from "./tokenizer.ts";
-import { readMaxLength, readTokenizerFiles } from "./tokenizer-files.ts";
+import { readTokenizerFiles } from "./tokenizer-files.ts";
 import { loadWeights, type Weights, weightsOf } from "./weights.ts";
 
 const Config = z.looseObject({ model_type: z.string("it must name the architecture") });
@@ -37,8 +37,6 @@ export interface Checkpoint {
   /** The model that this one was fine-tuned from, if its model card says. */
   baseModel(): Promise<string | undefined>;
   chatTemplate(): Promise<ChatTemplate | undefined>;
-  /** The most tokens to which its tokenizer cuts an input, if it says. */
-  maxLength(): Promise<number | undefined>;
   /** For an adapter, the model that it is applied to. `location` is the name by which to load that alone. */
   adapted?: Described & { location: string };
 }
@@ -55,6 +53,19 @@ export interface Checks {
   outlineOnly?: boolean;
 }
 
+/** A count in config.json, and a token's id. */
+export const size = z.int().positive();
+export const token = z.int().nonnegative();
+
+/** The keys of config.json that a family reads, over any `defaults`. */
+export function configOf<T>(
+  { name, config }: { name: string; config: object },
+  schema: z.ZodType<T>,
+  defaults = {},
+): T {
+  return checked(schema, { ...defaults, ...config }, `config.json of ${name}`);
+}
+
 export async function loadCheckpoint(name: string, observer: Observer, checks: Checks): Promise<Checkpoint> {
   // A machine that cannot run a model should not download one.
   await loadRuntime();
@@ -67,12 +78,8 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   if (checks.outlineOnly && repository.commit) return { ...outline, revision: repository.commit };
   const weights = await loadWeights(repository, observer);
   await repository.keep?.();
-  return {
-    ...outline,
-    weights,
-    revision: repository.commit ?? fingerprintOf(weights),
-    configDigest: configDigestOf([repository]),
-  };
+  const revision = repository.commit ?? fingerprintOf(weights);
+  return { ...outline, weights, revision, configDigest: configDigestOf([repository]) };
 }
 
 async function loadAdapted(
@@ -91,16 +98,9 @@ async function loadAdapted(
 
   const adapter = await loadAdapter(repository, settings, observer);
   const files = overBase(repository, base);
-  const outline = await outlineOf(
-    files,
-    {
-      name,
-      config: { ...described.config, ...(await adapter.changesTo(described.config)) },
-      baseModel: async () => location,
-    },
-    async () => (await readChatTemplate(files)) ?? readChatTemplate(base),
-    checks,
-  );
+  const config = { ...described.config, ...(await configChanges(repository, adapter, described.config)) };
+  const chatTemplate = async () => (await readChatTemplate(files)) ?? readChatTemplate(base);
+  const outline = await outlineOf(files, { name, config, baseModel: async () => location }, chatTemplate, checks);
   // A folder's name is left out, since a run may go on after its model has moved.
   const on = (baseRevision: string): Checkpoint => ({
     ...outline,
@@ -111,7 +111,7 @@ async function loadAdapted(
   const onHub = base.commit && `${base.name}@${base.commit}`;
   if (checks.outlineOnly && onHub) return on(onHub);
   const baseWeights = await loadWeights(base, observer).catch(blame);
-  const weights = await adapter.applyTo(baseWeights, base.name);
+  const weights = await applyAdapter(adapter, baseWeights, base.name, observer);
   for (const each of [base, repository]) await each.keep?.();
   return { ...on(onHub || fingerprintOf(baseWeights)), weights };
 }
@@ -142,7 +142,6 @@ async function outlineOf(
       get: (_, shape) => stored({ file: "", offset: 0, shape }),
     },
     chatTemplate,
-    maxLength: () => readMaxLength(repository),
   };
   checks.outline(outline);
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.

@@ -1,26 +1,23 @@
 // Weights that the engine cannot read in place are rewritten once, as 32-bit safetensors in a cache.
-import { createHash } from "node:crypto";
-import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { open } from "node:fs/promises";
-import { basename, join, sep } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { type Observer, type Progress, startTask } from "../observer.ts";
+import { groupBy } from "../stats/describe.ts";
 import { sizeOf } from "../tensor/array.ts";
-import { ownCaches } from "./hub-settings.ts";
-import { claimPartialFile, finishCachedFile, isWritable } from "./partial-file.ts";
+import { CACHE_ADVICE, isIntact, keyOf, placeInCache, seal } from "./own-cache.ts";
+import { claimPartialFile, finishCachedFile } from "./partial-file.ts";
 import { indexSafetensors, safetensorsHeader } from "./safetensors.ts";
-import { isIntact, seal } from "./seal.ts";
-import { extentOf, type FloatType, isRowMajor, readBytes, type TensorEntry, type TensorIndex } from "./weight-file.ts";
+import { extentOf, type FloatType, isRowMajor, readBytes, type TensorEntry, type WeightFile } from "./weight-file.ts";
 
-export interface WeightFile {
-  path: string;
-  index: TensorIndex;
-}
+type Shaped = { shape: readonly number[] };
 
-/** A tensor whose values are read, or worked out, only when it is written. */
-export interface LazyTensor {
-  shape: readonly number[];
-  values(): Float32Array | Promise<Float32Array>;
+/** Tensors whose values are read, or worked out, only as they are written. Names with one source share one tensor. */
+interface Conversion<Source extends Shaped> {
+  sources: ReadonlyMap<string, Source>;
+  valuesOf(source: Source): Float32Array | Promise<Float32Array>;
+  task: string;
+  failure: string;
 }
 
 /** Each file itself if its tensors are plain 32-bit floats, and otherwise its converted copy. */
@@ -28,56 +25,34 @@ export async function asFloat32(files: readonly WeightFile[], observer: Observer
   const readable: WeightFile[] = [];
   for (const { path, index } of files) {
     const isPlain = [...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry));
-    const lazy = (entry: TensorEntry): LazyTensor => ({ shape: entry.shape, values: () => readFloats(path, entry) });
-    const work = { task: "converting weights", failure: `Cannot convert ${path} to 32-bit floats` };
-    readable.push(
-      isPlain ? { path, index } : await cachedFloats(`${keyOf(path)}.safetensors`, index, lazy, work, observer),
-    );
+    const failure = `Cannot convert ${path} to 32-bit floats`;
+    const conversion = { sources: index, valuesOf: readFloats, task: "converting weights", failure };
+    readable.push(isPlain ? { path, index } : await cachedFloats(`${keyOf(path)}.safetensors`, conversion, observer));
   }
   return readable;
 }
 
-/** A file in the cache, which is written unless it is there. Names that have the same source share one tensor. */
-export async function cachedFloats<Source>(
+/** A file in the cache, which is written unless it is there. */
+export async function cachedFloats<Source extends Shaped>(
   file: string,
-  sources: ReadonlyMap<string, Source>,
-  lazy: (source: Source) => LazyTensor,
-  { task, failure }: { task: string; failure: string },
+  conversion: Conversion<Source>,
   observer: Observer,
 ): Promise<WeightFile> {
   const path = placeInCache(file, isWhole);
-  if (!isWhole(path)) {
-    await writeFloats(path, sources, lazy, startTask(observer, task)).catch((error: unknown) => {
-      observer.signal?.throwIfAborted();
-      throw new SumscopeError(
-        `${failure}: ${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`,
-      );
-    });
+  let partial: string | undefined;
+  try {
+    if (!isWhole(path)) {
+      partial = claimPartialFile(path);
+      await writeFile(partial, bytesOf(conversion, startTask(observer, conversion.task)), { flush: true });
+      finishCachedFile(partial, path);
+      seal(path);
+    }
+  } catch (error) {
+    if (partial) rmSync(partial, { force: true });
+    observer.signal?.throwIfAborted();
+    throw new SumscopeError(`${conversion.failure}: ${messageOf(error)}. ${CACHE_ADVICE}`);
   }
   return { path, index: indexSafetensors(path) };
-}
-
-/** Where a whole conversion lies, or else where one can be written. */
-export function placeInCache(name: string, isWhole: (path: string) => boolean): string {
-  const folders = ownCaches();
-  return (
-    folders.map((folder) => join(folder, name)).find(isWhole) ?? join(folders.find(isWritable) ?? folders[0], name)
-  );
-}
-
-/** Our own conversions, and the Hub's files where it has no blobs. Their names say what they hold. */
-const NAMED_BY_CONTENT = /\/([0-9a-f]{32}(\.lora-\d+)?\.safetensors|models--[^/]+\/snapshots\/[0-9a-f]{40}\/.+)$/;
-
-/** A cached file goes by its name, which still holds once the cache is copied, mounted or made read-only. */
-export function keyOf(path: string): string {
-  const file = realpathSync(path);
-  if (/^[0-9a-f]{64}$/.test(basename(file))) return basename(file).slice(0, 32);
-  const { size, mtimeMs, ctimeMs } = statSync(file);
-  const name = NAMED_BY_CONTENT.exec(file.replaceAll(sep, "/"))?.[1];
-  return createHash("sha256")
-    .update(JSON.stringify(name ? [name, size] : [file, size, mtimeMs, ctimeMs]))
-    .digest("hex")
-    .slice(0, 32);
 }
 
 function isWhole(copy: string): boolean {
@@ -88,41 +63,23 @@ function isWhole(copy: string): boolean {
   }
 }
 
-async function writeFloats<Source>(
-  path: string,
-  sources: ReadonlyMap<string, Source>,
-  lazy: (source: Source) => LazyTensor,
+async function* bytesOf<Source extends Shaped>(
+  { sources, valuesOf }: Conversion<Source>,
   progress: Progress,
-): Promise<void> {
-  const firstNames = new Map<Source, string>();
-  const aliases: Record<string, string> = {};
-  for (const [name, source] of sources) {
-    const first = firstNames.get(source);
-    if (first === undefined) firstNames.set(source, name);
-    else aliases[name] = first;
-  }
-  const tensors = [...firstNames].map(([source, name]) => ({ name, ...lazy(source) }));
-  const partial = claimPartialFile(path);
-  const output = await open(partial, "w");
-  try {
-    await output.appendFile(safetensorsHeader(new Map(tensors.map(({ name, shape }) => [name, shape])), aliases));
-    for (const [i, { values }] of tensors.entries()) {
-      await output.appendFile(new Uint8Array((await values()).buffer));
-      progress((i + 1) / tensors.length);
-    }
-    await output.sync();
-    await output.close();
-    finishCachedFile(partial, path);
-    seal(path);
-  } finally {
-    await output.close();
-    rmSync(partial, { force: true });
+): AsyncGenerator<Uint8Array> {
+  const tensors = [...groupBy(sources.keys(), (name) => sources.get(name) as Source)];
+  const aliases = tensors.flatMap(([, [first, ...others]]) => others.map((other) => [other, first]));
+  const shapes = new Map(tensors.map(([{ shape }, [first]]) => [first, shape]));
+  yield safetensorsHeader(shapes, Object.fromEntries(aliases));
+  for (const [i, [source]] of tensors.entries()) {
+    yield new Uint8Array((await valuesOf(source)).buffer);
+    progress((i + 1) / tensors.length);
   }
 }
 
 /** A tensor's values in row-major order. */
-function readFloats(path: string, entry: TensorEntry): Float32Array {
-  const values = DECODERS[entry.type](readBytes(path, entry.offset, extentOf(entry)).buffer);
+function readFloats(entry: TensorEntry): Float32Array {
+  const values = DECODERS[entry.type](readBytes(entry.file, entry.offset, extentOf(entry)).buffer);
   if (isRowMajor(entry)) return values;
   return new Float32Array(sizeOf(entry.shape)).map((_, element) => {
     let [rest, at] = [element, 0];

@@ -1,21 +1,9 @@
 // One model's folder in the cache, in the layout of huggingface_hub.
 import { randomUUID } from "node:crypto";
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  unlinkSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { replaceFile } from "./float-file.ts";
-import type { RemoteFile } from "./hub-client.ts";
 import { type HubSettings, ownCaches } from "./hub-settings.ts";
-import { claimPartialFile, finishCachedFile, isWritable } from "./partial-file.ts";
+import { claimPartialFile, finishCachedFile, isWritable, replaceFile } from "./partial-file.ts";
 
 /** Settings, cards and templates are smaller than this, and weights are larger. */
 const SMALL_FILE_BYTES = 1e6;
@@ -70,12 +58,7 @@ export class ModelCache {
   }
 
   /** `download` is called unless the same content is here already, under another commit. Returns the file's path. */
-  async add(
-    commit: string,
-    file: string,
-    { etag }: RemoteFile,
-    download: (to: string) => Promise<void>,
-  ): Promise<string> {
+  async add(commit: string, file: string, etag: string, download: (to: string) => Promise<void>): Promise<string> {
     const root = this.writableRoot();
     const [blob, path] = [join(root, "blobs", etag), join(root, "snapshots", commit, file)];
     const linked = this.symlinks && allowsLinks(root);
@@ -108,7 +91,7 @@ function allowsLinks(folder: string): boolean {
   } catch {
     return false;
   }
-  unlinkSync(trial);
+  rmSync(trial, { force: true });
   return true;
 }
 

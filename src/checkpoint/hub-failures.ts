@@ -1,6 +1,6 @@
 // What the Hub's failures mean, and how each is put to the user.
 import { codeOf, messageOf, SumscopeError } from "../errors.ts";
-import type { HubSettings } from "./hub-settings.ts";
+import type { HubSettings, Token } from "./hub-settings.ts";
 
 /**
  * The model cannot be had, and asking again would not change that: the Hub refuses it, or offline mode is on. Only
@@ -29,6 +29,10 @@ export class HubRefusal extends Error {
   }
 }
 
+export function isRefusal(error: unknown, ...statuses: number[]): error is HubRefusal {
+  return error instanceof HubRefusal && statuses.includes(error.status);
+}
+
 /** Retry-After holds seconds or a date. The Hub's own RateLimit holds the requests left and the seconds until more. */
 function waitIn(headers: Headers): number {
   const wait = /;\s*r=0;\s*t=(\d+)/.exec(headers.get("ratelimit") ?? "")?.[1] ?? headers.get("retry-after") ?? "";
@@ -37,15 +41,13 @@ function waitIn(headers: Headers): number {
 }
 
 /** A variable comes before the stored login, so a new login alone would not help. */
-export function renewalOf({ origin }: { origin: string }): string {
+export function renewalOf({ origin }: Token): string {
   return `It may have expired: ${/^\w+_TOKEN$/.test(origin) ? "replace it, or unset it and " : ""}run \`hf auth login\`.`;
 }
 
 /** For a failure to look up a file of the model `id`. */
 export function lookupFailure(error: unknown, id: string, settings: HubSettings): SumscopeError {
-  if (!(error instanceof HubRefusal && [401, 403, 404, 410, 451].includes(error.status))) {
-    return downloadFailure(error, id, settings);
-  }
+  if (!isRefusal(error, 401, 403, 404, 410, 451)) return downloadFailure(error, id, settings);
   const { endpoint, token, anonymous } = settings;
   const { status, reason, message } = error;
   const noToken = anonymous ? "unset HF_HUB_DISABLE_IMPLICIT_TOKEN" : "run `hf auth login` or set HF_TOKEN";

@@ -3,40 +3,29 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
-export interface HubSettings {
-  endpoint: string;
-  cache: string;
-  /** With the variable or file that it came from. */
-  token: { value: string; origin: string } | undefined;
-  /** Whether the user has asked that no token be sent. */
-  anonymous: boolean;
-  /** The variable that turns offline mode on, if one does. */
-  offline: string | undefined;
-  symlinks: boolean;
-  /** The address of the proxy for each scheme, or "" for none. */
-  proxies: { httpProxy: string; httpsProxy: string };
-  /** How long to wait for a file's metadata, and for each piece of its content. */
-  timeoutMs: { metadata: number; content: number };
-}
-
 export const HUB = "https://huggingface.co";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export function hubSettings(): HubSettings {
-  const { env } = process;
-  const home = expand(env.HF_HOME || join(cacheHome(), "huggingface"));
-  const anonymous = isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN");
-  const offline = firstSet("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE");
-  return {
-    endpoint: (env.HF_ENDPOINT || HUB).replace(/\/+$/, ""),
-    cache: expand(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, "hub")),
-    token: anonymous ? undefined : findToken(expand(env.HF_TOKEN_PATH || join(home, "token"))),
-    anonymous,
-    offline: offline && isOn(offline) ? offline : undefined,
-    symlinks: !isOn("HF_HUB_DISABLE_SYMLINKS"),
-    proxies: { httpProxy: proxyFor("http"), httpsProxy: proxyFor("https") },
-    timeoutMs: { metadata: timeout(env.HF_HUB_ETAG_TIMEOUT, 10), content: timeout(env.HF_HUB_DOWNLOAD_TIMEOUT, 30) },
+/** With the variable or file that it came from. */
+export type Token = { value: string; origin: string };
+
+export class HubSettings {
+  private readonly home = expand(process.env.HF_HOME || join(cacheHome(), "huggingface"));
+  readonly endpoint = (process.env.HF_ENDPOINT || HUB).replace(/\/+$/, "");
+  readonly cache = expand(process.env.HF_HUB_CACHE || process.env.HUGGINGFACE_HUB_CACHE || join(this.home, "hub"));
+  /** Whether the user has asked that no token be sent. */
+  readonly anonymous = isOn("HF_HUB_DISABLE_IMPLICIT_TOKEN");
+  token = this.anonymous ? undefined : findToken(expand(process.env.HF_TOKEN_PATH || join(this.home, "token")));
+  /** The variable that turns offline mode on, if the first that is set does. */
+  readonly offline = [firstSet("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE") ?? ""].find(isOn);
+  readonly symlinks = !isOn("HF_HUB_DISABLE_SYMLINKS");
+  /** The address of the proxy for each scheme, or "" for none. */
+  readonly proxies = { httpProxy: proxyFor("http"), httpsProxy: proxyFor("https") };
+  /** How long to wait for a file's metadata, and for each piece of its content. */
+  readonly timeoutMs = {
+    metadata: timeout(process.env.HF_HUB_ETAG_TIMEOUT, 10),
+    content: timeout(process.env.HF_HUB_DOWNLOAD_TIMEOUT, 30),
   };
 }
 
@@ -47,7 +36,7 @@ export function ownCaches(): string[] {
   return [HF_HOME || [], cacheHome()].flat().map((folder) => expand(join(folder, "sumscope")));
 }
 
-function findToken(file: string): HubSettings["token"] {
+function findToken(file: string): Token | undefined {
   const variable = firstSet("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN");
   try {
     const value = (variable ? (process.env[variable] as string) : readFileSync(file, "utf8")).replace(/\s/g, "");

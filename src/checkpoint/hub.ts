@@ -2,10 +2,9 @@
 import { SumscopeError } from "../errors.ts";
 import { type Observer, startTask, warn } from "../observer.ts";
 import { ModelCache } from "./hub-cache.ts";
-import { describeFile, download } from "./hub-client.ts";
-import { connect, type HubConnection } from "./hub-connection.ts";
-import { causeOf, downloadFailure, HubRefusal, lookupFailure, UnavailableModel } from "./hub-failures.ts";
-import { hubSettings } from "./hub-settings.ts";
+import { HubClient } from "./hub-client.ts";
+import { causeOf, downloadFailure, isRefusal, lookupFailure, UnavailableModel } from "./hub-failures.ts";
+import { HubSettings } from "./hub-settings.ts";
 
 /** A model's files, wherever they are kept. */
 export interface Repository {
@@ -28,7 +27,7 @@ export interface Repository {
 const LONGEST_WAIT_IF_CACHED = 3;
 
 export async function openHubRepository(id: string, revision: string, observer: Observer): Promise<Repository> {
-  const settings = hubSettings();
+  const settings = new HubSettings();
   const cache = new ModelCache(id, settings);
   const cached = cache.commitOf(revision);
   if (settings.offline) {
@@ -37,10 +36,10 @@ export async function openHubRepository(id: string, revision: string, observer: 
     throw new UnavailableModel(`${id} is not in the cache (${settings.cache}). ${advice}`);
   }
 
-  const hub = await connect(settings, observer);
+  const hub = new HubClient(settings, observer);
   let commit: string;
   try {
-    commit = await findCommit(id, revision, cached ? { ...hub, longestWait: LONGEST_WAIT_IF_CACHED } : hub);
+    commit = await findCommit(hub, id, revision, cached ? LONGEST_WAIT_IF_CACHED : undefined);
   } catch (error) {
     observer.signal?.throwIfAborted();
     const failure = lookupFailure(error, id, settings);
@@ -53,24 +52,46 @@ export async function openHubRepository(id: string, revision: string, observer: 
     commit = cached;
   }
 
-  const repository = onlineRepository(id, commit, cache, hub);
+  async function fetchFile(file: string): Promise<string | undefined> {
+    const remote = await hub.describe(id, commit, file).catch((error: unknown) => {
+      if (!isRefusal(error, 404)) throw lookupFailure(error, id, settings);
+      // Only the Hub's own word is remembered: a mirror may merely lack the file.
+      if (error.reason === "EntryNotFound") cache.markAbsent(commit, file);
+    });
+    if (!remote) return undefined;
+    return cache.add(commit, file, remote.etag, (destination) => {
+      const { size = 0 } = remote;
+      if (size > 1e7)
+        observer.onNote?.(`Downloading ${id}: ${file}, ${Math.round(size / 1e6).toLocaleString("en")} MB`);
+      return hub.download(remote, destination, startTask(observer, `downloading ${file} of ${id}`));
+    });
+  }
+
+  async function find(file: string): Promise<string | undefined> {
+    const path = cache.find(commit, file);
+    if (path || cache.isAbsent(commit, file)) return path;
+    return fetchFile(file).catch((error: unknown) => {
+      observer.signal?.throwIfAborted();
+      throw downloadFailure(error, id, settings);
+    });
+  }
+
   async function keep(): Promise<void> {
     if (commit === cached) return;
     // Other commands read other files, such as the card, and must go on working offline too.
-    for (const file of cached ? cache.smallFiles(cached) : []) await repository.find(file);
+    for (const file of cached ? cache.smallFiles(cached) : []) await find(file);
     cache.setCommit(revision, commit);
   }
-  return { ...repository, keep };
+  return { name: id, commit, find, keep, lacks: (what) => new SumscopeError(`${id} has no ${what}.`) };
 }
 
 /** An adapter's repository has no config.json. */
-async function findCommit(id: string, revision: string, hub: HubConnection): Promise<string> {
-  const commitOf = async (file: string): Promise<string> =>
-    (await describeFile(urlOf(id, revision, file, hub), hub)).commit;
-  return commitOf("config.json").catch((error: unknown) => {
-    if (!isMissing(error)) throw error;
-    return commitOf("adapter_config.json").catch(() => Promise.reject(error));
+async function findCommit(hub: HubClient, id: string, revision: string, longestWait?: number): Promise<string> {
+  const { commit } = await hub.describe(id, revision, "config.json", longestWait).catch((error: unknown) => {
+    if (!isRefusal(error, 404)) throw error;
+    return hub.describe(id, revision, "adapter_config.json", longestWait).catch(() => Promise.reject(error));
   });
+  return commit;
 }
 
 function cachedRepository(id: string, commit: string, cache: ModelCache, obstacle: SumscopeError): Repository {
@@ -82,48 +103,4 @@ function cachedRepository(id: string, commit: string, cache: ModelCache, obstacl
     lacks: (what) => new Failure(`The cached copy of ${id} has no ${what}. ${obstacle.message}`),
     obstacleTo: (file) => (cache.find(commit, file) || cache.isAbsent(commit, file) ? undefined : obstacle),
   };
-}
-
-function onlineRepository(id: string, commit: string, cache: ModelCache, hub: HubConnection): Repository {
-  const { settings, observer } = hub;
-
-  async function fetchFile(file: string): Promise<string | undefined> {
-    const remote = await describeFile(urlOf(id, commit, file, hub), hub).catch((error: unknown) => {
-      if (!isMissing(error)) throw lookupFailure(error, id, settings);
-      // Only the Hub's own word is remembered: a mirror may merely lack the file.
-      if (error.reason === "EntryNotFound") cache.markAbsent(commit, file);
-    });
-    if (!remote) return undefined;
-    return cache.add(commit, file, remote, (destination) => {
-      if ((remote.size ?? 0) > 1e7) observer.onNote?.(`Downloading ${id}: ${file}, ${megabytes(remote.size ?? 0)}`);
-      return download(remote, destination, hub, startTask(observer, `downloading ${file} of ${id}`));
-    });
-  }
-
-  return {
-    name: id,
-    commit,
-    async find(file) {
-      const path = cache.find(commit, file);
-      if (path || cache.isAbsent(commit, file)) return path;
-      return fetchFile(file).catch((error: unknown) => {
-        observer.signal?.throwIfAborted();
-        throw downloadFailure(error, id, settings);
-      });
-    },
-    lacks: (what) => new SumscopeError(`${id} has no ${what}.`),
-  };
-}
-
-function isMissing(error: unknown): error is HubRefusal {
-  return error instanceof HubRefusal && error.status === 404;
-}
-
-function urlOf(id: string, revision: string, file: string, { settings }: HubConnection): string {
-  const path = [revision, ...file.split("/")].map(encodeURIComponent).join("/");
-  return `${settings.endpoint}/${id}/resolve/${path}`;
-}
-
-function megabytes(bytes: number): string {
-  return `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
 }

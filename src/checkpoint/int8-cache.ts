@@ -5,9 +5,8 @@ import { setImmediate } from "node:timers/promises";
 import { messageOf, SumscopeError } from "../errors.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { type Int8Files, type Operand, quantize, sizesOf } from "../tensor/int8.ts";
-import { keyOf, placeInCache } from "./convert.ts";
-import { replaceFile } from "./float-file.ts";
-import { isIntact, seal } from "./seal.ts";
+import { CACHE_ADVICE, isIntact, keyOf, placeInCache, seal } from "./own-cache.ts";
+import { replaceFile } from "./partial-file.ts";
 import { readStored } from "./weight-file.ts";
 
 /** Raise it with any change to what `quantize` returns. */
@@ -43,6 +42,6 @@ function convert(operand: Operand, path: string): void {
     replaceFile(path, parts);
     seal(path);
   } catch (error) {
-    throw new SumscopeError(`${messageOf(error)}. Set SUMSCOPE_CACHE to a folder that can be written and has room.`);
+    throw new SumscopeError(`${messageOf(error)}. ${CACHE_ADVICE}`);
   }
 }

@@ -1,15 +1,6 @@
 // Text normalisation that remembers where each character came from, so that tokens can be given offsets.
 import { SumscopeError } from "../errors.ts";
-
-export interface NormalizerConfig {
-  type: string;
-  normalizers?: NormalizerConfig[];
-  precompiled_charsmap?: string | null;
-  pattern?: { Regex?: string; String?: string };
-  lowercase?: boolean;
-  strip_accents?: boolean | null;
-  handle_chinese_chars?: boolean;
-}
+import { type Step, stepsOf } from "./tokenizer-definition.ts";
 
 /** The normalised text in UTF-8. Byte i came from `original.slice(starts[i], ends[i])`. */
 export interface Normalized {
@@ -35,11 +26,8 @@ const HAN =
 type Rewrite = (cluster: string) => string;
 
 /** A tokenizer that `marksSpaces` cannot tell its mark in a text from a space. */
-export function createNormalizer(
-  config: NormalizerConfig | null | undefined,
-  marksSpaces: boolean,
-): (text: string) => Normalized {
-  const rewrites = config ? rewritesOf(config) : [];
+export function createNormalizer(config: Step | null | undefined, marksSpaces: boolean): (text: string) => Normalized {
+  const rewrites = stepsOf(config).flatMap(rewritesOf);
   const unit = rewrites.length > 0 ? CLUSTER : /./gsu;
   return (text) => {
     const parts: string[] = [];
@@ -59,9 +47,8 @@ export function createNormalizer(
   };
 }
 
-function rewritesOf(config: NormalizerConfig): Rewrite[] {
-  const { type, normalizers = [], precompiled_charsmap, pattern } = config;
-  if (type === "Sequence") return normalizers.flatMap(rewritesOf);
+function rewritesOf(config: Step): Rewrite[] {
+  const { type, precompiled_charsmap, pattern } = config;
   if (type === "Precompiled") return precompiled_charsmap ? [precompiled(precompiled_charsmap)] : [];
   if (/^NFK?[CD]$/.test(type)) return [(cluster) => cluster.normalize(type)];
   if (type === "Lowercase") return [(cluster) => cluster.toLowerCase()];
@@ -74,7 +61,7 @@ function rewritesOf(config: NormalizerConfig): Rewrite[] {
 }
 
 /** Drops control characters, turns all white space into spaces, and may drop accents and case. */
-function asBertReads({ lowercase, strip_accents, handle_chinese_chars }: NormalizerConfig): Rewrite {
+function asBertReads({ lowercase, strip_accents, handle_chinese_chars }: Step): Rewrite {
   return (cluster) => {
     let text = cluster.replace(/(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\ufffd]/gu, "").replace(/\p{White_Space}/gu, " ");
     if (handle_chinese_chars) text = text.replace(HAN, " $& ");

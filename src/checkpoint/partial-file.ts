@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { codeOf } from "../errors.ts";
+import { codeOf, messageOf, SumscopeError } from "../errors.ts";
 
 let claims = 0;
 
@@ -25,6 +25,21 @@ export function claimPartialFile(destination: string): string {
     }
   }
   return own;
+}
+
+/** The earlier file stays whole until the new one is on the disk, so even a power cut loses only the latest work. */
+export function replaceFile(path: string, parts: readonly (string | Uint8Array)[]): void {
+  let partial: string | undefined;
+  try {
+    partial = claimPartialFile(path);
+    for (const [i, part] of parts.entries()) {
+      writeFileSync(partial, part, { flag: i === 0 ? "w" : "a", flush: i === parts.length - 1 });
+    }
+    renameSync(partial, path);
+  } catch (error) {
+    if (partial) rmSync(partial, { force: true });
+    throw new SumscopeError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
 }
 
 /** For a file that is the same whoever makes it. Windows will not replace one that another process is reading. */

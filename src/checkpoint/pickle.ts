@@ -30,30 +30,30 @@ const STOP = 0x2e;
 const STEPS: Record<number, (m: Machine) => unknown> = {
   128: (m) => m.take(1), // PROTO
   149: (m) => m.take(8), // FRAME
-  40: (m) => m.mark(), // MARK
+  40: (m) => m.marks.push(m.stack.length), // MARK
 
-  78: (m) => m.push(null), // NONE
-  136: (m) => m.push(true), // NEWTRUE
-  137: (m) => m.push(false), // NEWFALSE
-  75: (m) => m.push(m.unsigned(1)), // BININT1
-  77: (m) => m.push(m.unsigned(2)), // BININT2
-  74: (m) => m.push(m.take(4).readInt32LE()), // BININT
-  138: (m) => m.push(signedInteger(m.take(m.unsigned(1)))), // LONG1
-  71: (m) => m.push(m.take(8).readDoubleBE()), // BINFLOAT
-  85: (m) => m.push(m.text(1)), // SHORT_BINSTRING
-  84: (m) => m.push(m.text(4)), // BINSTRING
-  140: (m) => m.push(m.text(1)), // SHORT_BINUNICODE
-  88: (m) => m.push(m.text(4)), // BINUNICODE
+  78: (m) => m.stack.push(null), // NONE
+  136: (m) => m.stack.push(true), // NEWTRUE
+  137: (m) => m.stack.push(false), // NEWFALSE
+  75: (m) => m.stack.push(m.unsigned(1)), // BININT1
+  77: (m) => m.stack.push(m.unsigned(2)), // BININT2
+  74: (m) => m.stack.push(m.take(4).readInt32LE()), // BININT
+  138: (m) => m.stack.push(signedInteger(m.take(m.unsigned(1)))), // LONG1
+  71: (m) => m.stack.push(m.take(8).readDoubleBE()), // BINFLOAT
+  85: (m) => m.stack.push(m.text(1)), // SHORT_BINSTRING
+  84: (m) => m.stack.push(m.text(4)), // BINSTRING
+  140: (m) => m.stack.push(m.text(1)), // SHORT_BINUNICODE
+  88: (m) => m.stack.push(m.text(4)), // BINUNICODE
 
-  41: (m) => m.push([]), // EMPTY_TUPLE
-  133: (m) => m.push(m.popLast(1)), // TUPLE1
-  134: (m) => m.push(m.popLast(2)), // TUPLE2
-  135: (m) => m.push(m.popLast(3)), // TUPLE3
-  116: (m) => m.push(m.popToMark()), // TUPLE
-  93: (m) => m.push([]), // EMPTY_LIST
+  41: (m) => m.stack.push([]), // EMPTY_TUPLE
+  133: (m) => m.stack.push(m.popLast(1)), // TUPLE1
+  134: (m) => m.stack.push(m.popLast(2)), // TUPLE2
+  135: (m) => m.stack.push(m.popLast(3)), // TUPLE3
+  116: (m) => m.stack.push(m.popToMark()), // TUPLE
+  93: (m) => m.stack.push([]), // EMPTY_LIST
   97: (m) => m.append(m.popLast(1)), // APPEND
   101: (m) => m.append(m.popToMark()), // APPENDS
-  125: (m) => m.push(new Map()), // EMPTY_DICT
+  125: (m) => m.stack.push(new Map()), // EMPTY_DICT
   115: (m) => m.setItems(m.popLast(2)), // SETITEM
   117: (m) => m.setItems(m.popToMark()), // SETITEMS
 
@@ -66,23 +66,20 @@ const STEPS: Record<number, (m: Machine) => unknown> = {
   99: (m) => m.pushGlobal([m.line(), m.line()]), // GLOBAL
   147: (m) => m.pushGlobal(m.popLast(2)), // STACK_GLOBAL
   82: (m) => m.call(m.popLast(2)), // REDUCE
-  81: (m) => m.push(m.vocabulary.persistent(m.pop())), // BINPERSID
+  81: (m) => m.stack.push(m.vocabulary.persistent(m.pop())), // BINPERSID
   98: (m) => m.pop(), // BUILD: only a state dictionary's version notes are set this way, and they are not needed.
 };
 
 class Machine {
-  position: number;
-  readonly vocabulary: PickleVocabulary;
-  private readonly bytes: Buffer;
-  private readonly stack: unknown[] = [];
-  private readonly marks: number[] = [];
+  readonly stack: unknown[] = [];
+  readonly marks: number[] = [];
   private readonly memo = new Map<number, unknown>();
 
-  constructor(bytes: Buffer, position: number, vocabulary: PickleVocabulary) {
-    this.bytes = bytes;
-    this.position = position;
-    this.vocabulary = vocabulary;
-  }
+  constructor(
+    private readonly bytes: Buffer,
+    public position: number,
+    readonly vocabulary: PickleVocabulary,
+  ) {}
 
   take(length: number): Buffer {
     if (length < 0 || this.position + length > this.bytes.length) throw new MalformedPickle("its index ends early");
@@ -103,10 +100,6 @@ class Machine {
     return this.take(length + 1).toString("utf8", 0, length);
   }
 
-  push(value: unknown): void {
-    this.stack.push(value);
-  }
-
   pop(): unknown {
     return this.popLast(1)[0];
   }
@@ -114,10 +107,6 @@ class Machine {
   popLast(count: number): unknown[] {
     if (count < 0 || count > this.stack.length) throw new MalformedPickle("its index lacks a value");
     return this.stack.splice(this.stack.length - count);
-  }
-
-  mark(): void {
-    this.marks.push(this.stack.length);
   }
 
   popToMark(): unknown[] {
@@ -142,19 +131,19 @@ class Machine {
 
   recall(key: number): void {
     if (!this.memo.has(key)) throw new MalformedPickle("its index refers to a value that it never set");
-    this.push(this.memo.get(key));
+    this.stack.push(this.memo.get(key));
   }
 
   pushGlobal(parts: unknown[]): void {
     if (!parts.every((part) => typeof part === "string")) throw new MalformedPickle("its index has a nameless class");
     const name = parts.join(".");
     if (!this.vocabulary.globals.has(name)) throw new RefusedPickle(name.slice(0, 80));
-    this.push(this.vocabulary.globals.get(name));
+    this.stack.push(this.vocabulary.globals.get(name));
   }
 
   call([callee, parameters]: unknown[]): void {
     if (typeof callee !== "function" || !Array.isArray(parameters)) throw new RefusedPickle("a call to a value");
-    this.push(callee(parameters));
+    this.stack.push(callee(parameters));
   }
 }
 

@@ -1,5 +1,5 @@
 // pytorch_model.bin, as torch.save writes it: a zip archive since PyTorch 1.6, and a stream of pickles before.
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import yauzl from "yauzl";
 import { z } from "zod";
 import { messageOf, SumscopeError } from "../errors.ts";
@@ -36,7 +36,7 @@ type Places = Map<string, { offset: number; length: number }>;
 export async function indexPytorch(path: string, skip?: Skip): Promise<TensorIndex> {
   try {
     const { state, places } = await (readBytes(path, 0, 2).toString() === "PK" ? readZip : readLegacy)(path);
-    return indexState(state, places, statSync(path).size, skip);
+    return indexState(state, places, realpathSync(path), skip);
   } catch (error) {
     if (error instanceof MalformedPickle) throw damaged(path, error.message);
     if (error instanceof z.ZodError) throw damaged(path, "it describes a tensor wrongly");
@@ -138,10 +138,10 @@ function readLegacy(path: string): { state: unknown; places: Places } {
   return { state, places };
 }
 
-function indexState(state: unknown, places: Places, fileSize: number, skip?: Skip): TensorIndex {
+function indexState(state: unknown, places: Places, file: string, skip?: Skip): TensorIndex {
   if (!(state instanceof Map)) throw new MalformedPickle("it does not hold a dictionary of tensors");
-  const index: TensorIndex = new Map();
-  const seen: TensorIndex = new Map();
+  const [index, seen]: TensorIndex[] = [new Map(), new Map()];
+  const fileSize = statSync(file).size;
   for (const [name, value] of state) {
     const view = View.safeParse(value).data;
     if (typeof name !== "string" || !view || !isFloatType(view.storage.type)) {
@@ -153,7 +153,7 @@ function indexState(state: unknown, places: Places, fileSize: number, skip?: Ski
     if (!place) throw new MalformedPickle(`the data of ${name} is missing`);
 
     const width = WIDTHS[storage.type];
-    const entry = { type: view.storage.type, shape, strides, offset: place.offset + width * start };
+    const entry = { file, type: view.storage.type, shape, strides, offset: place.offset + width * start };
     const fits = entry.offset + extentOf(entry) <= Math.min(fileSize, place.offset + place.length);
     if (!fits || width * sizeOf(shape) > place.length) throw new MalformedPickle(`it ends before the end of ${name}`);
     const identity = JSON.stringify(entry);

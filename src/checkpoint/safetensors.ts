@@ -1,11 +1,13 @@
-import { statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { z } from "zod";
-import { sizeOf } from "../tensor/array.ts";
+import { type Floats, sizeOf } from "../tensor/array.ts";
+import { replaceFile } from "./partial-file.ts";
 import {
   damaged,
   extentOf,
   isFloatType,
   readBytes,
+  readStored,
   rowMajorStrides,
   type Skip,
   type TensorIndex,
@@ -20,11 +22,8 @@ const Header = z
   .catchall(z.object({ dtype: z.string(), shape: z.array(count).max(16), data_offsets: z.tuple([count, count]) }));
 
 export function indexSafetensors(path: string, skip?: Skip): TensorIndex {
-  const { size } = statSync(path);
-  const headerLength = size < 8 ? Infinity : Number(readBytes(path, 0, 8).readBigUInt64LE());
-  if (headerLength > Math.min(size - 8, LONGEST_HEADER)) throw damaged(path, "its header is incomplete");
-  const { __metadata__: metadata, ...tensors } = parseHeader(path, readBytes(path, 8, headerLength));
-  const dataStart = 8 + headerLength;
+  const { __metadata__: metadata, ...tensors } = headerOf(path);
+  const [file, { size }, dataStart] = [realpathSync(path), statSync(path), dataStartOf(path)];
 
   const index: TensorIndex = new Map();
   for (const [name, { dtype, shape, data_offsets }] of Object.entries(tensors)) {
@@ -34,7 +33,7 @@ export function indexSafetensors(path: string, skip?: Skip): TensorIndex {
       skip?.(name);
       continue;
     }
-    const entry = { type: dtype, shape, strides: rowMajorStrides(shape), offset: dataStart + start };
+    const entry = { file, type: dtype, shape, strides: rowMajorStrides(shape), offset: dataStart + start };
     if (extentOf(entry) !== end - start) throw damaged(path, `the size of ${name} does not fit its shape`);
     index.set(name, entry);
   }
@@ -46,7 +45,15 @@ export function indexSafetensors(path: string, skip?: Skip): TensorIndex {
   return index;
 }
 
-function parseHeader(path: string, bytes: Buffer): z.infer<typeof Header> {
+function dataStartOf(path: string): number {
+  const { size } = statSync(path);
+  const length = size < 8 ? Infinity : Number(readBytes(path, 0, 8).readBigUInt64LE());
+  if (length > Math.min(size - 8, LONGEST_HEADER)) throw damaged(path, "its header is incomplete");
+  return 8 + length;
+}
+
+function headerOf(path: string): z.infer<typeof Header> {
+  const bytes = readBytes(path, 8, dataStartOf(path) - 8);
   try {
     return Header.parse(JSON.parse(bytes.toString()));
   } catch {
@@ -70,4 +77,24 @@ export function safetensorsHeader(
   header.writeBigUInt64LE(BigInt(header.length - 8));
   json.copy(header, 8);
   return header;
+}
+
+/** A small file that is read and written whole, as training needs. */
+export interface FloatFile {
+  arrays: Record<string, Floats>;
+  metadata: Record<string, string>;
+}
+
+export function readFloatFile(path: string): FloatFile {
+  const arrays = [...indexSafetensors(path)].map(([name, entry]) => {
+    if (entry.type !== "F32") throw damaged(path, `${name} is not in 32-bit floats`);
+    return [name, readStored(entry)];
+  });
+  return { arrays: Object.fromEntries(arrays), metadata: (headerOf(path).__metadata__ ?? {}) as FloatFile["metadata"] };
+}
+
+export function writeFloatFile(path: string, { arrays, metadata }: FloatFile): void {
+  const shapes = new Map(Object.entries(arrays).map(([name, { shape }]) => [name, shape]));
+  const contents = Object.values(arrays).map(({ data }) => Buffer.from(data.buffer, data.byteOffset, data.byteLength));
+  replaceFile(path, [safetensorsHeader(shapes, metadata), ...contents]);
 }

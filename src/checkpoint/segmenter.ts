@@ -1,10 +1,6 @@
 // Sets up the tokenizers library to split text into pieces. Normalising, special tokens and offsets are done apart.
-
 import { Tokenizer as Segmenter } from "@huggingface/tokenizers";
-import type { Step, TokenizerDefinition } from "./tokenizer-definition.ts";
-import { stepsOf } from "./tokenizer-definition.ts";
-
-export type { Segmenter };
+import { type Step, stepsOf, type TokenizerDefinition } from "./tokenizer-definition.ts";
 
 /** GPT-2's rule for words. The library reads `\s` as Transformers does only in a pattern given like this. */
 const WORDS = String.raw`'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+`;
@@ -17,7 +13,11 @@ const UNIGRAM_STEPS = [
   { type: "Split", pattern: { Regex: ".{1,20000}" }, behavior: "Isolated", invert: false },
 ];
 
-export function createSegmenter({ model, added_tokens, pre_tokenizer }: TokenizerDefinition): Segmenter {
+export function createSegmenter({
+  model,
+  added_tokens,
+  pre_tokenizer,
+}: TokenizerDefinition): (text: string) => string[] {
   const special = new Set(added_tokens.filter(({ special }) => special).map(({ id }) => id));
   // A piece with a space in it can never be matched, as the text is split there.
   const hidden = ([piece, score]: [string, number], id: number): [string, number] => [
@@ -38,7 +38,7 @@ export function createSegmenter({ model, added_tokens, pre_tokenizer }: Tokenize
     {},
   );
   if (segmenter.model) segmenter.model.fuse_unk = false;
-  return segmenter;
+  return (text) => segmenter.tokenize(text);
 }
 
 function spelledOut(step: Step): object[] {

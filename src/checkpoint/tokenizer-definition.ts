@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { NormalizerConfig } from "./normalize.ts";
 
 const id = z.int().nonnegative().max(10_000_000);
 export const Vocabulary = z.record(z.string(), id);
@@ -33,6 +32,11 @@ export interface Step {
   use_regex?: boolean;
   prepend_scheme?: "always" | "first" | "never";
   single?: { SpecialToken?: { id: string } }[];
+  precompiled_charsmap?: string | null;
+  pattern?: { Regex?: string; String?: string };
+  lowercase?: boolean;
+  strip_accents?: boolean | null;
+  handle_chinese_chars?: boolean;
 }
 
 const Step: z.ZodType<Step> = z.lazy(() =>
@@ -40,6 +44,7 @@ const Step: z.ZodType<Step> = z.lazy(() =>
     type: z.string(),
     pretokenizers: z.array(Step).optional(),
     processors: z.array(Step).optional(),
+    normalizers: z.array(Step).optional(),
     single: z.array(z.looseObject({ SpecialToken: z.object({ id: z.string() }).optional() })).optional(),
   }),
 );
@@ -61,7 +66,7 @@ export const AddedToken = z.looseObject({
 export const TokenizerFile = z
   .object({
     added_tokens: z.array(AddedToken).default([]),
-    normalizer: z.custom<NormalizerConfig>((value) => typeof value === "object").nullish(),
+    normalizer: Step.nullish(),
     pre_tokenizer: Step.nullish(),
     post_processor: Step.nullish(),
     model: z.union([Bpe, Unigram, WordPiece], "only BPE, Unigram and WordPiece tokenizers are supported"),
@@ -75,6 +80,8 @@ export const TokenizerFile = z
 /** The parts of tokenizer.json that matter here. An encoder's special tokens are its architecture's affair. */
 export interface TokenizerDefinition extends z.infer<typeof TokenizerFile> {
   opening?: number[];
+  /** The most tokens to which Transformers cuts an input. */
+  maxLength?: number;
   /** The piece that a model writes for a line break, if its vocabulary has no real one. */
   lineBreak?: string;
   /** When BPE with byte fallback puts a space in front of a text. */

@@ -1,26 +1,11 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
 import { SumscopeError } from "../errors.ts";
 import { withAddedTokens } from "./added-tokens.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
-import type { NormalizerConfig } from "./normalize.ts";
 import { readSentencePiece, sentencePieceFileOf } from "./sentencepiece.ts";
-import { stepsOf, type TokenizerDefinition, TokenizerFile, Vocabulary } from "./tokenizer-definition.ts";
-
-const Settings = z.object({
-  tokenizer_class: z.string().nullish(),
-  add_prefix_space: z.boolean().nullish(),
-  add_bos_token: z.boolean().nullish(),
-  legacy: z.boolean().nullish(),
-  model_max_length: z.number().positive().optional().catch(undefined),
-  do_lower_case: z.boolean().nullish(),
-  strip_accents: z.boolean().nullish(),
-  tokenize_chinese_chars: z.boolean().nullish(),
-  src_lang: z.string().nullish(),
-  tgt_lang: z.string().nullish(),
-});
-type Settings = z.infer<typeof Settings>;
+import { type Step, stepsOf, type TokenizerDefinition, TokenizerFile, Vocabulary } from "./tokenizer-definition.ts";
+import { readSettings, Settings } from "./tokenizer-settings.ts";
 
 /** The special tokens of BERT, and of BART and GPT-2, which vocab.txt and vocab.json do not mark. */
 const BERT_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
@@ -34,13 +19,16 @@ const QWEN_STEPS = [
 ];
 
 export async function readTokenizerFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
-  if (family === "mbart") return readMbart(repository);
-  return { ...(await readDefinition(repository, family)), lineBreak: family === "pegasus" ? "<n>" : undefined };
+  const settings = await readSettings(repository);
+  const definition = await (family === "mbart"
+    ? readMbart(repository, settings)
+    : readDefinition(repository, settings, family));
+  return { ...definition, maxLength: settings.model_max_length, lineBreak: family === "pegasus" ? "<n>" : undefined };
 }
 
 /** Only the tokenizer's class tells the two kinds of mBART apart. */
-async function readMbart(repository: Repository): Promise<TokenizerDefinition> {
-  const { tokenizer_class, src_lang, tgt_lang } = await readSettings(repository);
+async function readMbart(repository: Repository, settings: Settings): Promise<TokenizerDefinition> {
+  const { tokenizer_class, src_lang, tgt_lang } = settings;
   const inConfig = await readJson(repository, "config.json", Settings.pick({ tokenizer_class: true }));
   const name = tokenizer_class ?? inConfig?.tokenizer_class ?? "MBartTokenizer";
   if (!/^MBart(50)?Tokenizer/.test(name)) {
@@ -50,7 +38,7 @@ async function readMbart(repository: Repository): Promise<TokenizerDefinition> {
     );
   }
   const first = name.includes("50");
-  const definition = await readDefinition(repository, first ? "mbart50" : "mbart");
+  const definition = await readDefinition(repository, settings, first ? "mbart50" : "mbart");
   const isCode = ({ content }: { content: string }): boolean => /^[a-z]{2}_[A-Z]{2}$/.test(content);
   const codes = definition.added_tokens.filter(isCode).map(({ content }) => content);
   return {
@@ -60,19 +48,28 @@ async function readMbart(repository: Repository): Promise<TokenizerDefinition> {
   };
 }
 
-async function readDefinition(repository: Repository, family: string): Promise<TokenizerDefinition> {
+async function readDefinition(
+  repository: Repository,
+  settings: Settings,
+  family: string,
+): Promise<TokenizerDefinition> {
   const file = await readJson(repository, "tokenizer.json", TokenizerFile);
-  const whole = await withAddedTokens(repository, file ?? (await fromOlderFiles(repository, family)));
+  const whole = await withAddedTokens(
+    repository,
+    file ?? (await fromOlderFiles(repository, settings, family)),
+    settings,
+  );
   const definition = withoutMarkedSpaces(whole);
   const { model, added_tokens, pre_tokenizer, post_processor } = definition;
   if (model.type === "Unigram") return definition;
-  if (model.type === "WordPiece") return { ...definition, normalizer: await bertNormalizer(repository, definition) };
+  if (model.type === "WordPiece")
+    return { ...definition, normalizer: bertNormalizer(repository, settings, definition) };
   if (!file) return definition;
 
   const first = stepsOf(post_processor).find(({ single }) => single)?.single?.[0]?.SpecialToken?.id;
   const opening = added_tokens.filter(({ content }) => content === first).map(({ id }) => id);
   if (pre_tokenizer?.type === "ByteLevel") return { ...definition, opening };
-  return { ...definition, opening, ...asTransformersReadsIt(definition, await readSettings(repository), family) };
+  return { ...definition, opening, ...asTransformersReadsIt(definition, settings, family) };
 }
 
 /**
@@ -95,10 +92,9 @@ function asTransformersReadsIt(
   settings: Settings,
   family: string,
 ): Partial<TokenizerDefinition> {
-  const { tokenizer_class: name, add_prefix_space } = settings;
+  const name = settings.tokenizer_class;
   if (model.type === "BPE" && !model.byte_fallback) {
-    const plain = { type: "ByteLevel", add_prefix_space: add_prefix_space ?? false };
-    return name?.startsWith("GPT2Tokenizer") && family === "llama" ? { pre_tokenizer: plain } : {};
+    return name?.startsWith("GPT2Tokenizer") && family === "llama" ? pipelineOf(family, settings) : {};
   }
   if (name?.startsWith("LlamaTokenizer") && family === "llama") return { prepend: prependOf(settings) };
   if (stepsOf(normalizer).some(({ type }) => type === "Prepend")) return { prepend: "even before a space" };
@@ -111,11 +107,10 @@ function prependOf({ add_prefix_space, legacy }: Settings): TokenizerDefinition[
 }
 
 /** The settings overrule tokenizer.json, as they do in Transformers. */
-async function bertNormalizer(repository: Repository, { normalizer }: TokenizerDefinition): Promise<NormalizerConfig> {
+function bertNormalizer({ name }: Repository, settings: Settings, { normalizer }: TokenizerDefinition): Step {
   if (normalizer?.type !== "BertNormalizer") {
-    throw new SumscopeError(`${repository.name} has a WordPiece tokenizer other than BERT's, which is not supported.`);
+    throw new SumscopeError(`${name} has a WordPiece tokenizer other than BERT's, which is not supported.`);
   }
-  const settings = await readSettings(repository);
   return {
     ...normalizer,
     lowercase: settings.do_lower_case ?? normalizer.lowercase ?? true,
@@ -124,22 +119,17 @@ async function bertNormalizer(repository: Repository, { normalizer }: TokenizerD
   };
 }
 
-export async function readMaxLength(repository: Repository): Promise<number | undefined> {
-  return (await readSettings(repository)).model_max_length;
-}
-
-async function readSettings(repository: Repository): Promise<Settings> {
-  return (await readJson(repository, "tokenizer_config.json", Settings)) ?? {};
-}
-
-async function fromOlderFiles(repository: Repository, family: string): Promise<TokenizerDefinition> {
+async function fromOlderFiles(
+  repository: Repository,
+  settings: Settings,
+  family: string,
+): Promise<TokenizerDefinition> {
   // Only tokenizer.json holds the rule by which Gemma or Phi splits its text, or by which a DeBERTa drops case.
-  const settings = await readSettings(repository);
   const uncased = family === "deberta-v2" && settings.do_lower_case;
   if (/^(gemma|phi)/.test(family) || uncased) throw repository.lacks("tokenizer.json");
   const vocab = await readJson(repository, "vocab.json", Vocabulary);
   const merges = vocab && (await repository.find("merges.txt"));
-  if (vocab && merges) return fromMerges(vocab, merges, family, settings);
+  if (vocab && merges) return { ...pipelineOf(family, settings), ...fromMerges(vocab, merges) };
   const piecesFile = sentencePieceFileOf(family);
   const pieces = await repository.find(piecesFile);
   if (pieces) {
@@ -151,36 +141,31 @@ async function fromOlderFiles(repository: Repository, family: string): Promise<T
   throw repository.lacks(`tokenizer (tokenizer.json, ${piecesFile}, vocab.txt, or vocab.json with merges.txt)`);
 }
 
-function fromMerges(
-  vocab: Record<string, number>,
-  path: string,
-  family: string,
-  settings: Settings,
-): TokenizerDefinition {
-  const merges = readFileSync(path, "utf8")
-    .split(/\r?\n/)
-    .filter((line) => line && !/^\uFEFF?#version/.test(line));
-  const pipeline = family.startsWith("qwen")
+/** How byte-level BPE splits a text into words, which vocab.json and merges.txt do not say. */
+function pipelineOf(family: string, { add_prefix_space }: Settings): Partial<TokenizerDefinition> {
+  return family.startsWith("qwen")
     ? { normalizer: { type: "NFC" }, pre_tokenizer: { type: "Sequence", pretokenizers: QWEN_STEPS } }
-    : { pre_tokenizer: { type: "ByteLevel", add_prefix_space: settings.add_prefix_space ?? false } };
-  return { ...pipeline, added_tokens: specialsIn(vocab, SPECIAL_PIECES), model: { type: "BPE", vocab, merges } };
+    : { pre_tokenizer: { type: "ByteLevel", add_prefix_space: add_prefix_space ?? false } };
+}
+
+function fromMerges(vocab: Record<string, number>, path: string): TokenizerDefinition {
+  const merges = linesOf(path).filter((line) => line && !line.startsWith("#version"));
+  return { added_tokens: specialsIn(vocab, SPECIAL_PIECES), model: { type: "BPE", vocab, merges } };
 }
 
 function fromWordPieces(path: string): TokenizerDefinition {
-  const lines = new TextDecoder().decode(readFileSync(path)).split(/\r?\n/);
-  if (lines.at(-1) === "") lines.pop();
-  const vocab = Object.fromEntries(lines.map((piece, id) => [piece, id]));
+  const vocab = Object.fromEntries(linesOf(path).map((piece, id) => [piece, id]));
+  const marks = { unk_token: "[UNK]", continuing_subword_prefix: "##" } as const;
   return {
     added_tokens: specialsIn(vocab, BERT_PIECES),
     normalizer: { type: "BertNormalizer" },
-    model: {
-      type: "WordPiece",
-      vocab,
-      unk_token: "[UNK]",
-      continuing_subword_prefix: "##",
-      max_input_chars_per_word: 100,
-    },
+    model: { type: "WordPiece", vocab, ...marks, max_input_chars_per_word: 100 },
   };
+}
+
+function linesOf(path: string): string[] {
+  const text = new TextDecoder().decode(readFileSync(path));
+  return text.replace(/\r?\n$/, "").split(/\r?\n/);
 }
 
 function specialsIn(vocab: Record<string, number>, names: readonly string[]): TokenizerDefinition["added_tokens"] {

@@ -1,7 +1,7 @@
 import { type Span, trimSpan } from "../text/span.ts";
 import { createNormalizer, type Normalized } from "./normalize.ts";
-import { createSegmenter, type Segmenter } from "./segmenter.ts";
-import type { LanguageCodes, TokenizerDefinition } from "./tokenizer-definition.ts";
+import { createSegmenter } from "./segmenter.ts";
+import type { TokenizerDefinition } from "./tokenizer-definition.ts";
 
 /**
  * A token and its place in a text. The space before a word is left out, unless the token is only white space.
@@ -31,23 +31,19 @@ export class Tokenizer {
   readonly pieces: readonly string[];
   /** The special tokens that Transformers puts before a text. */
   readonly opening: readonly number[];
-  readonly languages: LanguageCodes | undefined;
   readonly kind: "byte-level" | "byte-fallback" | "unigram" | "word-piece";
   private readonly ids: Map<string, number>;
   private readonly added: Set<string>;
   private readonly special: Set<number>;
   private readonly unknown: number | undefined;
   private readonly normalize: (text: string) => Normalized;
-  private readonly definition: TokenizerDefinition;
   private readonly splitAtAdded: (text: string) => Section[];
-  private segmenter: Segmenter | undefined;
+  private segmenter: ((text: string) => string[]) | undefined;
 
-  constructor(definition: TokenizerDefinition) {
+  constructor(readonly definition: TokenizerDefinition) {
     const { model, added_tokens, normalizer } = definition;
-    this.definition = definition;
     this.kind = model.type !== "BPE" ? KINDS[model.type] : model.byte_fallback ? "byte-fallback" : "byte-level";
     this.opening = definition.opening ?? [];
-    this.languages = definition.languages;
     this.unknown = model.type === "Unigram" ? model.unk_id : undefined;
     this.ids = new Map(
       model.type === "Unigram" ? model.vocab.map(([piece], id) => [piece, id]) : Object.entries(model.vocab),
@@ -144,7 +140,7 @@ export class Tokenizer {
     const given = this.definition.split?.(text).map((id) => this.pieces[id]);
     if (given) return given.map((piece) => [piece, this.bytesOf(piece)]);
     this.segmenter ??= createSegmenter(this.definition);
-    const split: (text: string) => string[] = this.segmenter.tokenize.bind(this.segmenter);
+    const split = this.segmenter;
     if (this.kind !== "word-piece") {
       return split(this.marked(text, continues)).map((piece) => [piece, this.bytesOf(piece)]);
     }

@@ -67,12 +67,7 @@ export async function findHeadConfig(name: string): Promise<HeadConfig | undefin
   return config && config.model_type === HEAD_TYPE ? versioned(Head, JOINT_FORMAT, config, name) : undefined;
 }
 
-function versioned<Config>(
-  schema: z.ZodType<Config>,
-  newest: number,
-  config: Record<string, unknown>,
-  name: string,
-): Config {
+function versioned<T>(schema: z.ZodType<T>, newest: number, config: Record<string, unknown>, name: string): T {
   if (Number(config.formatVersion) > newest) {
     throw new SumscopeError(
       `${name} has format version ${config.formatVersion}, which is newer than this Sumscope. Update it.`,

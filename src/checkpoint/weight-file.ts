@@ -9,18 +9,20 @@ export const FLOAT_WIDTHS = { F64: 8, F32: 4, F16: 2, BF16: 2 };
 
 export type FloatType = keyof typeof FLOAT_WIDTHS;
 
-/** Where a tensor lies in its file. */
-export interface TensorEntry {
+/** Where a tensor lies. One of 32-bit floats in row-major order can be used as it is `Stored`. */
+export interface TensorEntry extends Stored {
   type: FloatType;
-  shape: number[];
   /** In elements. */
   strides: number[];
-  /** In bytes, from the start of the file. */
-  offset: number;
 }
 
 /** A file's floating-point tensors by name. Tied tensors share one entry. */
 export type TensorIndex = Map<string, TensorEntry>;
+
+export interface WeightFile {
+  path: string;
+  index: TensorIndex;
+}
 
 /** Is told the name of each tensor that an index leaves out for its type. */
 export type Skip = (name: string) => void;

@@ -6,7 +6,7 @@ import { fixture, readJson, scratchFolder } from "../../test/support/process.ts"
 import { SumscopeError } from "../errors.ts";
 import { Engine } from "../tensor/engine.ts";
 import { add } from "../tensor/ops.ts";
-import { keyOf } from "./convert.ts";
+import { keyOf } from "./own-cache.ts";
 import { indexPytorch } from "./pytorch.ts";
 import { openRepository } from "./repository.ts";
 import { indexSafetensors } from "./safetensors.ts";

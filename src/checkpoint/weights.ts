@@ -1,17 +1,17 @@
 import { createHash } from "node:crypto";
-import { realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { z } from "zod";
 import { SumscopeError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
 import type { Stored, Tensor } from "../tensor/graph.ts";
 import { stored } from "../tensor/ops.ts";
 import { sameShape, shapeName } from "../tensor/shape.ts";
-import { asFloat32, type WeightFile } from "./convert.ts";
+import { asFloat32 } from "./convert.ts";
 import type { Repository } from "./hub.ts";
 import { readJson } from "./json.ts";
 import { indexPytorch } from "./pytorch.ts";
 import { indexSafetensors } from "./safetensors.ts";
-import { extentOf, readBytes, type Skip } from "./weight-file.ts";
+import { extentOf, readBytes, type Skip, type WeightFile } from "./weight-file.ts";
 
 /** In order of preference. Either may be split into shards, listed in `<file>.index.json`. */
 export const MODEL_FILES = ["model.safetensors", "pytorch_model.bin"];
@@ -39,19 +39,12 @@ export type Places = ReadonlyMap<string, Stored>;
 
 export async function loadWeights(repository: Repository, observer: Observer): Promise<Weights> {
   const files = await asFloat32(await findWeightFiles(repository, MODEL_FILES), observer);
-  const tensors = new Map(files.flatMap(storedIn).map(([name, at]) => [withoutWrapper(name), at]));
-  return weightsOf(repository.name, tensors, files);
+  const places = files.flatMap(({ index }) => [...index]).map(([name, at]) => [withoutWrapper(name), at] as const);
+  return weightsOf(repository.name, new Map(places), files);
 }
 
 export function withoutWrapper(name: string): string {
   return name.replace(WRAPPER, "");
-}
-
-/** Under the file's own names. */
-export function storedIn({ path, index }: WeightFile): [string, Stored][] {
-  const file = realpathSync(path);
-  const places = new Map([...index.values()].map((entry) => [entry, { file, ...entry }]));
-  return [...index].map(([name, entry]) => [name, places.get(entry) as Stored]);
 }
 
 export function weightsOf(model: string, places: Places, files: readonly WeightFile[]): Weights {
@@ -71,9 +64,8 @@ export function weightsOf(model: string, places: Places, files: readonly WeightF
     },
     fingerprint() {
       const hash = createHash("sha256");
-      for (const { path, index } of files) {
-        for (const entry of index.values()) hash.update(readBytes(path, entry.offset, Math.min(extentOf(entry), 4096)));
-      }
+      const entries = files.flatMap(({ index }) => [...index.values()]);
+      for (const entry of entries) hash.update(readBytes(entry.file, entry.offset, Math.min(extentOf(entry), 4096)));
       return hash.digest("hex");
     },
   };

@@ -1,10 +1,8 @@
 // An encoder-only model as methods see it: texts in, token states and a classifier's logits out.
-import type { Checkpoint } from "../checkpoint/checkpoint.ts";
 import { option, UsageError } from "../errors.ts";
 import type { Observer } from "../observer.ts";
 import type { CanClassify } from "./capabilities.ts";
-import { encoderFor } from "./families/architectures.ts";
-import type { EncoderOnly } from "./families/encoder-layers.ts";
+import { ENCODER, familyOf, networkOf } from "./families/architectures.ts";
 import { checkCounts, ModelPool, modelOf, type PoolOptions } from "./pool.ts";
 import { bytesOfEncoder, EncoderOnlyRunner } from "./runtime/encoder-only-runner.ts";
 
@@ -33,24 +31,19 @@ export async function encoderIn(pool: ModelPool, name: string, options: EncoderO
   if (maxSourceTokens !== undefined && maxSourceTokens < FEWEST_TOKENS) {
     throw new UsageError(`${option("maxSourceTokens")} leaves no room for text. Raise it to ${FEWEST_TOKENS} or more.`);
   }
-  const { runner, limit } = await pool.share(`encoder ${name}`, async () => {
+  const runner = await pool.share(`encoder ${name}`, async () => {
     const checkpoint = await pool.load(name, options, {
-      config: ({ model_type }) => encoderFor(name, model_type),
-      bytes: (outline) => bytesOfEncoder(networkOf(outline)),
+      config: ({ model_type }) => familyOf(name, model_type, ENCODER),
+      bytes: (outline) => bytesOfEncoder(networkOf(outline, ENCODER)),
     });
-    const network = networkOf(checkpoint);
-    const limit = Math.min(network.sizes.positions, (await checkpoint.maxLength()) ?? Infinity);
-    return { runner: new EncoderOnlyRunner(checkpoint, network, pool), limit };
+    return new EncoderOnlyRunner(checkpoint, networkOf(checkpoint, ENCODER), pool);
   });
-  return textEncoder(runner, Math.min(limit, maxSourceTokens ?? Infinity));
+  return textEncoder(runner, maxSourceTokens);
 }
 
-function networkOf(checkpoint: Checkpoint): EncoderOnly {
-  return encoderFor(checkpoint.name, checkpoint.config.model_type)(checkpoint);
-}
-
-function textEncoder(runner: EncoderOnlyRunner, maxTokens: number): TextEncoder {
+function textEncoder(runner: EncoderOnlyRunner, limit = Infinity): TextEncoder {
   const { checkpoint, network, pool } = runner;
+  const maxTokens = Math.min(limit, network.sizes.positions, checkpoint.tokenizer.definition.maxLength ?? Infinity);
   const { first, between, last, pairType } = network.tokens;
   return {
     ...modelOf(checkpoint, pool),

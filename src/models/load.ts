@@ -7,7 +7,7 @@ import { loadWeights } from "../checkpoint/weights.ts";
 import { option, SumscopeError, UsageError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
 import type { LanguageModel } from "./capabilities.ts";
-import { architectureFor, type Role } from "./families/architectures.ts";
+import { familyOf, LANGUAGE_MODEL, networkOf, SUMMARIZER } from "./families/architectures.ts";
 import type { Languages, Network } from "./families/network.ts";
 import { lineageOf } from "./families/parents.ts";
 import { checkPrompt } from "./frame.ts";
@@ -43,7 +43,12 @@ export async function loadSummarizer(name: string, options: LoadOptions = {}): P
 async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
   if (isGguf(name)) {
     refuseIdleLanguages(name, undefined, options);
-    return ggufSummarizer(pool, name, (itself) => companionsOf(pool, name, itself), options);
+    return ggufSummarizer(
+      pool,
+      name,
+      (itself) => companionsOf(pool, name, { itself, lineage: async () => ({ own: true }) }),
+      options,
+    );
   }
   const head = await findHeadConfig(name);
   if (head) return loadWithHead(pool, name, head, options);
@@ -52,9 +57,9 @@ async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Prom
 
 function checkpointOf(pool: ModelPool, name: string, options: LoadOptions): Promise<Checkpoint> {
   return pool.load(name, options, {
-    config: ({ model_type }) => model_type === LSTM_TYPE || architectureFor(name, model_type, "summarizer"),
+    config: ({ model_type }) => model_type === LSTM_TYPE || familyOf(name, model_type, SUMMARIZER),
     bytes(outline) {
-      const network = outline.config.model_type === LSTM_TYPE ? undefined : networkOf(outline, "summarizer", options);
+      const network = outline.config.model_type === LSTM_TYPE ? undefined : networkOf(outline, SUMMARIZER, options);
       refuseIdleLanguages(name, network, options);
       return network ? bytesOf(network) : 0;
     },
@@ -67,62 +72,53 @@ async function summarizerOf(
   checkpoint: Checkpoint,
   options: LoadOptions,
 ): Promise<Summarizer> {
-  const runner =
-    checkpoint.config.model_type === LSTM_TYPE ? undefined : runnerOf(pool, checkpoint, "summarizer", options);
-  const { summaryLanguage } = languagesOf(runner?.network).chosen;
-  const itself = (): LanguageModel => {
-    if (runner) return languageModelOf(runner);
-    throw new UsageError(
-      `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
-    );
+  if (checkpoint.config.model_type === LSTM_TYPE) {
+    const itself = (): never => {
+      throw new UsageError(
+        `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
+      );
+    };
+    const companions = companionsOf(pool, name, { itself, lineage: () => lineageOf(checkpoint, false) });
+    return lstmSummarizer(checkpoint, pool, companions, options);
+  }
+  const network = networkOf(checkpoint, SUMMARIZER, options);
+  const runner = runnerOf(checkpoint, network, pool);
+  const own = {
+    itself: () => languageModelOf(runner),
+    lineage: () => lineageOf(checkpoint, network.kind === "decoder-only"),
   };
-  const companions: Companions = {
-    ...companionsOf(pool, name, itself, summaryLanguage),
-    lineage: () => lineageOf(checkpoint, runner instanceof CausalRunner),
-  };
-  return runner
-    ? transformerSummarizer(runner, companions, options)
-    : lstmSummarizer(checkpoint, pool, companions, options);
+  return transformerSummarizer(
+    runner,
+    companionsOf(pool, name, own, languagesOf(network).chosen.summaryLanguage),
+    options,
+  );
 }
 
 function companionsOf(
   pool: ModelPool,
   name: string,
-  itself: () => LanguageModel,
+  own: Pick<Companions, "itself" | "lineage">,
   language?: string,
-): Omit<Companions, "lineage"> {
+): Companions {
+  async function loadLanguageModel(other: string, observer: Observer): Promise<LanguageModel> {
+    if (other === name) return own.itself();
+    if (isGguf(other)) return ggufLanguageModel(pool, other, observer);
+    // It reads only the summary, so it is told only that one's language.
+    const languages = { sourceLanguage: language, summaryLanguage: language };
+    const checkpoint = await pool.load(other, observer, {
+      config: ({ model_type }) => familyOf(other, model_type, LANGUAGE_MODEL),
+      bytes: (outline) => bytesOf(networkOf(outline, LANGUAGE_MODEL, languages)),
+    });
+    return languageModelOf(runnerOf(checkpoint, networkOf(checkpoint, LANGUAGE_MODEL, languages), pool));
+  }
   return {
-    itself,
-    languageModel: (other, observer) =>
-      pool.share(`language model ${other}`, async () =>
-        other === name ? itself() : loadLanguageModel(pool, other, observer, language),
-      ),
+    ...own,
+    languageModel: (other, observer) => pool.share(`language model ${other}`, () => loadLanguageModel(other, observer)),
     summarizer: (other, observer) => pool.share(`summarizer ${other}`, () => loadOn(pool, other, observer)),
   };
 }
 
-/** It reads only the summary, so it is told only that one's language. */
-async function loadLanguageModel(
-  pool: ModelPool,
-  name: string,
-  observer: Observer,
-  language?: string,
-): Promise<LanguageModel> {
-  if (isGguf(name)) return ggufLanguageModel(pool, name, observer);
-  const languages = { sourceLanguage: language, summaryLanguage: language };
-  const checkpoint = await pool.load(name, observer, {
-    config: ({ model_type }) => architectureFor(name, model_type, "language model"),
-    bytes: (outline) => bytesOf(networkOf(outline, "language model", languages)),
-  });
-  return languageModelOf(runnerOf(pool, checkpoint, "language model", languages));
-}
-
-function networkOf(checkpoint: Checkpoint, role: Role, languages: Languages): Network {
-  return architectureFor(checkpoint.name, checkpoint.config.model_type, role).build(checkpoint, languages);
-}
-
-function runnerOf(pool: ModelPool, checkpoint: Checkpoint, role: Role, languages: Languages): Runner {
-  const network = networkOf(checkpoint, role, languages);
+function runnerOf(checkpoint: Checkpoint, network: Network, pool: ModelPool): Runner {
   return network.kind === "decoder-only"
     ? new CausalRunner(checkpoint, network, pool)
     : new EncoderDecoderRunner(checkpoint, network, pool);

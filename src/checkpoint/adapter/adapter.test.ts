@@ -10,7 +10,7 @@ import { alteredCopy, expectScores, loadTiny, tiny } from "../../../test/support
 import { reloadSummarizer } from "../../commands/explain/explained-run.ts";
 import { explain } from "../../index.ts";
 import { zeros } from "../../tensor/array.ts";
-import { readFloatFile, writeFloatFile } from "../float-file.ts";
+import { readFloatFile, writeFloatFile } from "../safetensors.ts";
 
 const { source, cases } = readJson(fixture("adapters", "expected.json"));
 const adapter = (name) => fixture("adapters", name);

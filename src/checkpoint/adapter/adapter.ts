@@ -4,10 +4,11 @@ import { createReadStream } from "node:fs";
 import { z } from "zod";
 import { SumscopeError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
-import { asFloat32, type WeightFile } from "../convert.ts";
+import { asFloat32 } from "../convert.ts";
 import type { Repository } from "../hub.ts";
 import { readJson } from "../json.ts";
-import { findWeightFiles, MODEL_FILES, storedIn, type Weights } from "../weights.ts";
+import type { WeightFile } from "../weight-file.ts";
+import { findWeightFiles, MODEL_FILES, type Weights } from "../weights.ts";
 import { type Adapter, changesOf, vocabularyOf } from "./changes.ts";
 import { ADAPTER_CONFIG, type AdapterConfig, unsupportedAdapter } from "./config.ts";
 import { mergeInto } from "./merge.ts";
@@ -17,44 +18,33 @@ const FOR_IMAGES = /\.(?:vision_tower|multi_modal_projector)\./;
 
 const Labels = z.object({ id2label: z.unknown().optional() });
 
-export interface LoadedAdapter {
-  /** Of its weights, and of the settings by which they are applied. */
-  digest: string;
-  /** The fields of the base's config.json that it changes. */
-  changesTo(base: Record<string, unknown>): Promise<Record<string, unknown>>;
-  applyTo(base: Weights, baseName: string): Promise<Weights>;
-}
-
-export async function loadAdapter(
-  repository: Repository,
-  config: AdapterConfig,
-  observer: Observer,
-): Promise<LoadedAdapter> {
+export async function loadAdapter(repository: Repository, config: AdapterConfig, observer: Observer): Promise<Adapter> {
   const { name } = repository;
   const files = await findWeightFiles(repository, ["adapter_model.safetensors", "adapter_model.bin"], (tensor) => {
     throw unsupportedAdapter(name, `holds ${tensor} in a type other than fp32, fp16 or bf16`);
   });
-  const tensors = (await asFloat32(files, observer)).flatMap(storedIn).filter(([key]) => !FOR_IMAGES.test(key));
-  const adapter = { name, config, tensors: new Map(tensors) };
-  if (adapter.tensors.size === 0) throw new SumscopeError(`The adapter ${name} holds no tensors. Save it again.`);
+  const all = (await asFloat32(files, observer)).flatMap(({ index }) => [...index]);
+  const tensors = new Map(all.filter(([key]) => !FOR_IMAGES.test(key)));
+  if (tensors.size === 0) throw new SumscopeError(`The adapter ${name} holds no tensors. Save it again.`);
   await warnOfWholeWeights(repository, observer);
-  const digest = await digestOf(files, config);
+  return { name, config, tensors, digest: await digestOf(files, config) };
+}
 
-  return {
-    digest,
-    changesTo: (base) => configChanges(repository, adapter, base),
-    async applyTo(weights, baseName) {
-      const { base, changes, tiedUpdates } = changesOf(adapter, weights.places, baseName);
-      if (tiedUpdates.length > 0) {
-        warn(
-          observer,
-          `${name} updates ${tiedUpdates.join(" and ")}, whose weights other layers share. It runs here as it was ` +
-            "trained. PEFT's merge_and_unload() changes those layers too, and so gives other results.",
-        );
-      }
-      return mergeInto({ places: base, files: weights.files }, changes, { name, digest }, observer);
-    },
-  };
+export function applyAdapter(
+  adapter: Adapter,
+  weights: Weights,
+  baseName: string,
+  observer: Observer,
+): Promise<Weights> {
+  const { base, changes, tiedUpdates } = changesOf(adapter, weights.places, baseName);
+  if (tiedUpdates.length > 0) {
+    warn(
+      observer,
+      `${adapter.name} updates ${tiedUpdates.join(" and ")}, whose weights other layers share. It runs here as it was ` +
+        "trained. PEFT's merge_and_unload() changes those layers too, and so gives other results.",
+    );
+  }
+  return mergeInto({ places: base, files: weights.files }, changes, adapter, observer);
 }
 
 /** They may be merged already, or not. On the Hub, looking for them would download them. */
@@ -73,7 +63,8 @@ async function digestOf(files: WeightFile[], config: AdapterConfig): Promise<str
   return hash.digest("hex");
 }
 
-async function configChanges(
+/** The fields of the base's config.json that it changes. */
+export async function configChanges(
   repository: Repository,
   adapter: Adapter,
   { text_config: textPart }: Record<string, unknown>,

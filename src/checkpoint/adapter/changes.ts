@@ -34,6 +34,8 @@ export interface Adapter {
   config: AdapterConfig;
   /** By their names in its file. */
   tensors: ReadonlyMap<string, Stored>;
+  /** Of its weights, and of the settings by which they are applied. */
+  digest: string;
 }
 
 export interface Changes {

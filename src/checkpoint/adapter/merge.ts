@@ -1,14 +1,14 @@
 // The tensors that an adapter changes are worked out once, one at a time, and kept in the cache.
-
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Observer } from "../../observer.ts";
 import { addScaled, type Floats, sizeOf } from "../../tensor/array.ts";
 import { Engine, type Program } from "../../tensor/engine.ts";
 import type { Stored } from "../../tensor/graph.ts";
 import { input, matmul } from "../../tensor/ops.ts";
-import { cachedFloats, keyOf, type LazyTensor } from "../convert.ts";
+import { cachedFloats } from "../convert.ts";
+import { keyOf } from "../own-cache.ts";
 import { readStored } from "../weight-file.ts";
-import { storedIn, type Weights, weightsOf } from "../weights.ts";
+import { type Weights, weightsOf } from "../weights.ts";
 
 /** Raise it with any change to what a merged file holds. */
 const VERSION = 1;
@@ -43,21 +43,25 @@ export async function mergeInto(
   { name, digest }: { name: string; digest: string },
   observer: Observer,
 ): Promise<Weights> {
-  const key = createHash("sha256").update(JSON.stringify([digest, ...base.files.map(({ path }) => keyOf(path))]));
-  const fileName = `${key.digest("hex").slice(0, 32)}.lora-${VERSION}.safetensors`;
+  const key = hash("sha256", JSON.stringify([digest, ...base.files.map(({ path }) => keyOf(path))]));
+  const fileName = `${key.slice(0, 32)}.lora-${VERSION}.safetensors`;
   const engine = new Engine({ threads: 1 });
   const [left, right] = [input(["rows", "rank"]), input(["rank", "columns"])];
   const product = engine.program({ inputs: { left, right }, outputs: { product: matmul(left, right) } });
-  const lazy = (change: Change): LazyTensor => ({ shape: change.shape, values: () => valuesOf(change, product) });
-  const work = { task: "merging the adapter", failure: `Cannot merge ${name} into its base` };
-  const file = await cachedFloats(fileName, changes, lazy, work, observer).finally(() => engine.dispose());
-  return weightsOf(name, new Map([...base.places, ...storedIn(file)]), [...base.files, file]);
+  const conversion = {
+    sources: changes,
+    valuesOf: (change: Change) => valuesOf(change, product),
+    task: "merging the adapter",
+    failure: `Cannot merge ${name} into its base`,
+  };
+  const file = await cachedFloats(fileName, conversion, observer).finally(() => engine.dispose());
+  return weightsOf(name, new Map([...base.places, ...file.index]), [...base.files, file]);
 }
 
 async function valuesOf({ start, shape, update, shift }: Change, product: Product): Promise<Float32Array> {
   const { data } = readStored(start);
   if (update) await addUpdate(data, shape, update, product);
-  if (update?.magnitudes) rescale(data, shape, readStored(update.magnitudes).data, update.transposed);
+  if (update?.magnitudes) rescale(data, shape[1], readStored(update.magnitudes).data, update.transposed);
   if (shift) addScaled(data, readStored(shift.by).data, shift.scale);
   return data.length === sizeOf(shape) ? data : new Float32Array(sizeOf(shape)).map((_, i) => data[i] ?? 0);
 }
@@ -83,12 +87,7 @@ function transpose({ data, shape: [rows, columns] }: Floats): Floats {
   return { data: data.map((_, i) => data[(i % rows) * columns + Math.floor(i / rows)]), shape: [columns, rows] };
 }
 
-function rescale(
-  weights: Float32Array,
-  [, columns]: readonly number[],
-  magnitudes: Float32Array,
-  transposed: boolean,
-): void {
+function rescale(weights: Float32Array, columns: number, magnitudes: Float32Array, transposed: boolean): void {
   const outputOf = (i: number): number => (transposed ? i % columns : Math.floor(i / columns));
   const squares = new Float64Array(magnitudes.length);
   for (let i = 0; i < weights.length; i++) squares[outputOf(i)] += weights[i] ** 2;

@@ -17,7 +17,7 @@ import {
   MODEL_FORMAT,
 } from "../../checkpoint/trained-model.ts";
 import { option, UsageError } from "../../errors.ts";
-import { architectureFor } from "../../models/families/architectures.ts";
+import { networkOf, SUMMARIZER } from "../../models/families/architectures.ts";
 import type { EncoderDecoder } from "../../models/families/network.ts";
 import { loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
@@ -144,13 +144,13 @@ function jointPartOf(
   const { topLayers = Math.min(JOINT.topLayers, layers), rank = JOINT.rank } = options;
   if (topLayers > layers)
     throw new UsageError(`The decoder of ${base.name} has ${layers} layers. Lower ${option("topLayers")}.`);
-  const { build } = architectureFor(base.name, checkpoint.config.model_type, "summarizer");
   return {
     joint: { topLayers, rank },
     model: {
       network: (parameter) =>
-        build(
+        networkOf(
           { ...checkpoint, weights: withLowRank(checkpoint.weights, parameter, layers - topLayers, rank) },
+          SUMMARIZER,
           options,
         ) as EncoderDecoder,
       start,

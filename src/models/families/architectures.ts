@@ -9,40 +9,31 @@ import { gpt2 } from "./gpt2.ts";
 import { led } from "./led.ts";
 import { llama, mistral, qwen2, qwen3 } from "./llama.ts";
 import { mbart } from "./mbart.ts";
-import { mt5 } from "./mt5.ts";
 import type { Languages, Network } from "./network.ts";
 import { pegasus } from "./pegasus.ts";
 import { phi3 } from "./phi3.ts";
-import { t5 } from "./t5.ts";
+import { mt5, t5 } from "./t5.ts";
 
-export type Role = "summarizer" | "language model";
-
-interface Architecture {
-  build(checkpoint: Checkpoint, languages: Languages): Network;
-  roles: Role[];
-}
-
-const BOTH: Role[] = ["summarizer", "language model"];
+type Family<Made> = (checkpoint: Checkpoint, languages: Languages) => Made;
 
 /** By `model_type` in config.json. */
-const ARCHITECTURES: Record<string, Architecture> = {
-  bart: { build: bart, roles: BOTH },
-  t5: { build: t5, roles: BOTH },
-  mt5: { build: mt5, roles: BOTH },
-  pegasus: { build: pegasus, roles: BOTH },
-  mbart: { build: mbart, roles: BOTH },
-  led: { build: led, roles: BOTH },
-  llama: { build: llama, roles: BOTH },
-  mistral: { build: mistral, roles: BOTH },
-  qwen2: { build: qwen2, roles: BOTH },
-  qwen3: { build: qwen3, roles: BOTH },
-  gemma3_text: { build: gemma3, roles: BOTH },
-  gemma3: { build: gemma3, roles: BOTH },
-  phi3: { build: phi3, roles: BOTH },
-  gpt2: { build: gpt2, roles: ["language model"] },
+const SUMMARIZERS: Record<string, Family<Network>> = {
+  bart,
+  t5,
+  mt5,
+  pegasus,
+  mbart,
+  led,
+  llama,
+  mistral,
+  qwen2,
+  qwen3,
+  gemma3_text: gemma3,
+  gemma3,
+  phi3,
 };
 
-const ENCODERS: Record<string, (checkpoint: Checkpoint) => EncoderOnly> = {
+const ENCODERS: Record<string, Family<EncoderOnly>> = {
   "deberta-v2": deberta,
   bert,
   distilbert,
@@ -50,21 +41,27 @@ const ENCODERS: Record<string, (checkpoint: Checkpoint) => EncoderOnly> = {
   "xlm-roberta": roberta,
 };
 
-export function architectureFor(name: string, type: string, role: Role): Architecture {
-  const supported = Object.keys(ARCHITECTURES).filter((each) => ARCHITECTURES[each].roles.includes(role));
-  if (supported.includes(type)) return ARCHITECTURES[type];
-  const kind = Object.hasOwn(ENCODERS, type) ? " is an encoder, and writes no text. It" : "";
-  throw unsupported(`${name}${kind}`, type, `a ${role}`, supported);
+/** What a checkpoint may be loaded as, and the families that serve. */
+export interface Role<Made> {
+  title: string;
+  families: Record<string, Family<Made>>;
 }
 
-export function encoderFor(name: string, type: string): (checkpoint: Checkpoint) => EncoderOnly {
-  if (Object.hasOwn(ENCODERS, type)) return ENCODERS[type];
-  const kind = Object.hasOwn(ARCHITECTURES, type) ? " is a model that writes text. It" : "";
-  throw unsupported(`${name}${kind}`, type, "an encoder", Object.keys(ENCODERS));
-}
+export const SUMMARIZER: Role<Network> = { title: "a summarizer", families: SUMMARIZERS };
+export const LANGUAGE_MODEL: Role<Network> = { title: "a language model", families: { ...SUMMARIZERS, gpt2 } };
+export const ENCODER: Role<EncoderOnly> = { title: "an encoder", families: ENCODERS };
 
-function unsupported(subject: string, type: string, role: string, supported: string[]): SumscopeError {
-  return new SumscopeError(
-    `${subject} has the architecture "${type}", which is not supported as ${role}. Use one of: ${supported.join(", ")}.`,
+export function familyOf<Made>(name: string, type: string, { title, families }: Role<Made>): Family<Made> {
+  if (Object.hasOwn(families, type)) return families[type];
+  const isEncoder = Object.hasOwn(ENCODERS, type);
+  const isMisplaced = isEncoder || (title === ENCODER.title && Object.hasOwn(LANGUAGE_MODEL.families, type));
+  const kind = isEncoder ? "an encoder, and writes no text" : "a model that writes text";
+  throw new SumscopeError(
+    `${name}${isMisplaced ? ` is ${kind}. It` : ""} has the architecture "${type}", which is not supported as ${title}. ` +
+      `Use one of: ${Object.keys(families).join(", ")}.`,
   );
+}
+
+export function networkOf<Made>(checkpoint: Checkpoint, role: Role<Made>, languages: Languages = {}): Made {
+  return familyOf(checkpoint.name, checkpoint.config.model_type, role)(checkpoint, languages);
 }

@@ -1,17 +1,16 @@
 // The config, the names of weights and the layers that BART, mBART, LED and PEGASUS have in common.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, size, token } from "../../checkpoint/checkpoint.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, gather, layerNorm, multiply, range, reshape } from "../../tensor/ops.ts";
 import { ACTIVATIONS, ActivationName, attend, layerNumbers, linear } from "./layers.ts";
 import type { EncoderDecoder, KeysAndValues } from "./network.ts";
 
 const EPSILON = 1e-5;
+/** The row of BART's tables at which its positions begin. */
+const FIRST_POSITION = 2;
 
-const size = z.int().positive();
-const token = z.int().nonnegative();
-const Config = z
+export const BartConfig = z
   .object({
     vocab_size: size,
     d_model: size,
@@ -35,29 +34,26 @@ const Config = z
 
 type Stack = "encoder" | "decoder";
 
-/** What differs between them. */
-interface Arrangement {
-  /** Whether a norm comes before each sublayer, or after its residual sum. */
-  normsFirst: boolean;
-  enter(embeddings: Tensor, positions: Tensor, stack: Stack): Tensor;
-  leave(states: Tensor, stack: Stack): Tensor;
-  /** The encoder's attention sublayer, if a token does not simply attend to all others. `at` names its weights. */
-  attendWithin?(x: Tensor, at: string, layer: number, padding: Tensor | undefined): Tensor;
+export type BartConfig = z.infer<typeof BartConfig>;
+
+/** How the others differ from BART. */
+export interface Traits {
+  /** Whether a norm comes before each sublayer and after each stack, and not after each residual sum. */
+  normsFirst?: boolean;
+  /** The rows of a stack's table of positions, whose weights have the `name`. */
+  rowsAt?(positions: Tensor, name: string, stack: Stack): Tensor;
+  /** Whether the sum of tokens and positions is left without a norm. */
+  bareEmbeddings?: boolean;
+  /** What the encoder's tokens read, if not simply from all others. `dense` applies one of the sublayer's weights. */
+  attendWithin?(x: Tensor, dense: (x: Tensor, name: string) => Tensor, layer: number, padding?: Tensor): Tensor;
 }
 
-export type BartConfig = z.infer<typeof Config>;
-
-interface Layers {
-  config: BartConfig;
-  dense(x: Tensor, at: string): Tensor;
-  norm(x: Tensor, at: string): Tensor;
-  /** Adds the rows of a table of `count` learned positions, which begin at `offset`, and takes the norm. */
-  learnedPositions(count: (stack: Stack) => number, offset: number): Arrangement["enter"];
-  assemble(arrangement: Arrangement): Omit<EncoderDecoder, "tokens" | "infill">;
-}
-
-export function bartLayers({ name, config: raw, weights }: Checkpoint): Layers {
-  const config = checked(Config, raw, `config.json of ${name}`);
+export function bartLayers(
+  { weights }: Checkpoint,
+  config: BartConfig,
+  traits: Traits,
+): Omit<EncoderDecoder, "tokens" | "infill"> {
+  const { decoder_attention_heads: heads, decoder_layers: layers, max_position_embeddings: positions } = config;
   const { d_model: width, vocab_size: vocabulary } = config;
   const tied = ["shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight"];
   const table = (own: string): Tensor => weights.get([own, ...tied], [vocabulary, width]);
@@ -78,75 +74,71 @@ export function bartLayers({ name, config: raw, weights }: Checkpoint): Layers {
     return config.scale_embedding ? multiply(rows, Math.sqrt(width)) : rows;
   }
 
-  const learnedPositions: Layers["learnedPositions"] = (count, offset) => (embeddings, positions, stack) => {
-    const learned = weights.get(`${stack}.embed_positions.weight`, [count(stack) + offset, width]);
-    return norm(add(embeddings, gather(learned, add(positions, offset), -2)), `${stack}.layernorm_embedding`);
-  };
+  const learnedAt = (at: Tensor, name: string): Tensor =>
+    gather(weights.get(name, [FIRST_POSITION + positions, width]), add(at, FIRST_POSITION), -2);
 
-  const attention = (x: Tensor, at: string, heads: number, read: (queries: Tensor) => Tensor): Tensor =>
-    dense(read(multiply(dense(x, `${at}.q_proj`), (width / heads) ** -0.5)), `${at}.out_proj`);
-
-  const attendToAll: NonNullable<Arrangement["attendWithin"]> = (x, at, _, padding) => {
-    const heads = config.encoder_attention_heads;
-    return attention(x, at, heads, (queries) => attend(queries, keysAndValues(x, at), heads, padding));
-  };
-
-  function assemble({
-    normsFirst,
-    enter,
-    leave,
-    attendWithin = attendToAll,
-  }: Arrangement): ReturnType<Layers["assemble"]> {
-    const residual = (x: Tensor, at: string, sublayer: (x: Tensor) => Tensor): Tensor =>
-      normsFirst ? add(x, sublayer(norm(x, at))) : norm(add(x, sublayer(x)), at);
-
-    const attentionBlock = (x: Tensor, at: string, heads: number, read: (queries: Tensor, x: Tensor) => Tensor) =>
-      residual(x, `${at}_layer_norm`, (own) => attention(own, at, heads, (queries) => read(queries, own)));
-
-    const feedForwardBlock = (x: Tensor, at: string, size: number): Tensor =>
-      residual(x, `${at}.final_layer_norm`, (own) =>
-        dense(ACTIVATIONS[config.activation_function](dense(own, `${at}.fc1`, size)), `${at}.fc2`),
-      );
-
-    const { decoder_attention_heads: heads, decoder_layers: layers, max_position_embeddings: positions } = config;
-    return {
-      kind: "encoder-decoder",
-      sizes: { width, vocabulary, heads, headSize: width / heads, layers, positions },
-
-      embed: (ids) => embed(ids, "encoder"),
-
-      encode(embeddings, padding) {
-        let x = enter(embeddings, range(0, embeddings.shape[1]), "encoder");
-        for (const layer of layerNumbers(config.encoder_layers)) {
-          const at = `encoder.layers.${layer}`;
-          x = residual(x, `${at}.self_attn_layer_norm`, (own) => attendWithin(own, `${at}.self_attn`, layer, padding));
-          x = feedForwardBlock(x, at, config.encoder_ffn_dim);
-        }
-        return leave(x, "encoder");
-      },
-
-      project: (states) =>
-        layerNumbers(layers).map((layer) => keysAndValues(states, `decoder.layers.${layer}.encoder_attn`)),
-
-      decode(ids, context, attendToSource) {
-        let x = enter(embed(ids, "decoder"), context.positions, "decoder");
-        for (const layer of layerNumbers(layers)) {
-          const at = `decoder.layers.${layer}`;
-          x = attentionBlock(x, `${at}.self_attn`, heads, (queries, own) =>
-            attend(queries, context.extend(layer, keysAndValues(own, `${at}.self_attn`)), heads, context.mask),
-          );
-          x = attentionBlock(x, `${at}.encoder_attn`, heads, (queries) => attendToSource(layer, queries));
-          x = feedForwardBlock(x, at, config.decoder_ffn_dim);
-        }
-        return leave(x, "decoder");
-      },
-
-      logits(states) {
-        const bias = weights.has("final_logits_bias") ? weights.get("final_logits_bias", [1, vocabulary]) : undefined;
-        return linear(states, table("lm_head.weight"), bias && reshape(bias, [vocabulary]));
-      },
-    };
+  function enter(embeddings: Tensor, at: Tensor, stack: Stack): Tensor {
+    const x = add(embeddings, (traits.rowsAt ?? learnedAt)(at, `${stack}.embed_positions.weight`, stack));
+    return traits.bareEmbeddings ? x : norm(x, `${stack}.layernorm_embedding`);
   }
 
-  return { config, dense, norm, learnedPositions, assemble };
+  const leave = (x: Tensor, stack: Stack): Tensor => (traits.normsFirst ? norm(x, `${stack}.layer_norm`) : x);
+
+  const residual = (x: Tensor, at: string, sublayer: (x: Tensor) => Tensor): Tensor =>
+    traits.normsFirst ? add(x, sublayer(norm(x, at))) : norm(add(x, sublayer(x)), at);
+
+  const attentionBlock = (x: Tensor, at: string, heads: number, read: (queries: Tensor, x: Tensor) => Tensor) =>
+    residual(x, `${at}_layer_norm`, (own) =>
+      dense(read(multiply(dense(own, `${at}.q_proj`), (width / heads) ** -0.5), own), `${at}.out_proj`),
+    );
+
+  function encoderAttentionBlock(x: Tensor, at: string, layer: number, padding: Tensor | undefined): Tensor {
+    const [{ attendWithin }, heads] = [traits, config.encoder_attention_heads];
+    const project = (rows: Tensor, name: string): Tensor => dense(rows, `${at}.${name}`);
+    return attendWithin
+      ? residual(x, `${at}_layer_norm`, (own) => attendWithin(own, project, layer, padding))
+      : attentionBlock(x, at, heads, (queries, own) => attend(queries, keysAndValues(own, at), heads, padding));
+  }
+
+  const feedForwardBlock = (x: Tensor, at: string, size: number): Tensor =>
+    residual(x, `${at}.final_layer_norm`, (own) =>
+      dense(ACTIVATIONS[config.activation_function](dense(own, `${at}.fc1`, size)), `${at}.fc2`),
+    );
+
+  return {
+    kind: "encoder-decoder",
+    sizes: { width, vocabulary, heads, headSize: width / heads, layers, positions },
+
+    embed: (ids) => embed(ids, "encoder"),
+
+    encode(embeddings, padding) {
+      let x = enter(embeddings, range(0, embeddings.shape[1]), "encoder");
+      for (const layer of layerNumbers(config.encoder_layers)) {
+        x = encoderAttentionBlock(x, `encoder.layers.${layer}.self_attn`, layer, padding);
+        x = feedForwardBlock(x, `encoder.layers.${layer}`, config.encoder_ffn_dim);
+      }
+      return leave(x, "encoder");
+    },
+
+    project: (states) =>
+      layerNumbers(layers).map((layer) => keysAndValues(states, `decoder.layers.${layer}.encoder_attn`)),
+
+    decode(ids, context, attendToSource) {
+      let x = enter(embed(ids, "decoder"), context.positions, "decoder");
+      for (const layer of layerNumbers(layers)) {
+        const at = `decoder.layers.${layer}`;
+        x = attentionBlock(x, `${at}.self_attn`, heads, (queries, own) =>
+          attend(queries, context.extend(layer, keysAndValues(own, `${at}.self_attn`)), heads, context.mask),
+        );
+        x = attentionBlock(x, `${at}.encoder_attn`, heads, (queries) => attendToSource(layer, queries));
+        x = feedForwardBlock(x, at, config.decoder_ffn_dim);
+      }
+      return leave(x, "decoder");
+    },
+
+    logits(states) {
+      const bias = weights.has("final_logits_bias") ? weights.get("final_logits_bias", [1, vocabulary]) : undefined;
+      return linear(states, table("lm_head.weight"), bias && reshape(bias, [vocabulary]));
+    },
+  };
 }

@@ -1,17 +1,9 @@
 // BERT (Devlin and others 2019), and those that keep its mathematics under other names: RoBERTa, XLM-R and DistilBERT.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { multiply, relu, tanh } from "../../tensor/ops.ts";
-import {
-  BERT_BLOCK,
-  type BlockNames,
-  EncoderConfig,
-  type EncoderLayers,
-  type EncoderOnly,
-  encoderLayers,
-} from "./encoder-layers.ts";
+import { BERT_BLOCK, EncoderConfig, type EncoderLayers, type EncoderOnly, encoderLayers } from "./encoder-layers.ts";
 import { ActivationName, attend } from "./layers.ts";
 
 const Config = EncoderConfig.extend({
@@ -34,19 +26,14 @@ const DistilConfig = EncoderConfig.pick({
   activation: ActivationName.default("gelu"),
 });
 
-interface Names extends BlockNames {
-  layers: string;
-  /** Of queries, keys and values. */
-  projections: string[];
-}
-
-const BERT_NAMES: Names = {
+const BERT_NAMES = {
   ...BERT_BLOCK,
   layers: "encoder.layer",
+  /** Of queries, keys and values. */
   projections: ["attention.self.query", "attention.self.key", "attention.self.value"],
 };
 
-const DISTIL_NAMES: Names = {
+const DISTIL_NAMES = {
   layers: "layer",
   projections: ["attention.q_lin", "attention.k_lin", "attention.v_lin"],
   merge: "attention.out_lin",
@@ -66,10 +53,8 @@ export function roberta(checkpoint: Checkpoint): EncoderOnly {
   const layers = encoderLayers(checkpoint, config);
   // As in fairseq, positions count on from the id of the padding token.
   const firstPosition = (config.pad_token_id ?? 1) + 1;
-  return {
-    ...assemble(layers, BERT_NAMES, firstPosition),
-    head: layers.head("classifier.dense", tanh, "classifier.out_proj"),
-  };
+  const head = layers.head("classifier.dense", tanh, "classifier.out_proj");
+  return { ...assemble(layers, BERT_NAMES, firstPosition), head };
 }
 
 export function distilbert(checkpoint: Checkpoint): EncoderOnly {
@@ -87,11 +72,7 @@ export function distilbert(checkpoint: Checkpoint): EncoderOnly {
   return { ...assemble(layers, DISTIL_NAMES, 0), head: layers.head("pre_classifier", relu, "classifier") };
 }
 
-function configOf<Config>({ name, config }: Checkpoint, schema: z.ZodType<Config>): Config {
-  return checked(schema, config, `config.json of ${name}`);
-}
-
-function assemble(layers: EncoderLayers, names: Names, firstPosition: number): EncoderOnly {
+function assemble(layers: EncoderLayers, names: typeof BERT_NAMES, firstPosition: number): EncoderOnly {
   const { sizes, tokens, dense, embed, afterAttention } = layers;
 
   function block(x: Tensor, at: string, padding: Tensor): Tensor {

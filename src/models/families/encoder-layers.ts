@@ -1,6 +1,6 @@
 // What the encoder-only families share: BERT's block, with a norm after each residual sum.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, size } from "../../checkpoint/checkpoint.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, gather, layerNorm, range, reshape, slice } from "../../tensor/ops.ts";
@@ -32,8 +32,6 @@ export interface EncoderContext {
   buckets: Tensor;
 }
 
-const size = z.int().positive();
-
 export const EncoderConfig = z.object({
   vocab_size: size,
   hidden_size: size,
@@ -55,15 +53,7 @@ export const EncoderConfig = z.object({
 export type EncoderConfig = z.infer<typeof EncoderConfig>;
 
 /** The names of a block's weights, after its attention. */
-export interface BlockNames {
-  merge: string;
-  firstNorm: string;
-  widen: string;
-  narrow: string;
-  secondNorm: string;
-}
-
-export const BERT_BLOCK: BlockNames = {
+export const BERT_BLOCK = {
   merge: "attention.output.dense",
   firstNorm: "attention.output.LayerNorm",
   widen: "intermediate.dense",
@@ -79,7 +69,7 @@ export interface EncoderLayers {
   /** Positions are learned from row `firstPosition` of their table on, or not at all. */
   embed(ids: Tensor, types: Tensor, firstPosition: number | undefined): Tensor;
   /** The rest of a block, given its input and what its attention read. */
-  afterAttention(x: Tensor, read: Tensor, at: string, names: BlockNames): Tensor;
+  afterAttention(x: Tensor, read: Tensor, at: string, names: typeof BERT_BLOCK): Tensor;
   /** A head of one hidden layer. */
   head(hidden: string, activation: (x: Tensor) => Tensor, output: string): EncoderOnly["head"];
 }

@@ -1,8 +1,7 @@
 // Gemma 3 (Gemma Team 2025), without its eyes: Llama's layers with a norm after each sublayer too. Most layers see only
 // a sliding window, and those have rotary positions of their own.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import { add } from "../../tensor/ops.ts";
 import { ActivationName, unsupported } from "./layers.ts";
 import { headSizeOf, isAttention, LlamaConfig, llamaLayers } from "./llama-layers.ts";
@@ -43,7 +42,7 @@ const Config = LlamaConfig.safeExtend({
 export function gemma3(checkpoint: Checkpoint): DecoderOnly {
   // A model that also reads images describes this part of itself in text_config.
   const { text_config: own = checkpoint.config } = checkpoint.config;
-  const config = checked(Config, { ...DEFAULTS, ...(own as object) }, `config.json of ${checkpoint.name}`);
+  const config = configOf({ name: checkpoint.name, config: own as object }, Config, DEFAULTS);
   const { layer_types, sliding_window_pattern: period, rope_parameters: byType, rope_scaling } = config;
   const geometry = { headSize: headSizeOf(config), positions: config.max_position_embeddings };
 

@@ -1,13 +1,11 @@
 // GPT-2 (Radford and others 2019): a decoder alone, with learned positions and a norm before each sublayer.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, configOf, size } from "../../checkpoint/checkpoint.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, affine, gather, layerNorm, multiply, slice } from "../../tensor/ops.ts";
 import { ACTIVATIONS, ActivationName, attend, layerNumbers, linear } from "./layers.ts";
 import type { DecoderContext, DecoderOnly } from "./network.ts";
 
-const size = z.int().positive();
 const Config = z
   .object({
     vocab_size: size,
@@ -24,8 +22,8 @@ const Config = z
   })
   .refine(({ n_embd, n_head }) => n_embd % n_head === 0, { error: "n_embd must be a multiple of n_head" });
 
-export function gpt2({ name, config: raw, weights }: Checkpoint): DecoderOnly {
-  const config = checked(Config, raw, `config.json of ${name}`);
+export function gpt2(checkpoint: Checkpoint): DecoderOnly {
+  const [config, { weights }] = [configOf(checkpoint, Config), checkpoint];
   const { n_embd: width, vocab_size: vocabulary, n_head: heads, n_layer: layers, n_positions: positions } = config;
   const headSize = width / heads;
 

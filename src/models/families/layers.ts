@@ -87,12 +87,8 @@ export function attend(
 ): Tensor {
   const size = Number(queries.shape.at(-1)) / heads;
   const split = (x: Tensor): Tensor => splitHeads(x, Number(x.shape.at(-1)) / size);
-  const [read, weights] = attendByHead(
-    split(queries),
-    { keys: split(keys), values: split(values) },
-    bias,
-    observe,
-  ).inputs;
+  const byHead = { keys: split(keys), values: split(values) };
+  const [read, weights] = attendByHead(split(queries), byHead, bias, observe).inputs;
   return asAttention(mergeHeads(read), weights, [queries, keys, values].concat(bias ?? []), size);
 }
 

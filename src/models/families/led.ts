@@ -1,8 +1,7 @@
 // LED (Beltagy and others 2020): BART, whose encoder's tokens attend only within a window and to the first token.
 // That one is global, as its authors set it for summaries: it attends to all tokens, with weights of its own.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, configOf, size } from "../../checkpoint/checkpoint.ts";
 import { floats } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import {
@@ -20,62 +19,46 @@ import {
   subtract,
 } from "../../tensor/ops.ts";
 import { type Dim, leastOf, productOf, quotientOf, sumOf } from "../../tensor/shape.ts";
-import { bartTokens } from "./bart.ts";
-import { bartLayers } from "./bart-layers.ts";
+import { bartWith } from "./bart.ts";
+import { BartConfig, type Traits } from "./bart-layers.ts";
 import { attend, distancesBetween, HIDDEN } from "./layers.ts";
 import type { EncoderDecoder, KeysAndValues } from "./network.ts";
 
 /** Beyond any position. */
 const MOST = 2 ** 30;
 
-const size = z.int().positive();
 const Window = size.multipleOf(2);
-const Config = z
-  .object({
-    encoder_layers: size,
-    attention_window: z.union([Window, z.array(Window)], "it must be an even number, or a list of them").default(512),
-    max_encoder_position_embeddings: size.default(16_384),
-    max_decoder_position_embeddings: size.default(1024),
-  })
-  .refine((c) => !Array.isArray(c.attention_window) || c.attention_window.length === c.encoder_layers, {
-    error: "attention_window must have one size for each of the encoder's layers",
-  });
+const Config = BartConfig.safeExtend({
+  attention_window: z.union([Window, z.array(Window)], "it must be an even number, or a list of them").default(512),
+  max_encoder_position_embeddings: size.default(16_384),
+  max_decoder_position_embeddings: size.default(1024),
+}).refine((c) => !Array.isArray(c.attention_window) || c.attention_window.length === c.encoder_layers, {
+  error: "attention_window must have one size for each of the encoder's layers",
+});
 
 export function led(checkpoint: Checkpoint): EncoderDecoder {
-  const own = checked(Config, checkpoint.config, `config.json of ${checkpoint.name}`);
   // Configs that were made from a BART's may still have this key, which LED does not read.
-  const { config, dense, learnedPositions, assemble } = bartLayers({
-    ...checkpoint,
-    config: { ...checkpoint.config, scale_embedding: false },
-  });
-  const heads = config.encoder_attention_heads;
-  const positions = { encoder: own.max_encoder_position_embeddings, decoder: own.max_decoder_position_embeddings };
+  const config = { ...configOf(checkpoint, Config), scale_embedding: false };
+  const { d_model: width, encoder_attention_heads: heads } = config;
+  const limits = { encoder: config.max_encoder_position_embeddings, decoder: config.max_decoder_position_embeddings };
   /** How far a token sees to each side, in each layer. */
-  const reaches = [own.attention_window].flat().map((window) => window / 2);
+  const reaches = [config.attention_window].flat().map((window) => window / 2);
 
-  function attendWithin(x: Tensor, at: string, layer: number, padding: Tensor | undefined): Tensor {
-    const project = (rows: Tensor, name: string): Tensor => dense(rows, `${at}.longformer_self_attn.${name}`);
-    const queriesOf = (rows: Tensor, name: string): Tensor =>
-      multiply(project(rows, name), (config.d_model / heads) ** -0.5);
-    const globally = { keys: project(x, "key_global"), values: project(x, "value_global") };
-    const locally = { keys: project(x, "key"), values: project(x, "value") };
-    const first = attend(queriesOf(slice(x, -2, 0, 1), "query_global"), globally, heads, padding);
-    const rest = attendNearby(queriesOf(x, "query"), locally, heads, reaches[layer] ?? reaches[0], padding);
-    return dense(concat([first, rest], -2), `${at}.output`);
-  }
-
-  const enter = learnedPositions((stack) => positions[stack], 0);
-  const network = assemble({ normsFirst: false, enter, leave: (states) => states, attendWithin });
-  return {
-    ...network,
-    ...bartTokens(checkpoint, config),
-    sizes: {
-      ...network.sizes,
-      positions: positions.encoder,
-      summaryPositions: positions.decoder,
-      encoderKeys: 3 * Math.max(...reaches) + 1,
+  const traits: Traits = {
+    rowsAt: (positions, name, stack) => gather(checkpoint.weights.get(name, [limits[stack], width]), positions, -2),
+    attendWithin(x, dense, layer, padding) {
+      const project = (rows: Tensor, name: string): Tensor => dense(rows, `longformer_self_attn.${name}`);
+      const queriesOf = (rows: Tensor, name: string): Tensor => multiply(project(rows, name), (width / heads) ** -0.5);
+      const globally = { keys: project(x, "key_global"), values: project(x, "value_global") };
+      const locally = { keys: project(x, "key"), values: project(x, "value") };
+      const first = attend(queriesOf(slice(x, -2, 0, 1), "query_global"), globally, heads, padding);
+      const rest = attendNearby(queriesOf(x, "query"), locally, heads, reaches[layer] ?? reaches[0], padding);
+      return dense(concat([first, rest], -2), "output");
     },
   };
+  const { sizes, ...network } = bartWith(checkpoint, config, traits);
+  const encoderKeys = 3 * Math.max(...reaches) + 1;
+  return { ...network, sizes: { ...sizes, positions: limits.encoder, summaryPositions: limits.decoder, encoderKeys } };
 }
 
 /**

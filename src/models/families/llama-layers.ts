@@ -1,16 +1,13 @@
 // What Llama's kind of decoder has in common: rotary positions, grouped queries, gated feed-forward layers and a norm
 // before each sublayer.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, size, token } from "../../checkpoint/checkpoint.ts";
 import { floats } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
 import { add, clip, constant, gather, multiply, reshape, rmsNorm, subtract } from "../../tensor/ops.ts";
 import { ACTIVATIONS, ActivationName, attend, distancesBetween, HIDDEN, layerNumbers, linear } from "./layers.ts";
 import type { CausalContext, DecoderOnly } from "./network.ts";
 import { type Rotary, rotator } from "./rotary.ts";
-
-const size = z.int().positive();
-const token = z.int().nonnegative();
 
 export const LlamaConfig = z
   .object({

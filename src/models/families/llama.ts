@@ -1,7 +1,6 @@
 // Llama (Touvron and others 2023), and SmolLM2, Mistral and Qwen, which differ from it in biases, norms and windows.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
-import { checked } from "../../checkpoint/json.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import { headSizeOf, isAttention, LlamaConfig, llamaLayers, type Traits } from "./llama-layers.ts";
 import type { DecoderOnly } from "./network.ts";
 import { RotaryConfig, rotaryFor } from "./rotary.ts";
@@ -39,7 +38,7 @@ function family(
   defaults: Partial<Config> = {},
 ): (checkpoint: Checkpoint) => DecoderOnly {
   return (checkpoint) => {
-    const config = checked(Config, { ...defaults, ...checkpoint.config }, `config.json of ${checkpoint.name}`);
+    const config = configOf(checkpoint, Config, defaults);
     const { rope_scaling, rope_parameters, rope_theta: theta, max_position_embeddings: positions } = config;
     const rotary = rotaryFor(rope_scaling ?? rope_parameters ?? {}, { headSize: headSizeOf(config), theta, positions });
     return llamaLayers(checkpoint, config, { ...traitsOf(config), rotaries: [rotary] });

@@ -1,17 +1,16 @@
 // mBART (Liu and others 2020) and mBART-50 (Tang and others 2020): BART with a norm before each sublayer and after each
 // stack. A token names the source's language, and another, in the decoder's start, the summary's.
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import type { LanguageCodes } from "../../checkpoint/tokenizer-definition.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
-import { POSITION_OFFSET } from "./bart.ts";
-import { bartLayers } from "./bart-layers.ts";
+import { BartConfig, bartLayers } from "./bart-layers.ts";
 import type { EncoderDecoder, Languages } from "./network.ts";
 
 export function mbart(checkpoint: Checkpoint, asked: Languages): EncoderDecoder {
-  const { config, norm, learnedPositions, assemble } = bartLayers(checkpoint);
+  const config = configOf(checkpoint, BartConfig);
   const { pad_token_id: pad = 1, eos_token_id: eos = 2 } = config;
   const { name, tokenizer, generationConfig } = checkpoint;
-  const { codes, first, source, target } = tokenizer.languages as LanguageCodes;
+  const { codes, first, source, target } = tokenizer.definition.languages as LanguageCodes;
 
   const [starting, forced] = ["decoder_start_token_id", "forced_bos_token_id"].map((key) =>
     codes.find((code) => tokenizer.idOf(code) === (generationConfig?.[key] ?? checkpoint.config[key])),
@@ -23,23 +22,15 @@ export function mbart(checkpoint: Checkpoint, asked: Languages): EncoderDecoder 
   // In training the decoder starts with the text's last token, which in mBART-cc25 is its code.
   const start = forced || (first && !starting) ? [eos, to] : [to];
   const around = (code: number) => (first ? { before: [code], after: [eos] } : { before: [], after: [eos, code] });
-  const mask = tokenizer.idOf("<mask>") ?? Infinity;
 
   return {
-    ...assemble({
-      normsFirst: true,
-      enter: learnedPositions(() => config.max_position_embeddings, POSITION_OFFSET),
-      leave: (states, stack) => norm(states, `${stack}.layer_norm`),
-    }),
-    tokens: { ...around(from), pad, decoderStart: start[0], start },
+    ...bartLayers(checkpoint, config, { normsFirst: true }),
+    tokens: { ...around(from), pad, decoderStart: start[0], start, mask: tokenizer.idOf("<mask>") },
     languages: { chosen, own },
-    infill:
-      mask < config.vocab_size
-        ? (prefix, afterMask) => ({
-            ids: [...around(to).before, ...prefix, mask, ...afterMask, ...around(to).after],
-            decoderIds: [...start, ...prefix],
-          })
-        : undefined,
+    infill: (prefix, mask, afterMask) => ({
+      ids: [...around(to).before, ...prefix, mask, ...afterMask, ...around(to).after],
+      decoderIds: [...start, ...prefix],
+    }),
   };
 }
 

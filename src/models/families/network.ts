@@ -1,5 +1,6 @@
 // What an architecture provides: functions from tensors to tensors, and a few facts about its tokens.
 import type { Tensor } from "../../tensor/graph.ts";
+import type { Ids } from "../frame.ts";
 import type { Rotary } from "./rotary.ts";
 
 export interface Sizes {
@@ -84,6 +85,8 @@ export interface EncoderDecoder extends Decoder {
     after: number[];
     pad: number;
     decoderStart: number;
+    /** If its tokenizer has one. */
+    mask: number | undefined;
     /** The decoder's tokens before a summary, if the family settles them and not the generation settings. */
     start?: number[];
   };
@@ -97,8 +100,8 @@ export interface EncoderDecoder extends Decoder {
   project(states: Tensor): KeysAndValues[];
   /** From ids [batch, time] to final states [batch, time, width]. */
   decode(ids: Tensor, context: DecoderContext, attendToSource: AttendToSource): Tensor;
-  /** How to ask the model, as it was pre-trained, for the token after `prefix`. Absent if it has no mask token. */
-  infill?: (prefix: readonly number[], afterMask: readonly number[]) => { ids: number[]; decoderIds: number[] };
+  /** How to ask the model, as it was pre-trained, for the token after `prefix`. */
+  infill(prefix: Ids, mask: number, afterMask: Ids): { ids: number[]; decoderIds: number[] };
 }
 
 export type Network = DecoderOnly | EncoderDecoder;

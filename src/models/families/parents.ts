@@ -4,7 +4,6 @@ import { LSTM_TYPE } from "../../checkpoint/trained-model.ts";
 const GPT2 = "openai-community/gpt2";
 const T5_SMALL = "google-t5/t5-small";
 const PEGASUS = "google/pegasus-large";
-const PEGASUS_VOCABULARY = 96_103;
 
 /** Where to find the pre-trained model of a summarizer. */
 export interface Lineage {
@@ -33,14 +32,17 @@ const KNOWN: [RegExp, (part: string) => Lineage][] = [
 const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebook/bart-large" };
 /** By their vocabularies. */
 const MBARTS: Record<number, string> = { 250027: "facebook/mbart-large-cc25", 250054: "facebook/mbart-large-50" };
-const MT5_VOCABULARY = 250_112;
 /** By their widths. */
-const MT5S: Record<number, string> = {
-  512: "google/mt5-small",
-  768: "google/mt5-base",
-  1024: "google/mt5-large",
-  2048: "google/mt5-xl",
-  4096: "google/mt5-xxl",
+const MT5S: Record<number, string> = { 512: "small", 768: "base", 1024: "large", 2048: "xl", 4096: "xxl" };
+
+/** By `model_type`, what a model's sizes tell of it. */
+const BY_SIZES: Record<string, (width: number, vocabulary: number) => Lineage> = {
+  bart: (width) => ({ parent: BARTS[width], fallback: GPT2 }),
+  // LED was made from BART's weights, and not pre-trained again.
+  led: (width) => ({ parent: BARTS[width], fallback: GPT2 }),
+  mbart: (_, vocabulary) => ({ parent: MBARTS[vocabulary] }),
+  mt5: (width, vocabulary) => (vocabulary === 250_112 && MT5S[width] ? { parent: `google/mt5-${MT5S[width]}` } : {}),
+  pegasus: (_, vocabulary) => (vocabulary === 96_103 ? { parent: PEGASUS } : {}),
 };
 
 /**
@@ -62,15 +64,10 @@ async function lineageOfWhole(checkpoint: Described): Promise<Lineage> {
   const base = await checkpoint.baseModel();
   // A card may name a base that was itself fine-tuned.
   const parent = base && (known(base)?.parent ?? base);
-  // LED was made from BART's weights, and not pre-trained again.
-  if (model_type === "bart" || model_type === "led")
-    return { parent: parent ?? BARTS[Number(d_model)], fallback: GPT2 };
-  if (model_type === "mbart") return { parent: parent ?? MBARTS[Number(vocab_size)] };
-  if (model_type === "mt5")
-    return { parent: parent ?? (vocab_size === MT5_VOCABULARY ? MT5S[Number(d_model)] : undefined) };
-  if (model_type === "pegasus") return { parent: parent ?? (vocab_size === PEGASUS_VOCABULARY ? PEGASUS : undefined) };
-  if (model_type === "t5") return parent ? { parent, fallback: T5_SMALL } : { own: true };
-  return model_type === LSTM_TYPE ? { own: true } : { parent };
+  if (model_type === LSTM_TYPE || (model_type === "t5" && !parent)) return { own: true };
+  if (model_type === "t5") return { parent, fallback: T5_SMALL };
+  const bySizes = BY_SIZES[model_type]?.(Number(d_model), Number(vocab_size));
+  return { ...bySizes, parent: parent ?? bySizes?.parent };
 }
 
 function known(name: string): Lineage | undefined {

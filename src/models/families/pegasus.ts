@@ -1,36 +1,29 @@
 // PEGASUS (Zhang and others 2020): BART's layers with fixed sinusoidal positions, and a norm before each sublayer.
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import { rowOf, zeros } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
-import { add, constant, gather } from "../../tensor/ops.ts";
-import { bartLayers } from "./bart-layers.ts";
+import { constant, gather } from "../../tensor/ops.ts";
+import { BartConfig, bartLayers } from "./bart-layers.ts";
 import type { EncoderDecoder } from "./network.ts";
 
 export function pegasus(checkpoint: Checkpoint): EncoderDecoder {
-  const { config, norm, assemble } = bartLayers(checkpoint);
+  const config = configOf(checkpoint, BartConfig);
   const { max_position_embeddings: count, d_model: width, pad_token_id: pad = 0, eos_token_id: eos = 1 } = config;
   const decoderStart = config.decoder_start_token_id ?? pad;
-  const mask = checkpoint.tokenizer.idOf("<mask_1>") ?? Infinity;
 
   let computed: Tensor | undefined;
   /** The first checkpoints leave the table out. */
-  function table(name: string): Tensor {
-    if (checkpoint.weights.has(name)) return checkpoint.weights.get(name, [count, width]);
+  function rowsAt(positions: Tensor, name: string): Tensor {
+    if (checkpoint.weights.has(name)) return gather(checkpoint.weights.get(name, [count, width]), positions, -2);
     computed ??= sinusoids(count, width);
-    return computed;
+    return gather(computed, positions, -2);
   }
 
   return {
-    ...assemble({
-      normsFirst: true,
-      enter: (embeddings, positions, stack) =>
-        add(embeddings, gather(table(`${stack}.embed_positions.weight`), positions, -2)),
-      leave: (states, stack) => norm(states, `${stack}.layer_norm`),
-    }),
-    tokens: { before: [], after: [eos], pad, decoderStart },
+    ...bartLayers(checkpoint, config, { normsFirst: true, bareEmbeddings: true, rowsAt }),
+    tokens: { before: [], after: [eos], pad, decoderStart, mask: checkpoint.tokenizer.idOf("<mask_1>") },
     // It was pre-trained to write masked sentences, so the summary is the sentence of a text that is only a mask.
-    infill:
-      mask < config.vocab_size ? (prefix) => ({ ids: [mask, eos], decoderIds: [decoderStart, ...prefix] }) : undefined,
+    infill: (prefix, mask) => ({ ids: [mask, eos], decoderIds: [decoderStart, ...prefix] }),
   };
 }
 

@@ -1,7 +1,7 @@
 // Phi-3, Phi-3.5 and Phi-4-mini (Abdin and others 2024): Llama's layers with their matrices saved in stacks, and
 // rotary positions that may turn only part of a head, and that LongRoPE (Ding and others 2024) stretches.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, configOf } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import type { Weights } from "../../checkpoint/weights.ts";
 import { sum } from "../../stats/describe.ts";
@@ -10,12 +10,11 @@ import { stored } from "../../tensor/ops.ts";
 import { layerNumbers, unsupported } from "./layers.ts";
 import { headSizeOf, LlamaConfig, llamaLayers } from "./llama-layers.ts";
 import type { DecoderOnly } from "./network.ts";
-import { frequencyOf, type Rotary } from "./rotary.ts";
+import { frequencyOf, positive, type Rotary } from "./rotary.ts";
 
 /** Those of Transformers, where they are not Llama's. */
 const DEFAULTS = { rms_norm_eps: 1e-5, sliding_window: null, bos_token_id: 1, eos_token_id: 32_000 };
 
-const positive = z.number().positive();
 /** The first checkpoints call LongRoPE "su" or "yarn". */
 const Scaling = z.enum(["default", "longrope", "su", "yarn"]);
 const Rope = z
@@ -44,9 +43,8 @@ const Config = LlamaConfig.safeExtend({
 type Config = z.infer<typeof Config>;
 
 export function phi3(checkpoint: Checkpoint): DecoderOnly {
-  const file = `config.json of ${checkpoint.name}`;
-  const config = checked(Config, { ...DEFAULTS, ...checkpoint.config }, file);
-  const rotary = rotaryOf(config, file);
+  const config = configOf(checkpoint, Config, DEFAULTS);
+  const rotary = rotaryOf(config, `config.json of ${checkpoint.name}`);
   const weights = unstacked(checkpoint.weights, config);
   return {
     ...llamaLayers({ ...checkpoint, weights }, config, { rotaries: [rotary], slides: () => true }),
@@ -66,11 +64,8 @@ function rotaryOf(config: Config, file: string): Rotary {
   }
 
   const EachPair = z.array(z.number()).length(headSize / 2);
-  const { short_factor, long_factor } = checked(
-    z.object({ short_factor: EachPair, long_factor: EachPair }),
-    rope,
-    file,
-  );
+  const Factors = z.object({ short_factor: EachPair, long_factor: EachPair });
+  const { short_factor, long_factor } = checked(Factors, rope, file);
   const { max_position_embeddings: positions, original_max_position_embeddings: trained } = config;
   const stretch = Math.max(1, rope.factor ?? positions / trained);
   return {

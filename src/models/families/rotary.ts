@@ -5,7 +5,7 @@ import type { Tensor } from "../../tensor/graph.ts";
 import { add, constant, matmul, multiply, reshape, slice } from "../../tensor/ops.ts";
 import type { Dim } from "../../tensor/shape.ts";
 
-const positive = z.number().positive();
+export const positive = z.number().positive();
 
 /** `rope_parameters`, or the older `rope_scaling`. */
 export const RotaryConfig = z

@@ -1,7 +1,7 @@
 // T5 and Flan-T5 (Raffel and others 2020): relative positions, a norm before each sublayer, no biases, and no
 // scaling of attention.
 import { z } from "zod";
-import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
+import { type Checkpoint, configOf, size, token } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
 import { integers } from "../../tensor/array.ts";
 import type { Tensor } from "../../tensor/graph.ts";
@@ -9,8 +9,6 @@ import { add, clip, constant, gather, multiply, range, reshape, rmsNorm, swapAxe
 import { ACTIVATIONS, ActivationName, attend, distancesBetween, layerNumbers, linear } from "./layers.ts";
 import type { EncoderDecoder, KeysAndValues } from "./network.ts";
 
-const size = z.int().positive();
-const token = z.int().nonnegative();
 const Config = z.object({
   vocab_size: size,
   d_model: size,
@@ -34,12 +32,22 @@ const Config = z.object({
 
 type Stack = "encoder" | "decoder";
 
-export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): EncoderDecoder {
-  const config = checked(Config, raw, `config.json of ${name}`);
+/** mT5 (Xue and others 2021) has gated feed-forward layers and an output layer of its own, whose input is not scaled. */
+export function mt5(checkpoint: Checkpoint): EncoderDecoder {
+  const config = { feed_forward_proj: "gated-gelu", ...checkpoint.config, scale_decoder_outputs: false };
+  return t5({ ...checkpoint, config });
+}
+
+export function t5(checkpoint: Checkpoint): EncoderDecoder {
+  const [config, { name, weights, tokenizer }] = [configOf(checkpoint, Config), checkpoint];
   const { d_model: width, vocab_size: vocabulary, num_heads: heads, d_kv: headSize, eos_token_id: eos } = config;
   const decoderLayers = config.num_decoder_layers ?? config.num_layers;
   const decoderStart = config.decoder_start_token_id ?? config.pad_token_id;
-  const { gated, activation } = feedForwardOf(config, name);
+  // `feed_forward_proj` only gives the defaults of the other two keys.
+  const { feed_forward_proj: kind } = config;
+  const gated = config.is_gated_act ?? kind.startsWith("gated-");
+  const named = config.dense_act_fn ?? (kind === "gated-gelu" ? "gelu_new" : kind.replace("gated-", ""));
+  const activation = checked(ActivationName, named, `The activation in config.json of ${name}`);
   const tied = ["shared.weight", "decoder.embed_tokens.weight", "encoder.embed_tokens.weight"];
 
   const embed = (ids: Tensor, stack: Stack): Tensor =>
@@ -59,10 +67,8 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
   /** [batch, heads, queries, keys]. The first block's table serves the whole stack. */
   function positionBias(positions: Tensor, keyPositions: Tensor, stack: Stack): Tensor {
     const { relative_attention_num_buckets: buckets, relative_attention_max_distance: reach } = config;
-    const table = weights.get(`${stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight`, [
-      buckets,
-      heads,
-    ]);
+    const at = `${stack}.block.0.layer.0.SelfAttention`;
+    const table = weights.get(`${at}.relative_attention_bias.weight`, [buckets, heads]);
     const bucketOf = layerNumbers(2 * reach + 1).map((i) => relativeBucket(i - reach, buckets, reach, stack));
     const byDistance = swapAxes(gather(table, constant(integers(bucketOf)), -2), -2, -1);
     const distances = distancesBetween(positions, keyPositions);
@@ -89,11 +95,11 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
   }
 
   // In mT5's vocabulary the masks are ordinary pieces, with a space in front.
-  const sentinel = tokenizer.idOf("▁<extra_id_0>") ?? tokenizer.idOf("<extra_id_0>") ?? Infinity;
+  const mask = tokenizer.idOf("▁<extra_id_0>") ?? tokenizer.idOf("<extra_id_0>");
   return {
     kind: "encoder-decoder",
     sizes: { width, vocabulary, heads, headSize, layers: decoderLayers },
-    tokens: { before: [], after: [eos], pad: config.pad_token_id, decoderStart },
+    tokens: { before: [], after: [eos], pad: config.pad_token_id, decoderStart, mask },
 
     embed: (ids) => embed(ids, "encoder"),
 
@@ -133,26 +139,7 @@ export function t5({ name, config: raw, weights, tokenizer }: Checkpoint): Encod
       return linear(scaled ? multiply(states, width ** -0.5) : states, head);
     },
 
-    infill:
-      sentinel < vocabulary
-        ? (prefix, afterMask) => ({
-            ids: [...prefix, sentinel, ...afterMask, eos],
-            decoderIds: [decoderStart, sentinel],
-          })
-        : undefined,
-  };
-}
-
-/** `feed_forward_proj` only gives the defaults of the other two keys. */
-function feedForwardOf(
-  config: z.infer<typeof Config>,
-  name: string,
-): { gated: boolean; activation: z.infer<typeof ActivationName> } {
-  const { feed_forward_proj: kind, dense_act_fn, is_gated_act } = config;
-  const activation = dense_act_fn ?? (kind === "gated-gelu" ? "gelu_new" : kind.replace("gated-", ""));
-  return {
-    gated: is_gated_act ?? kind.startsWith("gated-"),
-    activation: checked(ActivationName, activation, `The activation in config.json of ${name}`),
+    infill: (prefix, mask, after) => ({ ids: [...prefix, mask, ...after, eos], decoderIds: [decoderStart, mask] }),
   };
 }
 

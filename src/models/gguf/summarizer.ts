@@ -22,7 +22,7 @@ export async function ggufLanguageModel(pool: ModelPool, name: string, observer:
 export async function ggufSummarizer(
   pool: ModelPool,
   name: string,
-  companionsWith: (itself: () => LanguageModel) => Omit<Companions, "lineage">,
+  companionsWith: (itself: () => LanguageModel) => Companions,
   options: InputOptions & Observer,
 ): Promise<Summarizer> {
   const file = await openGguf(pool, name, options);
@@ -49,7 +49,7 @@ export async function ggufSummarizer(
     tokenizer,
     opaque: true,
     generation: plainGeneration(endTokens),
-    companions: { ...companionsWith(() => languageModelOf(file, session)), lineage: async () => ({ own: true }) },
+    companions: companionsWith(() => languageModelOf(file, session)),
     width: model.fileInsights.embeddingVectorSize ?? 0,
     vocabularySize,
     maxSummaryTokens: longestSummary,

@@ -21,14 +21,18 @@ function continuing(runner: Runner, { startToken, sizes }: DecoderOnly): Languag
 }
 
 /** The encoder may read the prefix as well as a mask, so each prefix has a pass of its own. */
-function infilling(runner: Runner, { infill, sizes }: EncoderDecoder): LanguageModel["continuations"] {
+function infilling(
+  runner: Runner,
+  { infill, sizes, tokens: { mask } }: EncoderDecoder,
+): LanguageModel["continuations"] {
   const { name } = runner.checkpoint;
-  if (!infill) {
+  // BART's CNN and XSum summarizers were saved without the row of <mask>.
+  if (mask === undefined || mask >= sizes.vocabulary) {
     throw new SumscopeError(`${name} has no mask token, so it cannot be the language model. Name a pre-trained one.`);
   }
   return ({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) => {
     const passes = lengths.map((length) => {
-      const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, afterMask);
+      const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, mask, afterMask);
       checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.summaryPositions ?? sizes.positions);
       return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
     });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { listen, startHub, startProxy } from "../../test/support/hub-server.ts";
 import { alteredCopy, loadTiny, tiny } from "../../test/support/tiny.ts";
-import { headersFor } from "./hub-connection.ts";
+import { headersFor } from "./hub-client.ts";
 import { UnavailableModel } from "./hub-failures.ts";
-import { HUB, hubSettings } from "./hub-settings.ts";
+import { HUB, HubSettings } from "./hub-settings.ts";
 
 // Waits are recorded, and not waited.
 const sleep = vi.hoisted(() => vi.fn(async () => {}));
@@ -118,7 +118,7 @@ describe("the token", () => {
     vi.stubEnv("HF_TOKEN", "key");
     await loadTiny(ID);
     expect([tokensIn(mirrored), tokensIn(requests)]).toEqual([["Bearer key"], [undefined]]);
-    expect(headersFor(`${HUB}/${ID}`, hubSettings()).authorization).toBe("Bearer key");
+    expect(headersFor(`${HUB}/${ID}`, new HubSettings()).authorization).toBe("Bearer key");
   });
 });
 
