@@ -2,7 +2,7 @@ import { LINGUISTIC_FEATURES, linguisticFeatures } from "./linguistic.ts";
 import { createReader } from "./rouge/reader.ts";
 import { createRouge, type Rouge } from "./rouge/rouge.ts";
 import type { RougeSettings } from "./rouge/settings.ts";
-import { sentencesOf } from "./rouge/vocabulary.ts";
+import { sentencesOf } from "./rouge/tokens.ts";
 
 /** Each content feature is the recall of a metric. */
 const CONTENT = {

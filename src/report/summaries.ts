@@ -1,5 +1,5 @@
 // Summaries with their figures, and the words that they share with other texts.
-import { letterRuns } from "../text/letter-runs.ts";
+import { letterRuns } from "../text/scripts.ts";
 import type { Span } from "../text/span.ts";
 
 /** Texts are given by their index in `SummaryList.texts`, since many systems share each source and reference. */

@@ -7,6 +7,8 @@ const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "u");
 
 /** The segmenter slows down sharply on long strings, so it is given only short ones. */
 const STRETCH = /\S{1,2000}/gu;
+/** Letters and digits, with the marks and invisible joiners inside a word. */
+const LETTER_RUN = /[\p{L}\p{Nd}\p{Nl}][\p{L}\p{Nd}\p{Nl}\p{M}\u00ad\u200c\u200d]{0,1999}/gu;
 const AROUND_A_MARK = 20;
 
 /** A script's own closing mark, such as "۔" or "።", or else "!" or "?" with no space between two of its letters. */
@@ -20,7 +22,7 @@ const THAI_LENGTHS = { before: 60, after: 30 };
 
 const segmenters: Partial<Record<"word" | "sentence", Intl.Segmenter>> = {};
 
-function segment(text: string, granularity: "word" | "sentence"): Intl.Segments {
+export function segment(text: string, granularity: "word" | "sentence"): Intl.Segments {
   // A fixed locale keeps results the same for every user.
   segmenters[granularity] ??= new Intl.Segmenter("en", { granularity });
   return segmenters[granularity].segment(text);
@@ -42,6 +44,9 @@ export function wordsOfRun(text: string, run: Span): Span[] {
   if (!HAS_UNSPACED.test(own)) return [run];
   return segmentWords(own).map(({ start, end }) => ({ start: run.start + start, end: run.start + end }));
 }
+
+/** Each run of letters and digits, as ROUGE takes in English. A script without spaces is split by dictionary. */
+export const letterRuns = (text: string): Span[] => spansOf(text, LETTER_RUN).flatMap((run) => wordsOfRun(text, run));
 
 /** The places within a text at which a sentence in another script ends. Latin text has none. */
 export function endingsIn(text: string): number[] {

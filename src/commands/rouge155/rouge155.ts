@@ -1,7 +1,7 @@
 import { option, SumscopeError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
-import { byBytes, type Item, type ReportOptions, reportBlock } from "../../quality/perl/report.ts";
 import { type Measure, ngrams, skipBigrams, UNION_LCS, weightedLcs } from "../../quality/rouge/measures.ts";
+import { byBytes, type Item, type ReportOptions, reportBlock } from "../../quality/rouge/perl-report.ts";
 import { losesMostLetters } from "../../quality/rouge/pitfalls.ts";
 import { createReader } from "../../quality/rouge/reader.ts";
 import { combine } from "../../quality/rouge/rouge.ts";
@@ -52,7 +52,7 @@ export function* rouge155({ evaluations, system, measures, settings, report, war
       const [summary, ...references] = read([peer, ...evaluation.models].map((path) => load(path, evaluation)));
       for (const [i, [, measure]] of labelled.entries()) {
         const tallies = references.map((reference) => measure.tally(summary, reference));
-        items[i].push({ name: itemName(evaluation), tally: combine(tallies, references, measure, settings) });
+        items[i].push({ name: itemName(evaluation), tally: combine(tallies, measure, settings) });
       }
     }
     for (const [i, [label, measure]] of labelled.entries()) {

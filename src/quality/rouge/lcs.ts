@@ -3,7 +3,7 @@
 // A column of the usual table is kept as one integer per block of the reference. Its bit i is 0 where the LCS grows
 // at the block's token i, and 1 where it stays level. A block hands the next one a carry for each summary token.
 import { scratchArray } from "./scratch.ts";
-import type { Tokens } from "./vocabulary.ts";
+import type { Tokens } from "./tokens.ts";
 
 const BLOCK = 31;
 const LEVEL = 0x7fffffff;
@@ -14,26 +14,6 @@ const columnsByToken = scratchArray();
 const cursorsBySentence = scratchArray();
 const marksByBlock = scratchArray();
 const carryBits = scratchArray();
-
-export function lcsLength(summary: readonly number[], reference: readonly number[], termCount: number): number {
-  const positions = positionsByTerm(termCount);
-  const carries = carryBits(summary.length).fill(0, 0, summary.length);
-  let length = 0;
-  for (let from = 0; from < reference.length; from += BLOCK) {
-    const to = Math.min(from + BLOCK, reference.length);
-    toggleBlock(positions, reference, from, to);
-    let column = LEVEL;
-    for (let j = 0; j < summary.length; j++) {
-      const matches = positions[summary[j]];
-      const sum = (column + (column & matches) + carries[j]) | 0;
-      carries[j] = sum >>> BLOCK;
-      column = (sum | (column & ~matches)) & LEVEL;
-    }
-    toggleBlock(positions, reference, from, to);
-    for (let grown = column ^ LEVEL; grown !== 0; grown &= grown - 1) length++;
-  }
-  return length;
-}
 
 /**
  * The hits of summary-level ROUGE-L: reference tokens that lie on the LCS with any sentence of the summary. Each hit

@@ -1,9 +1,9 @@
 import { option, SumscopeError } from "../../errors.ts";
-import { lcsLength, unionLcsHits } from "./lcs.ts";
+import { unionLcsHits } from "./lcs.ts";
 import { clearTerms, countSkipBigrams, sharedNgrams, sharedSkipBigrams, sharedUnigrams } from "./overlap.ts";
 import { exactPower } from "./power.ts";
 import { scratchArray } from "./scratch.ts";
-import { sentencesOf, type Tokens } from "./vocabulary.ts";
+import { sentencesOf, type Tokens } from "./tokens.ts";
 import { weightedLcsHits } from "./weighted-lcs.ts";
 
 /** A text that is ready to be compared with others from the same reader. */
@@ -19,6 +19,8 @@ export interface Tally {
   hits: number;
   referenceTotal: number;
   summaryTotal: number;
+  /** Only ROUGE-W has it: the sum of its sentences' weights, before that is weighed again. */
+  referenceWeight?: number;
 }
 
 export interface Measure {
@@ -26,7 +28,7 @@ export interface Measure {
   /** Turns hits and a total into recall or precision. */
   ratio(hits: number, total: number): number;
   /** What ROUGE-1.5.5 compares to choose the best reference. */
-  perlMerit(tally: Tally, reference: RougeText): number;
+  perlMerit(tally: Tally): number;
   /** Whether the result depends on where sentences end. */
   seesSentences: boolean;
 }
@@ -93,13 +95,6 @@ export function skipBigrams(gap: number, withUnigrams: boolean): Measure {
   });
 }
 
-/** One LCS of the two whole texts: rouge-score's rougeL. */
-export const WHOLE_LCS: Measure = countingUnits((summary, reference) => ({
-  hits: lcsLength(summary.terms, reference.terms, termCountOf(summary, reference)),
-  referenceTotal: reference.terms.length,
-  summaryTotal: summary.terms.length,
-}));
-
 /** The union of the sentences' LCSs: ROUGE-1.5.5's ROUGE-L, and rouge-score's rougeLsum. */
 export const UNION_LCS: Measure = {
   tally(summary, reference) {
@@ -113,13 +108,18 @@ export const UNION_LCS: Measure = {
   seesSentences: true,
 };
 
+/** One LCS of the two whole texts: rouge-score's rougeL. */
+export const WHOLE_LCS = countingUnits((summary, reference) => UNION_LCS.tally(unbroken(summary), unbroken(reference)));
+
+function unbroken({ terms, sentenceEnds, termCount }: RougeText): RougeText {
+  return { terms, sentenceEnds, aligned: { terms, sentenceEnds: [terms.length] }, termCount };
+}
+
 /** ROUGE-W. The script weighs the reference's length twice, so even identical texts fall short of recall 1. */
 export function weightedLcs(weight: number): Measure {
   const weights: number[] = [];
   const weigh = (length: number): number => (weights[length] ??= exactPower(length, weight));
   const ratio = (hits: number, total: number): number => exactPower(share(hits, total), 1 / weight);
-  const weighSentences = ({ aligned }: RougeText): number =>
-    sentencesOf(aligned).reduce((sum, { length }) => sum + weigh(length), 0);
   return {
     tally(summary, reference) {
       const [ours, theirs] = [summary.aligned, reference.aligned];
@@ -127,11 +127,12 @@ export function weightedLcs(weight: number): Measure {
       const steps = ours.terms.length * theirs.terms.length + STEPS_PER_SENTENCE_PAIR * sentencePairs;
       checkSteps(steps, "ROUGE-W", [summary, reference], "rougeLsum");
       const hits = withBudgets(summary, reference, (budgets) => weightedLcsHits(ours, theirs, budgets, weigh));
-      const referenceTotal = exactPower(weighSentences(reference), weight);
-      return { hits, referenceTotal, summaryTotal: weigh(summary.terms.length) };
+      const referenceWeight = sentencesOf(theirs).reduce((sum, { length }) => sum + weigh(length), 0);
+      const referenceTotal = exactPower(referenceWeight, weight);
+      return { hits, referenceWeight, referenceTotal, summaryTotal: weigh(summary.terms.length) };
     },
     ratio,
-    perlMerit: ({ hits }, reference) => ratio(hits, weighSentences(reference)),
+    perlMerit: ({ hits, referenceWeight = 0 }) => ratio(hits, referenceWeight),
     seesSentences: true,
   };
 }

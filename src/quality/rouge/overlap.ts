@@ -1,5 +1,6 @@
 // Counts of the n-grams and skip-bigrams that two texts share, each as often as the text with fewer copies has it.
 // `termCount` is a bound on the term numbers. Arrays indexed by term are all zeros between calls.
+import { groupBy } from "../../stats/describe.ts";
 import { scratchArray } from "./scratch.ts";
 
 type Terms = readonly number[];
@@ -88,12 +89,4 @@ export function countSkipBigrams(length: number, gap: number): number {
   return farthest * length - (farthest * (farthest + 1)) / 2;
 }
 
-function positionsByTerm(terms: Terms): Map<number, number[]> {
-  const positions = new Map<number, number[]>();
-  for (const [position, term] of terms.entries()) {
-    const earlier = positions.get(term);
-    if (earlier) earlier.push(position);
-    else positions.set(term, [position]);
-  }
-  return positions;
-}
+const positionsByTerm = (terms: Terms): Map<number, number[]> => groupBy(terms.keys(), (position) => terms[position]);

@@ -32,7 +32,8 @@ export function watchForPitfalls(settings: RougeSettings, seesSentences: boolean
 export const readsOnlyAscii = ({ profile }: RougeSettings): boolean => profile.startsWith("rouge");
 
 export function losesMostLetters(text: string): boolean {
-  if (!/\P{ASCII}/u.test(text)) return false;
+  // The quickest test for plain ASCII.
+  if (Buffer.byteLength(text) === text.length) return false;
   return text.replace(/\P{L}/gu, "").length > 2 * text.replace(/[^A-Za-z]/g, "").length;
 }
 

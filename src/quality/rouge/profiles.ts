@@ -1,9 +1,13 @@
 import { nltkStem, perlStem } from "../../text/porter.ts";
 import { baseForm } from "../../text/word-lists.ts";
-import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
-import { type Measure, type RougeText, roundLikeC, share, type Tally, UNION_LCS, WHOLE_LCS } from "./measures.ts";
-import { createLetterTokenizer, createUnicodeTokenizer } from "./unicode-tokenizer.ts";
-import type { Tokenizer, Vocabulary } from "./vocabulary.ts";
+import { type Measure, roundLikeC, share, type Tally, UNION_LCS, WHOLE_LCS } from "./measures.ts";
+import {
+  createAsciiTokenizer,
+  createLetterTokenizer,
+  createUnicodeTokenizer,
+  type TermOf,
+  type Tokenizer,
+} from "./tokens.ts";
 
 export interface Score {
   precision: number;
@@ -17,13 +21,13 @@ export const STATISTICS = ["precision", "recall", "f1"] as const;
 export interface Profile {
   defaults: { stem: boolean; multiReference: "average" | "best" };
   defaultMetrics: string[];
-  createTokenizer(vocabulary: Vocabulary): Tokenizer;
+  createTokenizer(termOf: TermOf): Tokenizer;
   stem(word: string, useExceptions: boolean): string;
   /** What `rougeL` means. */
   lcs: Measure;
   score(tally: Tally, measure: Measure): Score;
   /** The best reference is the first with the highest merit. */
-  merit(tally: Tally, measure: Measure, reference: RougeText): number;
+  merit(tally: Tally, measure: Measure): number;
 }
 
 /** The weighted harmonic mean. An alpha of 1 gives precision, and 0 gives recall. */
@@ -51,14 +55,14 @@ const ROUGE_155: Profile = {
   stem: (word, useExceptions) => (useExceptions && baseForm(word)) || perlStem(word),
   lcs: UNION_LCS,
   score: perlScore,
-  merit: (tally, measure, reference) => measure.perlMerit(tally, reference),
+  merit: (tally, measure) => measure.perlMerit(tally),
 };
 
 const ROUGE_SCORE: Profile = {
   defaults: { stem: false, multiReference: "best" },
   defaultMetrics: ["rouge1", "rouge2", "rougeL", "rougeLsum"],
-  createTokenizer(vocabulary) {
-    const tokenize = createAsciiTokenizer(vocabulary);
+  createTokenizer(termOf) {
+    const tokenize = createAsciiTokenizer(termOf);
     // Python lower-cases by Unicode's rules first, which turns just these two characters into ASCII letters.
     return (text) => tokenize(text.includes("\u0130") || text.includes("\u212a") ? text.toLowerCase() : text);
   },

@@ -5,7 +5,7 @@ import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
 import type { RougeText } from "./measures.ts";
 import { PROFILES } from "./profiles.ts";
 import type { RougeSettings } from "./settings.ts";
-import { createVocabulary } from "./vocabulary.ts";
+import { DROPPED } from "./tokens.ts";
 
 const SHORTEST_STEMMED = 4;
 /** The time of ROUGE-L grows with the square of the length. */
@@ -20,13 +20,22 @@ export function createReader(settings: RougeSettings): Reader {
   const { stem, exceptions, removeStopwords, maxWords, maxBytes } = settings;
   const profile = PROFILES[settings.profile];
 
-  function normalize(word: string): string | undefined {
-    if (removeStopwords && isStopWord(word)) return undefined;
-    return stem && word.length >= SHORTEST_STEMMED ? profile.stem(word, exceptions) : word;
+  const numbers = new Map<string, number>();
+  const termsByWord = new Map<string, number>();
+
+  function numbered(word: string): number {
+    if (removeStopwords && isStopWord(word)) return DROPPED;
+    const term = stem && word.length >= SHORTEST_STEMMED ? profile.stem(word, exceptions) : word;
+    if (!numbers.has(term)) numbers.set(term, numbers.size);
+    return numbers.get(term) as number;
   }
 
-  let vocabulary = createVocabulary(normalize);
-  let tokenize = profile.createTokenizer(vocabulary);
+  function termOf(word: string): number {
+    if (!termsByWord.has(word)) termsByWord.set(word, numbered(fold(word)));
+    return termsByWord.get(word) as number;
+  }
+
+  let tokenize = profile.createTokenizer(termOf);
 
   function read(raw: string): RougeText {
     const text = SPLITTERS[settings.sentences]?.(raw) ?? raw;
@@ -37,16 +46,28 @@ export function createReader(settings: RougeSettings): Reader {
       );
     }
     const aligned = maxBytes && settings.profile === "rouge155" ? tokenize(untilLongSentence(text, maxBytes)) : tokens;
-    return { terms: tokens.terms, sentenceEnds: tokens.sentenceEnds, aligned, termCount: vocabulary.size() };
+    return { terms: tokens.terms, sentenceEnds: tokens.sentenceEnds, aligned, termCount: numbers.size };
   }
 
   return (texts) => {
-    if (vocabulary.size() > MOST_TERMS) {
-      vocabulary = createVocabulary(normalize);
-      tokenize = profile.createTokenizer(vocabulary);
+    if (numbers.size > MOST_TERMS) {
+      numbers.clear();
+      termsByWord.clear();
+      tokenize = profile.createTokenizer(termOf);
     }
     return texts.map(read);
   };
+}
+
+/** Makes the spellings of a word alike. Passing through capitals is what lets "Straße" meet "STRASSE". */
+function fold(word: string): string {
+  return word
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .replaceAll("’", "'")
+    .normalize("NFKC")
+    .toUpperCase()
+    .toLowerCase()
+    .normalize("NFKC");
 }
 
 const SPLITTERS: Partial<Record<RougeSettings["sentences"], (text: string) => string>> = {

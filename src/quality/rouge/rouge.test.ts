@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expected } from "../../../test/support/quality.ts";
 import { nltkStem, perlStem } from "../../text/porter.ts";
-import { createAsciiTokenizer } from "./ascii-tokenizer.ts";
 import { firstBytes, firstWords, untilLongSentence } from "./limits.ts";
 import { exactPower } from "./power.ts";
 import { createRouge } from "./rouge.ts";
 import { rougeSettings } from "./settings.ts";
+import { createAsciiTokenizer } from "./tokens.ts";
 
 const { stems, powers } = expected("words");
 const recall = (metric, summary, reference, options) =>
@@ -30,9 +30,9 @@ test("powers equal the C library's to the last bit", () => {
   expect(powers.map(([base, exponent]) => [base, exponent, exactPower(base, exponent)])).toEqual(powers);
 });
 
-test("the packed tokenizer finds the words that a regular expression finds", () => {
+test("the ASCII tokenizer finds the words that a regular expression finds", () => {
   const words = [];
-  const tokenize = createAsciiTokenizer({ termOf: (word) => words.push(word) - 1 });
+  const tokenize = createAsciiTokenizer((word) => words.push(word) - 1);
   const piece = fc.oneof(
     fc.constantFrom("a", "B", "0", "aaaaa", " ", "\n", "é"),
     fc.string({ unit: "binary" }),
@@ -45,7 +45,10 @@ test("the packed tokenizer finds the words that a regular expression finds", () 
     expect(terms.map((term) => words[term])).toEqual(lines.flat().map((word) => word.toLowerCase()));
     expect(sentenceEnds).toHaveLength(lines.filter((line) => line.length > 0).length);
   });
-  fc.assert(property, { numRuns: 300, examples: [["ab é ".repeat(20_000)], ["a".repeat(16)], ["a".repeat(17)]] });
+  fc.assert(property, {
+    numRuns: 300,
+    examples: [["ab é ".repeat(20_000)], [`${"z".repeat(22)}a ${"z".repeat(22)}b`], ["a".repeat(300)]],
+  });
 });
 
 test("limits cut raw text as the script does", () => {

@@ -15,10 +15,8 @@ export function createRouge(metrics: readonly string[], settings: RougeSettings)
   function score(measure: Measure, summary: RougeText, references: RougeText[], sets?: number[][]): Score {
     if (references.length === 1) return profile.score(measure.tally(summary, references[0]), measure);
     const tallies = references.map((reference) => measure.tally(summary, reference));
-    if (!sets) return profile.score(combine(tallies, references, measure, settings), measure);
-    return meanScore(
-      sets.map((set) => profile.score(combine(pick(tallies, set), pick(references, set), measure, settings), measure)),
-    );
+    const scoreOf = (some: Tally[]): Score => profile.score(combine(some, measure, settings), measure);
+    return sets ? meanScore(sets.map((set) => scoreOf(set.map((i) => tallies[i])))) : scoreOf(tallies);
   }
 
   return (summary, references) => {
@@ -32,9 +30,9 @@ export function createRouge(metrics: readonly string[], settings: RougeSettings)
 }
 
 /** One tally for several references: their sum, or the best one. */
-export function combine(tallies: Tally[], references: RougeText[], measure: Measure, settings: RougeSettings): Tally {
+export function combine(tallies: Tally[], measure: Measure, settings: RougeSettings): Tally {
   if (settings.multiReference === "average") return pool(tallies);
-  const merits = tallies.map((tally, i) => PROFILES[settings.profile].merit(tally, measure, references[i]));
+  const merits = tallies.map((tally) => PROFILES[settings.profile].merit(tally, measure));
   return tallies[merits.indexOf(Math.max(...merits))];
 }
 
@@ -60,10 +58,6 @@ function jackknifeSets(summary: string, references: readonly string[]): number[]
   const all = [...references.keys()];
   const own = ownReference(summary, references);
   return (own >= 0 ? [own] : all).map((leftOut) => all.filter((index) => index !== leftOut));
-}
-
-function pick<Item>(items: Item[], indices: number[]): Item[] {
-  return indices.map((index) => items[index]);
 }
 
 function meanScore(scores: Score[]): Score {

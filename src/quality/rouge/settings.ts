@@ -1,5 +1,4 @@
 import { UsageError } from "../../errors.ts";
-import { checkChoice } from "../choices.ts";
 import { PROFILES, type ProfileName } from "./profiles.ts";
 
 /** Everything that a ROUGE score depends on, besides the texts. */
@@ -57,6 +56,11 @@ export function rougeSettings(options: Partial<RougeSettings> = {}): RougeSettin
     // Absent at a literal profile's default, as in the manifests and predictors that were written before it.
     ...((dropReasoning || tidies) && { dropReasoning }),
   };
+}
+
+function checkChoice<Choice extends string>(kind: string, value: Choice, choices: readonly Choice[]): Choice {
+  if (choices.includes(value)) return value;
+  throw new UsageError(`There is no ${kind} named "${value}". Choose from: ${choices.join(", ")}.`);
 }
 
 /** The settings on one line, to be quoted beside a score. */

@@ -1,4 +1,4 @@
-import { sentencesOf, type Tokens } from "./vocabulary.ts";
+import { sentencesOf, type Tokens } from "./tokens.ts";
 
 /** What a run of consecutive matches is worth. */
 export type Weigh = (length: number) => number;

@@ -20,83 +20,57 @@ export const PYTHON_SPACE = String.raw`\p{White_Space}\x1c-\x1f`;
 
 export const ngramCount = (length: number, order: number): number => Math.max(0, length - order + 1);
 
-// A summary's n-grams form a trie, in which each is the child of its first n - 1 symbols, and node 0 is the root. The
-// edges are in a hash table that is at most half full. Its slots hold a node each, or 0.
-const SCRATCH = { slots: scratchArray(), nodes: scratchArray() };
-/** A node's numbers lie side by side. It is known by the place of the first. */
-const [PARENT, SYMBOL, IN_SUMMARY, IN_REFERENCE, MATCHED, NODE_SIZE] = [0, 1, 2, 3, 4, 5];
-
 type Symbols = readonly number[];
 
-interface Trie {
-  slots: Int32Array;
-  nodes: Int32Array;
-  /** The table has 2 to this power of slots. */
-  bits: number;
-  /** Where the last node ends. */
-  end: number;
-}
+const COLUMNS = Array.from({ length: 5 }, scratchArray);
+const ROOT = -1;
 
 /**
  * For each group of references, and each order up to the highest, how many of the summary's n-grams the group has. An
- * n-gram counts at most as often as any one reference of the group has it.
+ * n-gram counts at most as often as the summary, or any one reference of the group, has it.
  */
 export function sharedNgrams(summary: Symbols, groups: readonly Symbols[][], highestOrder: number): number[][] {
-  const trie = trieOf(summary, highestOrder);
+  // The summary's n-grams form a trie, in which each is the child of its first n - 1 symbols. A node is a row of a
+  // hash table that is at most half full.
+  const bits = 33 - Math.clz32(summary.length * highestOrder);
+  const cleared = (column: Int32Array): Int32Array => column.fill(0, 0, 1 << bits);
+  const [parents, symbols, inSummary, inReference, matched] = COLUMNS.map((column) => column(1 << bits));
+  cleared(inSummary);
+
+  /** The row of a node's child, or else a free one. */
+  function childOf(parent: number, symbol: number): number {
+    let row = Math.imul(Math.imul(parent, 0x85ebca6b) ^ symbol, 0x61c88647) >>> (32 - bits);
+    while (inSummary[row] > 0 && (parents[row] !== parent || symbols[row] !== symbol)) {
+      row = (row + 1) & ((1 << bits) - 1);
+    }
+    return row;
+  }
+
+  for (let start = 0; start < summary.length; start++) {
+    for (let at = start, node = ROOT; at < summary.length && at < start + highestOrder; at++) {
+      const child = childOf(node, summary[at]);
+      parents[child] = node;
+      symbols[child] = summary[at];
+      inSummary[child]++;
+      node = child;
+    }
+  }
+
   return groups.map((references) => {
     const matches = new Array<number>(highestOrder).fill(0);
-    clear(trie, MATCHED);
-    for (const reference of references) addMatches(trie, reference, matches);
+    cleared(matched);
+    for (const reference of references) {
+      cleared(inReference);
+      for (let start = 0; start < reference.length; start++) {
+        for (let at = start, node = ROOT; at < reference.length && at < start + highestOrder; at++) {
+          node = childOf(node, reference[at]);
+          if (inSummary[node] === 0) break;
+          if (++inReference[node] <= matched[node] || matched[node] === inSummary[node]) continue;
+          matched[node]++;
+          matches[at - start]++;
+        }
+      }
+    }
     return matches;
   });
-}
-
-function trieOf(text: Symbols, highestOrder: number): Trie {
-  const mostNodes = 1 + text.length * highestOrder;
-  const bits = 33 - Math.clz32(mostNodes);
-  const [slots, nodes] = [SCRATCH.slots(1 << bits).fill(0, 0, 1 << bits), SCRATCH.nodes(NODE_SIZE * mostNodes)];
-  const trie = { slots, nodes, bits, end: NODE_SIZE };
-  for (let start = 0; start < text.length; start++) {
-    for (let at = start, node = 0; at < text.length && at < start + highestOrder; at++) {
-      const slot = slotOf(trie, node, text[at]);
-      if (slots[slot] === 0) {
-        nodes[trie.end + PARENT] = node;
-        nodes[trie.end + SYMBOL] = text[at];
-        nodes[trie.end + IN_SUMMARY] = 0;
-        slots[slot] = trie.end;
-        trie.end += NODE_SIZE;
-      }
-      node = slots[slot];
-      nodes[node + IN_SUMMARY]++;
-    }
-  }
-  return trie;
-}
-
-function addMatches(trie: Trie, reference: Symbols, matches: number[]): void {
-  const { slots, nodes } = trie;
-  clear(trie, IN_REFERENCE);
-  for (let start = 0; start < reference.length; start++) {
-    for (let at = start, node = 0; at < reference.length && at < start + matches.length; at++) {
-      node = slots[slotOf(trie, node, reference[at])];
-      if (node === 0) break;
-      const matched = nodes[node + MATCHED];
-      if (++nodes[node + IN_REFERENCE] <= matched || matched === nodes[node + IN_SUMMARY]) continue;
-      nodes[node + MATCHED]++;
-      matches[at - start]++;
-    }
-  }
-}
-
-/** The slot of a node's child, or else an empty one. */
-function slotOf({ slots, nodes, bits }: Trie, parent: number, symbol: number): number {
-  let slot = Math.imul(Math.imul(parent, 0x85ebca6b) ^ symbol, 0x61c88647) >>> (32 - bits);
-  while (slots[slot] !== 0 && (nodes[slots[slot] + PARENT] !== parent || nodes[slots[slot] + SYMBOL] !== symbol)) {
-    slot = (slot + 1) & ((1 << bits) - 1);
-  }
-  return slot;
-}
-
-function clear({ nodes, end }: Trie, field: number): void {
-  for (let at = field; at < end; at += NODE_SIZE) nodes[at] = 0;
 }
