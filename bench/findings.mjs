@@ -35,7 +35,7 @@ export async function examined(data, name, set, range = []) {
     const own = records.filter(({ source }) => source === text);
     const source = await readSource(text);
     const summaries = own.map(({ summary }) => readSummary(summary, source));
-    const findings = await cached(["findings", name, source.text, summaries.map(({ text }) => text)], async () => {
+    const findings = await cached(["findings 2", name, source.text, summaries.map(({ text }) => text)], async () => {
       console.error(`${new Date().toISOString()} ${name} reads article ${done + 1} of ${texts.length} in ${set}`);
       summarizer ??= await loadSummarizer(name, { threads: THREADS });
       return scoreSummaries({ summarizer, ...analyses }, source, summaries, {});

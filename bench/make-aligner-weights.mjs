@@ -5,10 +5,10 @@ import { Matrix, solve } from "ml-matrix";
 import { beliefsFrom, contextFeatures, evidenceFor, linksFrom, withNoLink } from "../dist/align/combined.js";
 import { countLinks } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
-import { sumOver } from "../dist/align/task.js";
 import { caseOf } from "../dist/commands/align-eval/evaluate.js";
 import { taskFor } from "../dist/commands/align-run/by-summarizer.js";
 import { loadSummarizer } from "../dist/index.js";
+import { sumOver } from "../dist/stats/describe.js";
 import { readHumanLinks, trained } from "./align-models.mjs";
 import { inProject, THREADS } from "./support.mjs";
 

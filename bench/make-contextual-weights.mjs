@@ -2,7 +2,7 @@
 // Fits the method `contextual` to the even rows of the human links, and writes assets/contextual-weights.json.
 // With --validate it writes nothing, and gives the error on each half of those rows after fitting to the other.
 import { writeFileSync } from "node:fs";
-import { beliefsOf, inputsOf } from "../dist/align/contextual/beliefs.js";
+import { beliefsOf, inputsOf } from "../dist/align/contextual/contextual.js";
 import { measured } from "../dist/align/measures.js";
 import { loadEncoder } from "../dist/index.js";
 import { dot } from "../dist/stats/describe.js";

@@ -1,10 +1,9 @@
 // The judged summaries with every feature that needs no reference, from the cached findings.
-import { modelFeatures } from "../dist/grounding/model-features.js";
-import { sourceFeatures } from "../dist/grounding/source-features.js";
+import { LIKELIHOOD_FEATURES, modelFeatures } from "../dist/grounding/model-features.js";
+import { SOURCE_FEATURES, sourceFeatures } from "../dist/grounding/source-features.js";
 import { loadCoefficients } from "../dist/index.js";
 import { createFeaturizer } from "../dist/quality/features.js";
 import { LINGUISTIC_FEATURES } from "../dist/quality/linguistic.js";
-import { LIKELIHOOD_FEATURES, SOURCE_FEATURES } from "../dist/quality/measured-features.js";
 import { rougeSettings } from "../dist/quality/rouge/settings.js";
 import { BART, examined, T5 } from "./findings.mjs";
 

@@ -1,6 +1,6 @@
 // What the parts on summaries of several sentences share.
 import { sentencesToCite } from "../dist/explain/citation/cite.js";
-import { plainPreset } from "../dist/explain/plain.js";
+import { plainPreset } from "../dist/explain/preset.js";
 import { bootstrapInterval } from "../dist/stats/bootstrap.js";
 import { sum, topIndices } from "../dist/stats/describe.js";
 import { splitSentences } from "../dist/text/sentences.js";

@@ -1,6 +1,7 @@
 /// <reference types="node" preserve="true" />
-export type { Alignment, AlignmentEvaluation, TrainingHistory } from "./align/alignment.ts";
+export type { Alignment, AlignmentEvaluation } from "./align/alignment.ts";
 export { type Encoder, loadEncoder } from "./align/contextual/encoder.ts";
+export type { TrainingHistory } from "./align/history.ts";
 export { type EvaluateAlignmentOptions, evaluateAlignment } from "./commands/align-eval/evaluate.ts";
 export type { AlignOptions } from "./commands/align-run/aligner.ts";
 export type { ContextualOptions } from "./commands/align-run/by-encoder.ts";

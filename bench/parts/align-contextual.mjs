@@ -1,4 +1,4 @@
-import { beliefsOf, fittedRounds } from "../../dist/align/contextual/beliefs.js";
+import { beliefsOf, fittedRounds } from "../../dist/align/contextual/contextual.js";
 import { countLinks, measured } from "../../dist/align/measures.js";
 import { loadEncoder, loadSummarizer } from "../../dist/index.js";
 import { countsOf, difference } from "../align-counts.mjs";

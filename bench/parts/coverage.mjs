@@ -1,12 +1,11 @@
 // BENCH_TOPICS limits REALSumm's topics, for all kinds of fact or for each, as in 50,50,20. BENCH_PRECISION is int8 by default.
-
 import { givenFacts, referenceFacts, sourceFacts } from "../../dist/coverage/facts.js";
 import { IN_PART, presenceOf } from "../../dist/coverage/presence.js";
 import { factReader } from "../../dist/coverage/signs.js";
 import { loadChecker } from "../../dist/entailment/checker.js";
 import { createScorer } from "../../dist/index.js";
 import { identityOf, weightsOf } from "../../dist/runs/manifest.js";
-import { bootstrapInterval, meanInterval } from "../../dist/stats/bootstrap.js";
+import { bootstrapInterval, meanOfSums, pooledInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";
 import { sigmoid } from "../../dist/stats/regression/logistic.js";
@@ -166,7 +165,7 @@ function figuresOf(topics, method, beside) {
   }
   function estimate(figure) {
     const values = topics.map(figure);
-    const { low, high } = meanInterval(values, { resamples: 2000 });
+    const { low, high } = pooledInterval([values], meanOfSums, { resamples: 2000 });
     return `${mean(values).toFixed(3)} [${low.toFixed(3)}, ${high.toFixed(3)}]`;
   }
   const gain = (rows) => pearson(rows, beside, human) - pearson(rows, method, human);

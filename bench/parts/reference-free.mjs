@@ -1,5 +1,5 @@
 import { createScorer } from "../../dist/index.js";
-import { crossPredict } from "../../dist/quality/predictors/held-out.js";
+import { fitFolds, heldOutScores } from "../../dist/quality/predictors/held-out.js";
 import { METHODS } from "../../dist/quality/predictors/methods.js";
 import { train } from "../../dist/quality/predictors/train.js";
 import { percentileInterval } from "../../dist/stats/bootstrap.js";
@@ -54,7 +54,7 @@ function paired(summaries, scoreOf) {
 function heldOut(rows, names, aspect) {
   const [summaries, random] = [judged(rows, names, aspect), seededRandom(SEED)];
   return Array.from({ length: REPEATS }, () => {
-    const predictions = crossPredict(recipeOf(names), { summaries }, random);
+    const predictions = heldOutScores(fitFolds(recipeOf(names), { summaries }, random));
     return paired(summaries, (summary) => predictions.get(summary));
   });
 }

@@ -5,7 +5,7 @@ import { lengthOf } from "../../dist/coverage/coverage.js";
 import { createScorer } from "../../dist/index.js";
 import { standingsOf } from "../../dist/report/review/standings.js";
 import { openRun } from "../../dist/runs/open-run.js";
-import { meanInterval } from "../../dist/stats/bootstrap.js";
+import { meanOfSums, pooledInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, present } from "../../dist/stats/describe.js";
 import { seededRandom, shuffled } from "../../dist/stats/random.js";
@@ -51,7 +51,7 @@ async function rougeAgainstLength(data) {
     ),
   );
   const gains = present(rouge.map((r, i) => r - length[i]));
-  const { low, high } = meanInterval(gains);
+  const { low, high } = pooledInterval([gains], meanOfSums);
   const figures = [mean(present(rouge)), mean(present(length)), mean(gains), low, high].map((each) => each.toFixed(2));
   printTable(
     [

@@ -1,4 +1,4 @@
-// What `align run`, `align eval` and `align train` write. Types only, so that a browser page can import them.
+// What `align run` and `align eval` write. It imports only types, so that a browser page can import it.
 import type { Estimate } from "../stats/estimate.ts";
 import type { Span } from "../text/span.ts";
 
@@ -98,34 +98,7 @@ export interface AlignmentEvaluation {
   };
 }
 
-/** Means over pairs. A baseline has no `source` loss, and a head on a frozen model no `target` loss. */
-export interface Losses {
-  /** Cross-entropy, summed over a pair's steps. */
-  target?: number;
-  /** UAM's squared distance from the source's bag of tokens, divided by C. */
-  source?: number;
-}
-
-export interface HistoryPoint {
-  /** Updates so far. */
-  step: number;
-  /** Pairs seen so far, repeats included. */
-  pairs: number;
-  /** Passes over the data so far, with a fraction. */
-  epoch: number;
-  learningRate: number;
-  /** Since the point before. */
-  train: Losses;
-  /** At the points where the validation pairs were scored. */
-  valid?: Losses;
-}
-
-/** `history.json` in a model's folder. */
-export interface TrainingHistory {
-  formatVersion: 1;
-  /** Only a paused run can be resumed as it is. */
-  status: "paused" | "finished" | "stopped early";
-  /** The step whose weights are in `model.safetensors`. */
-  savedStep: number;
-  points: HistoryPoint[];
+/** All the columns that a row links to, in order. */
+export function picksOf({ pick, otherPicks = [] }: Pick<MatrixRow, "pick" | "otherPicks">): number[] {
+  return pick === null ? [] : [pick, ...otherPicks].sort((a, b) => a - b);
 }

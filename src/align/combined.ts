@@ -1,7 +1,8 @@
 // The default method: a log-linear choice, for each summary word, among the source's words and no word at all.
 // Its evidence is spelling, the other methods, and where the neighbouring words link, which tells repeated words apart.
 import { readFileSync } from "node:fs";
-import { type Method, type Rows, type RowsOf, rowWith, sumOver, type Task, typeOf } from "./task.ts";
+import { sumOver } from "../stats/describe.ts";
+import { type Method, type Rows, type RowsOf, rowWith, type Task, typeOf } from "./task.ts";
 
 /** Each round revises every word's belief in the light of the others'. */
 const ROUNDS = 3;

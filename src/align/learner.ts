@@ -5,7 +5,7 @@ import { type Floats, type NDArray, rowOf, zeros } from "../tensor/array.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { multiply, reshape, subtract, sum } from "../tensor/ops.ts";
 import { productOf } from "../tensor/shape.ts";
-import type { Losses } from "./alignment.ts";
+import type { Losses } from "./history.ts";
 
 /** UAM's loss is the squared distance divided by this. */
 const C = 10;

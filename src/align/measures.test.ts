@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { splitWords } from "../text/words.ts";
-import { goldOf } from "./gold.ts";
-import { countLinks, countNullSteps, measured } from "./measures.ts";
+import { countLinks, countNullSteps, goldOf, measured } from "./measures.ts";
 import { rowWith } from "./task.ts";
 
 const sourceWords = splitWords("The cat saw the dog leave.");

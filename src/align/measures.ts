@@ -1,13 +1,54 @@
-// Scores alignments against gold links. The papers do not say how they measured accuracy, so these are our own.
-import { bootstrapInterval } from "../stats/bootstrap.ts";
-import { type Estimate, estimate } from "../stats/estimate.ts";
-import type { AlignmentEvaluation, MethodMeasures } from "./alignment.ts";
-import type { Gold } from "./gold.ts";
-import { picksOf } from "./picks.ts";
-import { type Rows, sumOver, type Task, typeOf } from "./task.ts";
+import { SumscopeError } from "../errors.ts";
+import { sumOver } from "../stats/describe.ts";
+import { type Estimate, type Ratio, ratioEstimate } from "../stats/estimate.ts";
+import { type AlignmentEvaluation, type MethodMeasures, picksOf, type Word } from "./alignment.ts";
+import { type Rows, type Task, typeOf } from "./task.ts";
 
-/** One record's part of a ratio that is taken over all records. */
-export type Ratio = readonly [part: number, whole: number];
+export interface Gold {
+  /** False if the links are only those of words that occur once in the source. */
+  given: boolean;
+  /** For each summary word, the source words that it must link to, and those that it may, the former included. */
+  sure: number[][];
+  possible: number[][];
+}
+
+/** From a record's `alignment` and `possible`: lists of `[sourceWord, summaryWord]`, or Pharaoh's `i-j` and `i?j`. */
+export function goldOf(record: Record<string, unknown>, sourceWords: Word[], summaryWords: Word[]): Gold {
+  if (record.alignment === undefined || record.alignment === null) {
+    const types = sourceWords.map(typeOf);
+    const sure = summaryWords.map(typeOf).map((type) => {
+      const first = types.indexOf(type);
+      return first >= 0 && first === types.lastIndexOf(type) ? [first] : [];
+    });
+    return { given: false, sure, possible: sure };
+  }
+  const [sure, possible] = [0, 1].map(() => summaryWords.map((): number[] => []));
+  for (const field of ["alignment", "possible"]) {
+    for (const [i, j, isSure] of linksIn(record[field] ?? [], field)) {
+      if (i >= sourceWords.length || j >= summaryWords.length) {
+        throw new SumscopeError(
+          `"${field}" holds the link [${i}, ${j}], but the source has ${sourceWords.length} words and its summary ` +
+            `${summaryWords.length}. Count words from 0, between spaces, and put the source's first.`,
+        );
+      }
+      if (isSure && field === "alignment" && !sure[j].includes(i)) sure[j].push(i);
+      possible[j].push(i);
+    }
+  }
+  return { given: true, sure, possible };
+}
+
+function linksIn(value: unknown, field: string): [number, number, boolean][] {
+  const isIndex = (index: unknown): boolean => Number.isInteger(index) && Number(index) >= 0;
+  if (Array.isArray(value) && value.every((link) => Array.isArray(link) && link.length === 2 && link.every(isIndex))) {
+    return value.map(([i, j]) => [i, j, true]);
+  }
+  const written = typeof value === "string" ? (value.match(/\S+/g) ?? []) : undefined;
+  if (written?.every((link) => /^\d+[-?p]\d+$/.test(link))) {
+    return written.map((link) => [...(link.split(/\D/).map(Number) as [number, number]), link.includes("-")]);
+  }
+  throw new SumscopeError(`The field "${field}" must list word indices as [[0, 0], [2, 1]] or as "0-0 2-1".`);
+}
 
 export type MethodCounts = Record<keyof MethodMeasures, Ratio>;
 export type NullCounts = Record<keyof NonNullable<AlignmentEvaluation["nullSteps"]>, Ratio>;
@@ -73,17 +114,9 @@ export function countNullSteps({ columns }: Pick<Task, "columns">, rows: Rows, g
 
 /** Each ratio over all records, with its interval. */
 export function measured<Name extends string>(records: readonly Record<Name, Ratio>[]): Record<Name, Estimate> {
-  const names = Object.keys(records[0]) as Name[];
-  return Object.fromEntries(names.map((name) => [name, overall(records.map((record) => record[name]))])) as Record<
-    Name,
-    Estimate
-  >;
-}
-
-function overall(ratios: readonly Ratio[]): Estimate {
-  const ratioOf = (some: readonly Ratio[]): number =>
-    sumOver(some, ([part]) => part) / sumOver(some, ([, whole]) => whole);
-  return estimate(ratioOf(ratios), bootstrapInterval(ratios, ratioOf));
+  const estimates = {} as Record<Name, Estimate>;
+  for (const name in records[0]) estimates[name] = ratioEstimate(records.map((record) => record[name]));
+  return estimates;
 }
 
 function perplexity(weights: readonly number[]): number {

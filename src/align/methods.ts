@@ -1,5 +1,6 @@
 import { forCaller, option, UsageError } from "../errors.ts";
 import type { Model } from "../models/capabilities.ts";
+import { sumOver } from "../stats/describe.ts";
 import type { AlignMethod } from "./alignment.ts";
 import { combined } from "./combined.ts";
 import {
@@ -9,7 +10,6 @@ import {
   rowWith,
   type SummarizerMethod,
   sharesByWord,
-  sumOver,
   type Task,
   typeOf,
 } from "./task.ts";

@@ -1,4 +1,5 @@
 // The folder that training writes. One file holds all that resuming needs, and the others are made from it.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -7,34 +8,17 @@ import { readFloatFile, writeFloatFile } from "../checkpoint/safetensors.ts";
 import { MODEL_FORMAT } from "../checkpoint/trained-model.ts";
 import { damaged } from "../checkpoint/weight-file.ts";
 import { option, SumscopeError } from "../errors.ts";
-import type { TrainingHistory } from "./alignment.ts";
+import { Position, type TrainingHistory } from "./history.ts";
 import type { Weights } from "./learner.ts";
 import { prefixed } from "./optimizer.ts";
 import type { TrainingState } from "./training.ts";
 
 const STATE_FILE = "training.safetensors";
 
-const Losses = z.object({ target: z.number().optional(), source: z.number().optional() });
-const count = z.int().nonnegative();
 const Saved = z.object({
   formatVersion: z.literal(MODEL_FORMAT),
   identity: z.record(z.string(), z.unknown()),
-  position: z.object({
-    step: count,
-    pairs: count,
-    recent: z.object({ pairs: count, losses: Losses }),
-    best: z.object({ step: count, loss: z.number(), since: count }).optional(),
-    points: z.array(
-      z.object({
-        step: count,
-        pairs: count,
-        epoch: z.number(),
-        learningRate: z.number(),
-        train: Losses,
-        valid: Losses.optional(),
-      }),
-    ),
-  }),
+  position: Position,
 });
 
 /** What must be the same for a run to go on, by names that the user would know. */

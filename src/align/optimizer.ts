@@ -5,7 +5,7 @@ import type { Engine, Program } from "../tensor/engine.ts";
 import { gradients } from "../tensor/gradients.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { add, clip, divide, input, multiply, sqrt, subtract } from "../tensor/ops.ts";
-import type { Losses } from "./alignment.ts";
+import type { Losses } from "./history.ts";
 import { type Learner, total, type Weights } from "./learner.ts";
 
 const [BETA1, BETA2, EPSILON] = [0.9, 0.999, 1e-8];

@@ -1,7 +1,9 @@
 // What every alignment method is given, and the step from a model's tokens to words.
+
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
 import type { CanAttend, CanDifferentiate, MayPredictSource, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
+import { sumOver } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { splitWords } from "../text/words.ts";
 import type { AlignMethod, MatrixRow, Word } from "./alignment.ts";
@@ -89,8 +91,4 @@ export function sharesByWord({ frame, columns, rows, summary }: Task, scores: re
     ...rows.map((steps) => rowWith(columns.map((_, i) => sumOver(steps, (step) => shares[step][i] / steps.length)))),
     ...shares.slice(summary.length).map((weights) => rowWith(weights, "end")),
   ];
-}
-
-export function sumOver<Item>(items: readonly Item[], value: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0);
 }

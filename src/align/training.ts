@@ -1,7 +1,8 @@
 // The training loop. Every random draw depends only on the seed and the step, so a resumed run is the same run.
+
 import { option, SumscopeError } from "../errors.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
-import type { HistoryPoint, Losses, TrainingHistory } from "./alignment.ts";
+import type { HistoryPoint, Losses, Position, TrainingHistory } from "./history.ts";
 import type { Learner, Pair, Weights } from "./learner.ts";
 import type { Optimizer, OptimizerState } from "./optimizer.ts";
 
@@ -17,17 +18,6 @@ export interface Plan {
   batchSize: number;
   learningRate: number;
   seed: number;
-}
-
-/** How far a run has come. */
-export interface Position {
-  step: number;
-  pairs: number;
-  /** Sums since the last of `points`. */
-  recent: { pairs: number; losses: Losses };
-  /** The lowest validation loss so far, and how many validations have followed it. */
-  best?: { step: number; loss: number; since: number };
-  points: HistoryPoint[];
 }
 
 export interface TrainingState extends OptimizerState {

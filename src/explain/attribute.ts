@@ -1,10 +1,11 @@
 // Stage two, by token: runs the attribution methods, over the whole source or within a decision's best sentences.
+
 import type { MethodSettings, Task } from "../attribution/method.ts";
 import type { MethodName } from "../attribution/methods.ts";
 import type { Objective } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
 import { type Observer, startTask } from "../observer.ts";
-import { topIndices } from "../stats/describe.ts";
+import { groupBy, sum, sumOver, topIndices } from "../stats/describe.ts";
 import { seededRandom } from "../stats/random.ts";
 import type { Attributed } from "./explanation.ts";
 import { isFusion } from "./modes.ts";
@@ -15,6 +16,8 @@ export interface AttributionSettings extends MethodSettings {
   methods: readonly MethodName[];
   seed: number;
 }
+
+export type Subject = Omit<AblatedSummary, "ablations">;
 
 export interface Target {
   objective: Objective;
@@ -43,34 +46,27 @@ export function bestSentences(probe: Probe, { ranksSentences }: Pick<Preset, "ra
   return ranksSentences ? best : best.sort((a, b) => a - b);
 }
 
-export function planAttribution(
-  ablated: AblatedSummary,
-  targets: readonly Target[],
-  settings: AttributionSettings,
-): Plan {
-  const { model, preset, document, summary } = ablated;
+export function planAttribution(subject: Subject, targets: readonly Target[], settings: AttributionSettings): Plan {
+  const { model, preset, document, summary } = subject;
   // The source enters the seed, so that a record's scores do not depend on its place in a file.
   const random = seededRandom(document.frame.ids.reduce((hash, id) => Math.imul(hash, 31) + id, settings.seed) >>> 0);
   return settings.methods.map((name) => {
     const method = preset.methods[name];
-    const groups = new Map<string, Target[]>();
-    for (const target of targets.filter((each) => method.contrastive || !isContrast(each.objective))) {
-      groups.set(`${target.within}`, [...(groups.get(`${target.within}`) ?? []), target]);
-    }
-    const jobs = [...groups.values()].map((group) => {
-      const { frame, positions } = narrowed(ablated, group[0].within);
+    const own = targets.filter(({ objective }) => method.contrastive || objective.every(({ weight }) => weight >= 0));
+    const jobs = [...groupBy(own, ({ within }) => `${within}`).values()].map((group) => {
+      const { frame, positions } = narrowed(subject, group[0].within);
       const objectives = group.map(({ objective }) => objective);
       return { task: { ...settings, model, frame, summary, objectives, random }, targets: group, positions };
     });
     const counts = jobs.map(({ task }) =>
       model.operationsOf({ ...method.work(task), sourceLength: task.frame.ids.length }),
     );
-    return { name, jobs, operations: counts.reduce((sum, count) => sum + count, 0) };
+    return { name, jobs, operations: sum(counts) };
   });
 }
 
 /** Fills in the targets' results. */
-export async function attribute({ preset, document }: AblatedSummary, plan: Plan, observer: Observer): Promise<void> {
+export async function attribute({ preset, document }: Subject, plan: Plan, observer: Observer): Promise<void> {
   const sentences = positionsBySentence(document);
   for (const { name, jobs } of plan) {
     const progress = startTask(observer, name);
@@ -94,7 +90,7 @@ export async function attribute({ preset, document }: AblatedSummary, plan: Plan
 }
 
 export function sentenceScores(scores: ArrayLike<number>, sentences: readonly (readonly number[])[]): number[] {
-  return sentences.map((own) => own.reduce((sum, position) => sum + Math.abs(scores[position]) / own.length, 0));
+  return sentences.map((own) => sumOver(own, (position) => Math.abs(scores[position]) / own.length));
 }
 
 /** The digits that a 32-bit float has. More would only double the size of the output. */
@@ -102,15 +98,8 @@ export function rounded(score: number): number {
   return Number(score.toPrecision(7));
 }
 
-function isContrast(objective: Objective): boolean {
-  return objective.some(({ weight }) => weight < 0);
-}
-
 /** The input that attribution sees, and the place in the whole input of each of its tokens. */
-export function narrowed(
-  { preset, document }: Pick<AblatedSummary, "preset" | "document">,
-  within?: readonly number[],
-): { frame: Frame; positions: number[] } {
+function narrowed({ preset, document }: Subject, within?: readonly number[]): { frame: Frame; positions: number[] } {
   const { ids, offsets, content } = document.frame;
   if (!within) {
     const frame = preset.shorten(document.frame);

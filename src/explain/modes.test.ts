@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { distanceBetween } from "../scoring/distribution.ts";
 import { modeOf } from "../scoring/modes.ts";
-import { createCleaner } from "./cleaning.ts";
 import { isFusion, isHard, ModeTally } from "./modes.ts";
+import { createCleaner } from "./paper-code.ts";
 
 test("the map has four regions, and its boundaries and strips are mixed", () => {
   const xs = [0, 0.49, 0.5, 0.51, 1.49, 1.5, 1.51, 2];

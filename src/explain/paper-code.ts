@@ -1,11 +1,12 @@
 import { RELEASED_METHODS } from "../attribution/paper-code.ts";
-import type { PlacedToken } from "../checkpoint/tokenizer.ts";
+import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import { option, UsageError } from "../errors.ts";
 import type { CanDifferentiate, CanFrame, CanScore, Model } from "../models/capabilities.ts";
 import { type Frame, reframe } from "../models/frame.ts";
+import { type Distribution, probabilities } from "../scoring/distribution.ts";
+import type { VocabularyMap } from "../scoring/vocabulary.ts";
 import { splitSentences } from "../text/sentences.ts";
 import type { Span } from "../text/span.ts";
-import { createCleaner } from "./cleaning.ts";
 import type { Document, Preset } from "./preset.ts";
 
 const MOST_SENTENCES = 15;
@@ -74,5 +75,39 @@ function shorten(frame: Frame): Frame {
     offsets: frame.offsets.slice(0, SHORTENED_TOKENS),
     content: { start: frame.content.start, end: SHORTENED_TOKENS - 1 },
     truncated: true,
+  };
+}
+
+const TEMPERATURE = 0.5;
+const FLOOR = 1e-4;
+
+/**
+ * What the released code does to a distribution before it takes a distance: sharpen it, drop the mask token and the
+ * full stop, count a word the same with or without its space, cut off the tail, and renormalise.
+ */
+export function createCleaner(
+  tokenizer: Pick<Tokenizer, "pieces" | "idOf">,
+  size: number,
+): (logProbs: Float32Array, mapping?: VocabularyMap) => Distribution {
+  const destinations = new Int32Array(size).map((_, id) => {
+    const piece = tokenizer.pieces[id] ?? "";
+    if (piece === "." || piece === "<mask>") return -1;
+    const bare = piece.startsWith("Ġ") ? tokenizer.idOf(piece.slice(1)) : undefined;
+    return bare !== undefined && bare < size ? bare : id;
+  });
+
+  return (logProbs, mapping) => {
+    const sharpened = probabilities(logProbs, TEMPERATURE, mapping);
+    const cleaned = new Float32Array(size);
+    for (let id = 0; id < size; id++) if (destinations[id] >= 0) cleaned[destinations[id]] += sharpened[id];
+    let total = 0;
+    for (let id = 0; id < size; id++) {
+      cleaned[id] = Math.max(0, cleaned[id] - FLOOR);
+      total += cleaned[id];
+    }
+    // Nothing rises above the floor when a model is sure of a full stop, so that is what it is taken to predict.
+    if (total === 0) cleaned[tokenizer.idOf(".") ?? 0] = 1;
+    else for (let id = 0; id < size; id++) cleaned[id] /= total;
+    return cleaned;
   };
 }

@@ -1,8 +1,11 @@
-// A summary as the model's tokens, and its sentences.
+// A summary as the model's tokens, its sentences and its words.
+
 import type { PlacedToken, Tokenizer } from "../checkpoint/tokenizer.ts";
 import { groupBy } from "../stats/describe.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
+import { type TaggedWord, UNTAGGED } from "../text/words.ts";
+import type { Decision, Word } from "./explanation.ts";
 
 export interface Summary {
   text: string;
@@ -50,5 +53,19 @@ function cuesAlone({ text, tokens }: Summary, { start, end, steps }: SummarySent
   return steps.map((step, i) => {
     const at = i > lastChanged ? i + shift : spanAt(respelt, written[i].start - start);
     return { step, summary, at: Math.max(0, at) };
+  });
+}
+
+/** The tag of the word that a token starts in. A token of white space goes with the word after it. */
+export function posAt(words: readonly TaggedWord[], start: number): string {
+  return words[spanAt(words, start)]?.pos ?? UNTAGGED;
+}
+
+export function wordsOf(summary: string, words: readonly TaggedWord[], decisions: readonly Decision[]): Word[] {
+  if (decisions.length === 0) return [];
+  return words.map(({ start, end, pos }) => {
+    // A name or a number often begins with a token of a space alone, which says nothing of why the word was chosen.
+    const decision = spanAt(decisions, start);
+    return { text: summary.slice(start, end), start, end, pos, mode: decisions[decision].mode, decision };
   });
 }

@@ -1,13 +1,11 @@
 // What is known about each word of a summary: the findings by token, gathered by word, and the word overlap.
 import { groupBy, sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
-import { isStopWord } from "../text/word-lists.ts";
-import { tagWords } from "../text/words.ts";
-import { closestSentences } from "./closest.ts";
+import { tagWords, UNTAGGED } from "../text/words.ts";
 import type { Findings } from "./findings.ts";
 import type { ScoredToken, StepScore } from "./likelihoods.ts";
 import type { WordLinks } from "./links.ts";
-import { type Passage, type PassageWord, stemsBySentence, wordsBySentence } from "./passage.ts";
+import type { Passage, PassageWord } from "./passage.ts";
 
 /** A summary with its source, and what the models found. */
 export interface ScoredSummary {
@@ -19,7 +17,6 @@ export interface ScoredSummary {
 export interface WordFacts extends PassageWord {
   /** A Universal POS tag. */
   pos: string;
-  isStopWord: boolean;
   isNumber: boolean;
   /** Its place in its sentence, from 0, and the number of words there. */
   place: number;
@@ -45,35 +42,24 @@ export interface WordFacts extends PassageWord {
 export async function factsOf({ source, summary, findings }: ScoredSummary): Promise<WordFacts[]> {
   const tags = byWord(summary, await tagWords(summary.text));
   const scored = byWord(summary, findings.tokens);
-  const probed =
-    findings.probes &&
-    byWord(
-      summary,
-      findings.probes.flatMap(({ tokens }) => tokens),
-    );
+  const probed = findings.probes && byWord(summary, findings.probes);
   const inSource = new Set(source.words.flatMap(({ stems }) => stems));
-  const [sourceStems, ownStems] = [source, summary].map(stemsBySentence);
-  const closestTo = closestSentences(source, 1);
 
-  return wordsBySentence(summary).flatMap((words, sentence) => {
-    const [closest] = closestTo(ownStems[sentence]);
-    const keys = words.map((i) => summary.words[i].stems.join(" "));
-    return words.map((i, place): WordFacts => {
-      const word = summary.words[i];
-      const { stems, parts } = word;
-      const isContent = !parts.every(isStopWord);
-      const pos = tags[i][0]?.pos ?? "X";
+  return summary.sentences.flatMap(({ words, closest: [closest] }) => {
+    const keys = words.map(({ stems }) => stems.join(" "));
+    return words.map((word, place): WordFacts => {
+      const { index: i, stems, isStopWord } = word;
+      const pos = tags[i][0]?.pos ?? UNTAGGED;
       return {
         ...word,
         pos,
-        isStopWord: !isContent,
         isNumber: pos === "NUM" || /\p{N}/u.test(word.text),
         place,
         sentenceLength: words.length,
         absent: stems.filter((stem) => !inSource.has(stem)).length / (stems.length || 1),
         closest,
-        inClosest: isContent && stems.every((stem) => sourceStems[closest].has(stem)),
-        repeated: isContent && keys.indexOf(keys[place]) < place,
+        inClosest: !isStopWord && stems.every((stem) => source.sentences[closest].stems.has(stem)),
+        repeated: !isStopWord && keys.indexOf(keys[place]) < place,
         tokens: scored[i].length,
         full: wordScore(scored[i], "full"),
         empty: wordScore(scored[i], "empty"),

@@ -35,10 +35,9 @@ test.each(["bart-summarizer+gpt2", "t5-summarizer+t5-pretrained"])("%s, among ot
       decisions.map(({ distance }) => distance[name]),
     );
   }
-  const [probe] = findings.probes;
-  expect(probe.sentence).toBe(0);
+  expect(summary.sentences[0].closest[0]).toBe(0);
   expectScores(
-    probe.tokens.map(({ logProb }) => logProb),
+    findings.probes.map(({ logProb }) => logProb),
     decisions.map(({ sentenceP }) => Math.log(sentenceP[0])),
     2e-4,
   );

@@ -28,7 +28,6 @@ export interface FindingsRequest extends Analyses {
 /** Plain data about one summary. */
 export interface Findings {
   tokens: ScoredToken[];
-  /** For each of its sentences. */
   probes?: Probe[];
   /** For each of its words. */
   links?: WordLinks[];
@@ -67,7 +66,7 @@ export async function scoreSummaries(
 }
 
 function keyOf({ text, sentences }: Passage): string {
-  return JSON.stringify([text, sentences]);
+  return JSON.stringify([text, sentences.map(({ end }) => end)]);
 }
 
 /** Throws if the model cannot read the source. */

@@ -8,11 +8,7 @@ import type { Frame } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
 import { topIndices } from "../stats/describe.ts";
 import { rowOf } from "../tensor/array.ts";
-import { closestSentences } from "./closest.ts";
-import { type Passage, stemsBySentence, wordsBySentence } from "./passage.ts";
-
-/** The aligner was tuned on pairs of sentences, so each summary sentence is aligned to only this many of the source. */
-const SENTENCES_ALIGNED = 3;
+import type { Passage, PassageWord } from "./passage.ts";
 
 /** The source word that a method weighs most. */
 export interface Choice {
@@ -37,7 +33,6 @@ export async function linkWords(
   progress: Progress,
 ): Promise<WordLinks[][]> {
   const { frame, passage: article } = source;
-  const [closest, sourceSentences] = [closestSentences(article, SENTENCES_ALIGNED), wordsBySentence(article)];
   const links: WordLinks[][] = [];
   const similar = new Map<string, Choice>();
   let sourceVectors: Float32Array[] | undefined;
@@ -47,19 +42,15 @@ export async function linkWords(
     const vectors = await wordVectors(model, task.summary, task.rows);
     const rowsOf = rowsFor(task);
     const attended = await rowsOf("attention");
-    const stems = stemsBySentence(passage);
     const found: WordLinks[] = [];
-    for (const [sentence, own] of wordsBySentence(passage).entries()) {
-      const candidates = closest(stems[sentence])
-        .toSorted((a, b) => a - b)
-        .flatMap((each) => sourceSentences[each]);
-      const beliefs = await alignWithin(task, rowsOf, own, candidates);
-      for (const [i, word] of own.entries()) {
-        const { text } = passage.words[word];
+    for (const { words, closest } of passage.sentences) {
+      const candidates = article.words.filter(({ sentence }) => closest.includes(sentence));
+      const beliefs = await alignWithin(task, rowsOf, words, candidates);
+      for (const [i, { index: word, text }] of words.entries()) {
         if (!similar.has(text)) similar.set(text, heaviest(sourceVectors.map((other) => dot(vectors[word], other))));
         const { word: column, weight } = heaviest(beliefs[i].weights);
         found[word] = {
-          aligned: { word: candidates[column], weight },
+          aligned: { word: candidates[column].index, weight },
           attended: heaviest(attended[word].weights),
           similar: similar.get(text) as Choice,
         };
@@ -71,16 +62,16 @@ export async function linkWords(
 }
 
 /** The `combined` aligner over some words of each side. A word that the model did not read has no attention. */
-function alignWithin(task: Task, rowsOf: RowsOf, summaryWords: number[], sourceWords: number[]): Promise<Rows> {
-  const narrowed = {
-    ...task,
-    summaryWords: summaryWords.map((word) => task.summaryWords[word]),
-    sourceWords: sourceWords.map((word) => task.sourceWords[word]),
-    columns: sourceWords.map((word) => task.columns[word] ?? []),
-  };
-  return combined(narrowed, async (method) => {
+function alignWithin(
+  task: Task,
+  rowsOf: RowsOf,
+  summaryWords: PassageWord[],
+  sourceWords: PassageWord[],
+): Promise<Rows> {
+  const columns = sourceWords.map(({ index }) => task.columns[index] ?? []);
+  return combined({ ...task, summaryWords, sourceWords, columns }, async (method) => {
     const rows = await rowsOf(method);
-    return summaryWords.map((row) => rowWith(sourceWords.map((word) => rows[row].weights[word] ?? 0)));
+    return summaryWords.map((word) => rowWith(sourceWords.map(({ index }) => rows[word.index].weights[index] ?? 0)));
   });
 }
 

@@ -1,5 +1,5 @@
 // Features of a whole summary, from what the models found.
-import { type ModelFeature, needsModel } from "../quality/measured-features.ts";
+
 import { type Mode, modeOf, THRESHOLDS } from "../scoring/modes.ts";
 import { groupBy, mean } from "../stats/describe.ts";
 import { spanAt } from "../text/span.ts";
@@ -7,6 +7,7 @@ import { factsOf, type ScoredSummary } from "./facts.ts";
 import { ALL_ANALYSES, type Analyses } from "./findings.ts";
 import type { ScoredToken } from "./likelihoods.ts";
 import { type RiskWeights, summaryRisk, wordRisks } from "./risk.ts";
+import { SOURCE_FEATURES } from "./source-features.ts";
 
 /** The aligner's probability from which a word counts as linked. */
 const LINKED = 0.5;
@@ -33,10 +34,9 @@ function modeShare(mode: Mode, needs?: Feature["needs"]): Feature {
   });
 }
 
-const probed = ({ findings }: Subject): number[] =>
-  (findings.probes ?? []).flatMap(({ tokens }) => tokens.map(({ logProb }) => logProb));
+const probed = ({ findings: { probes = [] } }: Subject): number[] => probes.map(({ logProb }) => logProb);
 
-const FEATURES: Record<ModelFeature, Feature> = {
+const FEATURES: Record<string, Feature> = {
   "model.likelihood": overTokens({}, ({ full }) => full.logProb),
   "model.worstSentence": {
     needs: {},
@@ -65,6 +65,19 @@ const FEATURES: Record<ModelFeature, Feature> = {
   "model.meanRisk": { needs: { ...ALL_ANALYSES, risk: true }, of: ({ risk }) => risk.mean },
 };
 
+const namesWhere = (holds: (needs: Feature["needs"]) => unknown): string[] =>
+  Object.keys(FEATURES).filter((name) => holds(FEATURES[name].needs));
+
+/** One pass with the source gives these. */
+export const LIKELIHOOD_FEATURES = namesWhere((needs) => Object.keys(needs).length === 0);
+export const MODEL_FEATURES = namesWhere(({ lm }) => !lm);
+export const LM_FEATURES = namesWhere(({ lm }) => lm);
+/** All that need the source. */
+export const MEASURED_FEATURES = [...SOURCE_FEATURES, ...MODEL_FEATURES, ...LM_FEATURES];
+
+export const isMeasured = (name: string): boolean => MEASURED_FEATURES.includes(name);
+export const needsModel = (name: string): boolean => Object.hasOwn(FEATURES, name);
+
 /** What must be asked of the models for some features. Names of other kinds of feature are passed over. */
 export function needsOf(names: readonly string[]): Analyses & { lm: boolean; risk: boolean } {
   const any = (need: keyof Feature["needs"]): boolean =>
@@ -75,7 +88,7 @@ export function needsOf(names: readonly string[]): Analyses & { lm: boolean; ris
 /** Without `lm`, a language model that was asked on behalf of other features is ignored. */
 export async function modelFeatures(
   scored: ScoredSummary,
-  names: readonly ModelFeature[],
+  names: readonly string[],
   { lm, risk }: { lm?: string; risk?: RiskWeights },
 ): Promise<Record<string, number>> {
   const tokens = scored.findings.tokens.map((token) => (lm === undefined ? { ...token, lm: undefined } : token));

@@ -31,9 +31,12 @@ export interface RiskCoefficients extends RiskWeights {
   heldOut?: { risk: Estimate; overlap: Estimate; gain: Estimate };
 }
 
-export function wordRisks({ intercept, weights }: RiskWeights, words: readonly WordFacts[]): number[] {
-  const model = { intercept, weights: Object.values(weights) };
-  return wordFeatures(words, Object.keys(weights)).map((row) => sigmoid(predict(model, row)));
+/** `features` are in the order of the weights. */
+export const riskOf = ({ intercept, weights }: RiskWeights, features: readonly number[]): number =>
+  sigmoid(predict({ intercept, weights: Object.values(weights) }, features));
+
+export function wordRisks(model: RiskWeights, words: readonly WordFacts[]): number[] {
+  return wordFeatures(words, Object.keys(model.weights)).map((row) => riskOf(model, row));
 }
 
 /** By the riskiest sentence, so that sound sentences cannot make up for an invented one. */

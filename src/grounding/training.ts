@@ -1,11 +1,10 @@
 // Fitting the risk model, and measuring it on sources that it did not see.
 import { option, SumscopeError } from "../errors.ts";
 import { seededRandom, shuffled } from "../stats/random.ts";
-import { fitLogistic, sigmoid } from "../stats/regression/logistic.ts";
-import { type LinearModel, predict } from "../stats/regression/problem.ts";
+import { fitLogistic } from "../stats/regression/logistic.ts";
 import type { Case } from "../stats/roc.ts";
 import { factsOf, type ScoredSummary } from "./facts.ts";
-import { givenWords, type RiskWeights } from "./risk.ts";
+import { givenWords, type RiskWeights, riskOf } from "./risk.ts";
 import { wordFeatures } from "./word-features.ts";
 
 export const FOLDS = 5;
@@ -34,20 +33,17 @@ export async function labelledWords(
 }
 
 export function trainRisk(words: readonly LabelledWord[], names: readonly string[]): RiskWeights {
-  const { intercept, weights } = train(words, names);
+  const observations = words.map((word) => ({ features: rowOf(word, names), targets: [Number(word.positive)] }));
+  const { intercept, weights } = fitLogistic(observations, PENALTY);
   return { intercept, weights: Object.fromEntries(names.map((name, i) => [name, weights[i]])) };
 }
 
 /** Each word's risk under a fit to the other folds. */
 export function heldOutRisks(words: readonly LabelledWord[], names: readonly string[]): number[] {
   const foldOf = foldsFor(words);
-  const models = Array.from({ length: FOLDS }, (_, fold) =>
-    train(
-      words.filter((word) => foldOf(word) !== fold),
-      names,
-    ),
-  );
-  return words.map((word) => sigmoid(predict(models[foldOf(word)], rowOf(word, names))));
+  const seen = Array.from({ length: FOLDS }, (_, fold) => words.filter((word) => foldOf(word) !== fold));
+  const fits = seen.map((some) => trainRisk(some, names));
+  return words.map((word) => riskOf(fits[foldOf(word)], rowOf(word, names)));
 }
 
 /** Throws unless every fit will see cases of both kinds. It needs no features, so it can come before the slow work. */
@@ -74,13 +70,6 @@ export function foldsFor(words: readonly Case[]): (word: Case) => number {
   const groups = shuffled([...new Set(words.map(({ group }) => group))], seededRandom(0));
   const folds = new Map(groups.map((group, i) => [group, i % FOLDS]));
   return ({ group }) => folds.get(group) as number;
-}
-
-function train(words: readonly LabelledWord[], names: readonly string[]): LinearModel {
-  return fitLogistic(
-    words.map((word) => ({ features: rowOf(word, names), targets: [Number(word.positive)] })),
-    PENALTY,
-  );
 }
 
 function rowOf({ features }: LabelledWord, names: readonly string[]): number[] {

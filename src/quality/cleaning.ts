@@ -1,11 +1,7 @@
-// Markers, reasoning and layout, which metrics that compare wording would count as words.
-import { option } from "../errors.ts";
-import type { Warn } from "../observer.ts";
 import type { InputRecord } from "../records/record.ts";
 import { type Block, readLayout } from "../text/markdown.ts";
 import { breakLinesAt, findReasoning, findSentenceMarkers, withoutSpecialTokens } from "../text/markers.ts";
 import type { Span } from "../text/span.ts";
-import type { Watch } from "./rouge/pitfalls.ts";
 import { isLiteral, type RougeSettings } from "./rouge/settings.ts";
 
 /** The record with its summary and references as they are to be scored. */
@@ -46,24 +42,4 @@ function mapTexts(record: InputRecord, change: (text: string) => string): InputR
   for (const field of ["summary", "reference"] as const) changed[field] &&= change(changed[field]);
   for (const field of ["references", "priorReferences"] as const) changed[field] &&= changed[field].map(change);
   return changed;
-}
-
-/** Warns, once each, of the markers and the reasoning that cleaned texts still hold. */
-export function watchForMarkup(warn: Warn): Watch {
-  const unseen = new Map([
-    [findSentenceMarkers, `is scored as a word. Use ${option("sentences", "markers")} to read it as a line break.`],
-    [findReasoning, `is a model's reasoning, and is scored too. Use ${option("dropReasoning")} to leave it out.`],
-  ]);
-  return (texts, label) => {
-    for (const text of texts) {
-      if (!text.includes("<") && !text.includes("[")) continue;
-      for (const [find, advice] of unseen) {
-        const [span] = find(text);
-        if (!span) continue;
-        const found = text.slice(span.start, span.end);
-        unseen.delete(find);
-        warn(`${label}: ${JSON.stringify(found.length > 30 ? `${found.slice(0, 30)}…` : found)} ${advice}`);
-      }
-    }
-  };
 }

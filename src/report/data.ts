@@ -1,5 +1,6 @@
 // What a page holds. The page shows a view for each field that is present.
-import type { AlignmentEvaluation, TrainingHistory } from "../align/alignment.ts";
+import type { AlignmentEvaluation } from "../align/alignment.ts";
+import type { TrainingHistory } from "../align/history.ts";
 import type { ChangeTable, ComparedSummary, Comparison } from "../explain/comparison/comparison.ts";
 import type { Faithfulness } from "../explain/faithfulness/table.ts";
 import type { Traced } from "../explain/tracing/traced.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bootstrapInterval, meanInterval, percentileInterval } from "./bootstrap.ts";
+import { bootstrapInterval, meanOfSums, percentileInterval, pooledInterval } from "./bootstrap.ts";
 import { seededRandom, shuffled } from "./random.ts";
 
 const average = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -38,9 +38,9 @@ test("the interval of a mean is 1.96 standard errors to each side", () => {
 
 test("the interval of many values' mean is the normal one, even if they come in a pattern", () => {
   const values = Array.from({ length: 100_000 }, (_, i) => i % 2);
-  const { low, high } = meanInterval(values, { resamples: 4000 });
+  const { low, high } = pooledInterval([values], meanOfSums, { resamples: 4000 });
   const halfWidth = (1.96 * 0.5) / Math.sqrt(values.length);
   expect((high - low) / 2 / halfWidth).toBeCloseTo(1, 1);
   expect((high + low) / 2).toBeCloseTo(0.5, 3);
-  expect(meanInterval(values.slice(0, 50))).toEqual(bootstrapInterval(values.slice(0, 50), average));
+  expect(pooledInterval([values.slice(0, 50)], meanOfSums)).toEqual(bootstrapInterval(values.slice(0, 50), average));
 });

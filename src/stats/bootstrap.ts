@@ -34,39 +34,49 @@ export function bootstrapInterval<Unit>(
   return percentileInterval(values, confidence);
 }
 
-/** The same for a plain mean, in a time that does not grow with the number of values. */
-export function meanInterval(
-  values: readonly number[],
+/** For each kind of count, its value in each unit. */
+export type Counts = readonly (readonly number[])[];
+
+/** A figure that, like a mean or BLEU, is worked out from the sums of some units' counts, and the number of units. */
+export type OfSums = (sums: number[], units: number) => number;
+
+/** The same for such a figure, in a time that does not grow with the number of units. */
+export function pooledInterval(
+  counts: Counts,
+  ofSums: OfSums,
   { resamples = 1000, confidence, seed = 0 }: BootstrapOptions = {},
 ): Interval {
   const random = seededRandom(seed);
-  const { totals, counts } = inGroups(values, random);
-  const means = Array.from({ length: resamples }, () => {
-    let [total, count] = [0, 0];
-    for (let i = 0; i < totals.length; i++) {
-      const drawn = Math.floor(random() * totals.length);
-      total += totals[drawn];
-      count += counts[drawn];
-    }
-    return total / count;
+  const { totals, sizes } = inGroups(counts, random);
+  const drawn = new Int32Array(sizes.length);
+  function sumOfDrawn(values: Float64Array): number {
+    let total = 0;
+    for (let i = 0; i < drawn.length; i++) total += values[drawn[i]];
+    return total;
+  }
+  const values = Array.from({ length: resamples }, () => {
+    for (let i = 0; i < drawn.length; i++) drawn[i] = Math.floor(random() * drawn.length);
+    return ofSums(totals.map(sumOfDrawn), sumOfDrawn(sizes));
   });
-  return percentileInterval(means, confidence);
+  return percentileInterval(values, confidence);
 }
 
-/** Beyond this many values, resampling groups of them gives the same spread to within about 2%. */
-const MOST_UNITS = 2000;
+export const meanOfSums: OfSums = ([total], units) => total / units;
 
-/** The units to resample: the values themselves or, if they are many, the sums of groups into which they fall at random. */
-export function inGroups(values: readonly number[], random: Random): { totals: Float64Array; counts: Int32Array } {
-  if (values.length <= MOST_UNITS)
-    return { totals: Float64Array.from(values), counts: new Int32Array(values.length).fill(1) };
-  const [totals, counts] = [new Float64Array(MOST_UNITS), new Int32Array(MOST_UNITS)];
-  for (const value of values) {
-    const group = Math.floor(random() * MOST_UNITS);
-    totals[group] += value;
-    counts[group]++;
+/** Beyond this many units, resampling groups of them gives the same spread to within about 2%. */
+export const MOST_UNITS = 2000;
+
+/** What to resample: the units themselves or, if they are many, the groups into which they fall at random. */
+export function inGroups(counts: Counts, random: Random): { totals: Float64Array[]; sizes: Float64Array } {
+  const [{ length }] = counts;
+  const sizes = new Float64Array(Math.min(length, MOST_UNITS));
+  const totals = counts.map(() => sizes.slice());
+  for (let unit = 0; unit < length; unit++) {
+    const group = length > MOST_UNITS ? Math.floor(random() * MOST_UNITS) : unit;
+    for (let kind = 0; kind < counts.length; kind++) totals[kind][group] += counts[kind][unit];
+    sizes[group]++;
   }
-  return { totals, counts };
+  return { totals, sizes };
 }
 
 /** The central share of some values, interpolated as NumPy does. NaNs are left out; if all are, both ends are NaN. */

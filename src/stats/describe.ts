@@ -4,6 +4,10 @@ export function sum(values: readonly number[]): number {
   return total;
 }
 
+export function sumOver<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
 export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
@@ -21,7 +25,8 @@ export function standardDeviation(values: readonly number[], centre = mean(value
   return deviation > 1e-13 * Math.abs(centre) ? deviation : 0;
 }
 
-export function dot<Vector extends Float32Array | Float64Array>(a: Vector, b: Vector, length = a.length): number {
+export function dot<Vector extends ArrayLike<number>>(a: Vector, b: Vector): number {
+  const { length } = a;
   // Four running sums let the processor add in parallel.
   let first = 0;
   let second = 0;

@@ -2,9 +2,15 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expectClose, expected } from "../../test/support/quality.ts";
 import { COEFFICIENTS } from "./coefficients.ts";
-import { normalCriticalValue, studentPValue } from "./distributions.ts";
 import { correlation } from "./grid.ts";
-import { bootstrapCorrelation, fisherInterval, permutationTest, williamsTest } from "./inference.ts";
+import {
+  bootstrapCorrelation,
+  fisherInterval,
+  normalCriticalValue,
+  permutationTest,
+  studentPValue,
+  williamsTest,
+} from "./inference.ts";
 import { pairedTest } from "./paired-test.ts";
 
 const { grids, results, resamples, student, normal, paired } = expected("correlations");
@@ -35,8 +41,8 @@ test("the distributions agree with SciPy", () => {
 });
 
 test("the paired test approaches SciPy's exact one, and finds nothing between equal systems", () => {
-  expect(pairedTest(paired.differences, 200_000, 0)).toBeCloseTo(paired.p, 2);
-  expect(pairedTest([0, 0, 0], 100, 0)).toBe(1);
+  expect(pairedTest([paired.differences], 200_000, 0)).toBeCloseTo(paired.p, 2);
+  expect(pairedTest([[0, 0, 0]], 100, 0)).toBe(1);
 });
 
 test("the fast Kendall's tau equals a count over all pairs", () => {

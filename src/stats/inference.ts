@@ -1,7 +1,7 @@
 // Intervals and tests for a metric's correlation with human scores, defined as in nlpstats.
+import { createRequire } from "node:module";
 import { type BootstrapOptions, type Interval, percentileInterval } from "./bootstrap.ts";
 import { mean, standardDeviation } from "./describe.ts";
-import { normalCriticalValue, studentPValue } from "./distributions.ts";
 import { type Agreement, allScores, correlation, type Grid, sampleSize } from "./grid.ts";
 import { type Random, resampled, seededRandom } from "./random.ts";
 
@@ -11,6 +11,22 @@ export interface Resampling extends Required<BootstrapOptions> {
   /** What is taken to be a sample of something larger. */
   resample: (typeof RESAMPLED_UNITS)[number];
 }
+
+/** The part of jStat that is used. It has no types of its own. */
+interface JStat {
+  normal: { inv(p: number, mean: number, deviation: number): number };
+  studentt: { cdf(t: number, freedom: number): number };
+}
+
+/** Loaded at first use, since only Fisher's interval and Williams' test need it. */
+const jStat = (): JStat => createRequire(import.meta.url)("jstat");
+
+/** The z for which a standard normal variable lies within ±z with the given probability. */
+export const normalCriticalValue = (confidence: number): number => jStat().normal.inv((1 + confidence) / 2, 0, 1);
+
+/** The two-sided p-value of Student's t. */
+export const studentPValue = (t: number, freedom: number): number =>
+  Math.min(1, 2 * jStat().studentt.cdf(-Math.abs(t), freedom));
 
 /** Bonett and Wright's (2000) constants: atanh r has a variance of `spread(r) / (n - lost)`. */
 const FISHER = {

@@ -18,20 +18,20 @@ export const fewestPairs = (tail: number): number => Math.ceil(-Math.log2(tail))
  */
 export function pairedInterval(differences: readonly number[], tail: number): Interval | undefined {
   const random = seededRandom(0);
-  const { totals, counts } = inGroups(differences, random);
+  const { totals, sizes } = inGroups([differences], random);
   const wanted = Math.min(DRAWS.most, Math.max(DRAWS.least, Math.ceil(DRAWS.inTail / tail)));
-  const takesAll = 2 ** totals.length <= wanted;
-  const draws = takesAll ? 2 ** totals.length : wanted;
+  const takesAll = 2 ** sizes.length <= wanted;
+  const draws = takesAll ? 2 ** sizes.length : wanted;
   // The empty subset stands for the signs as they were observed, and counts in both tails.
   const beyond = Math.floor(tail * draws) - 1;
   if (beyond < 0) return undefined;
 
   const means = Float64Array.from({ length: draws - 1 }, (_, draw) => {
     let [total, count] = [0, 0];
-    for (let i = 0; i < totals.length; i++) {
+    for (let i = 0; i < sizes.length; i++) {
       const taken = takesAll ? ((draw + 1) >> i) & 1 : Math.floor(2 * random());
-      total += taken * totals[i];
-      count += taken * counts[i];
+      total += taken * totals[0][i];
+      count += taken * sizes[i];
     }
     // Differences that cancel must give 0, and not a rounding error on one side of it.
     return Math.round((1e9 * total) / count) / 1e9 || 0;

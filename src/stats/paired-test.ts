@@ -1,23 +1,43 @@
-import { inGroups } from "./bootstrap.ts";
+import { type Counts, inGroups } from "./bootstrap.ts";
 import { sum } from "./describe.ts";
 import { seededRandom } from "./random.ts";
 
 /**
- * The two-sided p-value that paired differences have a mean of 0, by approximate randomization: each difference
- * changes sign at random. The observed signs count as one draw, so the result is never 0.
+ * The two-sided p-value that two sides do not differ, by approximate randomization: each unit's gaps between the sides
+ * change sign at random. The observed signs count as one draw, so the result is never 0.
  */
-export function pairedTest(differences: readonly number[], resamples: number, seed: number): number {
+export function pairedTest(gaps: Counts, resamples: number, seed: number, differenceOf = sum): number {
   const random = seededRandom(seed);
-  const observed = Math.abs(sum(differences));
-  const units = inGroups(differences, random).totals;
+  const observed = Math.abs(differenceOf(gaps.map(sum)));
+  const { totals } = inGroups(gaps, random);
+  const signs = totals[0].slice();
+  function signedSum(values: Float64Array): number {
+    let total = 0;
+    for (let i = 0; i < signs.length; i++) total += values[i] * signs[i];
+    return total;
+  }
   let asFar = 1;
   for (let draw = 0; draw < resamples; draw++) {
-    let total = 0;
     // Without a branch, which the processor would guess wrong half the time.
-    for (let i = 0; i < units.length; i++) total += units[i] * (1 - 2 * Math.floor(2 * random()));
-    if (Math.abs(total) >= observed - 1e-12) asFar++;
+    for (let i = 0; i < signs.length; i++) signs[i] = 1 - 2 * Math.floor(2 * random());
+    if (Math.abs(differenceOf(totals.map(signedSum))) >= observed - 1e-12) asFar++;
   }
   return asFar / (resamples + 1);
+}
+
+/** The same for a figure that is worked out from each side's sums. */
+export function pooledPairedTest(
+  [ours, theirs]: Counts[],
+  ofSums: (sums: number[]) => number,
+  resamples: number,
+  seed: number,
+): { difference: number; p: number } {
+  const [ourSums, theirSums] = [ours.map(sum), theirs.map(sum)];
+  const side = (gap: readonly number[], sign: number): number =>
+    ofSums(gap.map((count, k) => (ourSums[k] + theirSums[k] + sign * count) / 2));
+  const gaps = ours.map((kind, k) => kind.map((count, i) => count - theirs[k][i]));
+  const p = pairedTest(gaps, resamples, seed, (gap) => side(gap, 1) - side(gap, -1));
+  return { difference: ofSums(ourSums) - ofSums(theirSums), p };
 }
 
 /** Whether even a win in every pair would not be significant, with a correction for so many `tests`. */

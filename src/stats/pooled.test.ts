@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { bootstrapInterval } from "./bootstrap.ts";
+import { bootstrapInterval, pooledInterval } from "./bootstrap.ts";
 import { sum } from "./describe.ts";
-import { pooledInterval, pooledPairedTest } from "./pooled.ts";
+import { pooledPairedTest } from "./paired-test.ts";
 
 const ratio = ([hits, total]) => hits / total;
 

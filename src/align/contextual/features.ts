@@ -1,8 +1,8 @@
 // The evidence for a link between two words of a pair: their vectors, their spelling, and the links around them.
-import { sum } from "../../stats/describe.ts";
+import { sum, sumOver } from "../../stats/describe.ts";
 import { termReader } from "../../text/terms.ts";
 import { contextFeatures, dice, type Feature, trigramsOf } from "../combined.ts";
-import { coreOf, sumOver, typeOf } from "../task.ts";
+import { coreOf, typeOf } from "../task.ts";
 import type { Grid } from "./cosines.ts";
 import type { Pair, ReadWord } from "./pairs.ts";
 import { type Cell, spelledTogether } from "./spelling.ts";

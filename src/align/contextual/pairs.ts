@@ -3,10 +3,10 @@ import { indexSource, type SourceIndex } from "../../entailment/source-index.ts"
 import { synonymFinder } from "../../entailment/synonyms.ts";
 import type { CanEncode } from "../../models/capabilities.ts";
 import { runsThatFit } from "../../models/runtime/batches.ts";
+import { sumOver } from "../../stats/describe.ts";
 import { readLayout } from "../../text/markdown.ts";
 import { spanAt } from "../../text/span.ts";
 import { splitWords } from "../../text/words.ts";
-import { sumOver } from "../task.ts";
 import { sentencesFor } from "./passage.ts";
 
 /** A word as the encoder reads it: without Markdown's marks, and cut if it is very long. */

@@ -2,9 +2,8 @@
 // may bear on a claim. This one keeps to stretches that share much, since a lone word in common would draw a false link.
 import type { SourceIndex } from "../../entailment/source-index.ts";
 import type { FindSynonyms } from "../../entailment/synonyms.ts";
-import { sum } from "../../stats/describe.ts";
+import { sum, sumOver } from "../../stats/describe.ts";
 import { pairsOf, type Term } from "../../text/terms.ts";
-import { sumOver } from "../task.ts";
 
 /** What a sentence counts for, beside its own terms: a term of a neighbour at each distance, and a shared pair of terms. */
 const WEIGHTS = { neighbours: [0.6, 0.4], phrase: 0.3 };

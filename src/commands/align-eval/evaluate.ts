@@ -1,15 +1,22 @@
 import type { AlignMethod, AlignmentEvaluation } from "../../align/alignment.ts";
 import { contextualBeliefs, denseRows } from "../../align/contextual/contextual.ts";
 import { type Encoder, isEncoder } from "../../align/contextual/encoder.ts";
-import { type Gold, goldOf } from "../../align/gold.ts";
-import { countLinks, countNullSteps, type MethodCounts, measured, type NullCounts } from "../../align/measures.ts";
+import {
+  countLinks,
+  countNullSteps,
+  type Gold,
+  goldOf,
+  type MethodCounts,
+  measured,
+  type NullCounts,
+} from "../../align/measures.ts";
 import { checkEncoderMethods, METHOD_NAMES, methodsFor, rowsFor } from "../../align/methods.ts";
-import { sumOver } from "../../align/task.ts";
 import { SumscopeError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { mapRecords } from "../../records/all-records.ts";
 import { findReferences, type InputRecord, sourceOf, toRecord } from "../../records/record.ts";
+import { sumOver } from "../../stats/describe.ts";
 import { splitWords } from "../../text/words.ts";
 import type { AlignModels } from "../align-run/aligner.ts";
 import { taskFor } from "../align-run/by-summarizer.ts";

@@ -1,7 +1,7 @@
 // What `align run` is with either kind of model: a summarizer, or an encoder.
 
 import type { Alignment, Matrix } from "../../align/alignment.ts";
-import { fittedRounds } from "../../align/contextual/beliefs.ts";
+import { fittedRounds } from "../../align/contextual/contextual.ts";
 import { DEFAULT_ENCODER, type Encoder } from "../../align/contextual/encoder.ts";
 import { METHOD_NAMES } from "../../align/methods.ts";
 import type { Rows } from "../../align/task.ts";

@@ -1,7 +1,6 @@
 // Alignments as text.
 
-import type { Alignment, Matrix } from "../../align/alignment.ts";
-import { picksOf } from "../../align/picks.ts";
+import { type Alignment, type Matrix, picksOf } from "../../align/alignment.ts";
 import { option } from "../../errors.ts";
 import { groupBy } from "../../stats/describe.ts";
 import { formatTable, oneLine } from "../../terminal/format.ts";

@@ -1,4 +1,4 @@
-import type { TrainingHistory } from "../../align/alignment.ts";
+import type { TrainingHistory } from "../../align/history.ts";
 import { checkModelFolder } from "../../align/model-folder.ts";
 import { UsageError } from "../../errors.ts";
 import { note, print } from "../../terminal/output.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { TrainingHistory } from "../../align/alignment.ts";
+import type { TrainingHistory } from "../../align/history.ts";
 import type { PageData } from "../../report/data.ts";
 import { readJson } from "../../runs/open-run.ts";
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import type { Losses, TrainingHistory } from "../../align/alignment.ts";
+import type { Losses, Position, TrainingHistory } from "../../align/history.ts";
 import type { Pair } from "../../align/learner.ts";
 import { checkModelFolder, resumeTraining, saveTraining } from "../../align/model-folder.ts";
 import { Optimizer } from "../../align/optimizer.ts";
-import { freshState, type Position, runTraining, type Session, sumOf } from "../../align/training.ts";
+import { freshState, runTraining, type Session, sumOf } from "../../align/training.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { mapRecords } from "../../records/all-records.ts";

@@ -1,5 +1,5 @@
 import type { ComparedSummary } from "../../explain/comparison/comparison.ts";
-import { MOST_MOVED } from "../../explain/comparison/moved.ts";
+import { MOST_MOVED } from "../../explain/comparison/words.ts";
 import { isObject } from "../../records/record.ts";
 import { print, printable } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";

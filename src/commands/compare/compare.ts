@@ -10,10 +10,9 @@ import {
   type MovedWord,
   SIDES,
 } from "../../explain/comparison/comparison.ts";
-import { keepMoved } from "../../explain/comparison/moved.ts";
 import { pairResults } from "../../explain/comparison/pairing.ts";
 import { ChangeTally } from "../../explain/comparison/table.ts";
-import { compareWords, logProbabilityOf } from "../../explain/comparison/words.ts";
+import { compareWords, keepMoved, logProbabilityOf } from "../../explain/comparison/words.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { type RunIdentity, signatureOf } from "../../runs/manifest.ts";

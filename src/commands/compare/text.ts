@@ -1,5 +1,10 @@
-import { type Comparison, type ModeChange, SIDES } from "../../explain/comparison/comparison.ts";
-import { anyProbability, inPercent } from "../../explain/comparison/display.ts";
+import {
+  anyProbability,
+  type Comparison,
+  inPercent,
+  type ModeChange,
+  SIDES,
+} from "../../explain/comparison/comparison.ts";
 import { MODES } from "../../explain/modes.ts";
 import { sum } from "../../stats/describe.ts";
 import type { Estimate } from "../../stats/estimate.ts";

@@ -5,8 +5,7 @@ import type { AttributionSettings } from "../../explain/attribute.ts";
 import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/cite.ts";
 import type { FocusRequest } from "../../explain/explanation.ts";
 import { releasedPreset } from "../../explain/paper-code.ts";
-import { plainPreset } from "../../explain/plain.ts";
-import type { Preset } from "../../explain/preset.ts";
+import { type Preset, plainPreset } from "../../explain/preset.ts";
 import {
   type GenerationOptions,
   type GenerationSettings,

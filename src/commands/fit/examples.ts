@@ -1,14 +1,14 @@
 // Turns judged records into the features and targets that `fit` works on.
 import { option } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
-import { cleanRecord, watchForMarkup, withoutMarkdown } from "../../quality/cleaning.ts";
+import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import { createFeaturizer, type Features, TEXT_FEATURES } from "../../quality/features.ts";
 import { featureValues } from "../../quality/predictors/apply.ts";
 import type { Judged } from "../../quality/predictors/methods.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { createRouge, ownReference } from "../../quality/rouge/rouge.ts";
-import { isLiteral, type RougeSettings } from "../../quality/rouge/settings.ts";
+import type { RougeSettings } from "../../quality/rouge/settings.ts";
 import { cellsOf, mapRecords, placeOf } from "../../records/all-records.ts";
 import { humanScore, numberReader } from "../../records/fields.ts";
 import { findLabel, findReferences, type InputRecord, labelOf } from "../../records/record.ts";
@@ -37,10 +37,7 @@ export function toExamples(
   const names = plan.recipe.features;
   const featurize = createFeaturizer(settings);
   const rouge = createRouge(["rouge2"], settings);
-  const watches = [
-    watchForPitfalls(settings, names.includes("RL"), warn),
-    ...(isLiteral(settings) ? [watchForMarkup(warn)] : []),
-  ];
+  const watch = watchForPitfalls(settings, { seesSentences: names.includes("RL") }, warn);
   const readNumber = numberReader(records);
   const readsText = names.some((name) => TEXT_FEATURES.includes(name));
 
@@ -48,7 +45,7 @@ export function toExamples(
     const cleaned = withoutMarkdown(cleanRecord(record, settings), settings);
     const [summary, references] = [cleaned.summary, findReferences(cleaned)];
     const hasTexts = summary !== undefined && references !== undefined;
-    if (hasTexts && readsText) for (const watch of watches) watch([summary, ...references], placeOf(record, records));
+    if (hasTexts && readsText) watch([summary, ...references], placeOf(record, records));
     return {
       features: featureValues(cleaned, names, featurize, measurements?.of(record), readNumber),
       targets: plan.targets.map((name) => humanScore(record, name)),

@@ -1,7 +1,6 @@
 import { SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, startTask, type Warn, warnerOf } from "../../observer.ts";
 import { evaluateHeldOut, SYSTEM_FOLDS } from "../../quality/predictors/held-out.ts";
-import type { Judged } from "../../quality/predictors/methods.ts";
 import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor, type Range } from "../../quality/predictors/predictor.ts";
 import { train } from "../../quality/predictors/train.ts";
 import { type RougeSettings, rougeSettings } from "../../quality/rouge/settings.ts";
@@ -76,16 +75,13 @@ export function fitMeasured(records: readonly InputRecord[], options: FitOptions
   const hasRouge2 = summaries.every(({ rouge2 }) => rouge2 !== undefined);
   const rouge2 = hasRouge2 ? new Map(summaries.map((each) => [each, each.rouge2 as number])) : undefined;
   const onProgress = startTask(options, "fitting with systems and topics held out");
-  let predictions: Fit["predictions"] = [];
-  const onPredictions = (found: Map<Judged, number>): void => {
-    predictions = [...found].map(([{ system, topic, targets }, predicted]) => ({
-      system,
-      topic,
-      human: targets[0],
-      predicted,
-    }));
-  };
-  const { heldOut, bestSingle } = evaluateHeldOut(recipe, data, rouge2, { repeats, seed, onProgress, onPredictions });
+  const { predictions: byExample, ...figures } = evaluateHeldOut(recipe, data, rouge2, { repeats, seed, onProgress });
+  const predictions = [...byExample].map(([{ system, topic, targets }, predicted]) => ({
+    system,
+    topic,
+    human: targets[0],
+    predicted,
+  }));
   const { intercept, weights, subset, subsetsTried } = train(recipe, data, seededRandom(seed));
 
   if (!hasRouge2) warn("ROUGE-2 cannot be shown beside the predictor. Give every record a summary and a reference.");
@@ -115,8 +111,7 @@ export function fitMeasured(records: readonly InputRecord[], options: FitOptions
       ),
     },
     trainedOn,
-    heldOut,
-    bestSingle,
+    ...figures,
   } as const;
   return { predictor, subsetsTried, predictions };
 }

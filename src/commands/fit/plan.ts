@@ -1,15 +1,10 @@
 // Turns the options of `fit` into a method, its targets and its features, or says why they do not go together.
 
 import { option, UsageError } from "../../errors.ts";
+import { LIKELIHOOD_FEATURES, LM_FEATURES, MEASURED_FEATURES, MODEL_FEATURES } from "../../grounding/model-features.ts";
+import { SOURCE_FEATURES } from "../../grounding/source-features.ts";
 import { CONTENT_FEATURES, nouveauFeature, TEXT_FEATURES } from "../../quality/features.ts";
 import { LINGUISTIC_FEATURES } from "../../quality/linguistic.ts";
-import {
-  LIKELIHOOD_FEATURES,
-  LM_FEATURES,
-  MEASURED_FEATURES,
-  MODEL_FEATURES,
-  SOURCE_FEATURES,
-} from "../../quality/measured-features.ts";
 import { METHOD_NAMES, METHODS, type MethodName } from "../../quality/predictors/methods.ts";
 import { SUBMITTED_RUNS } from "../../quality/predictors/submitted-runs.ts";
 import type { Recipe } from "../../quality/predictors/train.ts";

@@ -1,5 +1,5 @@
-import type { Comparison } from "../../quality/predictors/held-out.ts";
 import { METHODS } from "../../quality/predictors/methods.ts";
+import type { Comparison } from "../../quality/predictors/predictor.ts";
 import { shortfallsOf } from "../../quality/predictors/shortfall.ts";
 import { formatEstimate, formatTable, formatWeights } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";

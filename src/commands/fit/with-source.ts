@@ -1,9 +1,9 @@
 // `fit`, with features that have to be waited for: those that need the source or a model, and the metrics of `score`.
 import { option, UsageError } from "../../errors.ts";
+import { isMeasured, needsModel } from "../../grounding/model-features.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import type { Features } from "../../quality/features.ts";
-import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import { rougeSettings } from "../../quality/rouge/settings.ts";
 import { mapRecords, placeOf } from "../../records/all-records.ts";
 import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";

@@ -15,7 +15,7 @@ import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from
 import { groupOf } from "../../grounding/word-features.ts";
 import type { Model } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import type { FittedFor } from "../../quality/predictors/predictor.ts";
+import { type FittedFor, storedIdentity } from "../../quality/predictors/predictor.ts";
 import { checked, readStored, storedCount, storedEstimate } from "../../records/stored.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/risk", import.meta.url));
@@ -33,13 +33,6 @@ function weightsSchema(
 }
 
 export const storedWeights = weightsSchema((name) => groupOf(name) !== undefined);
-
-export const storedIdentity = z.object({
-  name: z.string(),
-  revision: z.string(),
-  prompt: z.string(),
-  lm: z.string().optional(),
-});
 
 const shared = {
   format: z.literal(COEFFICIENTS_FORMAT),

@@ -2,13 +2,12 @@
 
 import { option, UsageError } from "../../errors.ts";
 import type { ScoredSummary } from "../../grounding/facts.ts";
-import { modelFeatures, needsOf } from "../../grounding/model-features.ts";
+import { isMeasured, modelFeatures, needsModel, needsOf } from "../../grounding/model-features.ts";
 import { type Passage, readSummary, sourceReader } from "../../grounding/passage.ts";
 import { sourceFeatures } from "../../grounding/source-features.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
 import type { Features } from "../../quality/features.ts";
-import { isMeasured, needsModel } from "../../quality/measured-features.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
 import { coefficientsFor, mismatchOf } from "../ground/coefficients.ts";

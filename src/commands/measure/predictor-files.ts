@@ -1,66 +1,22 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { z } from "zod";
 import { UsageError } from "../../errors.ts";
-import { needsOf } from "../../grounding/model-features.ts";
-import { needsModel } from "../../quality/measured-features.ts";
-import { METHOD_NAMES } from "../../quality/predictors/methods.ts";
-import { PREDICTOR_FORMAT, PREDICTOR_VERSION, type Predictor } from "../../quality/predictors/predictor.ts";
-import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../../quality/rouge/settings.ts";
-import { storedCount as count, storedEstimate as estimate, readStored } from "../../records/stored.ts";
-import { storedIdentity, storedWeights } from "../ground/coefficients.ts";
+import { needsModel, needsOf } from "../../grounding/model-features.ts";
+import {
+  PREDICTOR_FORMAT,
+  PREDICTOR_VERSION,
+  type Predictor,
+  storedPredictor,
+} from "../../quality/predictors/predictor.ts";
+import { readStored } from "../../records/stored.ts";
+import { storedWeights } from "../ground/coefficients.ts";
 
 const READY_FOLDER = fileURLToPath(new URL("../../../assets/predictors", import.meta.url));
 
-const comparison = z.object({ predictor: estimate, rouge2: estimate.optional(), gain: estimate.optional() });
+const fields = storedPredictor.extend({ risk: storedWeights.optional() });
 
-const single = z.object({ feature: z.string(), correlation: estimate, gain: estimate });
-const range = z.object({ min: z.number(), max: z.number() });
-const metric = z.object({
-  models: z
-    .record(
-      z.string(),
-      z.object({
-        name: z.string(),
-        revision: z.string(),
-        configDigest: z.string().optional(),
-        precision: z.string().optional(),
-      }),
-    )
-    .optional(),
-  settings: z.looseObject({}).optional(),
-});
-
-const fields = z.object({
-  format: z.literal(PREDICTOR_FORMAT),
-  formatVersion: z.literal([1, PREDICTOR_VERSION]),
-  method: z.enum(METHOD_NAMES),
-  targets: z.array(z.string()).min(1),
-  settings: z.strictObject({
-    profile: z.enum(PROFILE_NAMES),
-    stem: z.boolean(),
-    exceptions: z.boolean(),
-    removeStopwords: z.boolean(),
-    maxWords: count,
-    maxBytes: count,
-    multiReference: z.enum(MULTI_REFERENCE),
-    sentences: z.enum(SENTENCE_RULES),
-    jackknife: z.boolean(),
-    dropReasoning: z.boolean().optional(),
-  }),
-  intercept: z.number(),
-  weights: z.record(z.string(), z.number()),
-  model: storedIdentity.optional(),
-  risk: storedWeights.optional(),
-  metrics: z.record(z.string(), metric).optional(),
-  ranges: z.object({ target: range, features: z.record(z.string(), range) }).optional(),
-  trainedOn: z.object({ systems: count, topics: count, summaries: count, credit: z.string().optional() }).optional(),
-  heldOut: z.object({ system: comparison, summary: comparison }).optional(),
-  bestSingle: z.object({ system: single, summary: single }).optional(),
-});
-
-const schema: z.ZodType<Predictor> = fields.superRefine(({ formatVersion, weights, model, risk }, context) => {
+const schema = fields.superRefine(({ formatVersion, weights, model, risk }, context) => {
   const names = formatVersion > 1 ? Object.keys(weights) : [];
   const needs = needsOf(names);
   const lacks = {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, type Warn, warnerOf } from "../../observer.ts";
-import { cleanRecord, watchForMarkup, withoutMarkdown } from "../../quality/cleaning.ts";
+import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import { createFeaturizer, type Features, nouveauRouge } from "../../quality/features.ts";
 import { applyPredictor, readsSource } from "../../quality/predictors/apply.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
@@ -105,16 +105,14 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
   const seesSentences = options.features || variants.some((name) => measureNamed(name, settings.profile).seesSentences);
   const wordingMetrics = [...others].filter(([, each]) => each.comparesWording).map(([name]) => name);
   warnOfRougeSettings(settings, wordingMetrics, warn);
-  const watches = [
-    ...(usesRouge ? [watchForPitfalls(settings, seesSentences, warn)] : []),
-    ...(isLiteral(settings) && (usesRouge || wordingMetrics.length > 0) ? [watchForMarkup(warn)] : []),
-  ];
+  const asRouge = usesRouge ? { seesSentences } : undefined;
+  const watch = usesRouge || wordingMetrics.length > 0 ? watchForPitfalls(settings, asRouge, warn) : undefined;
   const measureOthers = immediately(others, options);
 
   function measure(record: InputRecord, label: string, measured: Measured): Figures {
     const references =
       (variants.length > 0 && !rougeIsOptional) || options.nouveau ? referencesOf(record) : findReferences(record);
-    for (const watch of watches) watch([summaryOf(record), ...(references ?? [])], label);
+    watch?.([summaryOf(record), ...(references ?? [])], label);
 
     const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), countedReferencesOf(record)) : {};
     const result: Figures = { scores: rougeScores as Scores };

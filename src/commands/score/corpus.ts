@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
 import { type Better, betterOf, signOf } from "../../quality/verdict.ts";
 import { findLabel, findReferences } from "../../records/record.ts";
-import { type BootstrapOptions, checkResamples, meanInterval } from "../../stats/bootstrap.ts";
+import { type BootstrapOptions, checkResamples, meanOfSums, pooledInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { NumberList } from "../../stats/number-list.ts";
-import { type Pairing, pairByTopic, pairedTest } from "../../stats/paired-test.ts";
+import { type Pairing, pairByTopic, pairedTest, pooledPairedTest } from "../../stats/paired-test.ts";
 import type { Metrics, Pooling } from "../measure/metrics/metric.ts";
 import { type Figures, type ScoredRecord, scoresByPath } from "../measure/scorer.ts";
 
@@ -93,13 +93,12 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
     }
   }
 
-  function estimateOf({ values: list, pooled }: Column): Estimate {
-    const values = present(list.values());
-    const counts = pooled?.counts.map((kind) => present(kind.values())) ?? [];
-    const value = pooled ? pooled.pooling.ofSums(counts.map(sum)) : mean(values);
-    if (values.length < 2) return { value, low: null, high: null };
-    const drawing = { resamples, confidence, seed };
-    return estimate(value, pooled ? pooled.pooling.interval(counts, drawing) : meanInterval(values, drawing));
+  function estimateOf({ values, pooled }: Column): Estimate {
+    const counts = (pooled?.counts ?? [values]).map((kind) => present(kind.values()));
+    const [ofSums, summaries] = [pooled?.pooling.ofSums ?? meanOfSums, counts[0].length];
+    const value = ofSums(counts.map(sum), summaries);
+    if (summaries < 2) return { value, low: null, high: null };
+    return estimate(value, pooledInterval(counts, ofSums, { resamples, confidence, seed }));
   }
 
   function compare(ours: Column, theirs: Column, pairing: Pairing): CorpusMean["versusBaseline"] {
@@ -110,10 +109,10 @@ export function corpusOf(options: CorpusOptions, metrics: Metrics): Corpus {
       const theirCounts = theirs.pooled.counts;
       const kinds = ours.pooled.counts.map((kind, k) => pairing(kind.values(), theirCounts[k].values()));
       const side = (i: number): number[][] => kinds.map((pair) => pair[i]);
-      return { ...ours.pooled.pooling.pairedTest([side(0), side(1)], resamples, seed), topics };
+      return { ...pooledPairedTest([side(0), side(1)], ours.pooled.pooling.ofSums, resamples, seed), topics };
     }
     const differences = own.map((value, i) => value - other[i]);
-    return { difference: mean(differences), p: pairedTest(differences, resamples, seed), topics };
+    return { difference: mean(differences), p: pairedTest([differences], resamples, seed), topics };
   }
 
   function meansOf(system: SystemColumns, baseline?: SystemColumns): SystemMeans["means"] {

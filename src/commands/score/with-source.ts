@@ -1,8 +1,9 @@
 // The features that `score` shows, or that its predictors use, which need the source.
 
+import { isMeasured, LM_FEATURES, MODEL_FEATURES } from "../../grounding/model-features.ts";
+import { SOURCE_FEATURES } from "../../grounding/source-features.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { labelled, type Observer, warn } from "../../observer.ts";
-import { isMeasured, LM_FEATURES, MODEL_FEATURES, SOURCE_FEATURES } from "../../quality/measured-features.ts";
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { flatten, namesOf, type RunDescription } from "../../runs/manifest.ts";

@@ -1,8 +1,7 @@
 import { UsageError } from "../../errors.ts";
 import type { Mode } from "../../explain/explanation.ts";
 import { MODES } from "../../explain/modes.ts";
-import { createOverlapFinder } from "../../explain/tracing/overlap.ts";
-import { createPhraseFinder } from "../../explain/tracing/phrase-finder.ts";
+import { createOverlapFinder, createPhraseFinder } from "../../explain/tracing/finders.ts";
 import { type Phrase, PhraseTally } from "../../explain/tracing/phrases.ts";
 import type { Example, Found, Memorised, Traced, TracedCorpus } from "../../explain/tracing/traced.ts";
 import { type Observer, warn, warnerOf } from "../../observer.ts";

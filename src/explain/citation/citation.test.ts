@@ -4,9 +4,8 @@ import { expectScores, tiny } from "../../../test/support/tiny.ts";
 import { sum } from "../../stats/describe.ts";
 import { numpyRandom } from "../../stats/numpy-random.ts";
 import { lasso } from "../../stats/regression/lasso.ts";
-import { plainPreset } from "../plain.ts";
-import { shapley } from "./shapley.ts";
-import { surrogate } from "./surrogate.ts";
+import { plainPreset } from "../preset.ts";
+import { shapley, surrogate } from "./design.ts";
 
 const EXPECTED = readJson(tiny("sentences.json"));
 

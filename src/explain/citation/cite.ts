@@ -2,20 +2,14 @@
 import type { Query } from "../../models/capabilities.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import { sum } from "../../stats/describe.ts";
-import { rounded } from "../attribute.ts";
-import type { AblatedSummary } from "../probing.ts";
+import { rounded, type Subject } from "../attribute.ts";
 import { type Summary, type SummarySentence, sentencesOf } from "../summary.ts";
 import type { Citation } from "./citations.ts";
-import type { Design, Designer, Sampling } from "./design.ts";
-import { leaveOneOut } from "./leave-one-out.ts";
-import { shapley } from "./shapley.ts";
-import { surrogate } from "./surrogate.ts";
+import { type Design, type Designer, leaveOneOut, type Sampling, shapley, surrogate } from "./design.ts";
 
 export const CITATION_METHODS = { surrogate, shapley, "leave-one-out": leaveOneOut } satisfies Record<string, Designer>;
 
 export type CitationMethod = keyof typeof CITATION_METHODS;
-
-type Subject = Pick<AblatedSummary, "model" | "document" | "summary">;
 
 export interface CitationPlan {
   design: Design;

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { keepMoved, MOST_MOVED } from "./moved.ts";
 import { pairResults } from "./pairing.ts";
 import { ChangeTally } from "./table.ts";
-import { compareWords } from "./words.ts";
+import { compareWords, keepMoved, MOST_MOVED } from "./words.ts";
 
 const spansOf = (text, pattern) =>
   [...text.matchAll(pattern)].map(({ 0: match, index }) => ({ start: index, end: index + match.length, pos: "X" }));

@@ -1,4 +1,4 @@
-// What `compare` returns. Every difference is the second run's figure minus the first's.
+// What `compare` returns, and how its figures are shown. Every difference is the second run's figure minus the first's.
 import type { Estimate } from "../../stats/estimate.ts";
 import type { Span } from "../../text/span.ts";
 import type { Mode } from "../explanation.ts";
@@ -102,3 +102,11 @@ export interface Comparison extends ChangeTable {
   /** The words whose probability changed by the largest factor, largest first. */
   movedMost: MovedWord[];
 }
+
+export function inPercent({ value, low, high }: Estimate): Estimate {
+  const scaled = (share: number | null): number | null => (share === null ? null : 100 * share);
+  return { value: scaled(value), low: scaled(low), high: scaled(high) };
+}
+
+/** A small probability keeps its size, since it is the ratio of two that matters. */
+export const anyProbability = (p: number): string => (p < 0.001 ? p.toExponential(0) : p.toFixed(3));

@@ -1,5 +1,5 @@
 // Counts changes of mode, and resamples documents for their intervals.
-import { type BootstrapOptions, percentileInterval } from "../../stats/bootstrap.ts";
+import { type BootstrapOptions, MOST_UNITS, percentileInterval } from "../../stats/bootstrap.ts";
 import { sum } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { type Random, resampled, seededRandom } from "../../stats/random.ts";
@@ -7,14 +7,17 @@ import type { Mode } from "../explanation.ts";
 import { MODES } from "../modes.ts";
 import { both, type ChangeTable, type ComparedSummary, SIDES, type Side } from "./comparison.ts";
 
-/** Documents past this many join earlier ones at random and are drawn with them, which keeps the spread. */
-const MOST_UNITS = 2000;
-
 // A unit is a vector of sums: the cells of the table, and then these.
 const CELLS = MODES.length ** 2;
 const [WORDS, CHANGED, ALIKE, ALIKE_CHANGED] = [CELLS, CELLS + 1, CELLS + 2, CELLS + 3];
 const LOG_PROBABILITY = { first: CELLS + 4, second: CELLS + 5 };
 const WIDTH = CELLS + 6;
+
+type Figure = (sums: Float64Array) => number;
+
+function at(place: number): Figure {
+  return (sums) => sums[place];
+}
 
 const cellOf = (from: Mode, to: Mode): number => MODES.indexOf(from) * MODES.length + MODES.indexOf(to);
 
@@ -26,11 +29,9 @@ export class ChangeTally {
   private summaries = 0;
   private readonly units: Float64Array[] = [];
   private readonly unitOfDocument = new Map<string, Float64Array>();
-  private readonly options: Required<BootstrapOptions>;
   private readonly random: Random;
 
-  constructor(options: Required<BootstrapOptions>) {
-    this.options = options;
+  constructor(private readonly options: Required<BootstrapOptions>) {
     this.random = seededRandom(options.seed);
   }
 
@@ -51,6 +52,7 @@ export class ChangeTally {
     }
   }
 
+  /** Further documents join earlier ones at random and are drawn with them, which keeps the spread. */
   private nextUnit(): Float64Array {
     if (this.units.length === MOST_UNITS) return this.units[Math.floor(this.random() * MOST_UNITS)];
     this.units.push(new Float64Array(WIDTH));
@@ -62,13 +64,12 @@ export class ChangeTally {
     const whole = totalOf(units);
     // Every figure is worked out on the same draws, each holding both runs, so the differences are paired.
     const draws = Array.from({ length: options.resamples }, () => totalOf(resampled(units, this.random)));
-    type Figure = (sums: Float64Array) => number;
     const ratio = (part: Figure, of: Figure): Estimate => {
       // Words from a single document would give an interval of no width, which says nothing.
       const spread = units.filter((unit) => of(unit) > 0).length > 1 ? draws.map((sums) => part(sums) / of(sums)) : [];
       return estimate(part(whole) / of(whole), percentileInterval(spread.filter(Number.isFinite), options.confidence));
     };
-    const perWord = (part: Figure): Estimate => ratio(part, (sums) => sums[WORDS]);
+    const perWord = (part: Figure): Estimate => ratio(part, at(WORDS));
     const paired = (figure: (sums: Float64Array, side: Side) => number): ChangeTable["logProbability"] => ({
       ...both((side) => perWord((sums) => figure(sums, side))),
       difference: perWord((sums) => figure(sums, "second") - figure(sums, "first")),
@@ -77,23 +78,14 @@ export class ChangeTally {
       summaries: this.summaries,
       documents: this.unitOfDocument.size,
       words: whole[WORDS],
-      changed: perWord((sums) => sums[CHANGED]),
-      sameFirstToken: {
-        words: whole[ALIKE],
-        changed: ratio(
-          (sums) => sums[ALIKE_CHANGED],
-          (sums) => sums[ALIKE],
-        ),
-      },
+      changed: perWord(at(CHANGED)),
+      sameFirstToken: { words: whole[ALIKE], changed: ratio(at(ALIKE_CHANGED), at(ALIKE)) },
       logProbability: paired((sums, side) => sums[LOG_PROBABILITY[side]]),
       changes: MODES.flatMap((from) =>
         MODES.map((to) => {
           const cell = cellOf(from, to);
-          const shareOfMode = ratio(
-            (sums) => sums[cell],
-            (sums) => inMode(sums, "first", from),
-          );
-          return { from, to, words: whole[cell], share: perWord((sums) => sums[cell]), shareOfMode };
+          const shareOfMode = ratio(at(cell), (sums) => inMode(sums, "first", from));
+          return { from, to, words: whole[cell], share: perWord(at(cell)), shareOfMode };
         }),
       ),
       shares: MODES.map((mode) => ({ mode, ...paired((sums, side) => inMode(sums, side, mode)) })),

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../stats/random.ts";
 import { BASELINES, rankByScore, takeWindows } from "./rankings.ts";
-import { SETTINGS } from "./settings.ts";
+import { cellOf, queriesFor, SETTINGS } from "./settings.ts";
 import { tabulate } from "./table.ts";
-import { cellOf, queriesFor } from "./trials.ts";
 
 // An opening token, two sentences of two and four tokens, and a closing token.
 const offsets = [null, ...[0, 1, 2, 3, 4, 5].map((start) => ({ start, end: start + 1 })), null];

@@ -1,10 +1,9 @@
 // The paper's table, with intervals from resampling documents.
-import { type BootstrapOptions, bootstrapInterval } from "../../stats/bootstrap.ts";
-import { mean, sum } from "../../stats/describe.ts";
-import { type Estimate, estimate } from "../../stats/estimate.ts";
+import type { BootstrapOptions } from "../../stats/bootstrap.ts";
+import { mean } from "../../stats/describe.ts";
+import { type Estimate, type Ratio, ratioEstimate } from "../../stats/estimate.ts";
 import { isTooFew } from "../../stats/paired-test.ts";
-import { SETTINGS, type Setting, type SettingName } from "./settings.ts";
-import { cellOf } from "./trials.ts";
+import { cellOf, SETTINGS, type Setting, type SettingName } from "./settings.ts";
 
 /** What `faithfulness` returns, and saves in the run folder as faithfulness.json. */
 export interface Faithfulness extends Required<BootstrapOptions> {
@@ -48,8 +47,6 @@ export interface DocumentLosses {
   totals: Map<string, number>;
 }
 
-type Measure = (document: DocumentLosses) => number;
-
 export function tabulate(
   documents: readonly DocumentLosses[],
   setting: SettingName,
@@ -57,26 +54,17 @@ export function tabulate(
   options: BootstrapOptions,
 ): SettingTable {
   const { better, budgets } = SETTINGS[setting];
-  const loss =
-    (method: string, budget: number): Measure =>
-    ({ totals }) =>
-      totals.get(cellOf(setting, method, budget)) ?? Number.NaN;
-  const change =
-    (method: string): Measure =>
-    (document) =>
-      mean(budgets.slice(1).map((budget) => loss(method, budget)(document))) - loss(method, 0)(document);
-  const advantage =
-    (first: string, second: string): Measure =>
-    (document) =>
-      (better === "higher" ? 1 : -1) * (change(first)(document) - change(second)(document));
+  const loss = ({ totals }: DocumentLosses, method: string, budget: number): number =>
+    totals.get(cellOf(setting, method, budget)) ?? Number.NaN;
+  const change = (document: DocumentLosses, method: string): number =>
+    mean(budgets.slice(1).map((budget) => loss(document, method, budget))) - loss(document, method, 0);
+  const sign = better === "higher" ? 1 : -1;
+  const isTestable = !isTooFew(documents.length, options.confidence ?? 0.95);
 
   /** Decisions count equally, and are drawn in whole documents. */
-  function perDecision(measure: Measure, hasInterval = documents.length > 1): Estimate {
-    const units = documents.map((document) => ({ total: measure(document), count: document.decisions }));
-    const ratio = (sample: typeof units): number =>
-      sum(sample.map(({ total }) => total)) / sum(sample.map(({ count }) => count));
-    if (!hasInterval) return { value: ratio(units), low: null, high: null };
-    return estimate(ratio(units), bootstrapInterval(units, ratio, options));
+  function perDecision(measure: (document: DocumentLosses) => number, hasInterval = documents.length > 1): Estimate {
+    const ratios = documents.map((document): Ratio => [measure(document), document.decisions]);
+    return { ...ratioEstimate(ratios, options), ...(!hasInterval && { low: null, high: null }) };
   }
 
   return {
@@ -85,13 +73,13 @@ export function tabulate(
     budgets,
     methods: methods.map((method) => ({
       method,
-      losses: budgets.map((budget) => perDecision(loss(method, budget))),
-      change: perDecision(change(method)),
+      losses: budgets.map((budget) => perDecision((each) => loss(each, method, budget))),
+      change: perDecision((each) => change(each, method)),
     })),
     differences: methods.flatMap((first, i) =>
       methods.slice(0, i).map((second) => ({
         methods: [first, second] as [string, string],
-        advantage: perDecision(advantage(first, second), !isTooFew(documents.length, options.confidence ?? 0.95)),
+        advantage: perDecision((each) => sign * (change(each, first) - change(each, second)), isTestable),
       })),
     ),
   };

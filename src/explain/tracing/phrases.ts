@@ -13,8 +13,8 @@ export interface Unit extends Span {
   text: string;
 }
 
-export function unitsOf(text: string, ignoreCase: boolean): Unit[] {
-  return Array.from(text.matchAll(UNIT), ({ 0: unit, index }) => ({
+export function unitsOf(text: string, ignoreCase: boolean, pattern = UNIT): Unit[] {
+  return Array.from(text.matchAll(pattern), ({ 0: unit, index }) => ({
     text: ignoreCase ? unit.toLowerCase() : unit,
     start: index,
     end: index + unit.length,
@@ -49,11 +49,8 @@ interface Summary {
 
 export class PhraseTally {
   private readonly phrases = new Map<string, Phrase>();
-  private readonly settings: PhraseSettings;
 
-  constructor(settings: PhraseSettings) {
-    this.settings = settings;
-  }
+  constructor(private readonly settings: PhraseSettings) {}
 
   add({ summary, words, decisions }: Summary): void {
     const { modes, context, ignoreCase } = this.settings;

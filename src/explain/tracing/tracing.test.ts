@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createOverlapFinder } from "./overlap.ts";
-import { createPhraseFinder } from "./phrase-finder.ts";
+import { createOverlapFinder, createPhraseFinder } from "./finders.ts";
 
 const words = (vocabulary, minLength, maxLength) =>
   fc.array(fc.constantFrom(...vocabulary), { minLength, maxLength, size: "max" });

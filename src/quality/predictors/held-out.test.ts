@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { correlation, toGrid } from "../../stats/grid.ts";
 import { seededRandom } from "../../stats/random.ts";
-import { crossPredict, evaluateHeldOut } from "./held-out.ts";
+import { evaluateHeldOut, fitFolds, heldOutScores } from "./held-out.ts";
 import { METHOD_NAMES, METHODS } from "./methods.ts";
 
 function noise(systems, featureCount, seed = 0) {
@@ -26,7 +26,7 @@ test.each(METHOD_NAMES)("a prediction by %s owes nothing to human scores of its 
   const firstPrediction = (isChanged, separately) => {
     const changed = summaries.map((each, i) => (isChanged(each) ? { ...each, targets: [Math.sin(i)] } : each));
     const data = { summaries: changed, fitting: separately ? changed : undefined };
-    return crossPredict(recipe(name, 3), data, seededRandom(0)).get(changed[0]);
+    return heldOutScores(fitFolds(recipe(name, 3), data, seededRandom(0))).get(changed[0]);
   };
   const isRelated = ({ system, topic }) => system === "s0" || topic === "t0";
   for (const separately of [false, true]) {

@@ -1,107 +1,71 @@
+// How well a way of fitting predicts summaries that it has not seen, beside simple baselines.
 import { percentileInterval } from "../../stats/bootstrap.ts";
-import { groupBy, mean, present } from "../../stats/describe.ts";
+import { groupBy, mean, present, standardDeviation } from "../../stats/describe.ts";
 import { type Estimate, estimate } from "../../stats/estimate.ts";
 import { type Cell, correlation, type Grid, toGrid } from "../../stats/grid.ts";
 import { drawSample } from "../../stats/inference.ts";
 import { type Random, seededRandom } from "../../stats/random.ts";
 import { predict } from "../../stats/regression/problem.ts";
 import type { Judged } from "./methods.ts";
-import { singleFeatureChooser } from "./single-feature.ts";
+import type { Comparison, HeldOut, Predictor } from "./predictor.ts";
 import { type Recipe, split, type TrainingData, train } from "./train.ts";
 
 export const SYSTEM_FOLDS = 4;
 const TOPIC_FOLDS = 2;
 const RESAMPLES = 1000;
 
-/** Pearson correlations with the human score. ROUGE-2 is absent if the records give no way to work it out. */
-export interface Comparison {
-  predictor: Estimate;
-  rouge2?: Estimate;
-  /** The predictor's less ROUGE-2's, on the same resamples. */
-  gain?: Estimate;
+type Level = keyof HeldOut;
+type Figures = Required<Pick<Predictor, "heldOut" | "bestSingle">>;
+type ScoreOf = (summary: Judged) => number;
+
+interface Fold {
+  seen: Judged[];
+  heldOut: Judged[];
+  /** Fitted to `seen`. */
+  scoreOf: ScoreOf;
 }
 
-export interface HeldOut {
-  system: Comparison;
-  summary: Comparison;
-}
-
-/** At each level, the one feature that did best on what each fit saw, judged on what that fit did not see. */
-export type BestSingle = Record<
-  keyof HeldOut,
-  {
-    /** The one that was chosen most often. */
-    feature: string;
-    correlation: Estimate;
-    /** The predictor's less this, on the same resamples. */
-    gain: Estimate;
-  }
->;
-
-export interface HeldOutOptions {
-  repeats: number;
-  seed: number;
-  onProgress?(share: number): void;
-  /** Receives each summary's held-out prediction under the first split. */
-  onPredictions?(predictions: Map<Judged, number>): void;
-}
-
-/** Scores every summary by a model that saw neither its system nor its topic, not even while choosing features. */
-export function crossPredict(
-  recipe: Recipe,
-  { summaries, fitting }: TrainingData,
-  random: Random,
-  afterFit?: (seen: Judged[], heldOut: Judged[]) => void,
-): Map<Judged, number> {
-  const predictions = new Map<Judged, number>();
-  const isIn = (part: Judged[], by: keyof Cell): ((cell: Cell) => boolean) => {
-    const names = new Set(part.map((cell) => cell[by]));
-    return (cell) => names.has(cell[by]);
-  };
-  const topicFolds = split(summaries, "topic", TOPIC_FOLDS, random).map((part) => isIn(part, "topic"));
-  for (const fold of split(summaries, "system", SYSTEM_FOLDS, random)) {
-    const hasHeldOutSystem = isIn(fold, "system");
-    for (const hasHeldOutTopic of topicFolds) {
-      const mayBeSeen = (cell: Cell): boolean => !hasHeldOutSystem(cell) && !hasHeldOutTopic(cell);
-      const [seen, heldOut] = [summaries.filter(mayBeSeen), fold.filter(hasHeldOutTopic)];
+/** Holds every summary out of one fit, which sees neither its system nor its topic, not even while choosing features. */
+export function fitFolds(recipe: Recipe, data: TrainingData, random: Random, afterFit?: () => void): Fold[] {
+  const { summaries, fitting } = data;
+  const topicFolds = split(summaries, "topic", TOPIC_FOLDS, random).map(
+    (part) => new Set(part.map(({ topic }) => topic)),
+  );
+  return split(summaries, "system", SYSTEM_FOLDS, random).flatMap((part) => {
+    const systems = new Set(part.map(({ system }) => system));
+    return topicFolds.map((topics): Fold => {
+      const mayBeSeen = ({ system, topic }: Cell): boolean => !systems.has(system) && !topics.has(topic);
+      const [seen, heldOut] = [summaries.filter(mayBeSeen), part.filter(({ topic }) => topics.has(topic))];
       const model = train(recipe, { summaries: seen, fitting: fitting?.filter(mayBeSeen) }, random);
-      for (const summary of heldOut) predictions.set(summary, predict(model, summary.features));
-      afterFit?.(seen, heldOut);
-    }
-  }
-  return predictions;
+      afterFit?.();
+      return { seen, heldOut, scoreOf: ({ features }) => predict(model, features) };
+    });
+  });
 }
 
-/** Averages over several random splits. The intervals resample both systems and topics. */
+export function heldOutScores(folds: readonly Fold[]): Map<Judged, number> {
+  return new Map(folds.flatMap(({ heldOut, scoreOf }) => heldOut.map((summary) => [summary, scoreOf(summary)])));
+}
+
+/** Averages over several random splits, and gives the first one's `predictions`. Intervals resample systems and topics. */
 export function evaluateHeldOut(
   recipe: Recipe,
   data: TrainingData,
   rouge2: Map<Judged, number> | undefined,
-  { repeats, seed, onProgress, onPredictions }: HeldOutOptions,
-): { heldOut: HeldOut; bestSingle: BestSingle } {
+  { repeats, seed, onProgress }: { repeats: number; seed: number; onProgress?(share: number): void },
+): Figures & { predictions: Map<Judged, number> } {
   const random = seededRandom(seed);
   let fits = 0;
-  const splits = Array.from({ length: repeats }, () => {
-    const folds: { seen: Judged[]; heldOut: Judged[] }[] = [];
-    const predictions = crossPredict(recipe, data, random, (seen, heldOut) => {
-      folds.push({ seen, heldOut });
-      onProgress?.(++fits / (repeats * SYSTEM_FOLDS * TOPIC_FOLDS));
-    });
-    return { folds, predictions };
-  });
-  onPredictions?.(splits[0].predictions);
+  const afterFit = (): void => onProgress?.(++fits / (repeats * SYSTEM_FOLDS * TOPIC_FOLDS));
+  const splits = Array.from({ length: repeats }, () => fitFolds(recipe, data, random, afterFit));
+  const predictions = splits.map(heldOutScores);
   const gridOf = (scores: Map<Judged, number>): Grid => toGrid(data.summaries, (cell) => scores.get(cell) as number);
   const human = toGrid(data.summaries, ({ targets }) => targets[0]);
-  const choose = singleFeatureChooser(data.summaries);
+  const features = onOneScale(data.summaries);
 
-  function compare(level: keyof HeldOut): [Comparison, BestSingle[keyof HeldOut]] {
-    const choices = splits.map(({ folds }) => folds.map(({ seen, heldOut }) => ({ heldOut, ...choose(seen, level) })));
-    const singles = choices.map(
-      (folds) => new Map(folds.flatMap(({ heldOut, scoreOf }) => heldOut.map((each) => [each, scoreOf(each)]))),
-    );
-    const contenders = [splits.map(({ predictions }) => predictions), rouge2 ? [rouge2] : [], singles].map((maps) =>
-      maps.map(gridOf),
-    );
+  function compare(level: Level): [Comparison, Figures["bestSingle"][Level]] {
+    const choices = splits.map((folds) => folds.map((fold) => ({ ...fold, ...bestOf(features, fold.seen, level) })));
+    const contenders = [predictions, rouge2 ? [rouge2] : [], choices.map(heldOutScores)].map((all) => all.map(gridOf));
     const measure = (sample: (grid: Grid) => Grid): number[] => {
       const sampledHuman = sample(human);
       return contenders.map((grids) =>
@@ -116,9 +80,8 @@ export function evaluateHeldOut(
     // A predictor of one feature differs from it by rounding error, which is no gain.
     const gain = ([predictor, , single]: number[]): number =>
       Math.abs(predictor - single) < 1e-9 ? 0 : predictor - single;
-    const [[{ index }]] = [...groupBy(choices.flat(), ({ index }) => index).values()].sort(
-      (a, b) => b.length - a.length,
-    );
+    const timesChosen = groupBy(choices.flat(), ({ index }) => index);
+    const [[{ index }]] = [...timesChosen.values()].sort((a, b) => b.length - a.length);
     return [
       {
         predictor: of(([predictor]) => predictor),
@@ -132,5 +95,27 @@ export function evaluateHeldOut(
   return {
     heldOut: { system: system[0], summary: summary[0] },
     bestSingle: { system: system[1], summary: summary[1] },
+    predictions: predictions[0],
   };
+}
+
+/** Folds may choose different features as their best, so each is put on one scale, which takes no human score. */
+function onOneScale(all: readonly Judged[]): ScoreOf[] {
+  const topics = groupBy(all, ({ topic }) => topic);
+  return all[0].features.map((_, i) => {
+    const centres = new Map([...topics].map(([topic, own]) => [topic, mean(own.map(({ features }) => features[i]))]));
+    const centred: ScoreOf = ({ topic, features }) => features[i] - (centres.get(topic) as number);
+    const spread = standardDeviation(all.map(centred)) || 1;
+    return (summary) => centred(summary) / spread;
+  });
+}
+
+/** The feature that follows some summaries' human scores most closely, turned so that higher is better. */
+function bestOf(features: ScoreOf[], seen: readonly Judged[], level: Level): { index: number; scoreOf: ScoreOf } {
+  const human = toGrid(seen, ({ targets }) => targets[0]);
+  const grids = features.map((_, i) => toGrid(seen, (summary) => summary.features[i]));
+  const correlations = grids.map((grid) => correlation(grid, human, { level, coefficient: "pearson" }) || 0);
+  const strengths = correlations.map(Math.abs);
+  const index = strengths.indexOf(Math.max(...strengths));
+  return { index, scoreOf: (summary) => (correlations[index] < 0 ? -1 : 1) * features[index](summary) };
 }

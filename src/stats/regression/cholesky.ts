@@ -1,64 +1,58 @@
-// A subset search solves up to a million small systems, so these work in place and allocate nothing.
+// Linear systems whose matrix is a covariance. A subset search solves up to a million, so they are solved in place.
 
-/** A square matrix as its rows. Only the lower triangle of the first `size` rows is used. */
-export type Square = Float64Array[];
+/** A square matrix as its rows. Only the lower triangle is used. */
+export type Square = number[][];
 
 /** A column is redundant once the earlier ones explain all but this share of its variance. */
 const REDUNDANT = 1e-9;
 
-export function square(size: number): Square {
-  return Array.from({ length: size }, () => new Float64Array(size));
+/** The lower triangle of the rows and columns that a subset names. */
+export function gather(from: Square, subset: readonly number[]): Square {
+  return subset.map((i, place) => {
+    const row: number[] = [];
+    for (let k = 0; k <= place; k++) row.push(from[i][subset[k]]);
+    return row;
+  });
 }
 
 /**
- * Replaces a covariance matrix by L, where L Lᵀ is the matrix, and returns its rank. The diagonal is stored inverted,
- * and as 0 for a redundant column, which thereby gets a weight of 0 in every solution.
+ * Replaces a covariance matrix by L, where L Lᵀ is the matrix. The diagonal is stored inverted, and as 0 for a
+ * redundant column, which thereby gets a weight of 0 in every solution.
  */
-export function factor(matrix: Square, size: number): number {
-  let rank = 0;
-  for (let i = 0; i < size; i++) {
-    const row = matrix[i];
-    solveLower(matrix, i, row);
+export function factor(matrix: Square): Square {
+  for (let i = 0; i < matrix.length; i++) {
+    const row = solveLower(matrix, matrix[i], i);
     let unexplained = row[i];
     for (let k = 0; k < i; k++) unexplained -= row[k] * row[k];
-    const isNew = unexplained > REDUNDANT * row[i];
-    row[i] = isNew ? 1 / Math.sqrt(unexplained) : 0;
-    if (isNew) rank++;
+    row[i] = unexplained > REDUNDANT * row[i] ? 1 / Math.sqrt(unexplained) : 0;
   }
-  return rank;
+  return matrix;
 }
 
 /** Replaces b by the x for which L x = b. */
-export function solveLower(lower: Square, size: number, vector: Float64Array): void {
+export function solveLower<Vector extends number[] | Float64Array>(
+  lower: Square,
+  vector: Vector,
+  size = lower.length,
+): Vector {
   for (let i = 0; i < size; i++) {
     const row = lower[i];
     let rest = vector[i];
     for (let k = 0; k < i; k++) rest -= row[k] * vector[k];
     vector[i] = rest * row[i];
   }
+  return vector;
 }
 
 /** Replaces b by the x for which Lᵀ x = b. */
-export function solveUpper(lower: Square, size: number, vector: Float64Array): void {
-  for (let i = size - 1; i >= 0; i--) {
+export function solveUpper(lower: Square, vector: number[]): number[] {
+  for (let i = lower.length - 1; i >= 0; i--) {
     const row = lower[i];
-    const value = vector[i] * row[i];
-    vector[i] = value;
-    for (let k = 0; k < i; k++) vector[k] -= row[k] * value;
+    vector[i] *= row[i];
+    for (let k = 0; k < i; k++) vector[k] -= row[k] * vector[i];
   }
+  return vector;
 }
 
 /** Replaces b by the x for which L Lᵀ x = b. */
-export function solve(lower: Square, size: number, vector: Float64Array): void {
-  solveLower(lower, size, vector);
-  solveUpper(lower, size, vector);
-}
-
-/** Copies the rows and columns that a subset names into the top corner of another matrix. */
-export function gather(from: Square, subset: ArrayLike<number>, size: number, to: Square): void {
-  for (let i = 0; i < size; i++) {
-    const source = from[subset[i]];
-    const row = to[i];
-    for (let k = 0; k <= i; k++) row[k] = source[subset[k]];
-  }
-}
+export const solve = (lower: Square, vector: number[]): number[] => solveUpper(lower, solveLower(lower, vector));

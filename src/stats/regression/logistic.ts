@@ -1,5 +1,5 @@
 import { dot } from "../describe.ts";
-import { factor, solve, square } from "./cholesky.ts";
+import { factor, solve } from "./cholesky.ts";
 import { type LinearModel, type Observation, toProblem } from "./problem.ts";
 
 const MOST_STEPS = 100;
@@ -27,15 +27,12 @@ export function fitLogistic(
       for (let row = 0; row < size; row++) p[row] += solution[i] * column[row];
     for (let row = 0; row < size; row++) p[row] = sigmoid(p[row]);
     const errors = p.map((value, row) => observations[row].targets[0] - value);
-    const move = Float64Array.from(columns, (column, i) => dot(column, errors) - penalties[i] * solution[i]);
-    const curvature = square(columns.length);
-    for (const [i, column] of columns.entries()) {
+    const gradient = columns.map((column, i) => dot(column, errors) - penalties[i] * solution[i]);
+    const curvature = columns.map((column, i) => {
       const weighted = column.map((value, row) => value * p[row] * (1 - p[row]));
-      for (let k = 0; k <= i; k++) curvature[i][k] = dot(weighted, columns[k]);
-      curvature[i][i] += penalties[i];
-    }
-    factor(curvature, columns.length);
-    solve(curvature, columns.length, move);
+      return columns.slice(0, i + 1).map((other, k) => dot(weighted, other) + (k === i ? penalties[i] : 0));
+    });
+    const move = solve(factor(curvature), gradient);
     for (const [i, change] of move.entries()) solution[i] += change;
     if (dot(move, move) < SETTLED ** 2) break;
   }

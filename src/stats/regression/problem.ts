@@ -22,14 +22,11 @@ export interface Problem {
   /** [feature][feature] */
   amongFeatures: Square;
   /** [target][feature] */
-  withTargets: Float64Array[];
+  withTargets: number[][];
 }
 
-/**
- * Fits some of the features, given by index. It returns one weight for each and then the intercept, all in standard
- * units, in an array that the next call overwrites.
- */
-export type SubsetFit = (subset: readonly number[]) => Float64Array;
+/** Fits some of the features, given by index. It returns a weight for each and then any intercept, in standard units. */
+export type SubsetFit = (subset: readonly number[]) => number[];
 
 /** A way of fitting. It does once whatever work the subsets can share. */
 export type Regression = (problem: Problem) => SubsetFit;
@@ -53,21 +50,21 @@ export function toProblem(observations: readonly Observation[]): Problem {
   };
 }
 
-function standardize(values: number[]): Variable {
+export function standardize(values: readonly number[]): Variable {
   const centre = mean(values);
   const scale = standardDeviation(values, centre);
   return { values: Float64Array.from(values, (value) => scale && (value - centre) / scale), centre, scale: scale || 1 };
 }
 
-export function correlations(rows: Variable[], columns: Variable[]): Float64Array[] {
-  return rows.map((row) => Float64Array.from(columns, ({ values }) => dot(row.values, values) / values.length));
+export function correlations(rows: Variable[], columns: Variable[]): number[][] {
+  return rows.map((row) => columns.map(({ values }) => dot(row.values, values) / values.length));
 }
 
 export function fitLinear(regression: Regression, problem: Problem, subset: readonly number[]): LinearModel {
   const solution = regression(problem)(subset);
   const [target] = problem.targets;
   const weights = problem.features.map(() => 0);
-  let intercept = target.centre + target.scale * solution[subset.length];
+  let intercept = target.centre + target.scale * (solution[subset.length] ?? 0);
   for (const [i, feature] of subset.entries()) {
     const { centre, scale } = problem.features[feature];
     weights[feature] = (solution[i] * target.scale) / scale;

@@ -1,5 +1,5 @@
 import { dot } from "../describe.ts";
-import { factor, solve, solveLower, square } from "./cholesky.ts";
+import { factor, type Square, solve, solveLower } from "./cholesky.ts";
 import type { Regression } from "./problem.ts";
 
 const BISQUARE_TUNING = 4.685;
@@ -8,6 +8,9 @@ const NORMAL_MEDIAN = 0.6745;
 const MOST_LEVERAGE = 0.9999;
 const MOST_ROUNDS = 50;
 const SETTLED = Math.sqrt(Number.EPSILON);
+
+const hasMoved = (from: number, to: number): boolean =>
+  Math.abs(to - from) > SETTLED * Math.max(Math.abs(to), Math.abs(from));
 
 /** Tukey's bisquare by reweighted least squares, as in MATLAB's `robustfit`. Rows must outnumber weights. */
 export const robust: Regression = ({ size, features, targets: [{ values: target }] }) => {
@@ -18,32 +21,29 @@ export const robust: Regression = ({ size, features, targets: [{ values: target 
   const products = variables.map((a) => variables.map((b) => times(a, b)));
   const targetProducts = variables.map((variable) => times(variable, target));
   const leastSpread = 1e-6 * Math.sqrt(size / (size - 1));
-
-  const matrix = square(variables.length);
-  const [solution, previous, point] = [0, 1, 2].map(() => new Float64Array(variables.length));
   const [rowWeights, inflation, errors] = [0, 1, 2].map(() => new Float64Array(size));
   const byError = Int32Array.from(ones.keys());
 
-  function fitWeighted(columns: number[]): number {
+  /** Leaves the factor of the normal equations in `matrix`. */
+  function fitWeighted(columns: number[], matrix: Square): number[] {
     for (let i = 0; i < columns.length; i++) {
       for (let k = 0; k <= i; k++) matrix[i][k] = dot(rowWeights, products[columns[i]][columns[k]]);
-      solution[i] = dot(rowWeights, targetProducts[columns[i]]);
     }
-    const rank = factor(matrix, columns.length);
-    solve(matrix, columns.length, solution);
-    return rank;
+    const withTarget = columns.map((column) => dot(rowWeights, targetProducts[column]));
+    return solve(factor(matrix), withTarget);
   }
 
   /** A row with high leverage pulls the fit towards itself, so its residual understates its error. */
-  function measureLeverage(columns: number[]): void {
+  function measureLeverage(columns: number[], lower: Square): void {
+    const point = new Float64Array(columns.length);
     for (let row = 0; row < size; row++) {
       for (let i = 0; i < columns.length; i++) point[i] = variables[columns[i]][row];
-      solveLower(matrix, columns.length, point);
-      inflation[row] = 1 / Math.sqrt(1 - Math.min(MOST_LEVERAGE, dot(point, point, columns.length)));
+      solveLower(lower, point);
+      inflation[row] = 1 / Math.sqrt(1 - Math.min(MOST_LEVERAGE, dot(point, point)));
     }
   }
 
-  function reweigh(columns: number[], rank: number): void {
+  function reweigh(columns: number[], solution: number[], rank: number): void {
     errors.set(target);
     for (let i = 0; i < columns.length; i++) subtractMultiple(errors, solution[i], variables[columns[i]]);
     for (let row = 0; row < size; row++) errors[row] = Math.abs(errors[row]) * inflation[row];
@@ -61,13 +61,15 @@ export const robust: Regression = ({ size, features, targets: [{ values: target 
   return (subset) => {
     const columns = [...subset, features.length];
     rowWeights.fill(1);
-    const rank = fitWeighted(columns);
-    measureLeverage(columns);
+    const lower = columns.map((): number[] => []);
+    let solution = fitWeighted(columns, lower);
+    const rank = lower.filter((row, i) => row[i] > 0).length;
+    measureLeverage(columns, lower);
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      previous.set(solution);
-      reweigh(columns, rank);
-      fitWeighted(columns);
-      if (hasSettled(previous, solution, columns.length)) break;
+      const previous = solution;
+      reweigh(columns, previous, rank);
+      solution = fitWeighted(columns, lower);
+      if (!solution.some((weight, i) => hasMoved(previous[i], weight))) break;
     }
     return solution;
   };
@@ -85,11 +87,4 @@ function sortByValue(order: Int32Array, values: Float64Array): void {
     for (; to > 0 && values[order[to - 1]] > values[item]; to--) order[to] = order[to - 1];
     order[to] = item;
   }
-}
-
-function hasSettled(before: Float64Array, after: Float64Array, count: number): boolean {
-  for (let i = 0; i < count; i++) {
-    if (Math.abs(after[i] - before[i]) > SETTLED * Math.max(Math.abs(after[i]), Math.abs(before[i]))) return false;
-  }
-  return true;
 }

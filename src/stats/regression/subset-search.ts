@@ -44,7 +44,7 @@ export function searchSubsets(regression: Regression, fitting: Problem, selectio
 }
 
 /** Works out the correlation from the selection data's covariances, without making a single prediction. */
-function createJudge(fitting: Problem, selection: Problem): (subset: number[], solution: Float64Array) => number {
+function createJudge(fitting: Problem, selection: Problem): (subset: number[], solution: number[]) => number {
   const { amongFeatures, withTargets } = selection;
   const rescale = Float64Array.from(selection.features, ({ scale }, i) => scale / fitting.features[i].scale);
   const weights = new Float64Array(rescale.length);

@@ -9,8 +9,6 @@ import type { RougeSettings } from "../../../quality/rouge/settings.ts";
 import type { Better } from "../../../quality/verdict.ts";
 import type { InputRecord } from "../../../records/record.ts";
 import type { ModelIdentity } from "../../../runs/manifest.ts";
-import type { BootstrapOptions, Interval } from "../../../stats/bootstrap.ts";
-import type { Counts } from "../../../stats/pooled.ts";
 
 /** The options of the metrics that need a model. */
 export interface ModelMetricOptions extends PoolOptions, BertScoreOptions {
@@ -93,8 +91,6 @@ export interface LoadedMetric<Found = unknown> {
 /** For a metric that scores a system by the sums of its summaries' `counts`, not by the mean of their values. */
 export interface Pooling {
   ofSums(sums: number[]): number;
-  interval(counts: Counts, options: BootstrapOptions): Interval;
-  pairedTest(sides: [Counts, Counts], resamples: number, seed: number): { difference: number; p: number };
   /** The signature of a system whose records are all like this one. */
   signatureOf(record: InputRecord): string;
 }

@@ -2,7 +2,6 @@ import { SumscopeError } from "../../../errors.ts";
 import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { type CountedMetric, SACREBLEU_VERSION } from "../../../quality/sacrebleu/counts.ts";
 import { countedReferencesOf, findReferences, referencesOf, summaryOf } from "../../../records/record.ts";
-import { pooledInterval, pooledPairedTest } from "../../../stats/pooled.ts";
 import type { Metric } from "./metric.ts";
 
 export function sacrebleuMetric({ count, ofSummary, ofSystem, settings, caveats }: CountedMetric): Metric {
@@ -12,8 +11,6 @@ export function sacrebleuMetric({ count, ofSummary, ofSystem, settings, caveats 
     signature: `sacrebleu-${SACREBLEU_VERSION}`,
     pooling: {
       ofSums: ofSystem,
-      interval: (counts, options) => pooledInterval(counts, ofSystem, options),
-      pairedTest: (sides, resamples, seed) => pooledPairedTest(sides, ofSystem, resamples, seed),
       signatureOf: (record) =>
         `nrefs:${findReferences(record) ? countedReferencesOf(record).length : "var"}|${settings}|version:${SACREBLEU_VERSION}`,
     },

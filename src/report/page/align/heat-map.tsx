@@ -1,7 +1,6 @@
 import { axisX, axisY, frame, type PlotOptions, type RenderFunction } from "@observablehq/plot";
 import type { ComponentChildren, VNode } from "preact";
-import type { Matrix } from "../../../align/alignment.ts";
-import { picksOf } from "../../../align/picks.ts";
+import { type Matrix, picksOf } from "../../../align/alignment.ts";
 import { clipped } from "../format.ts";
 import { Chart, widthOf } from "../parts/chart.tsx";
 import { type Look, markers } from "../parts/markers.ts";

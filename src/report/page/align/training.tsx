@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Losses, TrainingHistory } from "../../../align/alignment.ts";
+import type { Losses, TrainingHistory } from "../../../align/history.ts";
 import { count, counted, fixed } from "../format.ts";
 import { Curves } from "../parts/curves.tsx";
 import { seriesLook } from "../parts/markers.ts";

@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
-import { type ModeShare, SIDES } from "../../../explain/comparison/comparison.ts";
-import { inPercent } from "../../../explain/comparison/display.ts";
+import { inPercent, type ModeShare, SIDES } from "../../../explain/comparison/comparison.ts";
 import type { ComparisonExcerpt } from "../../data.ts";
 import { Badge } from "../explain/modes.tsx";
 import { count, counted, exactPercent, fixed, signed } from "../format.ts";

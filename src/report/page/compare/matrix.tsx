@@ -1,7 +1,6 @@
 // The table of mode changes. A cell chooses the words that are listed.
 import type { VNode } from "preact";
-import type { ModeChange } from "../../../explain/comparison/comparison.ts";
-import { inPercent } from "../../../explain/comparison/display.ts";
+import { inPercent, type ModeChange } from "../../../explain/comparison/comparison.ts";
 import { MODES } from "../../../explain/modes.ts";
 import type { ComparisonExcerpt } from "../../data.ts";
 import { choiceAt, go, textAt } from "../address.ts";

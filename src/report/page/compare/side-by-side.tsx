@@ -1,7 +1,6 @@
 // One summary under both models.
 import type { VNode } from "preact";
-import { type ComparedWord, SIDES, type WordReading } from "../../../explain/comparison/comparison.ts";
-import { anyProbability } from "../../../explain/comparison/display.ts";
+import { anyProbability, type ComparedWord, SIDES, type WordReading } from "../../../explain/comparison/comparison.ts";
 import { MODES } from "../../../explain/modes.ts";
 import type { ComparedOutline, ComparisonExcerpt } from "../../data.ts";
 import { go, indexAt } from "../address.ts";

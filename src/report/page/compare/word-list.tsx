@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type ComparedWord, SIDES } from "../../../explain/comparison/comparison.ts";
-import { anyProbability } from "../../../explain/comparison/display.ts";
+import { anyProbability, type ComparedWord, SIDES } from "../../../explain/comparison/comparison.ts";
 import { MODES } from "../../../explain/modes.ts";
 import type { ComparedOutline } from "../../data.ts";
 import { choiceAt, link, textAt } from "../address.ts";

@@ -1,7 +1,7 @@
 // A figure, such as a prediction, against a human score.
 import { dot, line, type PlotOptions, text } from "@observablehq/plot";
 import type { VNode } from "preact";
-import type { HeldOut } from "../../../quality/predictors/held-out.ts";
+import type { HeldOut } from "../../../quality/predictors/predictor.ts";
 import { COEFFICIENTS } from "../../../stats/coefficients.ts";
 import { mean, standardDeviation } from "../../../stats/describe.ts";
 import type { Estimate } from "../../../stats/estimate.ts";
