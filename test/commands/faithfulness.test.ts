@@ -115,7 +115,7 @@ describe("imported scores", () => {
       (line) => ({ ...line, scores: line.scores.map((row) => row.slice(1)) }),
       /a row of \d+ scores for \d+ source tokens/,
     ],
-    [(line) => ({ ...line, scores: "high" }), /line 1: "scores" is wrong/],
+    [(line) => ({ ...line, scores: "high" }), /line 1 is wrong at "scores"/],
     [(line) => ({ ...line, id: `other ${line.id}` }), /Check the ids/],
     [(line) => ({ ...line, id: "same" }), /line 2: a already has scores for id same/],
     [(line) => ({ ...line, method: "attention" }), /has a method named attention too/],
