@@ -1,8 +1,8 @@
 // What `align eval` counts, kept for each pair, so that two methods or models can be compared on the same pairs.
 import { countLinks, countNullSteps, measured } from "../dist/align/measures.js";
 import { rowsFor } from "../dist/align/methods.js";
-import { caseOf } from "../dist/commands/align-eval/evaluate.js";
-import { taskFor } from "../dist/commands/align-run/by-summarizer.js";
+import { caseOf } from "../dist/commands/align-eval/command.js";
+import { taskFor } from "../dist/commands/align-run/links.js";
 import { bootstrapInterval } from "../dist/stats/bootstrap.js";
 import { sum } from "../dist/stats/describe.js";
 import { percent } from "./align-models.mjs";

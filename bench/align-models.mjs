@@ -2,7 +2,7 @@
 // Each is trained once into bench/.cache, and an interrupted training resumes.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { trainAligner } from "../dist/commands/align-train/train.js";
+import { trainAligner } from "../dist/commands/align-train/command.js";
 import { readAllRecords } from "../dist/records/all-records.js";
 import { splitWords } from "../dist/text/words.js";
 import { inProject, THREADS } from "./support.mjs";

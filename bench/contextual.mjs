@@ -5,7 +5,7 @@ import { cosinesOf } from "../dist/align/contextual/cosines.js";
 import { evidenceOf } from "../dist/align/contextual/features.js";
 import { pairsOf } from "../dist/align/contextual/pairs.js";
 import { countLinks } from "../dist/align/measures.js";
-import { caseOf } from "../dist/commands/align-eval/evaluate.js";
+import { caseOf } from "../dist/commands/align-eval/command.js";
 import { chunks } from "../dist/models/runtime/batches.js";
 import { splitWords } from "../dist/text/words.js";
 import { cached } from "./support.mjs";

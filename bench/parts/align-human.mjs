@@ -1,4 +1,4 @@
-import { evaluateAlignment } from "../../dist/commands/align-eval/evaluate.js";
+import { evaluateAlignment } from "../../dist/commands/align-eval/command.js";
 import { loadSummarizer } from "../../dist/index.js";
 import { BASE, METHOD_HEADER, methodRows, readHumanLinks, trained } from "../align-models.mjs";
 import { printTable, THREADS } from "../support.mjs";

@@ -1,18 +1,26 @@
 // Checks for a test suite. Each gives a verdict, which a test runner gets as an error and promptfoo as a result.
 
 import { AssertionError } from "node:assert";
-import { DRAFTING, JUDGING } from "../commands/common-options.ts";
+import { DRAFTING, JUDGING, MACHINE } from "../commands/common-options.ts";
 import { cover } from "../commands/cover/command.ts";
 import { FACT_OPTIONS, factTextsOf } from "../commands/cover/fact-texts.ts";
 import { ground } from "../commands/ground/command.ts";
+import { CHECKER } from "../commands/ground/options.ts";
 import { type Checked, checkOptions, type Given, type Schema, settingsOf, share } from "../commands/options.ts";
 import { type Coverage, lengthOf, omittedOf } from "../coverage/coverage.ts";
+import { type Checker, checkerPrecision, DEFAULT_CHECKER, isChecker, loadChecker } from "../entailment/checker.ts";
 import { UsageError } from "../errors.ts";
 import { type CheckedSummary, DOUBTFUL } from "../grounding/grounding.ts";
 import { byWhom } from "../judging/overrule.ts";
 import { sourceOf, summaryOf, type Texts, toRecord } from "../records/record.ts";
 import type { Span } from "../text/span.ts";
-import { CHECKER_CHOICE, withChecker } from "./shared-checker.ts";
+
+const { device, precision, threads } = MACHINE;
+
+const problem = (value: unknown): string | undefined =>
+  typeof value === "string" || isChecker(Object(value)) ? undefined : "It must be a name, or what loadChecker gave.";
+
+const CHECKER_CHOICE = { checker: { ...CHECKER.checker, problem }, device, precision, threads };
 
 const SUPPORT_OPTIONS = {
   maxRisk: { ...share("the highest risk that passes, of the summary and of each claim"), default: DOUBTFUL },
@@ -124,8 +132,26 @@ export async function judgeCoverage(given: unknown, options: unknown = {}): Prom
 
 /** On one line, and with nothing that a terminal would act on. */
 function quoted(text: string, span?: Span): string {
-  return `"${text
-    .slice(span?.start, span?.end)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()}"`;
+  const line = text.slice(span?.start, span?.end).replace(/[\s\p{Cc}]+/gu, " ");
+  return `"${line.trim()}"`;
+}
+
+/** A test has no place to load and free a model, so assertions share theirs until the process ends. */
+const loaded = new Map<string, Checker>();
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Tests that run at once take turns, so that they load a model once and stay within its memory budget. */
+function withChecker<Result>(
+  choice: Given<typeof CHECKER_CHOICE>,
+  work: (checker: Checker) => Promise<Result>,
+): Promise<Result> {
+  const { checker: name = DEFAULT_CHECKER, device = "cpu", precision = checkerPrecision(choice), threads } = choice;
+  const turn = lastTurn.then(async () => {
+    if (typeof name !== "string") return work(name);
+    const key = JSON.stringify([name, device, precision]);
+    if (!loaded.has(key)) loaded.set(key, await loadChecker(name, { device, precision, threads }));
+    return work(loaded.get(key) as Checker);
+  });
+  lastTurn = turn.catch(() => undefined);
+  return turn;
 }

@@ -3,16 +3,15 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { RecordCommand } from "../commands/command.ts";
-import { noteRunFolder, printCsv, refuseIdleInput } from "../commands/output.ts";
+import { noteRunFolder, refuseIdleInput } from "../commands/output.ts";
 import { inUnit } from "../commands/results.ts";
 import { taskOf } from "../commands/task.ts";
-import type { Observer } from "../observer.ts";
+import type { Observer, Progress } from "../observer.ts";
 import { withSystem } from "../records/record.ts";
-import { runBatch, WHOLE_INPUT } from "../runs/batch.ts";
-import { labelOf } from "../runs/run-records.ts";
+import { labelOf, runBatch, WHOLE_INPUT } from "../runs/batch.ts";
+import { duration } from "../stats/decimals.ts";
 import { note, print } from "../terminal/output.ts";
 import { failIfCutShort, tidyAfterSignal } from "./stopping.ts";
-import { createTimeLeft } from "./time-left.ts";
 
 /** Errors past this many are counted, and saved in a run folder, but not printed. */
 const ERRORS_SHOWN = 100;
@@ -28,9 +27,9 @@ export async function runOnRecords(
   refuseIdleInput(first);
   const input = (await command.input?.(files, options)) ?? first;
   const counts = { done: 0, failed: 0, failedBefore: 0, resumed: 0 };
-  const timeLeft = createTimeLeft();
+  let tellTimeLeft = timeLeftTeller();
   const onProgress: Observer["onProgress"] = (name, share) => {
-    if (name === WHOLE_INPUT) timeLeft.update(share);
+    if (name === WHOLE_INPUT) tellTimeLeft(share);
     options.onProgress?.(name, share);
   };
   const { gate, printWhole } = display;
@@ -39,12 +38,12 @@ export async function runOnRecords(
   const forPerson = !json && !csv;
   if (out !== undefined) await tidyAfterSignal(out);
 
-  async function* results(): AsyncGenerator<object> {
-    const finished = gate || out !== undefined ? failIfCutShort() : undefined;
+  async function run(addRow?: (result: object) => void): Promise<void> {
+    failIfCutShort(gate !== undefined || out !== undefined);
     const gating = { gated: gate && !gate.onUnread, onUnread: gate?.onUnread };
     for await (const outcome of runBatch(input, task, { ...options, onProgress, ...gating })) {
       if (outcome.resumed && counts.resumed++ === 0) note(`Resuming ${out}.`);
-      if (outcome.resumed) timeLeft.restart();
+      if (outcome.resumed) tellTimeLeft = timeLeftTeller();
       if (outcome.error !== undefined) {
         if (counts.failed++ < ERRORS_SHOWN) note(`error: ${outcome.where}: ${outcome.error}`);
         if (outcome.resumed) counts.failedBefore++;
@@ -60,17 +59,16 @@ export async function runOnRecords(
         ? JSON.stringify(outcome.result)
         : forPerson && display.format?.(await inUnit(outcome.result), labelOf(outcome));
       if (text) await print(text);
-      yield outcome.result;
+      addRow?.(outcome.result);
     }
     const objection = gate?.objection();
     if (objection) {
       note(objection);
       process.exitCode = 1;
     }
-    finished?.();
+    failIfCutShort(false);
   }
-  if (csv) await printCsv(results());
-  else for await (const _ of results());
+  await (csv ? (await import("../commands/export/csv.ts")).printCsv(run) : run());
 
   const conclusion = forPerson && counts.done > 0 && display.conclude?.();
   if (conclusion) await print(conclusion);
@@ -80,4 +78,25 @@ export async function runOnRecords(
     note(`${counts.failedBefore} failed in an earlier try. Add --retry-failed to try them again.`);
   if (out !== undefined && existsSync(join(out, "manifest.json"))) noteRunFolder(out);
   if (counts.done > 0) await printWhole?.();
+}
+
+const FIRST_AFTER_SECONDS = 5;
+const WORTH_SAYING_SECONDS = 60;
+/** Each estimate waits this many times as long as the one before it. */
+const SPACING = 4;
+
+/** Says now and then how long a run has to go. The clock starts after the first record, which pays for loading. */
+function timeLeftTeller(): Progress {
+  let start: { share: number; at: number } | undefined;
+  let due = FIRST_AFTER_SECONDS;
+  return (share) => {
+    const at = performance.now() / 1000;
+    start ??= { share, at };
+    const elapsed = at - start.at;
+    if (elapsed < due || share <= start.share) return;
+    due = SPACING * elapsed;
+    const left = (elapsed * (1 - share)) / (share - start.share);
+    if (left >= WORTH_SAYING_SECONDS)
+      note(`${Math.floor(100 * share)}% of the records are done, with about ${duration(left)} to go.`);
+  };
 }

@@ -5,12 +5,9 @@ import { note } from "../terminal/output.ts";
 
 let mustFinish = false;
 
-/** Until the returned function is called, a closed pipe is a failure. */
-export function failIfCutShort(): () => void {
-  mustFinish = true;
-  return () => {
-    mustFinish = false;
-  };
+/** Says whether, from now on, a closed pipe is a failure. */
+export function failIfCutShort(isFailure: boolean): void {
+  mustFinish = isFailure;
 }
 
 /** Ends the process once its output cannot be written. `fail` reports an error and gives the exit code. */

@@ -1,8 +1,8 @@
 // What a command is. Each folder here has a `command.ts` that exports one as `command`.
 import type { Observer } from "../observer.ts";
 import type { OffsetPaths } from "../records/offsets.ts";
-import type { InputRecord } from "../records/record.ts";
-import type { SystemInputs } from "../records/systems.ts";
+import { type InputRecord, isObject } from "../records/record.ts";
+import type { SystemInputs } from "../records/whole-input.ts";
 import type { Gate } from "../runs/gate.ts";
 import type { Run } from "../runs/open-run.ts";
 import type { Outcome, Task } from "../runs/task.ts";
@@ -93,4 +93,12 @@ export function recordCommand<Options extends Schema, Own extends Task<object>>(
 
 export function wholeCommand<Options extends Schema>(definition: WholeCommand<Options>): WholeCommand<Options> {
   return definition;
+}
+
+export const itemsHave = (list: unknown, key: string): boolean =>
+  Array.isArray(list) && isObject(list[0]) && key in list[0];
+
+/** For `Writes.fields`: these are a command's own wherever the one test holds. */
+export function ownedIf(isOwn: (record: InputRecord) => boolean, fields: string[]): Writes["fields"] {
+  return Object.fromEntries(fields.map((field) => [field, isOwn]));
 }

@@ -8,7 +8,7 @@ import { type CheckedSummary, isChecked } from "../grounding/grounding.ts";
 import type { Finding, Judge, Question } from "../judging/judge.ts";
 import { overruleClaims, overruleFacts, type Ruling } from "../judging/overrule.ts";
 import { digestOfText, type PersonVerdict, subjectOf, verdictOn } from "../judging/verdicts.ts";
-import { labelled, warnerOf } from "../observer.ts";
+import { firstOfEach, labelled, warnerOf } from "../observer.ts";
 import { findKeyFacts, findReferences, type InputRecord } from "../records/record.ts";
 import { ANSWERS_FILE, openCache } from "../runs/cache.ts";
 import { digestOf, flatten } from "../runs/manifest.ts";
@@ -26,8 +26,7 @@ export async function judging(
   kinds: readonly Kind[],
 ): Promise<<Own extends object>(job: Job<Own>) => Job<Own>> {
   const { verdicts: path, judgeAbove = JUDGE_DEFAULTS.above } = options;
-  const people =
-    path === undefined ? undefined : await (await import("../judging/read-verdicts.ts")).readVerdicts(path);
+  const people = path === undefined ? undefined : await (await import("../judging/files.ts")).readVerdicts(path);
   const judge = await judgeOf(options);
   const supply = kinds.includes("facts") ? await factSupplier(judge, options) : undefined;
 
@@ -81,18 +80,14 @@ async function judgeOf(options: Options): Promise<Judge | undefined> {
 
 /** Gives a record that has neither key facts nor references those that were drafted for its source. */
 async function factSupplier(judge: Judge | undefined, options: Options): Promise<Job<object>["supply"]> {
-  const {
-    out,
-    shard,
-    factsFrom,
-    draftedFacts: path = out && !shard ? join(out, "key-facts.jsonl") : undefined,
-  } = options;
+  const { out, shard, factsFrom } = options;
+  const path = options.draftedFacts ?? (out && !shard ? join(out, "key-facts.jsonl") : undefined);
   if (factsFrom !== undefined || (!path && !judge)) return undefined;
   if (!judge && options.draftedFacts !== undefined && !existsSync(options.draftedFacts))
     throw new UsageError(`There is no ${path}. Check the path, or add ${option("judge")} to have it drafted.`);
-  const { addDraftedFacts, readDraftedFacts } = await import("../judging/drafted-facts.ts");
+  const { addDraftedFacts, readDraftedFacts } = await import("../judging/files.ts");
   let drafts = path ? await readDraftedFacts(path) : new Map<string, string[]>();
-  let told = false;
+  const noteOnce = firstOfEach(options.onNote);
 
   return async (record) => {
     const { id, source } = record;
@@ -101,8 +96,7 @@ async function factSupplier(judge: Judge | undefined, options: Options): Promise
     if (judge && !drafts.has(sourceDigest)) {
       const advice = `Name a file for them with ${option("draftedFacts")}.`;
       if (shard && !path) throw new UsageError(`Each shard would draft key facts of its own. ${advice}`);
-      if (!told) options.onNote?.(path ? `Drafting key facts into ${path}.` : `No key facts are drafted. ${advice}`);
-      told = true;
+      noteOnce(path ? `Drafting key facts into ${path}.` : `No key facts are drafted. ${advice}`);
       if (!path) return {};
       addDraftedFacts(path, { id, sourceDigest, keyFacts: await judge.draft(source) });
       drafts = await readDraftedFacts(path);

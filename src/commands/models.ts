@@ -4,6 +4,7 @@ import type { Checker } from "../entailment/checker.ts";
 import type { CanFrame } from "../models/capabilities.ts";
 import type { Languages } from "../models/families/network.ts";
 import type { LoadOptions } from "../models/load.ts";
+import type { ModelPool } from "../models/pool.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 
 export const DEFAULT_SUMMARIZER = "facebook/bart-large-cnn";
@@ -20,6 +21,8 @@ export interface Models {
   summarizer(usual?: { name: string; prompt?: string }): Promise<Summarizer>;
   checker(usual?: string): Promise<Checker>;
   encoder(): Promise<Encoder>;
+  /** For a model that has no role of its own here, such as BERTScore's. */
+  pool(): Promise<ModelPool>;
   /** Frees those that were loaded here. */
   dispose(): Promise<void>;
 }
@@ -31,10 +34,10 @@ export function modelsOf(options: ModelChoices): Models {
 
   /** A failure is not kept, so the next use tries again. */
   async function once<Model extends Freed>(
-    role: "model" | "checker" | "encoder",
+    role: "model" | "checker" | "encoder" | "pool",
     load: (name?: string) => Promise<Model>,
   ): Promise<Model> {
-    const given = options[role];
+    const given = role === "pool" ? undefined : options[role];
     if (typeof given === "object") return given as Freed as Model;
     if (!loaded.has(role)) loaded.set(role, await load(given));
     return loaded.get(role) as Model;
@@ -53,6 +56,7 @@ export function modelsOf(options: ModelChoices): Models {
       once("checker", async (name) => (await import("../entailment/checker.ts")).loadChecker(name ?? usual, options)),
     encoder: () =>
       once("encoder", async (name) => (await import("../align/contextual/encoder.ts")).loadEncoder(name, options)),
+    pool: () => once("pool", async () => (await import("../models/pool.ts")).ModelPool.open(options)),
     async dispose() {
       for (const model of loaded.values()) await model.dispose();
     },

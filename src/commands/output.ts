@@ -1,14 +1,17 @@
 // What commands share in reading a whole input at the terminal, and in printing and saving what comes of it.
 
+import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, option, SumscopeError, UsageError } from "../errors.ts";
 import { readAllRecords } from "../records/all-records.ts";
+import { inputName } from "../records/bytes.ts";
 import type { ReadOptions } from "../records/read.ts";
 import type { InputRecord } from "../records/record.ts";
 import { watchForUnread } from "../runs/gate.ts";
-import type { WholeRun } from "../runs/whole-run.ts";
-import { note, observer, print, printable } from "../terminal/output.ts";
+import type { RunDescription } from "../runs/manifest.ts";
+import { saveStored } from "../runs/write-whole.ts";
+import { note, observer, print } from "../terminal/output.ts";
 import type { OUTPUT, SAVING } from "./common-options.ts";
 import type { Given } from "./options.ts";
 import { concludeRun } from "./report/conclude.ts";
@@ -27,23 +30,39 @@ export async function readWholeInput(input: string, options: ReadOptions & Outpu
   return readAllRecords(input, { ...observer(), ...options, onUnread });
 }
 
-export async function printCsv(results: AsyncIterable<object> | Iterable<object>, rows?: string): Promise<void> {
-  for await (const line of (await import("./export/csv.ts")).csvLines(results, rows)) {
-    await print(process.stdout.isTTY ? printable(line) : line);
-  }
-}
-
 /** As CSV or JSON Lines if that was asked for, and else `text`. */
-export function printResults(results: readonly object[], { json, csv }: Output, text: string): Promise<void> {
-  return csv ? printCsv(results) : print(json ? results.map((result) => JSON.stringify(result)).join("\n") : text);
+export async function printResults(results: readonly object[], { json, csv }: Output, text: string): Promise<void> {
+  if (csv) await (await import("./export/csv.ts")).printCsv((add) => results.forEach(add));
+  else await print(json ? results.map((result) => JSON.stringify(result)).join("\n") : text);
 }
 
-/** Prints a whole input's results, and writes its run folder if one was asked for. */
+/** Of a command whose results come from all its records at once. */
+interface WholeRun {
+  input: string;
+  records: readonly object[];
+  description: RunDescription;
+  results: object[];
+  /** Further JSON files, by name. */
+  files?: Record<string, object>;
+}
+
+/** Prints the results, and writes their run folder if one was asked for. Only the same run may be saved there again. */
 export async function deliver(run: WholeRun, options: Output, text: string): Promise<void> {
-  const { out } = options;
-  await printResults(run.results, options, text);
+  const [{ input, records, description, results, files = {} }, { out }] = [run, options];
+  await printResults(results, options, text);
   if (out === undefined) return;
-  await (await import("../runs/whole-run.ts")).saveRun(out, run, () => concludeRun(out, observer()));
+  const digest = createHash("sha256");
+  for (const record of records) digest.update(JSON.stringify(record));
+  const identity = { input: inputName(input), inputDigest: digest.digest("hex"), ...description };
+  const writer = await (await import("../runs/run-folder.ts")).openRunWriter(out, identity);
+  try {
+    for (const [i, result] of results.entries()) writer.put({ record: i + 1, where: input, result });
+    for (const [name, value] of Object.entries(files)) saveStored(value, join(out, name));
+    writer.finish({ records: records.length, results: results.length, errors: 0 });
+    await concludeRun(out, observer());
+  } finally {
+    writer.close();
+  }
   noteRunFolder(out);
 }
 

@@ -1,17 +1,9 @@
 // What holds for any command's results, by what each command declares that it writes.
 import { type OffsetUnit, unitOf, withOffsetsIn } from "../records/offsets.ts";
-import { type InputRecord, isObject } from "../records/record.ts";
+import type { InputRecord } from "../records/record.ts";
 import type { Run } from "../runs/open-run.ts";
 import type { Writes } from "./command.ts";
 import { allCommands } from "./table.ts";
-
-export const itemsHave = (list: unknown, key: string): boolean =>
-  Array.isArray(list) && isObject(list[0]) && key in list[0];
-
-/** For `Writes.fields`: these are a command's own wherever the one test holds. */
-export function ownedIf(isOwn: (record: InputRecord) => boolean, fields: string[]): Writes["fields"] {
-  return Object.fromEntries(fields.map((field) => [field, isOwn]));
-}
 
 const allWrites = async (): Promise<Writes[]> => (await allCommands()).flatMap(({ writes }) => writes ?? []);
 

@@ -1,8 +1,8 @@
 // Makes a task of a record command and its options, the same way for the terminal, the library and a queue's worker.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Input, type InputRecord, toRecord } from "../records/record.ts";
-import type { SystemInputs } from "../records/systems.ts";
+import { type Input, type InputRecord, type Joined, toRecord } from "../records/record.ts";
+import type { SystemInputs, WholeInput } from "../records/whole-input.ts";
 import { withoutOrigin } from "../report/origin.ts";
 import { runBatch } from "../runs/batch.ts";
 import { type BatchOptions, type Job, type Outcome, type Task, withSupplied } from "../runs/task.ts";
@@ -20,25 +20,20 @@ export async function taskOf(command: RecordCommand, given: object): Promise<Tas
   const options = checkOptions(command.options, given) as Parameters<RecordCommand["task"]>[0];
   const models = modelsOf(options);
   const task = await command.task(options, models);
-  async function start(...parameters: Parameters<typeof task.start>): Promise<Job<object>> {
-    const job = withResults(await task.start(...parameters), command.writes, options);
-    return {
-      ...job,
-      async save(folder) {
+  async function start(wholeInput?: WholeInput): Promise<Job<object>> {
+    try {
+      const job = withResults(await task.start(wholeInput), command.writes, options);
+      async function save(folder: string): Promise<void> {
         await job.save?.(folder);
         await concludeRun(folder, options);
-      },
-      async dispose() {
-        await job.dispose?.();
-        await models.dispose();
-      },
-    };
+      }
+      return { ...job, save, dispose: models.dispose };
+    } catch (error) {
+      await models.dispose();
+      throw error;
+    }
   }
-  return {
-    ...task,
-    workerOptions: { ...workerOptionsOf(command.options, options), ...task.workerOptions },
-    start: (...parameters) => start(...parameters).catch((error) => models.dispose().then(() => Promise.reject(error))),
-  };
+  return { ...task, workerOptions: { ...workerOptionsOf(command.options, options), ...task.workerOptions }, start };
 }
 
 /**
@@ -62,15 +57,30 @@ function withResults(job: Job<object>, writes: Writes | undefined, { offsets }: 
 }
 
 function workerOptionsOf(schema: Schema, options: Record<string, unknown>): object {
-  const sent = Object.entries(schema).filter(([name]) => !(name in LOCAL));
-  const whole = (value: unknown): unknown => (typeof value === "string" ? wholePath(value) : value);
-  return Object.fromEntries(sent.map(([name, { isModel }]) => [name, isModel ? whole(options[name]) : options[name]]));
+  const sent = Object.keys(schema).filter((name) => !(name in LOCAL));
+  const sentValue = (name: string): unknown => (schema[name].isModel ? wholePath(options[name]) : options[name]);
+  return Object.fromEntries(sent.map((name) => [name, sentValue(name)]));
 }
 
 /** A worker may start in another folder. A name on the Hub stays as it is. */
-export const wholePath = (model: string): string => (existsSync(model) ? resolve(model) : model);
+export const wholePath = (model: unknown): unknown =>
+  typeof model === "string" && existsSync(model) ? resolve(model) : model;
 
-/** For the library: each record of an input in turn. A record that fails yields its error, and the rest go on. */
+/** A library function on one record, which must have the fields of `Needed`, and comes back with those of `Added`. */
+export type OnRecord<Model, Needed, Options, Added> = <Fields extends Needed>(
+  model: Model,
+  record: Fields,
+  options?: Options,
+) => Promise<Omit<Fields, keyof Added> & Joined<Fields> & Added>;
+
+/** The same on each record of an input in turn. A record that fails yields its error, and the rest go on. */
+export type OnInput<Model, Options, Added> = (
+  model: Model,
+  input: Input,
+  options?: Options & BatchOptions,
+) => AsyncGenerator<Outcome<InputRecord & Added>>;
+
+/** For the library: each record of an input in turn. */
 export async function* runAll<Result>(
   command: RecordCommand,
   input: Input | SystemInputs,

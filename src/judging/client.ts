@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import OpenAI, { APIError } from "openai";
 import { z } from "zod";
 import { messageOf, option, SumscopeError, UsageError } from "../errors.ts";
+import { tryJson } from "../records/cells.ts";
 
 export interface Server {
   url: string;
@@ -94,9 +95,7 @@ function answerIn<Answer>(completion: OpenAI.ChatCompletion, schema: z.ZodType<A
   const { message, finish_reason: ending } = completion?.choices?.[0] ?? {};
   if (message?.refusal || ending === "content_filter") throw new Error("it refused to answer");
   if (ending === "length") throw new Error("its answer was cut off");
-  try {
-    return schema.parse(JSON.parse(message?.content ?? ""));
-  } catch {
-    throw new Error("its answer is not in the schema");
-  }
+  const { data, error } = schema.safeParse(tryJson(message?.content ?? ""));
+  if (error) throw new Error("its answer is not in the schema");
+  return data;
 }

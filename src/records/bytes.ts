@@ -42,20 +42,17 @@ export function unreadable(path: string, error: unknown): SumscopeError {
   return new SumscopeError(`Cannot read ${inputName(path)}: ${HINTS[codeOf(error) ?? ""] ?? messageOf(error)}`);
 }
 
-/** Fails now if a file that is to be read later is not there. */
-export function checkReadable(path: string): void {
+/** It fails now for a file that could not be read later. */
+export function kindOfPath(path: string): "file" | "folder" | "stream" {
+  if (path === "-") return "stream";
   try {
-    if (path !== "-") accessSync(path, constants.R_OK);
+    accessSync(path, constants.R_OK);
   } catch (error) {
     throw unreadable(path, error);
   }
-}
-
-export function kindOfPath(path: string): "file" | "folder" | "stream" {
-  checkReadable(path);
-  const stats = path === "-" ? undefined : statSync(path);
-  if (stats?.isDirectory()) return "folder";
-  return stats?.isFile() && !path.startsWith("/dev/") ? "file" : "stream";
+  const stats = statSync(path);
+  if (stats.isDirectory()) return "folder";
+  return stats.isFile() && !path.startsWith("/dev/") ? "file" : "stream";
 }
 
 /** `onRead` receives the share of the file that has been read. */
@@ -69,15 +66,13 @@ export async function* readBytes(path: string, onRead?: Progress): Chunks {
       yield chunk;
     }
   }
-  let [head, chunks] = await peekBytes(counted(), 4);
+  let [head, chunks] = await peekBytes(counted());
   if (head.toString("hex", 0, 2) === "1f8b") {
     // A failure in the pipeline reaches the reader of its last stream, so the callback has nothing to do.
     const source = Readable.from(chunks, { objectMode: false });
     const unpacked = pipeline(source, createGunzip({ chunkSize: 1 << 16 }), () => {});
-    [head, chunks] = await peekBytes(
-      withinLimits(unpacked, () => read),
-      4,
-    );
+    const limited = withinLimits(unpacked, () => read);
+    [head, chunks] = await peekBytes(limited);
   }
   const other = Object.keys(OTHER_KINDS).find((signature) => head.toString("hex", 0, 4).startsWith(signature));
   for await (const chunk of chunks) {
@@ -103,8 +98,9 @@ async function* withinLimits(unpacked: Chunks, packedBytes: () => number): Chunk
   }
 }
 
-export async function peekBytes(chunks: Chunks, count: number): Promise<[Buffer, Chunks]> {
-  const [head, whole] = await peek(chunks, (some) => Buffer.concat(some).length >= count);
+/** Four bytes tell the kind of a file and its encoding. */
+export async function peekBytes(chunks: Chunks): Promise<[Buffer, Chunks]> {
+  const [head, whole] = await peek(chunks, (some) => Buffer.concat(some).length >= 4);
   return [Buffer.concat(head), whole];
 }
 

@@ -15,10 +15,11 @@ export function plainCell(cell: string, notation?: Notation): string | number | 
 /** A list or a dictionary as JSON, pandas or NumPy writes it into a cell, or undefined if the cell is neither. */
 export function structuredCell(cell: string): object | undefined {
   if (!/^\s*[[{]/.test(cell)) return undefined;
-  return parsed(cell) ?? parsed(fromPython(cell));
+  return (tryJson(cell) ?? tryJson(fromPython(cell))) as object | undefined;
 }
 
-function parsed(text: string): object | undefined {
+/** Undefined for a text that is not JSON. */
+export function tryJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,5 +1,6 @@
 // Bounds on users' files, set above what real ones hold, so that a wrong or damaged file fails fast.
 import { SumscopeError } from "../errors.ts";
+import { splitSentences } from "../text/sentences.ts";
 
 export const LIMITS = {
   /** A novel takes 3 million, and the largest result of `explain` about 15. */
@@ -13,6 +14,10 @@ export const LIMITS = {
   packedBlankBytes: 100_000,
   /** A Parquet file is decoded one group of rows at a time. */
   rowGroupBytes: 1e9,
+  /** A checker reads each sentence by itself, so a wrong column could otherwise take hours. */
+  checked: { summaryCharacters: 100_000, summarySentences: 2500, sourceCharacters: 10_000_000 },
+  /** The key facts or references whose presence it checks. */
+  facts: { count: 1000, characters: 200_000 },
 };
 
 /** How much of a file is looked at to find its format and layout. */
@@ -28,4 +33,16 @@ export function checkNesting(value: unknown, depth = 0): void {
     throw new SumscopeError(`This record nests lists or objects more than ${LIMITS.nesting} deep. Flatten it.`);
   }
   for (const child of Array.isArray(value) ? value : Object.values(value)) checkNesting(child, depth + 1);
+}
+
+export function refuseOver(most: number, count: number, what: string): void {
+  if (count <= most) return;
+  const [has, limit] = [count, most].map((each) => each.toLocaleString("en"));
+  throw new SumscopeError(`There are ${has} ${what}, and the most is ${limit}. Check the column, or split the record.`);
+}
+
+export function checkSize({ summary = "", source = "" }: { summary?: string; source?: string }): void {
+  refuseOver(LIMITS.checked.sourceCharacters, source.length, "characters in the source");
+  refuseOver(LIMITS.checked.summaryCharacters, summary.length, "characters in the summary");
+  refuseOver(LIMITS.checked.summarySentences, splitSentences(summary).length, "sentences in the summary");
 }

@@ -34,6 +34,9 @@ export type Joined<Fields> = Fields extends { source: readonly string[] }
 /** A text, or its parts: a source's documents, or a summary's sentences. */
 export type Texts = string | readonly string[];
 
+/** A record with a source, and perhaps a summary of it. */
+export type Sourced = { source: Texts; summary?: Texts };
+
 /** A path, "-" for stdin, or the records themselves. */
 export type Input = string | Iterable<object> | AsyncIterable<object>;
 

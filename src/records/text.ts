@@ -25,7 +25,7 @@ export async function* readText(path: string, options: TextOptions = {}): Chunks
   const onLegacy = (): void => tell(`${inputName(path)} is not UTF-8, so it is read as Windows-1252.`);
   let first = true;
   try {
-    const [head, chunks] = await peekBytes(readBytes(path, options.onRead), 4);
+    const [head, chunks] = await peekBytes(readBytes(path, options.onRead));
     const order = utf16Order(head);
     for await (const text of order ? decodeUtf16(chunks, order) : decodeUtf8(chunks, onLegacy)) {
       if (!text) continue;

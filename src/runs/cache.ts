@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import type { Warn } from "../observer.ts";
+import { tryJson } from "../records/cells.ts";
 import { readLines } from "../records/text.ts";
-import { parsed } from "./line-file.ts";
 
 /** The cache in a run folder of what a judge has answered. */
 export const ANSWERS_FILE = "judge-answers.txt";
@@ -18,7 +18,7 @@ export async function openCache<Value = number>(path: string, warn: Warn): Promi
   const values = new Map<string, Value>();
   for await (const { text } of existsSync(path) ? readLines(path) : []) {
     const [, key, value] = /^(\S+) (\S+);$/.exec(text) ?? [];
-    const read = parsed(`{"value":${value}}`)?.value ?? undefined;
+    const read = tryJson(value) ?? undefined;
     if (read !== undefined) values.set(key, read as Value);
   }
   let writable = true;

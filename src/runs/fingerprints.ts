@@ -23,7 +23,8 @@ export interface StoredLine extends Extent {
   record: string | undefined;
 }
 
-export const hashOf = (text: string): string => hash("sha256", text, "buffer").toString("base64url", 0, 9);
+export const hashOf = (text: string, bytes = 9): string =>
+  hash("sha256", text, "buffer").toString("base64url", 0, bytes);
 
 /** The record as it was given: a summary that was null fails, and one that is absent may be generated. */
 export const asGiven = (record: InputRecord): object =>

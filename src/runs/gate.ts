@@ -6,7 +6,7 @@ import { SumscopeError } from "../errors.ts";
 import { type Warn, warnerOf } from "../observer.ts";
 import type { ReadOptions } from "../records/read.ts";
 import type { Input } from "../records/record.ts";
-import { partsOf, type SystemInputs } from "../records/systems.ts";
+import { partsOf, type SystemInputs } from "../records/whole-input.ts";
 
 const NAMED_IN_FAILURE = 5;
 

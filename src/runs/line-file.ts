@@ -12,6 +12,7 @@ import {
   rmSync,
   truncateSync,
 } from "node:fs";
+import { tryJson } from "../records/cells.ts";
 import { type InputRecord, isObject } from "../records/record.ts";
 
 /** A crash of the whole machine loses at most the lines of this long. */
@@ -27,12 +28,8 @@ export interface Extent {
 
 /** Undefined for a line that was damaged. */
 export function parsed(text: string): InputRecord | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(text);
+  return isObject(value) ? value : undefined;
 }
 
 /** A last line without a line feed was cut off by a crash, unless it parses: then an editor left the line feed out. */
@@ -57,7 +54,7 @@ export function* linesOf(path: string): Generator<Extent & { text: string }> {
   }
 }
 
-function bytesAt(file: number, offset: number, length: number): Buffer {
+export function bytesAt(file: number, offset: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
 }

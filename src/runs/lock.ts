@@ -1,7 +1,8 @@
 // Keeps two processes from writing one folder. Each leaves a file of its own and then looks for others', so there is
 // no race to take over from one that was killed.
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { utimes } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -34,7 +35,9 @@ export async function lockFolder(folder: string): Promise<() => void> {
   for (const name of readdirSync(folder).filter(isLockFile)) {
     if (name !== own && !holderOf(folder, name)) rmSync(join(folder, name), { force: true });
   }
-  const heartbeat = setInterval(() => touch(path), HEARTBEAT_MS).unref();
+  // If the folder has gone, the next write says so.
+  const touch = (): unknown => utimes(path, new Date(), new Date()).catch(() => {});
+  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
   function unlock(): void {
     clearInterval(heartbeat);
     process.off("exit", unlock);
@@ -87,13 +90,5 @@ function startOf(pid: number): string {
     return fields[0] === "Z" ? "" : fields[19];
   } catch {
     return "";
-  }
-}
-
-function touch(path: string): void {
-  try {
-    utimesSync(path, new Date(), new Date());
-  } catch {
-    // If the folder has gone, the next write says so.
   }
 }

@@ -53,9 +53,9 @@ export interface Manifest extends RunIdentity {
 }
 
 /** What sets one run apart from another, in words, if anything does. A model may have moved, but not changed. */
-export function differenceBetween(earlier: RunIdentity, later: RunIdentity): string | undefined {
+export function differenceBetween(earlier: Partial<RunIdentity>, later: Partial<RunIdentity>): string | undefined {
   if (earlier.command !== later.command) return `the command was ${earlier.command}`;
-  const revisions = ({ models = {} }: RunIdentity): object =>
+  const revisions = ({ models = {} }: Partial<RunIdentity>): object =>
     Object.fromEntries(Object.entries(models).map(([role, { revision }]) => [role, revision]));
   const [role] = firstDifference(revisions(earlier), revisions(later)) ?? [];
   if (role !== undefined) {
@@ -68,14 +68,14 @@ export function differenceBetween(earlier: RunIdentity, later: RunIdentity): str
       return `the model (${role}) ${name} had another configuration or tokenizer`;
     if (precision !== (now?.precision ?? "float32")) return `the precision (${role}) was ${precision}`;
   }
-  const [setting, value] = firstDifference(earlier.settings, JSON.parse(JSON.stringify(later.settings))) ?? [];
+  const [setting, value] = firstDifference(earlier.settings, JSON.parse(JSON.stringify(later.settings ?? {}))) ?? [];
   if (setting !== undefined) return `the setting ${setting} was ${JSON.stringify(value)?.slice(0, 60) ?? "not given"}`;
   if (earlier.inputDigest !== later.inputDigest)
     return `the input (${earlier.input}) was different, or was read differently`;
   return undefined;
 }
 
-function firstDifference(earlier: object, later: object): [path: string, value: unknown] | undefined {
+function firstDifference(earlier: object = {}, later: object = {}): [path: string, value: unknown] | undefined {
   const [before, after] = [earlier, later] as Record<string, unknown>[];
   const key = Object.keys({ ...before, ...after }).find((each) => !isDeepStrictEqual(before[each], after[each]));
   if (key === undefined) return undefined;

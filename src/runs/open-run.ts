@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, option, SumscopeError } from "../errors.ts";
 import type { Warn } from "../observer.ts";
+import { tryJson } from "../records/cells.ts";
 import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
 import { readLines } from "../records/text.ts";
@@ -107,14 +108,8 @@ async function* readJsonLines<Value>(path: string): AsyncGenerator<{ where: stri
   for await (const { number, text, error } of existsSync(path) ? readLines(path, { longest: LONGEST_LINE }) : []) {
     if (broken) throw new SumscopeError(`${broken} is damaged. Repeat the run's command to mend it.`);
     if (!text.trim() && !error) continue;
-    const where = `${path}, line ${number}`;
-    let value: Value;
-    try {
-      value = JSON.parse(text);
-    } catch {
-      broken = where;
-      continue;
-    }
-    yield { where, value };
+    const [where, value] = [`${path}, line ${number}`, tryJson(text) as Value | undefined];
+    if (value === undefined) broken = where;
+    else yield { where, value };
   }
 }

@@ -5,9 +5,10 @@ import type { Observer } from "../observer.ts";
 import type { Entries, Entry } from "../records/read.ts";
 import { toRecord } from "../records/record.ts";
 import { asGiven, FILES, recordHash } from "./fingerprints.ts";
+import type { Extent } from "./line-file.ts";
 import type { Manifest, RunDescription, RunIdentity } from "./manifest.ts";
 import { checkRunFolder, openRunWriter, type RunWriter } from "./run-folder.ts";
-import { Spool, type Spooled } from "./spool.ts";
+import { Spool } from "./spool.ts";
 import type { Numbered } from "./task.ts";
 
 export interface FolderSettings extends Pick<RunIdentity, "input" | "inputDigest" | "shard" | "readsTwice">, Observer {
@@ -83,10 +84,10 @@ function readAhead(input: Entries): Record<"entries" | "upcoming", () => AsyncGe
   const source = (async function* () {
     yield* input;
   })();
-  const held: Spooled[] = [];
+  const held: Extent[] = [];
   let spool: Spool | undefined;
 
-  function heldEntry(place: Spooled): Entry {
+  function heldEntry(place: Extent): Entry {
     const { where, record, error } = JSON.parse((spool as Spool).read(place));
     return record ? { where, record: toRecord(record) } : { where, error: new SumscopeError(error) };
   }

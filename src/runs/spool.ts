@@ -1,13 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, SumscopeError } from "../errors.ts";
-
-export interface Spooled {
-  offset: number;
-  length: number;
-}
+import { bytesAt, type Extent } from "./line-file.ts";
 
 /** Texts that wait on disk, to be read back in any order. */
 export class Spool {
@@ -24,17 +20,15 @@ export class Spool {
     });
   }
 
-  add(text: string): Spooled {
+  add(text: string): Extent {
     const bytes = Buffer.from(text);
     writing(() => appendFileSync(this.file, bytes));
     this.size += bytes.length;
     return { offset: this.size - bytes.length, length: bytes.length };
   }
 
-  read({ offset, length }: Spooled): string {
-    const bytes = Buffer.alloc(length);
-    readSync(this.file, bytes, 0, length, offset);
-    return bytes.toString();
+  read({ offset, length }: Extent): string {
+    return bytesAt(this.file, offset, length).toString();
   }
 
   close(): void {

@@ -37,7 +37,7 @@ export interface Job<Result extends object> {
   gather?(result: Result): void;
   /** Adds files to the run folder, once it is whole and while it is still locked. */
   save?(folder: string): unknown;
-  /** Frees the models that the job itself has loaded. */
+  /** Frees the models that were loaded for it. */
   dispose?(): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 // Users' text, figures and tables as a terminal shows them.
 import { styleText } from "node:util";
 import stringWidth from "fast-string-width";
+import { findLabel, type InputRecord } from "../records/record.ts";
 import { toDecimals } from "../stats/decimals.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { printable } from "./output.ts";
@@ -10,6 +11,8 @@ export type Style = Parameters<typeof styleText>[0];
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ");
 }
+
+export const trimmed = (text: string): string => oneLine(text).trim();
 
 /** The columns that a terminal gives a text: none to a mark, and two to an emoji or an East Asian letter. */
 export function displayWidth(text: string): number {
@@ -60,4 +63,36 @@ export function formatTable(rows: readonly (readonly string[])[], textColumns = 
 export function formatWeights({ intercept, weights }: { intercept: number; weights: Record<string, number> }): string {
   const terms = [...Object.entries(weights), ["(intercept)", intercept] as const];
   return formatTable([["feature", "weight"], ...terms.map(([name, weight]) => [name, weight.toPrecision(4)])]);
+}
+
+/** The parts that there are, with a blank line between them. */
+export const paragraphs = (parts: readonly (string | false | undefined)[]): string =>
+  parts.filter(Boolean).join("\n\n");
+
+/** For figures whose intervals come from resampling this many documents. */
+export const intervalsNote = (documents: number, confidence: number): string =>
+  documents > 1
+    ? `Intervals are ${formatPercent(confidence)}, from resampling documents.`
+    : "Intervals need several documents.";
+
+/** What results come to for each system, after the last of them. `countsOf` gives what one adds to each column. */
+export function totalsOf<Result extends object>(
+  countsOf: (result: Result) => Record<string, number>,
+): { add(result: Result): void; format(): string } {
+  const bySystem = new Map<string, Record<string, number>>();
+  return {
+    add(result) {
+      const system = findLabel(result as InputRecord, "system") ?? "all";
+      const totals = bySystem.get(system) ?? {};
+      for (const [name, count] of Object.entries({ summaries: 1, ...countsOf(result) })) {
+        totals[name] = (totals[name] ?? 0) + count;
+      }
+      bySystem.set(system, totals);
+    },
+    format() {
+      const [first] = bySystem.values();
+      const rows = [...bySystem].map(([system, totals]) => [system, ...Object.values(totals).map(String)]);
+      return formatTable([["Totals", ...Object.keys(first)], ...rows]);
+    },
+  };
 }

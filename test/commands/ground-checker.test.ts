@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { checkerOfCoefficients, usesChecker } from "../../src/commands/ground/method.ts";
+import { checkerOfCoefficients, usesChecker } from "../../src/commands/ground/grounder.ts";
 import { DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { fitRisk, ground, groundAll, loadCoefficients } from "../../src/index.ts";
 import { CHECKER, inventLabelled, MODEL, openChecker, RISK_V1, RISK_V2 } from "../support/ground.ts";

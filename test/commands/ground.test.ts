@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { rowMaker } from "../../src/commands/export/rows.ts";
+import { rowMaker } from "../../src/commands/export/csv.ts";
 import { coefficientsFor } from "../../src/commands/ground/coefficients.ts";
 import { explain, ground, loadCoefficients } from "../../src/index.ts";
 import { inventLabelled, MODEL, RISK_V1, riskOf } from "../support/ground.ts";

@@ -249,10 +249,11 @@ describe("a metric with a first pass", () => {
   const SHARE = {
     check() {},
     readsTwice: () => true,
-    async load() {
+    async load({ records }) {
       let total = 0;
+      for await (const { summary } of records()) total += summary.length;
       return {
-        firstPass: { add: ({ summary }) => (total += summary.length), lookUp: () => total },
+        lookUp: () => total,
         measure: async ({ summary }, _, found) => ({ value: summary.length / found }),
       };
     },

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { objectionsTo } from "../../src/commands/review/gate.ts";
+import { objectionsTo } from "../../src/commands/review/command.ts";
 import { sheetOfRun } from "../../src/commands/review/sheet.ts";
 import { MARKDOWN } from "../../src/commands/review/text.ts";
 import { cover, coverAll, createScorer, ground, groundAll, loadCoefficients, review } from "../../src/index.ts";

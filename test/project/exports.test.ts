@@ -11,9 +11,15 @@ const read = (path) => readFileSync(path, "utf8");
 
 /** The project's own types in the declarations of a function, as opposed to the language's. */
 function typesInSignature(declarations, name) {
-  const own = captures(declarations, /(?:^import.*\{|\binterface|^export type|^type) ([\w, ]+)/gm).join();
+  const own = captures(
+    declarations,
+    /(?:^import.*\{|\binterface|^export type|^type) ((?:(?! extends)[\w, ])+)/gm,
+  ).join();
   // A declaration ends at the first semicolon that is not on an indented line.
-  const signatures = captures(declarations, new RegExp(`function ${name}\\b((?:.*\\n(?=[ }]))*.*;)$`, "gm")).join();
+  const signatures = captures(
+    declarations,
+    new RegExp(`(?:function|const) ${name}\\b((?:.*\\n(?=[ }]))*.*;)$`, "gm"),
+  ).join();
   return captures(signatures, /\b([A-Z]\w+)/g).filter((type) => own.match(/\w+/g)?.includes(type));
 }
 

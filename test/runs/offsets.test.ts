@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { rowMaker } from "../../src/commands/export/rows.ts";
+import { rowMaker } from "../../src/commands/export/csv.ts";
 import { inUnit } from "../../src/commands/results.ts";
 import * as library from "../../src/index.ts";
 import { MODEL, openChecker, RISK_V1, RISK_V2 } from "../support/ground.ts";

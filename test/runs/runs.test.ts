@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { explainAll, scoreAll, summarizeAll } from "../../src/index.ts";
-import { runRecords } from "../../src/runs/run-records.ts";
+import { runRecords } from "../../src/runs/batch.ts";
 import { CLI, parseLines, readJson, readLines, run, scratchFolder, sumscope, until } from "../support/process.ts";
 import { countResults, filesOf, RECORDS, runUndisturbed } from "../support/runs.ts";
 import { alteredCopy, DOCUMENTS, loadTiny, tiny } from "../support/tiny.ts";

@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { factTextsOf } from "../../src/commands/cover/fact-texts.ts";
-import { checkSize } from "../../src/commands/ground/limits.ts";
 import { checkLanguage, DEFAULT_CHECKER } from "../../src/entailment/checker.ts";
 import { review, scoreAll } from "../../src/index.ts";
+import { checkSize } from "../../src/records/limits.ts";
 import { CHECKER } from "../support/ground.ts";
 import { scratchFolder, sumscope } from "../support/process.ts";
 

@@ -19,13 +19,11 @@ import {
 import { option, UsageError } from "../../errors.ts";
 import { networkOf, SUMMARIZER } from "../../models/families/architectures.ts";
 import type { EncoderDecoder } from "../../models/families/network.ts";
-import { loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { paddingTokensOf } from "../../models/uam/head.ts";
 import { withLowRank } from "../../models/uam/low-rank.ts";
 import { SPECIAL_PIECES } from "../../models/uam/network.ts";
 import { identityOf } from "../../runs/manifest.ts";
-import type { Engine } from "../../tensor/engine.ts";
 import { JOINT, planOf, SIZES, type TrainAlignerOptions } from "./options.ts";
 
 const LSTM_SOURCE_TOKENS = 256;
@@ -38,22 +36,16 @@ export interface TextPair {
 
 export interface TrainingSetup {
   learner: Learner;
-  /** The base's, on which a loss can run its weights at the precision that was asked for. */
-  engine?: Engine;
   encode(texts: TextPair): Pair & { cut: boolean };
   identity: Identity;
   /** The JSON files of the model's folder, by name. */
   files: Record<string, object>;
-  dispose?(): Promise<void>;
 }
 
 export function lstmSetup(texts: readonly TextPair[], options: TrainAlignerOptions): TrainingSetup {
   const { size = "small", uam = true, maxSourceTokens = LSTM_SOURCE_TOKENS } = options;
-  const {
-    width = SIZES[size].width,
-    dropout = SIZES[size].dropout,
-    vocabulary: most = SIZES[size].vocabulary,
-  } = options;
+  const usual = SIZES[size];
+  const { width = usual.width, dropout = usual.dropout, vocabulary: most = usual.vocabulary } = options;
   const bothSides = texts.flatMap(({ source, target }) => [source, target]);
   const vocabulary = learnVocabulary(bothSides, most, SPECIAL_PIECES);
   const tied = size === "small";
@@ -61,7 +53,7 @@ export function lstmSetup(texts: readonly TextPair[], options: TrainAlignerOptio
   const config: LstmConfig = {
     model_type: LSTM_TYPE,
     formatVersion: MODEL_FORMAT,
-    sizes: { vocabulary: vocabulary.size, embeddingWidth, width, layers: SIZES[size].layers, tied },
+    sizes: { vocabulary: vocabulary.size, embeddingWidth, width, layers: usual.layers, tied },
     uam,
     maxSourceTokens,
   };
@@ -77,19 +69,9 @@ export function lstmSetup(texts: readonly TextPair[], options: TrainAlignerOptio
   };
 }
 
-export async function headSetup(name: string, options: TrainAlignerOptions): Promise<TrainingSetup> {
-  const base = await loadSummarizer(name, options);
-  try {
-    if (base.uam)
-      throw new UsageError(`${name} already has UAM's head. Name a summarizer without one for ${option("base")}.`);
-    return setupOn(base, name, options);
-  } catch (error) {
-    await base.dispose();
-    throw error;
-  }
-}
-
-function setupOn(base: Summarizer, name: string, options: TrainAlignerOptions): TrainingSetup {
+export function headSetup(base: Summarizer, name: string, options: TrainAlignerOptions): TrainingSetup {
+  if (base.uam)
+    throw new UsageError(`${name} already has UAM's head. Name a summarizer without one for ${option("base")}.`);
   const { prompt, languages = {} } = base;
   const { revision, precision } = identityOf(base);
   const { batchSize } = planOf(options);
@@ -102,7 +84,6 @@ function setupOn(base: Summarizer, name: string, options: TrainAlignerOptions): 
   };
   return {
     learner: model ? jointLearner(model, batchSize) : headLearner(base, batchSize),
-    engine: base.parts?.engine,
     encode({ source, target }) {
       const { ids, content, truncated } = base.frame(source);
       if (joint && content.end - content.start > base.maxSummaryTokens) {
@@ -125,7 +106,6 @@ function setupOn(base: Summarizer, name: string, options: TrainAlignerOptions): 
       ...(joint && { "top layers": joint.topLayers, rank: joint.rank }),
     },
     files: { "config.json": config },
-    dispose: base.dispose,
   };
 }
 
@@ -139,24 +119,16 @@ function jointPartOf(
         "is not one. Name another, or fit only the head.",
     );
   }
-  const { checkpoint, network, start } = base.parts;
-  const { layers } = network.sizes;
+  const { checkpoint, start } = base.parts;
+  const { layers } = base.parts.network.sizes;
   const { topLayers = Math.min(JOINT.topLayers, layers), rank = JOINT.rank } = options;
   if (topLayers > layers)
     throw new UsageError(`The decoder of ${base.name} has ${layers} layers. Lower ${option("topLayers")}.`);
-  return {
-    joint: { topLayers, rank },
-    model: {
-      network: (parameter) =>
-        networkOf(
-          { ...checkpoint, weights: withLowRank(checkpoint.weights, parameter, layers - topLayers, rank) },
-          SUMMARIZER,
-          options,
-        ) as EncoderDecoder,
-      start,
-      padding: paddingTokensOf(base),
-    },
+  const network: JointModel["network"] = (parameter) => {
+    const weights = withLowRank(checkpoint.weights, parameter, layers - topLayers, rank);
+    return networkOf({ ...checkpoint, weights }, SUMMARIZER, options) as EncoderDecoder;
   };
+  return { joint: { topLayers, rank }, model: { network, start, padding: paddingTokensOf(base) } };
 }
 
 /** Relative, so that two folders can be moved together, and starting with a dot, unlike any Hub id. */

@@ -6,10 +6,10 @@ import { ENCODER_DECODERS, family } from "../../../test/support/families.ts";
 import { fixture, readJson, scratchFolder } from "../../../test/support/process.ts";
 import { syntheticRecords } from "../../../test/support/synthetic.ts";
 import { DOCUMENTS, loadTiny, tiny } from "../../../test/support/tiny.ts";
-import { evaluateAlignment } from "../align-eval/evaluate.ts";
+import { evaluateAlignment } from "../align-eval/command.ts";
 import { align } from "../align-run/command.ts";
 import { summarize } from "../summarize/command.ts";
-import { trainAligner } from "./train.ts";
+import { trainAligner } from "./command.ts";
 
 const FEW = syntheticRecords(60, 1);
 const QUICK = { width: 8, batchSize: 8, epochs: 2, threads: 1 };

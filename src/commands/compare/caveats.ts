@@ -28,21 +28,14 @@ export function whyLeftOut(reason: LeftOutReason, runs: Runs): string {
   return `Left out: ${reasonsIn(runs)[reason]}.`;
 }
 
-export function countLeftOut(pairings: readonly Pairing<Indexed>[]): Record<LeftOutReason, number> {
-  const counts = {
-    summaryDiffers: 0,
-    sourceDiffers: 0,
-    failedInFirst: 0,
-    failedInSecond: 0,
-    onlyInFirst: 0,
-    onlyInSecond: 0,
-  };
-  for (const { reason } of pairings) if (reason) counts[reason]++;
-  return counts;
+export function countLeftOut(pairings: readonly Pairing<Indexed>[], runs: Runs): Record<LeftOutReason, number> {
+  const countOf = (reason: string): number => pairings.filter((each) => each.reason === reason).length;
+  const counts = Object.keys(reasonsIn(runs)).map((reason) => [reason, countOf(reason)]);
+  return Object.fromEntries(counts);
 }
 
 export function leftOutCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs): string[] {
-  const counts = countLeftOut(pairings);
+  const counts = countLeftOut(pairings, runs);
   const lines = Object.entries(reasonsIn(runs)).flatMap(([reason, why]) => {
     const { first, second } = pairings.find((each) => each.reason === reason) ?? {};
     const example = first ?? second;
@@ -68,8 +61,14 @@ function forcingAdvice({ first, second }: Runs): string {
   );
 }
 
-export function runCaveats(runs: Runs, indexes: Both<RunIndex>): string[] {
-  const caveats = SIDES.flatMap((side) => {
+/** Whatever but the checkpoints may explain a change. */
+export function caveatsOn(
+  runs: Runs,
+  indexes: Both<RunIndex>,
+  pairs: Pairing<Indexed>[],
+  table: ChangeTable,
+): string[] {
+  const ofRuns = SIDES.flatMap((side) => {
     const [{ folder, manifest }, { records }] = [runs[side], indexes[side].failed];
     return [
       !manifest.finished && `${folder} is not finished. Repeat its command to complete it.`,
@@ -77,10 +76,12 @@ export function runCaveats(runs: Runs, indexes: Both<RunIndex>): string[] {
       ...(manifest.notes ?? []),
     ];
   });
-  return [...new Set(caveats)].filter((caveat) => caveat !== false);
+  return [...new Set(ofRuns), ...settingCaveats(runs), ...textCaveats(pairs, runs, table)].filter(
+    (caveat) => caveat !== false,
+  );
 }
 
-export function settingCaveats(runs: Runs): string[] {
+export function settingCaveats(runs: Runs): (string | false)[] {
   const differ = (valueIn: (run: ExplainedRun) => unknown): boolean => valueIn(runs.first) !== valueIn(runs.second);
   const listed = (valueIn: (run: ExplainedRun) => string): string =>
     SIDES.map((side) => valueIn(runs[side])).join(" and ");
@@ -108,10 +109,10 @@ export function settingCaveats(runs: Runs): string[] {
     differ(languagesOf) &&
       `The language codes differ (${listed(languagesOf)}), so a change may be theirs. Give both runs the same ` +
         `${option("sourceLanguage")} and ${option("summaryLanguage")}, if both models take them.`,
-  ].filter((caveat) => caveat !== false);
+  ];
 }
 
-export function textCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs, table: ChangeTable): string[] {
+export function textCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs, table: ChangeTable): (string | false)[] {
   const uneven = pairings.filter((pair) => !pair.reason && pair.first.sourceRead !== pair.second.sourceRead).length;
   const limits = SIDES.map((side) => runs[side].settings.maxSourceTokens).join(" and ");
   const unlike = table.words - table.sameFirstToken.words;
@@ -122,5 +123,5 @@ export function textCaveats(pairings: readonly Pairing<Indexed>[], runs: Runs, t
     unlike > 0 &&
       `${unlike} of ${table.words} words start with different tokens in the two runs, so their modes judge different ` +
         "predictions. The share of changes is also given without them.",
-  ].filter((caveat) => caveat !== false);
+  ];
 }

@@ -5,14 +5,14 @@ import { z } from "zod";
 import { SumscopeError } from "../../errors.ts";
 import type { Keyed } from "../../explain/comparison/pairing.ts";
 import type { Tokenized } from "../../explain/comparison/words.ts";
-import type { Explanation } from "../../explain/explanation.ts";
 import { MODES } from "../../explain/modes.ts";
 import { type Observer, startTask } from "../../observer.ts";
-import type { Spool, Spooled } from "../../runs/spool.ts";
+import { storedCount as count } from "../../records/stored.ts";
+import type { Extent } from "../../runs/line-file.ts";
+import type { Spool } from "../../runs/spool.ts";
 import { type ExplainedRun, intact } from "../explain/explained-run.ts";
 import { resultsOf } from "../results.ts";
 
-const count = z.int().nonnegative();
 const probability = z.number().nonnegative();
 
 const Result = z
@@ -39,17 +39,9 @@ const Result = z
   });
 
 /** Fields that hold for one model only. */
-const OF_ONE_MODEL: (keyof Explanation | "summaryTokens")[] = [
-  "truncated",
-  "sentences",
-  "sourceTokens",
-  "summaryTokens",
-  "decisions",
-  "words",
-  "focus",
-];
+const OF_ONE_MODEL = ["truncated", "sentences", "sourceTokens", "summaryTokens", "decisions", "words", "focus"];
 
-export interface Indexed extends Keyed, Spooled {
+export interface Indexed extends Keyed, Extent {
   where: string;
   sourceRead: number;
 }
@@ -74,7 +66,7 @@ export async function indexRun(run: ExplainedRun, spool: Spool, observer: Observ
   const results: Indexed[] = [];
   for await (const { where, value } of resultsOf(run)) {
     const { id, source, summary, truncated, sentences, decisions, words } = intact(Result, value, where);
-    const fields = Object.entries(value as object).filter(([field]) => !OF_ONE_MODEL.some((each) => each === field));
+    const fields = Object.entries(value as object).filter(([field]) => !OF_ONE_MODEL.includes(field));
     const stored = JSON.stringify({ record: Object.fromEntries(fields), decisions, words });
     const sourceRead = truncated ? (sentences.at(-1)?.end ?? 0) : source.length;
     digest.update(`${stored}${sourceRead}`);
@@ -90,8 +82,4 @@ export async function indexRun(run: ExplainedRun, spool: Spool, observer: Observ
     if (value?.id !== undefined) failed.ids.add(String(value.id));
   }
   return { results, failed, digest: digest.update(JSON.stringify([...failed.ids])).digest("hex") };
-}
-
-export function storedResult(spool: Spool, result: Indexed): Stored {
-  return JSON.parse(spool.read(result));
 }

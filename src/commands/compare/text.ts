@@ -8,7 +8,7 @@ import {
 import { MODES } from "../../explain/modes.ts";
 import { sum } from "../../stats/describe.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatEstimate, formatPercent, formatTable } from "../../terminal/format.ts";
+import { formatEstimate, formatTable, intervalsNote, paragraphs } from "../../terminal/format.ts";
 
 const percent = (share: Estimate): string => formatEstimate(inPercent(share), 1);
 
@@ -23,7 +23,7 @@ export function formatComparison(comparison: Comparison, top: number): string {
     mode,
     ...[first, second, difference].map(percent),
   ]);
-  return [
+  return paragraphs([
     named,
     formatHeadline(comparison),
     formatCounts(changes),
@@ -31,17 +31,12 @@ export function formatComparison(comparison: Comparison, top: number): string {
     formatTable([["% of words", "first", "second", "difference"], ...shareRows]),
     formatMoved(comparison, top),
     `Signature: ${signature}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 function formatHeadline(comparison: Comparison): string {
   const { summaries, documents, words, confidence, changed, sameFirstToken, logProbability } = comparison;
-  const intervals =
-    documents > 1
-      ? `Intervals are ${formatPercent(confidence)}, from resampling documents.`
-      : "Intervals need several documents.";
+  const intervals = intervalsNote(documents, confidence);
   const alike = [`  of the ${sameFirstToken.words} with the same first token`, percent(sameFirstToken.changed)];
   const figures = [
     ["% of words that change mode", percent(changed)],

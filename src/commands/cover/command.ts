@@ -2,19 +2,17 @@ import { type Coverage, isCovered, lengthOf, omittedOf } from "../../coverage/co
 import type { Checker } from "../../entailment/checker.ts";
 import { UsageError } from "../../errors.ts";
 import { labelled, warnerOf } from "../../observer.ts";
+import { checkSize } from "../../records/limits.ts";
 import { slicerOf } from "../../records/offsets.ts";
-import { type Input, type InputRecord, type Joined, summaryOf, type Texts, withSystem } from "../../records/record.ts";
+import { summaryOf, type Texts, withSystem } from "../../records/record.ts";
 import { gateOn } from "../../runs/gate.ts";
-import type { BatchOptions, Outcome } from "../../runs/task.ts";
-import { totalsOf } from "../../terminal/totals.ts";
-import { type FlatRow, recordCommand } from "../command.ts";
+import { totalsOf } from "../../terminal/format.ts";
+import { type FlatRow, ownedIf, recordCommand } from "../command.ts";
 import { DRAFTING, JUDGING, MACHINE } from "../common-options.ts";
-import { checkSize } from "../ground/limits.ts";
 import { CHECKER } from "../ground/options.ts";
 import { judging } from "../judging.ts";
 import { share } from "../options.ts";
-import { ownedIf } from "../results.ts";
-import { runAll, runOne } from "../task.ts";
+import { type OnInput, type OnRecord, runAll, runOne } from "../task.ts";
 import { type CoverOptions, createCoverer, describeCovering } from "./cover.ts";
 import { FACT_OPTIONS, factTextsOf, mixtureWatch } from "./fact-texts.ts";
 import { formatCoverage, KEY } from "./text.ts";
@@ -56,10 +54,7 @@ export const command = recordCommand({
     };
   },
   display({ failBelow }) {
-    const totals = totalsOf<Coverage>(({ facts }) => ({
-      facts: facts.length,
-      omitted: omittedOf(facts).length,
-    }));
+    const totals = totalsOf<Coverage>(({ facts }) => ({ facts: facts.length, omitted: omittedOf(facts).length }));
     return {
       gate: gateOn("coverage", "below", failBelow),
       gather: totals.add,
@@ -84,19 +79,9 @@ function factRows(result: Coverage & { summary: string }): FlatRow[] {
 }
 
 /** Lists the facts that matter, from the record's `keyFacts`, references or source, and which its summary holds. */
-export function cover<Fields extends { summary: Texts }>(
-  checker: Checker,
-  record: Fields,
-  options: CoverOptions = {},
-): Promise<Omit<Fields, keyof Coverage> & Joined<Fields> & Coverage> {
-  return runOne(command, record, { ...options, checker });
-}
+export const cover: OnRecord<Checker, { summary: Texts }, CoverOptions, Coverage> = (checker, record, options) =>
+  runOne(command, record, { ...options, checker });
 
 /** Covers each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function coverAll(
-  checker: Checker,
-  input: Input,
-  options: CoverOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Coverage>> {
-  return runAll(command, input, { ...options, checker });
-}
+export const coverAll: OnInput<Checker, CoverOptions, Coverage> = (checker, input, options) =>
+  runAll(command, input, { ...options, checker });

@@ -7,7 +7,7 @@ import { SumscopeError } from "../../errors.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { type InputRecord, summaryOf } from "../../records/record.ts";
-import { describeRun, identityOf, type ModelIdentity, type RunDescription } from "../../runs/manifest.ts";
+import { describeRun, type ModelIdentity, type RunDescription } from "../../runs/manifest.ts";
 import type { DRAFTING, JUDGING } from "../common-options.ts";
 import { type Given, settingsOf } from "../options.ts";
 import { FACT_OPTIONS, factTextsOf } from "./fact-texts.ts";
@@ -16,8 +16,6 @@ export interface CoverOptions
   extends Given<typeof FACT_OPTIONS & typeof JUDGING & typeof DRAFTING>,
     OffsetOptions,
     Observer {}
-
-export type Coverer = (record: InputRecord, observer: Observer) => Promise<Coverage>;
 
 const MAKERS: Record<FactsFrom, (texts: string[]) => WeightedFact[] | Promise<WeightedFact[]>> = {
   keyFacts: givenFacts,
@@ -28,7 +26,10 @@ const MAKERS: Record<FactsFrom, (texts: string[]) => WeightedFact[] | Promise<We
 const rounded = (share: number): number => Number(share.toFixed(4));
 
 /** Makes the facts once for all the summaries of one source that come in a row. */
-export function createCoverer(checker: Checker, options: Pick<CoverOptions, "factsFrom">): Coverer {
+export function createCoverer(
+  checker: Checker,
+  options: Pick<CoverOptions, "factsFrom">,
+): (record: InputRecord, observer: Observer) => Promise<Coverage> {
   const read = factReader(checker);
   let last: { key: string; facts: WeightedFact[] } | undefined;
 
@@ -42,11 +43,8 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
     if (made.length === 0) {
       throw new SumscopeError(`No fact was found in the ${factsFrom}. Give "keyFacts", a list of short sentences.`);
     }
-    const signs = await read(
-      summary,
-      made.map(({ text }) => text),
-      startTask(observer, "checking facts"),
-    );
+    const statements = made.map(({ text }) => text);
+    const signs = await read(summary, statements, startTask(observer, "checking facts"));
     const facts = made.map((fact, i): Fact => {
       const presence = rounded(presenceOf(signs[i]));
       return { ...fact, presence, evidence: presence >= PRESENT ? signs[i].closest : [], judgedBy: "checker" };
@@ -57,5 +55,5 @@ export function createCoverer(checker: Checker, options: Pick<CoverOptions, "fac
 
 export function describeCovering(checker: ModelIdentity, options: CoverOptions = {}): RunDescription {
   const settings = { ...settingsOf(FACT_OPTIONS, options), presence: Object.values(IN_PART) };
-  return describeRun("cover", { checker: identityOf(checker) }, settings);
+  return describeRun("cover", { checker }, settings);
 }

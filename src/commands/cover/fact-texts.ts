@@ -4,6 +4,7 @@ import { FACT_ORIGINS, type FactsFrom } from "../../coverage/coverage.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { Warn } from "../../observer.ts";
 import { keyFactColumns, plainName } from "../../records/columns.ts";
+import { LIMITS, refuseOver } from "../../records/limits.ts";
 import {
   findKeyFacts,
   findReferences,
@@ -12,7 +13,6 @@ import {
   listedTexts,
   unreadTexts,
 } from "../../records/record.ts";
-import { refuseOver } from "../ground/limits.ts";
 import { choice } from "../options.ts";
 
 export const FACT_OPTIONS = {
@@ -33,7 +33,9 @@ export function factTextsOf(
   for (const factsFrom of chosen ? [chosen] : FACT_ORIGINS) {
     const texts = FIELDS[factsFrom].read(record)?.filter((text) => text.trim()) ?? [];
     if (texts.length === 0) continue;
-    if (factsFrom !== "source") checkCount(texts, factsFrom);
+    if (factsFrom === "source") return { factsFrom, texts };
+    refuseOver(LIMITS.facts.count, texts.length, factsFrom);
+    refuseOver(LIMITS.facts.characters, texts.join("").length, `characters in the ${factsFrom}`);
     return { factsFrom, texts };
   }
   throw new SumscopeError(
@@ -41,13 +43,6 @@ export function factTextsOf(
       `(its fields are: ${Object.keys(record).join(", ") || "none"}). ` +
       `Name the column with ${option("fields", { [FIELDS[chosen ?? "references"].field]: "COLUMN" })}.`,
   );
-}
-
-const MOST = { facts: 1000, characters: 200_000 };
-
-function checkCount(texts: string[], factsFrom: FactsFrom): void {
-  refuseOver(MOST.facts, texts.length, factsFrom);
-  refuseOver(MOST.characters, texts.join("").length, `characters in the ${factsFrom}`);
 }
 
 const NAMES_FACTS = /fact|point|claim|insight|nugget|takeaway|must|required|checklist|criteri/;

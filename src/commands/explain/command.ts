@@ -3,12 +3,11 @@ import type { Cited } from "../../explain/citation/citations.ts";
 import type { Explanation } from "../../explain/explanation.ts";
 import { ModeTally } from "../../explain/modes.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import { labelled } from "../../observer.ts";
-import { type Input, type InputRecord, type Joined, sourceOf, type Texts } from "../../records/record.ts";
-import type { BatchOptions, Outcome } from "../../runs/task.ts";
+import { firstOfEach, labelled } from "../../observer.ts";
+import { type Sourced, sourceOf } from "../../records/record.ts";
 import { recordCommand } from "../command.ts";
 import { SUMMARIZER } from "../common-options.ts";
-import { runAll, runOne } from "../task.ts";
+import { type OnInput, type OnRecord, runAll, runOne } from "../task.ts";
 import { explainRecord, prepareExplainer } from "./explain.ts";
 import { CITING, checkExplainOptions, type ExplainOptions, FOCUS_FLAGS, OPTIONS } from "./options.ts";
 import { formatExplanation, formatShares } from "./text.ts";
@@ -27,7 +26,7 @@ export const command = recordCommand({
     const options = { ...given, focus: [...given.focus, ...span, ...contrast] };
     checkExplainOptions(options);
     const advice = `If that is the human reference, as in XSum's files, add ${option("generate")} for the model's own.`;
-    const told = new Set<string>();
+    const noteOnce = firstOfEach(options.onNote);
     return {
       check: sourceOf,
       async start() {
@@ -36,9 +35,7 @@ export const command = recordCommand({
           description: explainer.description,
           preview({ summary, summaryTokens, decisions }) {
             const whose = summaryTokens || decisions ? EARLIER : `${GIVEN} ${advice}`;
-            const message = options.generate || summary === undefined ? OWN : whose;
-            if (!told.has(message)) options.onNote?.(message);
-            told.add(message);
+            noteOnce(options.generate || summary === undefined ? OWN : whose);
           },
           work: (record, label) => explainRecord(explainer, record, labelled(options, label)),
         };
@@ -52,19 +49,9 @@ export const command = recordCommand({
 });
 
 /** Explains a record's summary, or the model's own if it has none, and returns the record with the explanation. */
-export function explain<Fields extends { source: Texts; summary?: Texts }>(
-  model: Summarizer,
-  record: Fields,
-  options: ExplainOptions = {},
-): Promise<Omit<Fields, keyof Explanation> & Joined<Fields> & Explanation & Cited> {
-  return runOne(command, record, { ...options, model });
-}
+export const explain: OnRecord<Summarizer, Sourced, ExplainOptions, Explanation & Cited> = (model, record, options) =>
+  runOne(command, record, { ...options, model });
 
 /** Explains each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function explainAll(
-  model: Summarizer,
-  input: Input,
-  options: ExplainOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Explanation & Cited>> {
-  return runAll(command, input, { ...options, model });
-}
+export const explainAll: OnInput<Summarizer, ExplainOptions, Explanation & Cited> = (model, input, options) =>
+  runAll(command, input, { ...options, model });

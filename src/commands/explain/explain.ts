@@ -3,25 +3,27 @@ import { option, SumscopeError } from "../../errors.ts";
 import { ablateDecisions, type Models } from "../../explain/ablation.ts";
 import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
 import type { Cited } from "../../explain/citation/citations.ts";
-import type { Attributed, Decision, Explanation, FocusRequest } from "../../explain/explanation.ts";
+import { cite, planCitations, sentencesToCite } from "../../explain/citation/cite.ts";
+import type { Decision, Explanation, FocusRequest } from "../../explain/explanation.ts";
 import { resolveFocus } from "../../explain/focus.ts";
 import { isFusion, isHard } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
-import { type Probe, probe } from "../../explain/probing.ts";
+import { type AblatedSummary, type Probe, probe } from "../../explain/probing.ts";
 import { posAt, restartedCues, type Summary, wordsOf } from "../../explain/summary.ts";
 import { announce } from "../../models/estimate.ts";
+import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { convertedAt } from "../../records/offsets.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
-import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
+import { describeRun, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
+import { sum } from "../../stats/describe.ts";
 import { toUtf16 } from "../../text/code-points.ts";
 import { tagSummary } from "../../text/words.ts";
 import { warnIfCut } from "../summarize/summarize.ts";
-import { citeIfAsked } from "./citing.ts";
 import { chooseLanguageModel } from "./language-model.ts";
 import { type ExplainOptions, type ExplainSettings, focusOf, resolveSettings } from "./options.ts";
 
@@ -44,9 +46,9 @@ export async function prepareExplainer(summarizer: Summarizer, options: ExplainO
     options.otherModel === undefined ? undefined : await summarizer.companions.summarizer(options.otherModel, options);
   for (const companion of other ? [lm, other] : [lm]) matchVocabularies(summarizer, companion);
 
-  const models = { summarizer: identityOf(summarizer), lm: identityOf(lm), ...(other && { other: identityOf(other) }) };
+  const models = { summarizer, lm, other };
   const description = { ...describeRun("explain", models, settings), notes: caveat ? [caveat] : [] };
-  return { models: { summarizer, lm, other }, preset, settings, description };
+  return { models, preset, settings, description };
 }
 
 export async function explainRecord(
@@ -93,18 +95,9 @@ export async function explainRecord(
     ...focused.map(({ objective, focus }) => ({ objective, result: focus })),
   ];
   const plan = planAttribution(ablated, targets, settings);
-  await announce(
-    models.summarizer,
-    "Attribution",
-    plan.reduce((sum, { operations }) => sum + operations, 0),
-    observer,
-  );
+  await announce(models.summarizer, "Attribution", sum(plan.map(({ operations }) => operations)), observer);
   await attribute(ablated, plan, observer);
-  warnIfIncomplete(
-    targets.map(({ result }) => result),
-    settings.steps,
-    observer,
-  );
+  warnIfIncomplete(targets, settings.steps, observer);
 
   const { ids: sourceIds, offsets, truncated } = document.frame;
   return {
@@ -160,15 +153,27 @@ function probed(mode: Decision["mode"], found: Probe | undefined): Partial<Decis
   };
 }
 
-function warnIfIncomplete(results: readonly Attributed[], steps: number, observer: Observer): void {
-  const gaps = results
-    .flatMap(({ completeness }) => completeness ?? [])
+function warnIfIncomplete(targets: readonly Target[], steps: number, observer: Observer): void {
+  const gaps = targets
+    .flatMap(({ result }) => result.completeness ?? [])
     .filter(({ total, gap }) => Math.abs(gap) > Math.max(LARGE_GAP.nats, LARGE_GAP.share * Math.abs(total)))
     .map(({ gap }) => Math.abs(gap));
   if (gaps.length === 0) return;
   warn(
     observer,
-    `Integrated gradients has a large completeness gap for ${gaps.length} of ${results.length} targets ` +
+    `Integrated gradients has a large completeness gap for ${gaps.length} of ${targets.length} targets ` +
       `(up to ${Math.max(...gaps).toFixed(2)} nats). Raise ${option("steps")} above ${steps}.`,
   );
+}
+
+export async function citeIfAsked(
+  ablated: AblatedSummary,
+  summary: Summary,
+  { citeMethod, citeAblations: ablations, seed }: ExplainSettings,
+  observer: Observer,
+): Promise<Cited> {
+  if (!citeMethod || !ablations) return {};
+  const plan = planCitations(ablated, citeMethod, { ablations, seed });
+  await announce(ablated.model, "Citing", operationsOfQueries(ablated.model, [...plan.passes.values()]), observer);
+  return { citations: await cite(ablated, plan, sentencesToCite(summary), observer) };
 }

@@ -7,11 +7,9 @@ import { MODES } from "../../explain/modes.ts";
 import { type LoadOptions, loadSummarizer } from "../../models/load.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, warn } from "../../observer.ts";
-import { checked } from "../../records/stored.ts";
+import { checked, storedCount as count } from "../../records/stored.ts";
 import { openRun, type Run } from "../../runs/open-run.ts";
 import { resultsOf } from "../results.ts";
-
-const count = z.int().nonnegative();
 
 const Settings = z.object({
   preset: z.enum(["plain", "released"]),

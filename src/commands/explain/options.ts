@@ -14,6 +14,7 @@ import {
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
+import { storedCount as count } from "../../records/stored.ts";
 import { type InputSettings, inputSettingsOf } from "../models.ts";
 import {
   type Checked,
@@ -31,7 +32,6 @@ import {
 
 export const PRESETS = { plain: plainPreset, released: releasedPreset };
 
-const count = z.int().nonnegative();
 const FocusList = z.array(z.object({ text: z.string(), start: count, end: count, against: z.string() }).partial());
 const FOCUS_FORM = 'a list such as [{"text": "three weeks", "against": "two days"}]';
 
@@ -47,6 +47,9 @@ const pairs: Option<number | "all"> = {
   problem: (value) => (value === "all" ? undefined : somePairs.problem(value)),
 };
 
+const METHODS_HELP = "by default attention and input-gradient, or none for GGUF; any of";
+const methods = choices(METHODS_HELP, "method", Object.keys(METHODS) as MethodName[]);
+
 export const OPTIONS = {
   ...group("Generation modes", {
     lm: model("the pre-trained language model (default: the summarizer's parent)"),
@@ -58,16 +61,7 @@ export const OPTIONS = {
     pairs,
   }),
   ...group("Attribution", {
-    methods: {
-      ...orNone(
-        choices(
-          "by default attention and input-gradient, or none for GGUF; any of",
-          "method",
-          Object.keys(METHODS) as MethodName[],
-        ),
-      ),
-      flag: "--method",
-    },
+    methods: { ...orNone(methods), flag: "--method" },
     layer: choice("where gradients are taken, by default the first that the model has", ["encoder", "embeddings"]),
     steps: whole("points for integrated gradients (default: 32; released: 40)", 1, 4096),
     occlude: choice("how occlusion removes a token, by default the first that the model can", ["hide", "replace"]),

@@ -3,7 +3,16 @@ import { citationsOf, mostCited } from "../../explain/citation/citations.ts";
 import type { Attributed, Decision, Explanation, Mode, Word } from "../../explain/explanation.ts";
 import { MODES, type ModeCounts, type ModeTally, totalOf } from "../../explain/modes.ts";
 import { topIndices } from "../../stats/describe.ts";
-import { clipped, displayWidth, formatNumber, formatTable, oneLine, paint, type Style } from "../../terminal/format.ts";
+import {
+  clipped,
+  displayWidth,
+  formatNumber,
+  formatTable,
+  oneLine,
+  paint,
+  paragraphs,
+  type Style,
+} from "../../terminal/format.ts";
 import { type Span, spanAt } from "../../text/span.ts";
 import { findWords, UNTAGGED } from "../../text/words.ts";
 
@@ -41,7 +50,7 @@ export function formatExplanation(explanation: Explanation, label: string): stri
     ...evidence(explanation, subjects),
     citationList(explanation),
   ];
-  return `${sections.filter(Boolean).join("\n\n")}\n`;
+  return `${paragraphs(sections)}\n`;
 }
 
 /** The summary, with each word's mode on the line beneath it. */

@@ -7,8 +7,7 @@ import { type Slice, slicerOf } from "../../records/offsets.ts";
 import type { InputRecord } from "../../records/record.ts";
 import { topIndices } from "../../stats/describe.ts";
 import { type Span, spanAt } from "../../text/span.ts";
-import type { FlatRow, Writes } from "../command.ts";
-import { itemsHave, ownedIf } from "../results.ts";
+import { type FlatRow, itemsHave, ownedIf, type Writes } from "../command.ts";
 
 const isExplained = ({ decisions, sourceTokens }: InputRecord): boolean =>
   Array.isArray(decisions) && Array.isArray(sourceTokens);
@@ -86,10 +85,8 @@ function decisionCells(decision: Decision, { sourceTokens }: Explanation, slice:
   const probes = decision.sentenceP;
   const [best] = topIndices(probes ?? [], 1);
   const strongest = Object.entries(attribution).map(([method, scores]) => {
-    const [top] = topIndices(
-      scores.map((score, i) => (sourceTokens[i].start === null ? -1 : Math.abs(score))),
-      1,
-    );
+    const sizes = scores.map((score, i) => (sourceTokens[i].start === null ? -1 : Math.abs(score)));
+    const [top] = topIndices(sizes, 1);
     const { start, end } = sourceTokens[top];
     return [method, { text: slice(start, end), start, end, score: scores[top] }];
   });

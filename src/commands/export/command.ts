@@ -1,4 +1,4 @@
-import { SumscopeError } from "../../errors.ts";
+import { failAt } from "../../errors.ts";
 import { warn } from "../../observer.ts";
 import { unitOf } from "../../records/offsets.ts";
 import { withOneProbe } from "../../records/one-probe.ts";
@@ -8,8 +8,9 @@ import { watchForUnread } from "../../runs/gate.ts";
 import { wholeCommand } from "../command.ts";
 import { OFFSETS } from "../common-options.ts";
 import { text, toggle } from "../options.ts";
-import { printCsv, refuseIdleInput } from "../output.ts";
+import { refuseIdleInput } from "../output.ts";
 import { inUnit } from "../results.ts";
+import { printCsv } from "./csv.ts";
 
 export const command = wholeCommand({
   about: "print results as flat CSV",
@@ -26,15 +27,14 @@ export const command = wholeCommand({
     refuseIdleInput(input);
     const { onUnread } = await watchForUnread(input, observer);
     let isInDoubt = false;
-    async function* results(): AsyncGenerator<object> {
+    await printCsv(async (add) => {
       for await (const { where, record, error } of readRecords(input, { asIs: true, onUnread, ...observer })) {
-        if (error) throw new SumscopeError(`${where}: ${error.message}`);
+        if (error) failAt(where, error);
         isInDoubt ||= isJudgementInDoubt(record);
-        yield inUnit(withOneProbe(record), offsets ?? unitOf(record));
+        add(await inUnit(withOneProbe(record), offsets ?? unitOf(record)));
       }
       if (bom) process.stdout.write("\uFEFF");
-    }
-    await printCsv(results(), rows);
+    }, rows);
     if (isInDoubt) warn(observer, JUDGEMENT_IN_DOUBT);
   },
 });

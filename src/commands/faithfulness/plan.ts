@@ -74,10 +74,7 @@ export async function planFaithfulness(run: ExplainedRun, options: FaithfulnessP
 }
 
 function chooseSettings(run: ExplainedRun, { settings, onNote }: FaithfulnessPlanOptions): SettingName[] {
-  const unknown = settings?.find((name) => !SETTING_NAMES.includes(name));
-  if (unknown !== undefined || settings?.length === 0) {
-    throw new UsageError(`There is no setting "${unknown ?? ""}". Choose from: ${SETTING_NAMES.join(", ")}.`);
-  }
+  if (settings?.length === 0) throw new UsageError(`Name a setting. Choose from: ${SETTING_NAMES.join(", ")}.`);
   const chosen = [...new Set(settings ?? SETTING_NAMES)];
   const byToken = chosen.filter((name) => SETTINGS[name].unit === "tokens");
   if (!run.settings.twoStage || byToken.length === chosen.length) return chosen;

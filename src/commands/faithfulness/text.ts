@@ -1,32 +1,21 @@
 import type { Faithfulness, SettingTable } from "../../explain/faithfulness/table.ts";
 import type { Estimate } from "../../stats/estimate.ts";
-import { formatEstimate, formatNumber, formatPercent, formatTable } from "../../terminal/format.ts";
+import { formatEstimate, formatNumber, formatTable, intervalsNote, paragraphs } from "../../terminal/format.ts";
 
-export function formatFaithfulness({
-  documents,
-  decisions,
-  confidence,
-  settings,
-  costs,
-  signature,
-}: Faithfulness): string {
-  const intervals =
-    documents > 1
-      ? `Intervals are ${formatPercent(confidence)}, from resampling documents.`
-      : "Intervals need several documents.";
+export function formatFaithfulness(result: Faithfulness): string {
+  const { documents, decisions, confidence, settings, costs, signature } = result;
+  const intervals = intervalsNote(documents, confidence);
   const costRows = costs.map(({ method, passes, gigaflops, seconds }) => [
     method,
     ...[passes, gigaflops, seconds].map((figure) => figure.toFixed(1)),
   ]);
-  return [
+  return paragraphs([
     `Mean loss (-ln p) of ${decisions} decisions from ${documents} document(s), by budget. ${intervals}`,
     ...settings.map(formatSetting),
     settings[0].differences.length > 0 && formatDifferences(settings),
     costs.length > 0 && formatTable([["Cost of a document", "forward passes", "GFLOP", "about seconds"], ...costRows]),
     `Signature: ${signature}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 function formatSetting({ setting, better, budgets, methods }: SettingTable): string {

@@ -9,12 +9,11 @@ import { VERSION } from "../../version.ts";
 import { INPUT_ARGUMENT, wholeCommand } from "../command.ts";
 import { FRAMING, INPUT, OUTPUT, SAVING } from "../common-options.ts";
 import { MODEL_FEATURES, MODEL_METRICS, ROUGE } from "../measure/options.ts";
-import { modelsOf } from "../models.ts";
 import { settingsOf, text } from "../options.ts";
 import { checkSavePath, deliver, readWholeInput } from "../output.ts";
 import { OPTIONS } from "./plan.ts";
 import { formatFit } from "./text.ts";
-import { fitLoading } from "./with-source.ts";
+import { fitWithSource } from "./with-source.ts";
 
 const SETTINGS = {
   selection: text("choose the subset and refit on these records (default: halve the topics)", "<file>"),
@@ -36,8 +35,7 @@ export const command = wholeCommand({
     const records = await readWholeInput(input, { ...options, humanColumns });
     const selection =
       options.selection === undefined ? undefined : await readWholeInput(options.selection, { fields, humanColumns });
-    const load = options.model === undefined ? undefined : modelsOf(options).summarizer;
-    const result = await fitLoading(records, { ...options, selection }, load);
+    const result = await fitWithSource(records, { ...options, selection });
 
     const { predictor, predictions } = result;
     const ofMetrics = Object.values(predictor.metrics ?? {}).map((metric) => metric.models);

@@ -141,13 +141,8 @@ function chooseFeatures(records: readonly InputRecord[], asked: readonly string[
     ...Object.entries(measured).filter(([name]) => !fields.includes(spelledAs(name, fields))),
   ]);
   const humanFields = chooseHumanScores(records).map((name) => `human.${name}`);
-  const known = [
-    ...TEXT_FEATURES,
-    ...fields,
-    ...humanFields,
-    ...MEASURED_FEATURES,
-    ...[...METRIC_PATHS.values()].flat(),
-  ];
+  const ofMetrics = [...METRIC_PATHS.values()].flat();
+  const known = [...TEXT_FEATURES, ...fields, ...humanFields, ...MEASURED_FEATURES, ...ofMetrics];
   const names = [...new Set(asked.flatMap((name) => groups.get(name) ?? spelledAs(name, known)))];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown === undefined && names.length > 0) return names;

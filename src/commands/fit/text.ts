@@ -12,6 +12,11 @@ export function formatFit({ predictor, subsetsTried }: Fit): string {
     level,
     ...[predictor, rouge2, gain].map((each) => (each ? formatEstimate(each, 3) : "n/a")),
   ];
+  const singles = Object.entries(bestSingle).map(([level, { feature, correlation, gain }]) => [
+    level,
+    feature,
+    ...[correlation, gain].map((each) => formatEstimate(each, 3)),
+  ]);
   return printable(
     [
       `Predicting ${targets[0]} by ${title} (${published ? "as Conroy et al. did" : "Sumscope's own addition"}).`,
@@ -28,18 +33,7 @@ export function formatFit({ predictor, subsetsTried }: Fit): string {
       ]),
       "",
       "The same for the best single feature, which each fit chose on its own data:",
-      formatTable(
-        [
-          ["level", "most often", "alone", "predictor's gain"],
-          ...Object.entries(bestSingle).map(([level, { feature, correlation, gain }]) => [
-            level,
-            feature,
-            formatEstimate(correlation, 3),
-            formatEstimate(gain, 3),
-          ]),
-        ],
-        2,
-      ),
+      formatTable([["level", "most often", "alone", "predictor's gain"], ...singles], 2),
       ...shortfallsOf(predictor),
     ].join("\n"),
   );

@@ -1,9 +1,18 @@
-// Fitting risk coefficients to people's labels.
-
+// Fitting risk coefficients to people's labels: a summarizer's weights, or a checker's heads.
 import { type Checker, isChecker } from "../../entailment/checker.ts";
-import { option, UsageError } from "../../errors.ts";
+import { sourceReader } from "../../entailment/readings.ts";
+import { failAt, option, UsageError } from "../../errors.ts";
+import { readSummary } from "../../grounding/by-checker/check.ts";
+import {
+  CHECKER_COEFFICIENTS_VERSION,
+  type CheckerCoefficients,
+  needsSteps,
+} from "../../grounding/by-checker/heads.ts";
+import { heldOutFigures } from "../../grounding/by-checker/held-out.ts";
+import { fitHeads, type LabelledSummary, labelledClaims } from "../../grounding/by-checker/training.ts";
+import type { ScoredSummary } from "../../grounding/facts.ts";
 import { ALL_ANALYSES } from "../../grounding/findings.ts";
-import { labelsOf, summaryLabelsOf } from "../../grounding/labels.ts";
+import { labelsOf, type SummaryLabels, summaryLabelsOf } from "../../grounding/labels.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
 import {
   checkLabels,
@@ -15,14 +24,15 @@ import {
 } from "../../grounding/training.ts";
 import { fittedFeatures } from "../../grounding/word-features.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import { type Observer, warn } from "../../observer.ts";
-import { mapRecords } from "../../records/all-records.ts";
+import { type Observer, startTask, warn, warnerOf } from "../../observer.ts";
+import { mapRecords, placeOf } from "../../records/all-records.ts";
 import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
 import { warnOfJudgementsInDoubt } from "../../records/replaced-summary.ts";
+import { groupBy } from "../../stats/describe.ts";
 import { areaUnderCurve } from "../../stats/roc.ts";
+import { checkerCoefficientsFor } from "../ground/coefficients.ts";
 import { prepareModelScorer, scoreRecords } from "../ground/model-scorer.ts";
 import { checkOptions, type Given, model, whole } from "../options.ts";
-import { type FittedChecker, fitChecker, type Labelled } from "./fit-checker.ts";
 
 /** With fewer, a fit is unlikely to beat the ready coefficients. */
 const ENOUGH_SOURCES = 50;
@@ -53,37 +63,32 @@ export async function fitRisk(
   records: readonly InputRecord[],
   options: FitRiskOptions = {},
 ): Promise<FittedChecker | FittedRisk> {
-  warnOfJudgementsInDoubt(records, (message) => warn(options, message));
+  warnOfJudgementsInDoubt(records, warnerOf(options));
   if (isChecker(model))
     return fitChecker(model, records, warnIfFew(readSummaryLabels(records, options), options), options);
   const labelled = warnIfFew(readLabels(records, options), options);
   const scorer = await prepareModelScorer(model, { lm: options.lm, ...ALL_ANALYSES }, options);
   const names = fittedFeatures(options.lm !== undefined);
-  const words = await scoreRecords(
-    scorer,
-    records,
-    (examined, i) => labelledWords(examined, labelled[i], names),
-    options,
-  );
-  return coefficientsFrom(words, scorer.identity);
+  const wordsOf = (examined: ScoredSummary, i: number): Promise<LabelledWord[]> =>
+    labelledWords(examined, labelled[i], names);
+  return coefficientsFrom(await scoreRecords(scorer, records, wordsOf, options), scorer.identity);
 }
 
-function warnIfFew<Labelled extends { group: number }>(labelled: Labelled[], observer: Observer): Labelled[] {
+function warnIfFew<Labels>(labelled: Labelled<Labels>[], observer: Observer): Labelled<Labels>[] {
   const sources = new Set(labelled.map(({ group }) => group)).size;
-  if (sources < ENOUGH_SOURCES) {
-    warn(
-      observer,
-      `There are only ${sources} sources. With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`,
-    );
-  }
+  const advice = `With fewer than ${ENOUGH_SOURCES}, go by the held-out intervals.`;
+  if (sources < ENOUGH_SOURCES) warn(observer, `There are only ${sources} sources. ${advice}`);
   return labelled;
 }
+
+/** A summary with its labels. `group` numbers the sources. */
+type Labelled<Labels = SummaryLabels> = Labels & { source: string; text: string; group: number };
 
 /** Throws for labels that cannot be fitted. It needs no model. */
 export function readLabels(
   records: readonly InputRecord[],
   options: FitRiskOptions,
-): { text: string; labels: boolean[]; group: number }[] {
+): Labelled<{ labels: boolean[] }>[] {
   const labelled = bySource(records, options, (record, minVotes) => ({ labels: labelsOf(record, minVotes) }));
   checkLabels(labelled.flatMap(({ labels, group }) => labels.map((positive) => ({ positive, group }))));
   return labelled;
@@ -97,12 +102,11 @@ export function readSummaryLabels(records: readonly InputRecord[], options: FitR
   return labelled;
 }
 
-/** `group` numbers the sources. */
 function bySource<Labels>(
   records: readonly InputRecord[],
   options: FitRiskOptions,
   read: (record: InputRecord, minVotes: number) => Labels,
-): (Labels & { source: string; text: string; group: number })[] {
+): Labelled<Labels>[] {
   const { minVotes } = checkOptions(OPTIONS, options);
   const groups = new Map<string, number>();
   return mapRecords(records, (record) => {
@@ -132,5 +136,44 @@ export function coefficientsFrom(summaries: readonly LabelledWord[][], model: Ri
       overlap: areaUnderCurve(words, overlap),
       gain: areaUnderCurve(words, risks, overlap),
     },
+  };
+}
+
+export type FittedChecker = CheckerCoefficients & Required<Pick<CheckerCoefficients, "trainedOn" | "heldOutSummaries">>;
+
+async function fitChecker(
+  checker: Checker,
+  records: readonly InputRecord[],
+  labelled: readonly Labelled[],
+  observer: Observer,
+): Promise<FittedChecker> {
+  const ready = await checkerCoefficientsFor(checker);
+  const probe = ready.probe && Float32Array.from(ready.probe);
+  const progress = startTask(observer, `checking ${records.length} summaries with ${checker.name}`);
+  const summaries: LabelledSummary[] = [];
+  for (const [source, own] of groupBy(labelled.keys(), (i) => labelled[i].source)) {
+    const reader = sourceReader(checker, source, needsSteps(ready));
+    for (const i of own) {
+      const { text, marks, positive, group } = labelled[i];
+      const read = await readSummary(reader, text).catch((error) => failAt(placeOf(records[i], records), error));
+      summaries.push({ group, positive, claims: labelledClaims(read, marks, probe) });
+      progress(summaries.length / records.length);
+    }
+  }
+  const marks = labelled.flatMap(({ marks = [] }) => marks);
+  return {
+    format: ready.format,
+    formatVersion: CHECKER_COEFFICIENTS_VERSION,
+    model: { name: checker.name, revision: checker.revision, prompt: "" },
+    ...fitHeads(summaries, ready),
+    trainedOn: {
+      sources: new Set(labelled.map(({ group }) => group)).size,
+      summaries: summaries.length,
+      words: marks.length,
+      unsupported: marks.filter(Boolean).length,
+    },
+    heldOutSummaries: heldOutFigures(summaries, ready),
+    contradictedAbove: ready.contradictedAbove,
+    probe: ready.probe,
   };
 }

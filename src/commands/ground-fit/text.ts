@@ -1,10 +1,10 @@
 import { formatEstimate, formatTable, formatWeights } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import type { FittedRisk } from "./fit.ts";
-import type { FittedChecker } from "./fit-checker.ts";
+import type { FittedChecker, FittedRisk } from "./fit.ts";
 
 export function formatCoefficients({ model, intercept, weights, trainedOn, heldOut }: FittedRisk): string {
   const { sources, summaries, words, unsupported } = trainedOn;
+  const areas = [heldOut.risk, heldOut.overlap, heldOut.gain].map((each) => formatEstimate(each, 3));
   return printable(
     [
       `The log-odds that a word is unsupported, from features of ${model.name}.`,
@@ -13,13 +13,7 @@ export function formatCoefficients({ model, intercept, weights, trainedOn, heldO
       formatWeights({ intercept, weights }),
       "",
       "Area under the ROC curve with whole sources held out, and 95% intervals:",
-      formatTable(
-        [
-          ["risk", "word overlap alone", "gain"],
-          [heldOut.risk, heldOut.overlap, heldOut.gain].map((each) => formatEstimate(each, 3)),
-        ],
-        0,
-      ),
+      formatTable([["risk", "word overlap alone", "gain"], areas], 0),
     ].join("\n"),
   );
 }

@@ -130,11 +130,6 @@ export function isSameModel(fitted: FittedFor, { name, revision }: Pick<Model, "
   return fitted.revision === revision || shortName(fitted.name) === shortName(name);
 }
 
-export function mismatchNote(mismatch: string | undefined): string[] {
-  const advice = 'Use the risks only to rank words, or refit with "ground fit".';
-  return mismatch ? [`The risk coefficients were fitted for ${mismatch}. ${advice}`] : [];
-}
-
 /** How the models differ from those that something was fitted for, in words that follow "fitted for". */
 export function mismatchOf(fitted: FittedFor, model: FittedFor, lm = fitted.lm): string | undefined {
   if (fitted.revision !== model.revision) {

@@ -1,29 +1,32 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Checker, isChecker } from "../../entailment/checker.ts";
-import { option, UsageError } from "../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type CheckedSummary, DOUBTFUL, type Grounding, isChecked } from "../../grounding/grounding.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { labelled } from "../../observer.ts";
-import { type Input, type InputRecord, type Joined, sourceOf, type Texts, withSystem } from "../../records/record.ts";
+import { checkSize } from "../../records/limits.ts";
+import {
+  findReferences,
+  type Input,
+  type InputRecord,
+  type Sourced,
+  sourceOf,
+  summaryWasNull,
+  unreadTexts,
+  withSystem,
+} from "../../records/record.ts";
 import { gateOn } from "../../runs/gate.ts";
 import { openRun } from "../../runs/open-run.ts";
-import type { BatchOptions, Outcome } from "../../runs/task.ts";
-import { totalsOf } from "../../terminal/totals.ts";
+import { totalsOf } from "../../terminal/format.ts";
 import { recordCommand } from "../command.ts";
 import { JUDGING, SUMMARIZER } from "../common-options.ts";
 import { judging } from "../judging.ts";
 import { share } from "../options.ts";
-import { runAll, runOne } from "../task.ts";
-import { checkerGrounder } from "./by-checker.ts";
-import { summarizerGrounder } from "./by-summarizer.ts";
-import { CLAIMS_KEY, formatChecked } from "./claims-text.ts";
-import { groundRecord } from "./grounder.ts";
-import { checkSize } from "./limits.ts";
-import { checkerOfCoefficients, usesChecker } from "./method.ts";
+import { type OnInput, type OnRecord, runAll, runOne } from "../task.ts";
+import { checkerGrounder, checkerOfCoefficients, groundRecord, summarizerGrounder, usesChecker } from "./grounder.ts";
 import { CHECKER, type CheckOptions, type GroundOptions, METHOD, OPTIONS } from "./options.ts";
-import { summaryRule } from "./whose-summary.ts";
-import { formatGrounding, KEY } from "./words-text.ts";
+import { CLAIMS_KEY, formatChecked, formatGrounding, KEY } from "./text.ts";
 import { writes } from "./writes.ts";
 
 export const command = recordCommand({
@@ -94,37 +97,55 @@ function refuseRunOfLikelihoods(out: string | undefined): void {
 const choiceOf = (model: Checker | Summarizer): object =>
   isChecker(model) ? { checker: model, method: "entailment" } : { model, method: "likelihood" };
 
-/** Gives each claim of a record's summary a verdict and its evidence, and each word a risk of being unsupported. */
-export function ground<Fields extends { source: Texts; summary?: Texts }>(
-  checker: Checker,
-  record: Fields,
-  options?: CheckOptions,
-): Promise<Omit<Fields, keyof CheckedSummary> & Joined<Fields> & CheckedSummary>;
-/** Gives each word of a record's summary a risk of being unsupported. Without a summary, the model writes one. */
-export function ground<Fields extends { source: Texts; summary?: Texts }>(
-  model: Summarizer,
-  record: Fields,
-  options?: GroundOptions,
-): Promise<Omit<Fields, keyof Grounding> & Joined<Fields> & Grounding>;
-export function ground(model: Checker | Summarizer, record: object, options: CheckOptions = {}): Promise<object> {
-  return runOne(command, record, { ...options, ...choiceOf(model) });
-}
+/**
+ * Gives each word of a record's summary a risk of being unsupported, and with a checker each claim a verdict and its
+ * evidence. Without a summary, a summarizer writes one.
+ */
+export const ground: OnRecord<Checker, Sourced, CheckOptions, CheckedSummary> &
+  OnRecord<Summarizer, Sourced, GroundOptions, Grounding> = (
+  model: Checker | Summarizer,
+  record: object,
+  options?: object,
+) => runOne<never>(command, record, { ...options, ...choiceOf(model) });
 
 /** Grounds each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function groundAll(
-  checker: Checker,
-  input: Input,
-  options?: CheckOptions & BatchOptions,
-): AsyncGenerator<Outcome<InputRecord & CheckedSummary>>;
-export function groundAll(
-  model: Summarizer,
-  input: Input,
-  options?: GroundOptions & BatchOptions,
-): AsyncGenerator<Outcome<InputRecord & Grounding>>;
-export function groundAll(
-  model: Checker | Summarizer,
-  input: Input,
-  options: CheckOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Grounding>> {
-  return runAll(command, input, { ...options, ...choiceOf(model) });
+export const groundAll: OnInput<Checker, CheckOptions, CheckedSummary> & OnInput<Summarizer, GroundOptions, Grounding> =
+  (model: Checker | Summarizer, input: Input, options?: object) =>
+    runAll<never>(command, input, { ...options, ...choiceOf(model) });
+
+/**
+ * Returns the check for each record of one input, which must see the very objects that `toRecord` gave. A gate must not
+ * pass on the model's summary where the user's may have been meant, so under one any doubt stops the run.
+ */
+function summaryRule({ generate, onNote }: GroundOptions, gated: boolean): (record: InputRecord) => void {
+  const orGenerate = `or add ${option("generate")} to check the model's own.`;
+  const seen = { given: false, written: false };
+
+  return (record) => {
+    if (generate) return;
+    if (summaryWasNull(record)) {
+      throw new SumscopeError(`The summary is null, so there is nothing to check. Give one, ${orGenerate}`);
+    }
+    const writes = record.summary === undefined;
+    const advice = writes ? adviceOn(record) : undefined;
+    if (gated && advice) throw new UsageError(`The record has no summary. ${advice}, ${orGenerate}`);
+    if (writes && !seen.written) {
+      onNote?.(`Checking the model's own summary where a record has none.${advice ? ` ${advice}.` : ""}`);
+    }
+    seen[writes ? "written" : "given"] = true;
+    if (gated && seen.given && seen.written) {
+      throw new UsageError(`Some records have a summary and others none. Give one for each, ${orGenerate}`);
+    }
+  };
+}
+
+/** A column such as `target` is read as the reference, and may yet be the summary that was meant. */
+function adviceOn(record: InputRecord): string | undefined {
+  const columns = unreadTexts(record);
+  if (columns.length > 0) {
+    const field = option("fields", { summary: columns.length > 1 ? "COLUMN" : columns[0] });
+    return `If ${columns.map((column) => `"${column}"`).join(" or ")} holds the summary, name it with ${field}`;
+  }
+  const field = option("fields", { summary: "COLUMN" });
+  return findReferences(record) && `If its reference is the summary, name that column with ${field}`;
 }

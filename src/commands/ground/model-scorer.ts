@@ -8,7 +8,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { atRecord, mapRecords } from "../../records/all-records.ts";
 import { type InputRecord, sourceOf, summaryOf } from "../../records/record.ts";
-import { identityOf, type ModelIdentity } from "../../runs/manifest.ts";
+import { identitiesOf, identityOf, type ModelIdentity } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
 import { groupBy } from "../../stats/describe.ts";
@@ -34,7 +34,7 @@ export async function prepareModelScorer(
   let warnedOf: Passage | undefined;
   return {
     request,
-    models: { summarizer: identityOf(summarizer), ...(lm && { lm: identityOf(lm) }) },
+    models: identitiesOf({ summarizer, lm }),
     identity: {
       ...identityOf({ ...summarizer, configDigest: undefined }),
       prompt: summarizer.prompt,

@@ -50,7 +50,19 @@ export async function prepareExtractor(
   options: Observer,
 ): Promise<FeatureExtractor> {
   const names = requests.flatMap((request) => request.names).filter(needsModel);
-  if (!model || names.length === 0) return withoutModel(requests);
+  if (!model || names.length === 0) {
+    const read = sourceReader();
+    const extract = async (record: InputRecord): Promise<Features[]> => {
+      const source = await read(sourceOf(record));
+      return fromSource(source, readSummary(summaryOf(record), source), requests);
+    };
+    async function extractAll(records: readonly InputRecord[]): Promise<Features[][]> {
+      const rows: Features[][] = [];
+      for (const record of records) rows.push(await extract(record));
+      return rows;
+    }
+    return { extract, extractAll };
+  }
   const lms = [...new Set(requests.flatMap(({ lm }) => lm ?? []))];
   if (lms.length > 1) {
     throw new UsageError(`One run takes one language model, but this needs ${lms.join(" and ")}. Score in two runs.`);
@@ -70,23 +82,6 @@ export async function prepareExtractor(
     identity: scorer.identity,
     extract: async (record, observer) => fill(await scorer.score(sourceOf(record), summaryOf(record), observer)),
     extractAll: (records, observer) => scoreRecords(scorer, records, fill, observer),
-  };
-}
-
-function withoutModel(requests: readonly FeatureRequest[]): FeatureExtractor {
-  const read = sourceReader();
-  async function extract(record: InputRecord): Promise<Features[]> {
-    const source = await read(sourceOf(record));
-    const summary = readSummary(summaryOf(record), source);
-    return fromSource(source, summary, requests);
-  }
-  return {
-    extract,
-    async extractAll(records) {
-      const results: Features[][] = [];
-      for (const record of records) results.push(await extract(record));
-      return results;
-    },
   };
 }
 

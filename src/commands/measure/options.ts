@@ -1,9 +1,45 @@
 // The options that `score` and `fit` share.
+import { basename } from "node:path";
+import { UsageError } from "../../errors.ts";
+import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { MULTI_REFERENCE, PROFILE_NAMES, SENTENCE_RULES } from "../../quality/rouge/settings.ts";
 import { FRAMING, MACHINE } from "../common-options.ts";
 import { FACT_OPTIONS } from "../cover/fact-texts.ts";
 import { CHECKER } from "../ground/options.ts";
-import { choice, group, model, text, toggle, whole } from "../options.ts";
+import { choice, group, list, model, orNone, repeated, text, toggle, unchecked, whole } from "../options.ts";
+
+export const OWN_METRICS = {
+  metricColumns: { ...repeated("rank and test by a column of your own", "<name>"), flag: "--metric-column" },
+  lowerIsBetter: repeated("a column in which less is better, as in a risk", "<name>"),
+  higherIsBetter: repeated("a column in which more is better, though it is called risk", "<name>"),
+};
+
+export const SCORING = {
+  metrics: orNone(
+    list("rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4, rougeSU4, bleu, chrf, bertscore, support, coverage"),
+  ),
+  ...OWN_METRICS,
+  features: toggle("add the content, Nouveau and linguistic features, and with a summarizer those of the source"),
+  nouveau: toggle("add Nouveau-ROUGE, which needs priorReferences"),
+  predictors: {
+    ...unchecked<Record<string, Predictor>>("add a predicted human score; repeatable", "<name-or-file>"),
+    flag: "--predictor",
+    parse: (typed: string, earlier: string[] = []) => [...earlier, typed],
+    open: loadPredictors,
+  },
+};
+
+async function loadPredictors(sources: string[]): Promise<Record<string, Predictor>> {
+  // Imported only when needed: its schema library alone would add a tenth of a second to every start.
+  const { loadPredictor } = await import("./predictor-files.ts");
+  const predictors = new Map<string, Predictor>();
+  for (const source of sources) {
+    const name = basename(source, ".json");
+    if (predictors.has(name)) throw new UsageError(`Two predictors are named "${name}". Rename one of the files.`);
+    predictors.set(name, await loadPredictor(source));
+  }
+  return Object.fromEntries(predictors);
+}
 
 /** Their defaults depend on the profile, and are those of `rougeSettings`. */
 export const ROUGE = group("ROUGE", {

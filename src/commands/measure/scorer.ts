@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, type Warn, warnerOf } from "../../observer.ts";
 import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
@@ -26,22 +25,13 @@ import {
   summaryOf,
   withJoinedTexts,
 } from "../../records/record.ts";
+import { digestOf } from "../../runs/manifest.ts";
 import { VERSION } from "../../version.ts";
+import type { Given } from "../options.ts";
 import type { MetricOptions, MetricScores, Metrics, ValueScore } from "./metrics/metric.ts";
+import type { SCORING } from "./options.ts";
 
-export interface ScoreOptions extends Partial<RougeSettings>, MetricOptions, Pick<Observer, "onWarning"> {
-  /**
-   * ROUGE's variants, "bleu", "chrf", and for `scoreAll` "bertscore", "support" and "coverage". Default: rouge1, rouge2
-   * and rougeL, and rougeLsum where the profile's rougeL differs from it; or none, beside metrics of your own.
-   */
-  metrics?: readonly string[];
-  /** Add the content and linguistic features, and the Nouveau features of a record with `priorReferences`. */
-  features?: boolean;
-  /** Add Nouveau-ROUGE, which needs `priorReferences`. */
-  nouveau?: boolean;
-  /** Predictors to apply, by the name under which each prediction is to appear. Each uses its own settings. */
-  predictors?: Record<string, Predictor>;
-}
+export interface ScoreOptions extends Given<typeof SCORING>, MetricOptions, Pick<Observer, "onWarning"> {}
 
 /** By the name of their metric. Only those that were asked for are present. */
 export interface Scores extends Record<"bleu" | "chrf" | "support" | "coverage", ValueScore> {
@@ -117,7 +107,7 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
     const rougeScores = references && variants.length > 0 ? rouge(summaryOf(record), countedReferencesOf(record)) : {};
     const result: Figures = { scores: rougeScores as Scores };
     const scores = others.size > 0 ? (measured.scores ?? measureOthers(record, label)) : undefined;
-    if (scores) result.scores = inOrder(metrics, { ...rougeScores, ...scores });
+    if (scores) result.scores = only(metrics, { ...rougeScores, ...scores }) as Scores;
     if (!featurize && predictors.length === 0) return result;
     const prose = withoutMarkdown(record, settings);
     const priorReferences = options.nouveau ? priorReferencesOf(prose) : prose.priorReferences;
@@ -144,13 +134,8 @@ export function scorerOf(options: ScoreOptions, others: Metrics, rougeIsOptional
   ].join("|");
   const scoreWith: Scorer["scoreWith"] = (record, label, measured) =>
     withFigures(record, measure(cleanRecord(record, settings), label ?? String(record.id ?? "A record"), measured));
-  return {
-    score: (record, label) => scoreWith(withJoinedTexts(record), label, {}),
-    scoreWith,
-    metrics,
-    settings,
-    signature,
-  };
+  const score: Scorer["score"] = (record, label) => scoreWith(withJoinedTexts(record), label, {});
+  return { score, scoreWith, metrics, settings, signature };
 }
 
 /** Measures by those metrics that give their result at once. */
@@ -172,8 +157,9 @@ function warnOfRougeSettings(settings: RougeSettings, metrics: string[], warn: W
     warn(`${option(setting)} applies to ROUGE only, and not to ${metrics.join(" or ")}.`);
 }
 
-function inOrder(names: string[], scores: MetricScores): Scores {
-  return Object.fromEntries(names.map((name) => [name, scores[name]])) as Scores;
+/** The values of these names, in their order. */
+export function only<Value>(names: readonly string[], all: Record<string, Value> = {}): Record<string, Value> {
+  return Object.fromEntries(names.map((name) => [name, all[name]]));
 }
 
 /** The numbers of some scores by their paths in a record, such as "scores.bleu.value". */
@@ -202,8 +188,5 @@ function withFigures(record: InputRecord, figures: Figures): ScoredRecord {
 }
 
 function predictorSignature([name, { settings, intercept, weights, risk }]: [string, Predictor]): string {
-  const digest = createHash("sha256").update(
-    JSON.stringify([rougeSignature(settings), intercept, weights, ...(risk ? [risk] : [])]),
-  );
-  return `predictor:${name}@${digest.digest("hex").slice(0, 8)}`;
+  return `predictor:${name}@${digestOf([rougeSignature(settings), intercept, weights, ...(risk ? [risk] : [])])}`;
 }

@@ -1,6 +1,16 @@
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
-import { mergeShards } from "../../runs/merge.ts";
-import { openRun } from "../../runs/open-run.ts";
+import { ANSWERS_FILE } from "../../runs/cache.ts";
+import { FILES } from "../../runs/fingerprints.ts";
+import { linesOf } from "../../runs/line-file.ts";
+import { type Counts, differenceBetween, type Shard } from "../../runs/manifest.ts";
+import { openRun, type Run } from "../../runs/open-run.ts";
+import { anotherRun, checkRunFolder, openRunWriter } from "../../runs/run-folder.ts";
+import type { Outcome } from "../../runs/task.ts";
+import { isSameFormat } from "../../runs/upgrade.ts";
 import { note } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
 import { text } from "../options.ts";
@@ -21,15 +31,95 @@ export const command = wholeCommand({
 
 /** Joins the run folders of all of an input's shards into the one that a single run would have written. */
 export async function mergeRuns(
-  shards: readonly string[],
+  folders: readonly string[],
   options: { out: string } & Observer,
 ): Promise<{ results: number; errors: number }> {
   const { out } = options;
-  await mergeShards(shards, out, async ([first]) => {
-    const own = await commandNamed(first.manifest.command);
-    if (own && "task" in own) await own.merged?.(openRun(out), first);
+  if (folders.some((folder) => resolve(folder) === resolve(out)))
+    throw new UsageError(`${out} is a shard. Name a new folder for ${option("out")}.`);
+  const shards = completeSet(folders.map(openRun));
+  // The lines are copied as they are, so the folder has the shards' format.
+  const { sumscope, created, shard, finished, ...identity } = shards[0].manifest;
+  const counts: Counts = { records: finished?.records ?? 0, results: 0, errors: 0 };
+  for (const each of shards) {
+    const altered = (await each.gaps()).find(({ kind }) => kind === "altered");
+    if (altered) throw new SumscopeError(altered.message);
+    counts.results += each.manifest.finished?.results ?? 0;
+    counts.errors += each.manifest.finished?.errors ?? 0;
+  }
+  checkRunFolder(out);
+  const earlier = existsSync(join(out, "manifest.json")) ? openRun(out).manifest : undefined;
+  if (earlier?.inputDigest === identity.inputDigest && (earlier?.finished?.results ?? 0) > counts.results)
+    throw anotherRun(out, "with more results than these shards");
+  async function* hashes(): AsyncGenerator<string> {
+    for (const each of shards) for (const { text } of fingerprintsOf(each)) yield text.split(" ")[0];
+  }
+  const writer = await openRunWriter(out, identity, { hashes });
+  const readers = shards.map(outcomesOf);
+  try {
+    for (let record = 0; record < counts.records; record++) {
+      const [outcome, fingerprint] = (await readers[record % shards.length].next()).value;
+      writer.put(outcome, { fingerprint });
+    }
+    for (const path of folders.map((folder) => join(folder, ANSWERS_FILE)).filter(existsSync))
+      appendFileSync(join(out, ANSWERS_FILE), readFileSync(path));
+    writer.finish({ ...finished, ...counts });
+    const own = await commandNamed(identity.command);
+    if (own && "task" in own) await own.merged?.(openRun(out), shards[0]);
     await concludeRun(out, options);
+    return { results: counts.results, errors: counts.errors };
+  } finally {
+    for (const reader of readers) await reader.return(undefined);
+    writer.close();
+  }
+}
+
+const fingerprintsOf = ({ folder }: Run): ReturnType<typeof linesOf> => linesOf(join(folder, FILES.fingerprints));
+
+/** A shard's outcome for each of its records in turn, with their line of fingerprints. */
+async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string | undefined]> {
+  const { index, count } = run.manifest.shard as Shard;
+  const [results, errors, prints] = [run.storedResults(), run.errors(), fingerprintsOf(run)];
+  try {
+    let failure = (await errors.next()).value?.value;
+    for (let record = index; ; record += count) {
+      const print = prints.next().value?.text;
+      if (failure?.record === record) {
+        yield [failure, print];
+        failure = (await errors.next()).value?.value;
+      } else yield [{ record, where: "", result: (await results.next()).value?.value }, print];
+    }
+  } finally {
+    for (const each of [results, errors, prints]) await each.return(undefined);
+  }
+}
+
+function completeSet(runs: Run[]): Run[] {
+  const [first] = runs;
+  if (!first) throw new UsageError("Name the shards' folders.");
+  for (const { folder, manifest } of runs) {
+    if (!manifest.shard)
+      throw new SumscopeError(`${folder} is not a shard. Name folders that were written with ${option("shard")}.`);
+    if (!manifest.finished) throw new SumscopeError(`${folder} is not finished. Repeat its command, or wait for it.`);
+    const [own, other] = [manifest, first.manifest].map(({ shard, finished }) =>
+      [shard?.count, finished?.records, finished?.streamDigest].join(),
+    );
+    const difference =
+      differenceBetween(first.manifest, manifest) ||
+      (!isDeepStrictEqual(first.manifest.judging, manifest.judging) && "the verdicts or the judge were different") ||
+      (own !== other && `the input, ${option("limit")} or the number of shards was different`);
+    if (difference) throw new SumscopeError(`${folder} does not belong with ${first.folder}, in which ${difference}.`);
+    if (!isSameFormat(first.manifest, manifest))
+      throw new SumscopeError(`${folder} and ${first.folder} are of different releases. Repeat each shard's command.`);
+  }
+  const count = first.manifest.shard?.count ?? 0;
+  return Array.from({ length: count }, (_, i) => {
+    const found = runs.filter(({ manifest }) => manifest.shard?.index === i + 1);
+    if (found.length === 1) return found[0];
+    const name = i + 1 === count ? `${count}/${count} (or 0/${count})` : `${i + 1}/${count}`;
+    if (found.length === 0) throw new SumscopeError(`Shard ${name} is missing. Name its folder too.`);
+    throw new SumscopeError(
+      `${found.map(({ folder }) => folder).join(" and ")} are both shard ${name}. Name each once.`,
+    );
   });
-  const { results = 0, errors = 0 } = openRun(out).manifest.finished ?? {};
-  return { results, errors };
 }

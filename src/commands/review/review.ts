@@ -10,12 +10,12 @@ import type { Job } from "../../runs/task.ts";
 import { wordParts } from "../../text/stems.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
 import { type FACT_OPTIONS, factTextsOf } from "../cover/fact-texts.ts";
-import { checkerGrounder } from "../ground/by-checker.ts";
-import { checkerOfCoefficients } from "../ground/method.ts";
+import { checkerGrounder, checkerOfCoefficients } from "../ground/grounder.ts";
 import type { COEFFICIENTS } from "../ground/options.ts";
-import { type Scores, scorerOf } from "../measure/scorer.ts";
+import type { Scores } from "../measure/scorer.ts";
 import type { Models } from "../models.ts";
 import type { Given } from "../options.ts";
+import { createScorer } from "../score/score.ts";
 import { hasReferences } from "./sheet.ts";
 
 /** What `review` adds to a record. An empty summary has a risk of 1, and no claims. */
@@ -36,7 +36,7 @@ export async function startReviewing(
   const checker = await models.checker(checkerOfCoefficients(options));
   const { description, groundSummary } = await checkerGrounder(checker, options, models);
   const cover = createCoverer(checker, options);
-  const scorer = scorerOf({ metrics: ["rouge1", "rouge2"], onWarning: options.onWarning }, new Map());
+  const scorer = createScorer({ metrics: ["rouge1", "rouge2"], onWarning: options.onWarning });
   const { settings: covering } = describeCovering(checker, options);
   const settings = { ...description.settings, ...covering, rouge: rougeSignature(scorer.settings) };
 

@@ -6,7 +6,7 @@ import { isChecked, isGrounded, roundedRisk } from "../../grounding/grounding.ts
 import type { Warn } from "../../observer.ts";
 import { findKeyFacts, findLabel, findReferences, type InputRecord, plainLabel } from "../../records/record.ts";
 import type { Figures, Measure, Row, Scoresheet } from "../../report/review/scoresheet.ts";
-import { standingsOf } from "../../report/review/standings.ts";
+import { type Standings, standingsOf } from "../../report/review/standings.ts";
 import { isReviewed } from "../../report/reviews.ts";
 import type { Run } from "../../runs/open-run.ts";
 import type { RunError } from "../../runs/task.ts";
@@ -94,12 +94,8 @@ function figuresOf(result: InputRecord): Figures {
   if (isCovered(result)) figures[COVERAGES[result.factsFrom]] = length > 0 ? result.coverage : 0;
   if (isReviewed(result)) {
     const rouge = hasReferences(result) ? result.scores?.rouge1?.recall : undefined;
-    return {
-      ...figures,
-      support: roundedRisk(1 - result.risk),
-      rouge,
-      copying: length > 0 ? result.copying : undefined,
-    };
+    const copying = length > 0 ? result.copying : undefined;
+    return { ...figures, support: roundedRisk(1 - result.risk), rouge, copying };
   }
   if (isGrounded(result)) figures[isChecked(result) ? "support" : "likelihoodSupport"] = roundedRisk(1 - result.risk);
   return figures;
@@ -132,11 +128,13 @@ export function baselineIn(systems: readonly string[], name?: string): number {
   throw new UsageError(`There is no system named "${name}". Give ${option("baseline")} one of: ${systems.join(", ")}.`);
 }
 
+export const standingsIn = (sheet: Scoresheet, baseline?: string): Standings =>
+  standingsOf(sheet, baselineIn(sheet.systems, baseline));
+
 /** A shard keeps only the baseline's name, for `merge`. */
 export async function saveStandings(run: Run, baseline: string | undefined, warn: Warn): Promise<void> {
   if (isShard(run.manifest)) return run.saveAnalysis("corpus", { baseline }, warn);
-  const sheet = await sheetOfRun(run);
-  run.saveAnalysis("corpus", standingsOf(sheet, baselineIn(sheet.systems, baseline)), warn);
+  run.saveAnalysis("corpus", standingsIn(await sheetOfRun(run), baseline), warn);
 }
 
 export const isShard = ({ shard }: Pick<Run["manifest"], "shard">): boolean => (shard?.count ?? 1) > 1;

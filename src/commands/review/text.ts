@@ -7,7 +7,7 @@ import { gapsOf, MEASURES, type Row, type Scoresheet } from "../../report/review
 import type { Standings } from "../../report/review/standings.ts";
 import * as wording from "../../report/review/wording.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
-import { clipped, formatNumber, formatTable, oneLine, paint } from "../../terminal/format.ts";
+import { clipped, formatNumber, formatTable, paint, paragraphs, trimmed } from "../../terminal/format.ts";
 
 const EXAMPLES = 3;
 const LONGEST_QUOTE = 160;
@@ -27,7 +27,7 @@ export interface Layout {
 }
 
 export const TERMINAL: Layout = {
-  quote: (text) => clipped(oneLine(text).trim(), LONGEST_QUOTE),
+  quote: (text) => clipped(trimmed(text), LONGEST_QUOTE),
   strong: (text) => paint("bold", text),
   table: formatTable,
 };
@@ -86,16 +86,14 @@ export function formatReview(
     .slice(0, EXAMPLES);
 
   const isCompared = comparisons.length > 0;
-  return [
+  return paragraphs([
     ...wording.headlinesOf(standings, quote).map(strong),
     ...wording.lossesOf(standings, quote),
     isCompared && table([["system", "measure", "verdict", "difference", "interval", ""], ...verdicts], Infinity),
     table([["system", "summaries", ...measures.map((measure) => MEASURES[measure].label)], ...means], 1),
     examples.length > 0 && [isCompared ? `Furthest behind ${quote(baseline)}:` : "The worst:", ...examples].join("\n"),
     isCompared && [wording.INTERVALS, ...wording.hintsOn(standings)].join("\n"),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  ]);
 }
 
 /** The rows that lie furthest behind the baseline or, of a lone system, those with the least support. */

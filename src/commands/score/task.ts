@@ -7,11 +7,13 @@ import type { Predictor } from "../../quality/predictors/predictor.ts";
 import { findReferences, referencesOf, sourceOf, summaryOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import type { Task } from "../../runs/task.ts";
-import { writeWhole } from "../../runs/write-whole.ts";
+import { saveStored } from "../../runs/write-whole.ts";
 import type { Metrics } from "../measure/metrics/metric.ts";
-import { type Figures, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
+import { OWN_METRICS } from "../measure/options.ts";
+import { type Figures, only, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
 import type { ModelChoices, Models } from "../models.ts";
-import type { Corpus, CorpusOptions, CorpusReport } from "./corpus.ts";
+import { settingsOf } from "../options.ts";
+import { type Corpus, type CorpusOptions, type CorpusReport, corpusOf } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & {
   signature: string;
@@ -27,7 +29,6 @@ export function scoreTask(
   models: Models,
 ): Task<ScoredRecord> & { corpus(): SignedCorpus } {
   const { features = false, nouveau = false, predictors = {}, statistic = "f1" } = options;
-  const { metricColumns, lowerIsBetter, higherIsBetter } = options;
   const fitted = fittedModelOf(predictors, options.model);
   const load = (options.model ?? fitted) === undefined ? undefined : () => models.summarizer(fitted);
   if (!load && options.lm !== undefined)
@@ -37,28 +38,26 @@ export function scoreTask(
     throw new UsageError(`Nothing here uses a summarizer. Add ${option("features")}, or leave out ${option("model")}.`);
   }
   const needsSource = load !== undefined || Object.values(predictors).some(readsSource);
-  const waits = needsSource || [...others.values()].some((metric) => metric.load);
+  const besides = [...others.values()];
+  const waits = needsSource || besides.some((metric) => metric.load);
   // Whoever scores by the source may well have no references.
-  const rougeIsOptional = options.metrics === undefined && (needsSource || needsMetrics(predictors));
+  const rougeIsOptional =
+    options.metrics === undefined && (needsSource || Object.values(predictors).some(({ metrics }) => metrics));
   const scorer = scorerOf(options, others, rougeIsOptional);
   const { metrics, signature } = scorer;
   const hasRouge = metrics.length > others.size;
   const needsSummary = hasRouge || features || nouveau || Object.keys(predictors).length > 0;
   const applied = Object.fromEntries(Object.entries(predictors).map(([name, each]) => [name, inManifest(each)]));
-  const settings = {
-    ...{ ...scorer.settings, metrics, features, nouveau, predictors: applied },
-    ...(metricColumns?.length && { metricColumns }),
-    ...(lowerIsBetter?.length && { lowerIsBetter }),
-    ...(higherIsBetter?.length && { higherIsBetter }),
-  };
-  let mayAdvise = (hasRouge && !rougeIsOptional) || [...others.values()].some((metric) => metric.comparesWording);
-  let corpus: Corpus | undefined;
+  const own = Object.entries(settingsOf(OWN_METRICS, options)).filter(([, names]) => names.length > 0);
+  const settings = { ...scorer.settings, metrics, features, nouveau, predictors: applied, ...Object.fromEntries(own) };
+  let mayAdvise = (hasRouge && !rougeIsOptional) || besides.some((metric) => metric.comparesWording);
+  const corpus = withCorpus ? corpusOf(options, others) : undefined;
   let description: RunDescription = { command: "score", settings, signature };
   let report: SignedCorpus | undefined;
   const signed = (): SignedCorpus => (report ??= { signature: description.signature, ...(corpus as Corpus).report() });
   return {
-    quick: !load && ![...others.values()].some((metric) => metric.load),
-    readsTwice: [...others.values()].some((metric) => metric.readsTwice?.(options)),
+    quick: !load && !besides.some((metric) => metric.load),
+    readsTwice: besides.some((metric) => metric.readsTwice?.(options)),
     textField: "summary",
     check(record) {
       if (needsSummary) summaryOf(record);
@@ -72,33 +71,26 @@ export function scoreTask(
       }
       // A missing reference is found before a model has loaded, or worked, in vain.
       if (waits && hasRouge && !rougeIsOptional) referencesOf(record);
-      for (const metric of others.values()) metric.check(record, options);
+      for (const metric of besides) metric.check(record, options);
     },
     corpus: signed,
     async start(wholeInput) {
-      // Each is imported only when needed, so that plain scoring starts quickly.
-      if (withCorpus) corpus = (await import("./corpus.ts")).corpusOf(options, others);
+      const setup = { scorer, description, options, others, models, wholeInput, needsSource, model: await load?.() };
+      // Imported only when needed, so that plain scoring starts quickly.
       const job = waits
-        ? await (await import("./with-models.ts")).startWithModels(scorer, description, {
-            options,
-            others,
-            wholeInput,
-            source: needsSource ? { model: await load?.() } : undefined,
-          })
+        ? await (await import("./with-models.ts")).startWithModels(setup)
         : { description, work: scorer.score };
       description = job.description;
       return {
         ...job,
         gather: (record) =>
           corpus?.add(cleanRecord(record, scorer.settings) as ScoredRecord, figuresIn(record, settings)),
-        save: (folder) => saveCorpus(folder, { ...signed(), ...(statistic !== "f1" && { statistic }) }),
+        save: (folder) =>
+          saveStored({ ...signed(), ...(statistic !== "f1" && { statistic }) }, join(folder, "corpus.json")),
       };
     },
   };
 }
-
-const needsMetrics = (predictors: Record<string, Predictor>): boolean =>
-  Object.values(predictors).some(({ metrics }) => metrics);
 
 /** The summarizer that the predictors were fitted with. If one is named, its prompt alone is of use. */
 function fittedModelOf(predictors: Record<string, Predictor>, named: unknown): Predictor["model"] {
@@ -116,17 +108,11 @@ function inManifest({ ranges, bestSingle, ...predictor }: Predictor): Predictor 
   return predictor;
 }
 
-export function saveCorpus(folder: string, corpus: SignedCorpus): void {
-  writeWhole(join(folder, "corpus.json"), `${JSON.stringify(corpus, null, 2)}\n`);
-}
-
 /** This run's figures, without those that the record brought with it. */
 export function figuresIn(
   record: ScoredRecord,
   { metrics = [], features, nouveau, predictors = {} }: ScoreOptions,
 ): Figures {
-  const only = <Value>(names: readonly string[], all: Record<string, Value> = {}): Record<string, Value> =>
-    Object.fromEntries(names.map((name) => [name, all[name]]));
   return {
     scores: only(metrics, record.scores) as Figures["scores"],
     features: features ? record.features : undefined,

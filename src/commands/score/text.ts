@@ -1,7 +1,14 @@
 import { type Score, STATISTICS } from "../../quality/rouge/profiles.ts";
 import { signOf, verdictOn } from "../../quality/verdict.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
-import { formatEstimate, formatNumber, formatP, formatPercent, formatTable } from "../../terminal/format.ts";
+import {
+  formatEstimate,
+  formatNumber,
+  formatP,
+  formatPercent,
+  formatTable,
+  paragraphs,
+} from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
 import type { CorpusMean, CorpusReport, SystemMeans } from "./corpus.ts";
 
@@ -24,7 +31,8 @@ function formatMeans(report: CorpusReport, statistic: keyof Score): string {
   if (systems.length === 1) {
     const [{ summaries }] = systems;
     return (
-      formatSystem(systems[0]) + (summaries > 1 ? `\n\nMeans of ${summaries} summaries, with ${method}.` : "") + pooling
+      paragraphs([formatSystem(systems[0]), summaries > 1 && `Means of ${summaries} summaries, with ${method}.`]) +
+      pooling
     );
   }
   const paths = [...new Set(systems.flatMap(({ means }) => Object.keys(means)))].filter(
@@ -45,9 +53,7 @@ function formatSystem({ means, summaries }: SystemMeans): string {
   const metrics = [...new Set(paths.filter(isStatistic).map((path) => path.split(".")[1]))];
   const rows = metrics.map((metric) => [metric, ...STATISTICS.map((part) => cell(means[`scores.${metric}.${part}`]))]);
   const others = paths.filter((path) => !isStatistic(path)).map((path) => [figureName(path), cell(means[path])]);
-  return [rows.length > 0 && formatTable([["metric", ...STATISTICS], ...rows]), formatTable(others)]
-    .filter(Boolean)
-    .join("\n\n");
+  return paragraphs([rows.length > 0 && formatTable([["metric", ...STATISTICS], ...rows]), formatTable(others)]);
 }
 
 function formatRanking({ systems, baseline }: CorpusReport, path: string): string {

@@ -10,10 +10,13 @@ import type { RunDescription } from "../../runs/manifest.ts";
 import { describeCovering } from "../cover/cover.ts";
 import { type Explainer, prepareExplainer } from "../explain/explain.ts";
 import { type ExplainOptions, resolveSettings } from "../explain/options.ts";
-import { checkerGrounder } from "../ground/by-checker.ts";
-import { summarizerGrounder } from "../ground/by-summarizer.ts";
-import type { Grounder } from "../ground/grounder.ts";
-import { checkerOfCoefficients, usesChecker } from "../ground/method.ts";
+import {
+  checkerGrounder,
+  checkerOfCoefficients,
+  type Grounder,
+  summarizerGrounder,
+  usesChecker,
+} from "../ground/grounder.ts";
 import { DEFAULT_SUMMARIZER } from "../models.ts";
 
 export interface WorkbenchOptions extends ExplainOptions, LoadOptions {

@@ -1,12 +1,11 @@
 import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { labelled, type Observer } from "../../observer.ts";
-import { type Input, type InputRecord, type Joined, sourceOf, type Texts } from "../../records/record.ts";
-import type { BatchOptions, Outcome } from "../../runs/task.ts";
+import { type InputRecord, sourceOf, type Texts } from "../../records/record.ts";
 import { printable } from "../../terminal/output.ts";
 import { recordCommand } from "../command.ts";
 import { SUMMARIZER } from "../common-options.ts";
-import { runAll, runOne } from "../task.ts";
+import { type OnInput, type OnRecord, runAll, runOne } from "../task.ts";
 import { describeSummarizing, type Summarized, writeSummary } from "./summarize.ts";
 
 export interface SummarizeOptions extends GenerationOptions, Observer {}
@@ -32,19 +31,12 @@ export const command = recordCommand({
 });
 
 /** Generates a summary as Transformers would, and returns the record with it. */
-export function summarize<Fields extends { source: Texts }>(
-  model: Summarizer,
-  record: Fields,
-  options: SummarizeOptions = {},
-): Promise<Omit<Fields, keyof Summarized> & Joined<Fields> & Summarized> {
-  return runOne(command, record, { ...options, model });
-}
+export const summarize: OnRecord<Summarizer, { source: Texts }, SummarizeOptions, Summarized> = (
+  model,
+  record,
+  options,
+) => runOne(command, record, { ...options, model });
 
 /** Summarizes each record of an input in turn. A record that fails yields its error, and the rest go on. */
-export function summarizeAll(
-  model: Summarizer,
-  input: Input,
-  options: SummarizeOptions & BatchOptions = {},
-): AsyncGenerator<Outcome<InputRecord & Summarized>> {
-  return runAll(command, input, { ...options, model });
-}
+export const summarizeAll: OnInput<Summarizer, SummarizeOptions, Summarized> = (model, input, options) =>
+  runAll(command, input, { ...options, model });

@@ -4,7 +4,7 @@ import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
-import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
+import { describeRun, type RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
 import { inputSettingsOf } from "../models.ts";
 
@@ -28,11 +28,8 @@ export async function writeSummary(
   const source = sourceOf(record);
   const frame = model.frame(source);
   warnIfCut(frame, source, options);
-  const summaryTokens = await model.generate(
-    frame,
-    overridden(model.generation, options),
-    startTask(options, "summarizing"),
-  );
+  const generation = overridden(model.generation, options);
+  const summaryTokens = await model.generate(frame, generation, startTask(options, "summarizing"));
   const { text } = model.tokenizer.decode(summaryTokens);
   return { ...keptSummary(record, text), summary: text, summaryTokens, truncated: frame.truncated };
 }
@@ -40,13 +37,11 @@ export async function writeSummary(
 export function warnIfCut(frame: Frame, source: string, observer: Observer): void {
   const seen = cutPoint(frame);
   if (seen === undefined) return;
-  warn(
-    observer,
-    `The source was cut to ${frame.ids.length} tokens, which end at character ${seen} of ${source.length}.`,
-  );
+  const tokens = frame.ids.length;
+  warn(observer, `The source was cut to ${tokens} tokens, which end at character ${seen} of ${source.length}.`);
 }
 
 export function describeSummarizing(model: Summarizer, options: GenerationOptions): RunDescription {
   const settings = { ...inputSettingsOf(model), generation: overridden(model.generation, options) };
-  return describeRun("summarize", { summarizer: identityOf(model) }, settings);
+  return describeRun("summarize", { summarizer: model }, settings);
 }

@@ -1,18 +1,13 @@
 import type { Found, Traced } from "../../explain/tracing/traced.ts";
-import { formatTable } from "../../terminal/format.ts";
+import { formatTable, paragraphs } from "../../terminal/format.ts";
 
 export function formatPhrases({ corpora, phrases }: Traced, top: number, modes: readonly string[]): string {
   if (phrases.length === 0) return `No word of the run is in mode ${modes.join(" or ")}. Explain more documents.`;
   const shown = phrases.slice(0, top);
   const cell = ({ count, contextCount, p }: Found): string =>
     `${count} of ${contextCount}  ${p === null ? " n/a" : p.toFixed(2)}`;
-  const table = formatTable(
-    [
-      ["phrase", "mode", "summaries", ...corpora.map(({ name }) => name)],
-      ...shown.map((each) => [each.phrase, each.mode, String(each.documents), ...each.found.map(cell)]),
-    ],
-    2,
-  );
+  const rows = shown.map((each) => [each.phrase, each.mode, String(each.documents), ...each.found.map(cell)]);
+  const table = formatTable([["phrase", "mode", "summaries", ...corpora.map(({ name }) => name)], ...rows], 2);
   const means = corpora.map(({ name, texts, meanCounts }) => {
     const byMode = Object.entries(meanCounts).map(([mode, count]) => `${mode} ${count.toFixed(1)}`);
     return `${name}: ${texts} texts. Mean count of a phrase: ${byMode.join(", ") || "n/a"}.`;
@@ -24,7 +19,7 @@ export function formatPhrases({ corpora, phrases }: Traced, top: number, modes: 
   const heading =
     `${shown.length} of ${phrases.length} phrases. For each corpus: how often it has the phrase, ` +
     "of the times it has the opening, and so its probability of the last word.";
-  return [heading, table, means.join("\n"), examples.join("\n")].filter(Boolean).join("\n\n");
+  return paragraphs([heading, table, means.join("\n"), examples.join("\n")]);
 }
 
 export function formatMemorised({ references, memorised }: Traced, top: number): string {

@@ -80,7 +80,7 @@ async function recognise(
   }
   if (named) return named;
   if (/^\{\s*".*\}\s*$/s.test(first)) return "jsonl";
-  const layout = /[,;\t|]/.test(head) && (await import("./table-layout.ts")).findLayout(head.slice(0, 4096), columns);
+  const layout = /[,;\t|]/.test(head) && (await import("./table.ts")).findLayout(head.slice(0, 4096), columns);
   const opensTable = layout && layout.header.length > 1 && layout.header.every((cell) => /^\S*$/.test(cell));
   return layout && layout.known >= (opensTable ? 1 : 2) && layout.header.every(({ length }) => length < 40)
     ? "csv"

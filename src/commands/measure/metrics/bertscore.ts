@@ -1,7 +1,7 @@
 import { option, SumscopeError } from "../../../errors.ts";
 import type { CanEncode, EncodedTexts } from "../../../models/capabilities.ts";
 import { encoderIn } from "../../../models/load-encoder.ts";
-import { warnerOf } from "../../../observer.ts";
+import { firstOfEach, warnerOf } from "../../../observer.ts";
 import { bertScore, DocumentFrequencies, equalWeights } from "../../../quality/bertscore/matching.ts";
 import { bertScoreSettings, bertScoreSignature, layerOf } from "../../../quality/bertscore/settings.ts";
 import { isLiteral } from "../../../quality/rouge/settings.ts";
@@ -20,10 +20,10 @@ const OUTER_SPACE = new RegExp(`^[${PYTHON_SPACE}]+|(?<![${PYTHON_SPACE}])[${PYT
 /** Two texts of this many have 400 MB of cosines. */
 const MOST_TOKENS = 10_000;
 
-export async function loadBertScore({ options, pool }: MetricContext): Promise<LoadedMetric<Weights | undefined>> {
+export async function loadBertScore({ options, models, records }: MetricContext): Promise<LoadedMetric<Weights>> {
   const [settings, warn] = [bertScoreSettings(options), warnerOf(options)];
   // The limit on a source's tokens is not BERTScore's.
-  const encoder = await encoderIn(await pool(), settings.encoder, { ...options, maxSourceTokens: undefined });
+  const encoder = await encoderIn(await models.pool(), settings.encoder, { ...options, maxSourceTokens: undefined });
   const layer = layerOf(settings, encoder.layers, warn);
   const cuts = isLiteral(options);
   const read = (text: string): EncodedTexts[] => (cuts ? [tokenize(encoder, text)] : windowsOf(encoder, text));
@@ -32,14 +32,15 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
     cuts ||
     Buffer.byteLength(text) < MOST_TOKENS ||
     (text.length < 20 * MOST_TOKENS && idsOf(text).length <= MOST_TOKENS);
-  const similarity = new TokenSimilarity(encoder, layer, await pool(), read);
-  const frequencies = new DocumentFrequencies();
+  const similarity = new TokenSimilarity(encoder, layer, await models.pool(), read);
+  const tellOnce = firstOfEach(warn);
+  const warnOnce = (label: string, caveat: string): void => tellOnce(`${label}: ${caveat}`, caveat);
 
-  const said = new Set<string>();
-  function warnOnce(label: string, caveat: string): void {
-    if (!said.has(caveat)) warn(`${label}: ${caveat}`);
-    said.add(caveat);
+  const frequencies = new DocumentFrequencies();
+  for await (const record of settings.idf ? records() : []) {
+    for (const text of referencesOf(record).filter(fits)) frequencies.add(idsOf(text));
   }
+  const idfOf = (text: string): number[] => frequencies.idfWeights(idsOf(text));
 
   /** bert-score divides by 0 when no token has any weight. */
   function weightsOf(windows: EncodedTexts[], idf: number[] | undefined, label: string): number[] {
@@ -58,17 +59,7 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
     models: { encoder: identityOf(encoder) },
     settings: { layer, idf: settings.idf, baseline: settings.baseline?.lang },
     signature: bertScoreSignature(settings, layer) + (cuts ? "" : "-uncut"),
-    firstPass: settings.idf
-      ? {
-          add(record) {
-            for (const text of referencesOf(record).filter(fits)) frequencies.add(idsOf(text));
-          },
-          lookUp: (record) =>
-            textsOf(record)
-              .filter(fits)
-              .map((text) => frequencies.idfWeights(idsOf(text))),
-        }
-      : undefined,
+    lookUp: settings.idf ? (record) => textsOf(record).filter(fits).map(idfOf) : undefined,
     expect: (record) => similarity.expect(textsOf(record).filter(fits)),
 
     async measure(record, label, idf) {
@@ -82,11 +73,8 @@ export async function loadBertScore({ options, pool }: MetricContext): Promise<L
       }
       const { texts, matrices } = await similarity.compare(textsOf(record));
       const cut = texts.findIndex(([{ truncated }]) => truncated[0]);
-      if (cut >= 0) {
-        warn(
-          `${label}: BERTScore reads only the first ${encoder.maxTokens} tokens of ${cut ? "a reference" : "the summary"}.`,
-        );
-      }
+      const which = cut ? "a reference" : "the summary";
+      if (cut >= 0) warn(`${label}: BERTScore reads only the first ${encoder.maxTokens} tokens of ${which}.`);
       const [summaryWeights, ...weights] = texts.map((text, i) => weightsOf(text, idf?.[i], label));
       const comparisons = matrices.map((cosines, i) => ({ cosines, summaryWeights, referenceWeights: weights[i] }));
       return bertScore(comparisons, settings.baseline);

@@ -1,6 +1,6 @@
 // Metrics that users bring: a column of the records, or a function.
 import { messageOf, option, SumscopeError, UsageError } from "../../../errors.ts";
-import { type Warn, warnerOf } from "../../../observer.ts";
+import { firstOfEach, type Warn, warnerOf } from "../../../observer.ts";
 import type { Better } from "../../../quality/verdict.ts";
 import { numberAt, numericFields, spelledAs, valueAt } from "../../../records/fields.ts";
 import type { InputRecord } from "../../../records/record.ts";
@@ -67,11 +67,10 @@ function scoresOrGaps(
   better: Better | undefined,
   warn: Warn,
 ): (value: number | undefined, label: string) => MetricScore | undefined {
-  let warned = false;
+  const warnOnce = firstOfEach(warn);
   return (value, label) => {
     if (value !== undefined) return { value, ...(better && { better }) };
-    if (!warned) warn(`${label}: ${name} has no value. Records without one are left out of its means and tests.`);
-    warned = true;
+    warnOnce(`${label}: ${name} has no value. Records without one are left out of its means and tests.`, name);
     return undefined;
   };
 }

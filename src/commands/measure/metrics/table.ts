@@ -1,18 +1,19 @@
 // Every metric besides ROUGE. One that needs a model is imported only when it is loaded.
 
-import { option, UsageError } from "../../../errors.ts";
+import { option, SumscopeError, UsageError } from "../../../errors.ts";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
 import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
 import { STATISTICS } from "../../../quality/rouge/profiles.ts";
+import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
 import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
+import { type CountedMetric, SACREBLEU_VERSION } from "../../../quality/sacrebleu/counts.ts";
 import type { Better } from "../../../quality/verdict.ts";
-import { referencesOf, sourceOf, summaryOf } from "../../../records/record.ts";
+import { checkSize } from "../../../records/limits.ts";
+import { countedReferencesOf, findReferences, referencesOf, sourceOf, summaryOf } from "../../../records/record.ts";
 import { factTextsOf } from "../../cover/fact-texts.ts";
-import { checkSize } from "../../ground/limits.ts";
 import type { Metric, MetricOptions, Metrics } from "./metric.ts";
 import { columnMetric, customMetric } from "./own.ts";
-import { sacrebleuMetric } from "./sacrebleu.ts";
 
 export const METRICS: Metrics = new Map<string, Metric>([
   [
@@ -33,7 +34,7 @@ export const METRICS: Metrics = new Map<string, Metric>([
     {
       check: (record) => [summaryOf(record), sourceOf(record), checkSize(record)],
       options: ["checker"],
-      load: async (context) => (await import("./support.ts")).loadSupport(context),
+      load: async (context) => (await import("./by-checker.ts")).loadSupport(context),
     },
   ],
   [
@@ -41,7 +42,7 @@ export const METRICS: Metrics = new Map<string, Metric>([
     {
       check: (record, options) => [summaryOf(record), factTextsOf(record, options), checkSize(record)],
       options: ["checker", "factsFrom"],
-      load: async (context) => (await import("./coverage.ts")).loadCoverage(context),
+      load: async (context) => (await import("./by-checker.ts")).loadCoverage(context),
     },
   ],
 ]);
@@ -53,12 +54,9 @@ export function chooseMetrics(
   const { metrics = [], predictors = {}, metricColumns = [], customMetrics = {} } = options;
   const names = [...metrics, ...Object.values(predictors).flatMap((each) => Object.keys(each.metrics ?? {}))];
   const stated = statedDirections(options, [...metricColumns, ...Object.keys(customMetrics)]);
-  const own = [
-    ...[...new Set(metricColumns)].map((name) => [name, columnMetric(name, stated.get(name))] as const),
-    ...Object.entries(customMetrics).map(
-      ([name, measure]) => [name, customMetric(name, measure, stated.get(name))] as const,
-    ),
-  ];
+  const own = [...new Set(metricColumns)].map((name) => [name, columnMetric(name, stated.get(name))] as const);
+  for (const [name, measure] of Object.entries(customMetrics))
+    own.push([name, customMetric(name, measure, stated.get(name))]);
   const chosen = new Map(names.filter((name) => !isRouge(name)).map((name) => [name, metricNamed(name)]));
   for (const [name, metric] of own) {
     if (chosen.has(name) || names.includes(name)) {
@@ -100,4 +98,31 @@ function checkAllRead(options: MetricOptions, chosen: Metrics): void {
     const unread = metric.options?.find((key) => options[key] !== undefined && !read.includes(key));
     if (unread) throw new UsageError(`No metric here uses ${option(unread)}. Add ${option("metrics", [name])}.`);
   }
+}
+
+function sacrebleuMetric({ count, ofSummary, ofSystem, settings, caveats }: CountedMetric): Metric {
+  return {
+    check: (record) => [summaryOf(record), referencesOf(record)],
+    comparesWording: true,
+    signature: `sacrebleu-${SACREBLEU_VERSION}`,
+    pooling: {
+      ofSums: ofSystem,
+      signatureOf: (record) =>
+        `nrefs:${findReferences(record) ? countedReferencesOf(record).length : "var"}|${settings}|version:${SACREBLEU_VERSION}`,
+    },
+    create(warn, options) {
+      const unsaid = new Set(caveats);
+      return (record, label) => {
+        const [summary, references] = [summaryOf(record), countedReferencesOf(record)];
+        for (const caveat of unsaid) {
+          if (!caveat.applies(summary, references)) continue;
+          if (caveat.spoils && !isLiteral(options)) throw new SumscopeError(caveat.message);
+          unsaid.delete(caveat);
+          warn(`${label}: ${caveat.message}`);
+        }
+        const counts = count(summary, references);
+        return { value: ofSummary(counts), counts };
+      };
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatChecked } from "./claims-text.ts";
+import { formatChecked } from "./text.ts";
 
 test("marks flagged words and what was set aside, and quotes speech without its timings", () => {
   const source = "<v Ann>The dam</v>\n\n2\n00:00:02.000 --> 00:00:03.000\n<v Ann>held.";
