@@ -1,5 +1,4 @@
 import { heldOutRisks, OVERLAP_ALONE, trainRisk } from "../../dist/grounding/training.js";
-import { groupOf } from "../../dist/grounding/word-features.js";
 import { bootstrapInterval } from "../../dist/stats/bootstrap.js";
 import { COEFFICIENTS } from "../../dist/stats/coefficients.js";
 import { groupBy, mean, sum } from "../../dist/stats/describe.js";
@@ -13,7 +12,15 @@ import { chosenModels, printTable } from "../support.mjs";
 export const about = "how well ground finds XSum's hallucinated words, with whole articles held out";
 export const needsData = true;
 
-const GROUPS = ["overlap", "wording", "ablation", "probes", "alignment"];
+const MEASURES = {
+  overlap: ["absent", "absentNominal", "absentRare", "inClosest", "repeated"],
+  wording: ["stopWord", "number", "position", "length"],
+  ablation: ["surprise", "surpriseWithoutSource", "probability", "gain", "distance", "entropy"],
+  probes: ["surpriseInProbe"],
+  alignment: ["aligned", "similarity", "attention"],
+};
+const GROUPS = Object.keys(MEASURES);
+const groupOf = (feature) => GROUPS.find((group) => MEASURES[group].includes(feature.split(".")[0]));
 /** The features were chosen on this many articles, the first half. */
 const SEEN = 150;
 

@@ -10,8 +10,7 @@ import { damaged } from "../checkpoint/weight-file.ts";
 import { option, SumscopeError } from "../errors.ts";
 import { Position, type TrainingHistory } from "./history.ts";
 import type { Weights } from "./learner.ts";
-import { prefixed } from "./optimizer.ts";
-import type { TrainingState } from "./training.ts";
+import { type OptimizerState, prefixed } from "./optimizer.ts";
 
 const STATE_FILE = "training.safetensors";
 
@@ -20,6 +19,12 @@ const Saved = z.object({
   identity: z.record(z.string(), z.unknown()),
   position: Position,
 });
+
+export interface TrainingState extends OptimizerState {
+  /** The weights at `position.best`. */
+  best?: Weights;
+  position: Position;
+}
 
 /** What must be the same for a run to go on, by names that the user would know. */
 export type Identity = Record<string, string | number | boolean>;
@@ -40,6 +45,7 @@ export function checkModelFolder(path: string): void {
   );
 }
 
+/** `weights` are the ones to use: the best by validation, or else the latest. */
 export function saveTraining(
   { path, identity, files }: ModelFolder,
   { position, ...parts }: TrainingState,
@@ -56,10 +62,10 @@ export function saveTraining(
   }
 }
 
-/** The saved state, if there is one. `fresh` gives the parameters that it must have. */
-export function resumeTraining({ path, identity }: ModelFolder, fresh: TrainingState): TrainingState | undefined {
+/** The saved state, if there is one. Otherwise `fresh`, which gives the parameters that it must have. */
+export function resumeTraining({ path, identity }: ModelFolder, fresh: TrainingState): TrainingState {
   const file = join(path, STATE_FILE);
-  if (!existsSync(file)) return undefined;
+  if (!existsSync(file)) return fresh;
   const { arrays, metadata } = readFloatFile(file);
   const { identity: earlier, position } = parseSaved(file, metadata.training);
   const changed = Object.keys({ ...identity, ...earlier }).find((key) => identity[key] !== earlier[key]);

@@ -3,8 +3,9 @@
 import { option, SumscopeError } from "../errors.ts";
 import { type Random, seededRandom } from "../stats/random.ts";
 import type { HistoryPoint, Losses, Position, TrainingHistory } from "./history.ts";
-import type { Learner, Pair, Weights } from "./learner.ts";
-import type { Optimizer, OptimizerState } from "./optimizer.ts";
+import type { Learner, Pair } from "./learner.ts";
+import { type ModelFolder, saveTraining, type TrainingState } from "./model-folder.ts";
+import type { Optimizer } from "./optimizer.ts";
 
 const STEPS_PER_POINT = 50;
 /** Besides the end of each epoch. */
@@ -20,22 +21,17 @@ export interface Plan {
   seed: number;
 }
 
-export interface TrainingState extends OptimizerState {
-  /** The weights at `position.best`. */
-  best?: Weights;
-  position: Position;
-}
-
 export interface Session {
   learner: Learner;
   optimizer: Optimizer;
   plan: Plan;
+  folder: ModelFolder;
+  /** Training changes it. */
+  state: TrainingState;
   train: readonly Pair[];
   valid: readonly Pair[];
   /** Asked after each step. */
   shouldPause(): boolean;
-  /** `weights` are the ones to use: the best by validation, or else the latest. */
-  save(state: TrainingState, weights: Weights, history: TrainingHistory): void;
   onStep(position: Position, steps: number): void;
   onValidation(point: HistoryPoint): void;
 }
@@ -50,9 +46,9 @@ export function scheduledRate(rate: number, share: number): number {
   return rate * 0.5 ** Math.max(0, Math.floor(15 * share) - 8);
 }
 
-/** Trains from `state`, which it changes, until the plan ends, validation stalls, or it is asked to pause. */
-export async function runTraining(session: Session, state: TrainingState): Promise<TrainingHistory> {
-  const { learner, optimizer, plan, train } = session;
+/** Trains until the plan ends, validation stalls, or it is asked to pause. */
+export async function runTraining(session: Session): Promise<TrainingHistory> {
+  const { learner, optimizer, plan, state, train } = session;
   const { position } = state;
   const batchesIn = (epoch: number): Pair[][] => learner.batches(train, randomFor(plan.seed, -1 - epoch));
   const perEpoch = batchesIn(0).length;
@@ -67,11 +63,11 @@ export async function runTraining(session: Session, state: TrainingState): Promi
 
   async function save(status: TrainingHistory["status"], latestIsBest = false): Promise<TrainingHistory> {
     // Weights can be finite and still overflow, which would otherwise show only after they had been saved.
-    await meanLosses(session, state, batches[0]);
+    await meanLosses(session, batches[0]);
     const best = latestIsBest ? undefined : state.best;
     const savedStep = (best && position.best?.step) ?? position.step;
     const history: TrainingHistory = { formatVersion: 1, status, savedStep, points: position.points };
-    session.save(state, best ?? state.weights, history);
+    saveTraining(session.folder, state, best ?? state.weights, history);
     savedAt = performance.now();
     return history;
   }
@@ -97,49 +93,40 @@ export async function runTraining(session: Session, state: TrainingState): Promi
     const epochEnds = step % perEpoch === 0;
     if (epochEnds || step % STEPS_PER_POINT === 0) {
       const point = { step, pairs: position.pairs, epoch: step / perEpoch, learningRate };
-      await addPoint(session, state, point, epochEnds || step % STEPS_PER_VALIDATION === 0);
+      await addPoint(session, point, epochEnds || step % STEPS_PER_VALIDATION === 0);
     }
     if (epochEnds) batches = batchesIn(step / perEpoch);
     if (!ending() && session.shouldPause()) {
       // The latest weights get their chance to be the saved model, without changing the course of the run.
       const { best } = position;
-      return save("paused", best && sumOf(await meanLosses(session, state, session.valid)) < best.loss);
+      return save("paused", best && sumOf(await meanLosses(session, session.valid)) < best.loss);
     }
     if (performance.now() - savedAt > SAVE_EVERY_MS) await save("paused");
   }
   return save(ending() ?? "finished");
 }
 
-async function addPoint(
-  session: Session,
-  state: TrainingState,
-  place: Omit<HistoryPoint, "train">,
-  validate: boolean,
-): Promise<void> {
-  const { position } = state;
+async function addPoint(session: Session, place: Omit<HistoryPoint, "train">, validate: boolean): Promise<void> {
+  const { position, weights } = session.state;
   const point: HistoryPoint = { ...place, train: perPair(position.recent.losses, position.recent.pairs) };
   position.points.push(point);
   position.recent = { pairs: 0, losses: {} };
   if (!validate || session.valid.length === 0) return;
-  point.valid = await meanLosses(session, state, session.valid);
+  point.valid = await meanLosses(session, session.valid);
   const loss = sumOf(point.valid);
   if (position.best && loss >= position.best.loss) position.best.since++;
   else {
     position.best = { step: point.step, loss, since: 0 };
-    state.best = state.weights;
+    session.state.best = weights;
   }
   session.onValidation(point);
 }
 
-async function meanLosses(
-  { learner, optimizer }: Session,
-  { weights, position }: TrainingState,
-  pairs: readonly Pair[],
-): Promise<Losses> {
+async function meanLosses({ learner, optimizer, state }: Session, pairs: readonly Pair[]): Promise<Losses> {
   let sums: Losses = {};
   for (const batch of learner.batches(pairs))
-    sums = added(sums, await optimizer.score(weights, await learner.feeds(batch)));
-  checkFinite(sumOf(sums), position.step);
+    sums = added(sums, await optimizer.score(state.weights, await learner.feeds(batch)));
+  checkFinite(sumOf(sums), state.position.step);
   return perPair(sums, pairs.length);
 }
 

@@ -5,10 +5,9 @@ import type { Frame } from "../models/frame.ts";
 import type { Summarizer } from "../models/summarizer.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { nonEmptySource, nonEmptySummary, tokenizeSummary } from "../scoring/tokens.ts";
-import { type ScoredToken, scoreTokens } from "./likelihoods.ts";
+import { type Probe, probeSentences, type ScoredToken, scoreTokens } from "./likelihoods.ts";
 import { linkWords, type WordLinks } from "./links.ts";
 import type { Passage } from "./passage.ts";
-import { type Probe, probeSentences } from "./probes.ts";
 
 /** Beyond the likelihood with the source, each of these costs about as much again. */
 export interface Analyses {

@@ -1,11 +1,14 @@
-// The ablation for many summaries of one source at once, keeping only numbers.
+// How likely the tokens of many summaries of one source are: with it, without it, and with one of its sentences.
+
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
+import type { CanFrame, CanScore } from "../models/capabilities.ts";
 import type { ModelInput } from "../models/frame.ts";
 import { runsThatFit } from "../models/runtime/batches.ts";
 import type { Progress } from "../observer.ts";
 import { type AblatedStep, ablate, type Configurations, type StepMeasure } from "../scoring/ablation.ts";
 import type { Distribution } from "../scoring/distribution.ts";
 import type { Span } from "../text/span.ts";
+import type { Passage } from "./passage.ts";
 
 /** Each token's full distribution, of 200 kB or more, is held until the others have been compared with it. */
 const TOKENS_AT_ONCE = 512;
@@ -64,4 +67,34 @@ function createMeasure(): StepMeasure<StepScore> {
     }
     return { logProb, entropy, distance: isFirst ? 0 : Math.max(0, 2 - 2 * shared) };
   };
+}
+
+/** A token of a summary, when its sentence is scored alone. */
+export type Probe = Span & { logProb: number };
+
+/**
+ * Could the model write each sentence of a summary from one sentence of the source? Probing every source sentence would
+ * cost twenty times as much, so word overlap picks one.
+ */
+export async function probeSentences(
+  model: CanFrame & CanScore,
+  source: Passage,
+  summaries: readonly Passage[],
+  progress: Progress,
+): Promise<Probe[][]> {
+  // Systems often write the same sentence, which is then probed once.
+  const closestTo = new Map(
+    summaries.flatMap(({ sentences }) => sentences.map(({ text, closest }) => [text, closest])),
+  );
+  const queries = [...closestTo].map(([text, [closest]]) => {
+    const summary = model.tokenizer.encode(text).map(({ id }) => id);
+    return { input: model.frame(source.sentences[closest].text), summary, steps: [...summary.keys()] };
+  });
+  const [texts, answers] = [[...closestTo.keys()], await model.logProbs(queries, progress)];
+  return summaries.map(({ sentences }) =>
+    sentences.flatMap(({ text, start: from }) => {
+      const [tokens, logProbs] = [model.tokenizer.encode(text), answers[texts.indexOf(text)]];
+      return tokens.map(({ start, end }, i) => ({ start: from + start, end: from + end, logProb: logProbs[i] }));
+    }),
+  );
 }

@@ -7,7 +7,7 @@ import type { CanEmbed, Model } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
 import { topIndices } from "../stats/describe.ts";
-import { rowOf } from "../tensor/array.ts";
+import { addScaled, rowOf } from "../tensor/array.ts";
 import type { Passage, PassageWord } from "./passage.ts";
 
 /** The source word that a method weighs most. */
@@ -85,10 +85,7 @@ async function wordVectors(
   return words.map((tokens) => {
     const spelt = tokens.filter((token) => /[\p{L}\p{N}]/u.test(model.tokenizer.spell(ids[token])));
     const total = new Float32Array(embeddings.shape[1]);
-    for (const token of spelt.length > 0 ? spelt : tokens) {
-      const row = rowOf(embeddings, token);
-      for (let i = 0; i < total.length; i++) total[i] += row[i];
-    }
+    for (const token of spelt.length > 0 ? spelt : tokens) addScaled(total, rowOf(embeddings, token), 1);
     const length = Math.sqrt(dot(total, total)) || 1;
     return total.map((value) => value / length);
   });

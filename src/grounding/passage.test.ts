@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { originalSpan } from "../text/tidy.ts";
-import { readSource, readSummary } from "./passage.ts";
-import { givenWords } from "./risk.ts";
+import { givenWords, readSource, readSummary } from "./passage.ts";
 import { sourceFeatures } from "./source-features.ts";
 
 const SOURCE = "However, the new ferry to New Haven didn't sail.\nIts owner, NorthLink, blamed the US navy (again).";

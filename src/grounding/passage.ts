@@ -3,7 +3,7 @@ import { groupBy, sumOver, topIndices } from "../stats/describe.ts";
 import { splitSentences } from "../text/sentences.ts";
 import { type Span, spanAt } from "../text/span.ts";
 import { stemOf, wordParts } from "../text/stems.ts";
-import { type Rewritten, replaced, sliced, tidy } from "../text/tidy.ts";
+import { originalSpan, type Rewritten, replaced, sliced, tidy } from "../text/tidy.ts";
 import { isStopWord } from "../text/word-lists.ts";
 import { lowerCase, splitWords } from "../text/words.ts";
 import { type Capitalizer, capitalizerFrom } from "./capitals.ts";
@@ -60,6 +60,12 @@ export function sourceReader(): (text: string) => Promise<Source> {
 export function readSummary(text: string, source: Source): Passage {
   const [lower, sentences] = onOneLine(tidy(lowerCase(text)));
   return passageOf({ ...lower, text: source.capitalize(lower.text, sentences) }, sentences, source.sentences);
+}
+
+/** The words of a summary as it was given, each with the word that it became. Tidying may have joined several. */
+export function givenWords(text: string, summary: Passage): (Span & { text: string; became: number })[] {
+  const reaches = summary.words.map((word) => originalSpan(summary, word));
+  return splitWords(text).map((word) => ({ ...word, became: spanAt(reaches, word.start) }));
 }
 
 /** Line breaks help to find the sentences, and are then dropped, since tokenizers treat them so differently. */

@@ -1,10 +1,13 @@
 // Fitting the risk model, and measuring it on sources that it did not see.
+
 import { option, SumscopeError } from "../errors.ts";
 import { seededRandom, shuffled } from "../stats/random.ts";
-import { fitLogistic } from "../stats/regression/logistic.ts";
+import { fitLogistic, sigmoid } from "../stats/regression/logistic.ts";
+import { predict } from "../stats/regression/problem.ts";
 import type { Case } from "../stats/roc.ts";
 import { factsOf, type ScoredSummary } from "./facts.ts";
-import { givenWords, type RiskWeights, riskOf } from "./risk.ts";
+import { givenWords } from "./passage.ts";
+import type { RiskWeights } from "./risk.ts";
 import { wordFeatures } from "./word-features.ts";
 
 export const FOLDS = 5;
@@ -43,7 +46,7 @@ export function heldOutRisks(words: readonly LabelledWord[], names: readonly str
   const foldOf = foldsFor(words);
   const seen = Array.from({ length: FOLDS }, (_, fold) => words.filter((word) => foldOf(word) !== fold));
   const fits = seen.map((some) => trainRisk(some, names));
-  return words.map((word) => riskOf(fits[foldOf(word)], rowOf(word, names)));
+  return words.map((word) => sigmoid(predict(fits[foldOf(word)], rowOf(word, names))));
 }
 
 /** Throws unless every fit will see cases of both kinds. It needs no features, so it can come before the slow work. */

@@ -14,67 +14,40 @@ const NOMINAL_TAGS = ["NOUN", "PROPN", "ADJ", "NUM"];
 const surprise = (logProb = 0): number => Math.log1p(-Math.min(0, logProb));
 const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
-type Measure = (word: WordFacts) => number | boolean;
-
-const MEASURES = {
-  overlap: {
-    absent: ({ absent }) => absent,
-    absentNominal: ({ absent, pos }) => absent * Number(NOMINAL_TAGS.includes(pos)),
-    absentRare: ({ absent, tokens }) => absent * Number(tokens > 1),
-    inClosest: ({ inClosest }) => inClosest,
-    repeated: ({ repeated }) => repeated,
-  },
-  wording: {
-    stopWord: ({ isStopWord }) => isStopWord,
-    number: ({ isNumber }) => isNumber,
-    position: ({ place, sentenceLength }) => (place + 0.5) / sentenceLength,
-    length: ({ sentenceLength }) => Math.log(clamp(sentenceLength, USUAL_LENGTH.least, USUAL_LENGTH.most)),
-  },
-  ablation: {
-    surprise: ({ full }) => surprise(full.logProb),
-    surpriseWithoutSource: ({ empty }) => surprise(empty.logProb),
-    probability: ({ full }) => Math.exp(full.logProb),
-    gain: ({ full, empty }) => clamp(full.logProb - empty.logProb, -MOST_GAIN, MOST_GAIN),
-    distance: ({ empty }) => empty.distance,
-    entropy: ({ full }) => full.entropy,
-  },
-  lm: {
-    surpriseOfLm: ({ lm }) => surprise(lm?.logProb),
-    distanceFromLm: ({ lm }) => lm?.distance ?? 0,
-  },
-  probes: {
-    surpriseInProbe: ({ probe }) => surprise(probe),
-  },
-  alignment: {
-    aligned: ({ links }) => links?.aligned.weight ?? 0,
-    similarity: ({ links }) => links?.similar.weight ?? 0,
-    attention: ({ links }) => links?.attended.weight ?? 0,
-  },
-} satisfies Record<string, Record<string, Measure>>;
-
-export type FeatureGroup = keyof typeof MEASURES;
+const MEASURES: Record<string, (word: WordFacts) => number | boolean> = {
+  absent: ({ absent }) => absent,
+  absentNominal: ({ absent, pos }) => absent * Number(NOMINAL_TAGS.includes(pos)),
+  absentRare: ({ absent, tokens }) => absent * Number(tokens > 1),
+  inClosest: ({ inClosest }) => inClosest,
+  repeated: ({ repeated }) => repeated,
+  stopWord: ({ isStopWord }) => isStopWord,
+  number: ({ isNumber }) => isNumber,
+  position: ({ place, sentenceLength }) => (place + 0.5) / sentenceLength,
+  length: ({ sentenceLength }) => Math.log(clamp(sentenceLength, USUAL_LENGTH.least, USUAL_LENGTH.most)),
+  surprise: ({ full }) => surprise(full.logProb),
+  surpriseWithoutSource: ({ empty }) => surprise(empty.logProb),
+  probability: ({ full }) => Math.exp(full.logProb),
+  gain: ({ full, empty }) => clamp(full.logProb - empty.logProb, -MOST_GAIN, MOST_GAIN),
+  distance: ({ empty }) => empty.distance,
+  entropy: ({ full }) => full.entropy,
+  surpriseOfLm: ({ lm }) => surprise(lm?.logProb),
+  distanceFromLm: ({ lm }) => lm?.distance ?? 0,
+  surpriseInProbe: ({ probe }) => surprise(probe),
+  aligned: ({ links }) => links?.aligned.weight ?? 0,
+  similarity: ({ links }) => links?.similar.weight ?? 0,
+  attention: ({ links }) => links?.attended.weight ?? 0,
+};
 
 /** From the values of a sentence's words. */
 const SCOPES: Record<string, (values: number[]) => number[]> = {
   "": (values) => values,
-  ".nearby": (values) =>
+  nearby: (values) =>
     values.map((_, at) => {
       const weights = values.map((_, other) => DECAY ** Math.abs(other - at));
       return mean(values.map((value, other) => value * weights[other])) / mean(weights);
     }),
-  ".sentence": (values) => Array(values.length).fill(mean(values)),
+  sentence: (values) => Array(values.length).fill(mean(values)),
 };
-
-const FEATURES = new Map(
-  Object.entries(MEASURES).flatMap(([group, measures]) =>
-    Object.entries<Measure>(measures).flatMap(([name, measure]) =>
-      Object.entries(SCOPES).map(([suffix, scope]) => [
-        name + suffix,
-        { group: group as FeatureGroup, measure, scope },
-      ]),
-    ),
-  ),
-);
 
 /** What a fit uses. Coefficients may name any measure in any scope. */
 const FITTED = `absent absent.nearby absent.sentence absentNominal.nearby absentRare inClosest.nearby repeated.nearby
@@ -84,20 +57,22 @@ const FITTED = `absent absent.nearby absent.sentence absentNominal.nearby absent
   aligned.sentence similarity similarity.nearby attention.nearby`.split(/\s+/);
 
 export function fittedFeatures(hasLanguageModel: boolean): string[] {
-  return FITTED.filter((name) => hasLanguageModel || groupOf(name) !== "lm");
+  return FITTED.filter((name) => hasLanguageModel || !needsLm(name));
 }
 
-/** Undefined if there is no such feature. */
-export function groupOf(feature: string): FeatureGroup | undefined {
-  return FEATURES.get(feature)?.group;
+export function isWordFeature(name: string): boolean {
+  const [, measure = "", scope = ""] = /^(\w+)(?:\.(\w+))?$/.exec(name) ?? [];
+  return Object.hasOwn(MEASURES, measure) && Object.hasOwn(SCOPES, scope);
 }
+
+export const needsLm = (name: string): boolean => /^(surpriseOfLm|distanceFromLm)\b/.test(name);
 
 /** A row for each word. */
 export function wordFeatures(words: readonly WordFacts[], names: readonly string[]): number[][] {
   return [...groupBy(words, ({ sentence }) => sentence).values()].flatMap((own) => {
     const columns = names.map((name) => {
-      const { measure, scope } = FEATURES.get(name) as { measure: Measure; scope: (typeof SCOPES)[string] };
-      return scope(own.map((word) => Number(measure(word))));
+      const [measure, scope = ""] = name.split(".");
+      return SCOPES[scope](own.map((word) => Number(MEASURES[measure](word))));
     });
     return own.map((_, i) => columns.map((column) => column[i]));
   });

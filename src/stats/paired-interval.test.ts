@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fewestPairs, pairedInterval, pairsNeeded } from "./paired-interval.ts";
+import { fewestPairs, pairedInterval, pairsNeeded } from "./paired-test.ts";
 import { seededRandom } from "./random.ts";
 
 /** Each way of flipping the differences' signs. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Losses, Position, TrainingHistory } from "../../align/history.ts";
 import type { Pair } from "../../align/learner.ts";
-import { checkModelFolder, resumeTraining, saveTraining } from "../../align/model-folder.ts";
+import { checkModelFolder, resumeTraining } from "../../align/model-folder.ts";
 import { Optimizer } from "../../align/optimizer.ts";
 import { freshState, runTraining, type Session, sumOf } from "../../align/training.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
@@ -91,23 +91,23 @@ export async function trainAligner(
     };
     const folder = { path: options.out, identity, files };
     const optimizer = new Optimizer(engine, learner);
-    const fresh = freshState(optimizer, plan);
-    const state = resumeTraining(folder, fresh) ?? fresh;
+    const state = resumeTraining(folder, freshState(optimizer, plan));
     if (state.position.step > 0) options.onNote?.(`Resuming after step ${state.position.step}.`);
 
     const session: Session = {
       learner,
       optimizer,
       plan,
+      folder,
+      state,
       train,
       valid,
       shouldPause: () => options.signal?.aborted === true || performance.now() >= deadline,
-      save: (...what) => saveTraining(folder, ...what),
       onStep: progressReporter(state.position, deadline, options),
       onValidation: ({ epoch, train, valid = {} }) =>
         options.onNote?.(`Epoch ${epoch.toFixed(2)}: loss ${formatLosses(train)}, validation ${formatLosses(valid)}.`),
     };
-    return await runTraining(session, state);
+    return await runTraining(session);
   } finally {
     await engine.dispose();
     await base?.dispose();

@@ -5,8 +5,7 @@ import { LIKELIHOOD_FEATURES, LM_FEATURES, MEASURED_FEATURES, MODEL_FEATURES } f
 import { SOURCE_FEATURES } from "../../grounding/source-features.ts";
 import { CONTENT_FEATURES, nouveauFeature, TEXT_FEATURES } from "../../quality/features.ts";
 import { LINGUISTIC_FEATURES } from "../../quality/linguistic.ts";
-import { METHOD_NAMES, METHODS, type MethodName } from "../../quality/predictors/methods.ts";
-import { SUBMITTED_RUNS } from "../../quality/predictors/submitted-runs.ts";
+import { METHOD_NAMES, METHODS, type MethodName, SUBMITTED_RUNS } from "../../quality/predictors/methods.ts";
 import type { Recipe } from "../../quality/predictors/train.ts";
 import { chooseHumanScores } from "../../records/all-records.ts";
 import { numericFields, spelledAs } from "../../records/fields.ts";

@@ -12,7 +12,7 @@ import {
   isForChecker,
 } from "../../grounding/by-checker/heads.ts";
 import { COEFFICIENTS_FORMAT, COEFFICIENTS_VERSION, type RiskCoefficients } from "../../grounding/risk.ts";
-import { groupOf } from "../../grounding/word-features.ts";
+import { isWordFeature, needsLm } from "../../grounding/word-features.ts";
 import type { Model } from "../../models/capabilities.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type FittedFor, storedIdentity } from "../../quality/predictors/predictor.ts";
@@ -32,7 +32,7 @@ function weightsSchema(
   return z.object({ intercept: z.number(), weights });
 }
 
-export const storedWeights = weightsSchema((name) => groupOf(name) !== undefined);
+export const storedWeights = weightsSchema(isWordFeature);
 
 const shared = {
   format: z.literal(COEFFICIENTS_FORMAT),
@@ -55,10 +55,10 @@ const forSummarizer = z
     ...storedWeights.shape,
     heldOut: z.object({ risk: storedEstimate, overlap: storedEstimate, gain: storedEstimate }).optional(),
   })
-  .refine(
-    ({ model, weights }) => model.lm !== undefined || !Object.keys(weights).some((name) => groupOf(name) === "lm"),
-    { path: ["model", "lm"], message: "the weights need a language model" },
-  );
+  .refine(({ model, weights }) => model.lm !== undefined || !Object.keys(weights).some(needsLm), {
+    path: ["model", "lm"],
+    message: "the weights need a language model",
+  });
 
 const figures = z.object({ area: storedEstimate, balancedAccuracy: storedEstimate });
 

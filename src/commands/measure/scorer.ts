@@ -4,10 +4,9 @@ import { cleanRecord, withoutMarkdown } from "../../quality/cleaning.ts";
 import { createFeaturizer, type Features, nouveauRouge } from "../../quality/features.ts";
 import { applyPredictor, readsSource } from "../../quality/predictors/apply.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
-import { measureNamed } from "../../quality/rouge/metrics.ts";
 import { watchForPitfalls } from "../../quality/rouge/pitfalls.ts";
 import { PROFILES, type Score } from "../../quality/rouge/profiles.ts";
-import { createRouge } from "../../quality/rouge/rouge.ts";
+import { createRouge, measureNamed } from "../../quality/rouge/rouge.ts";
 import {
   cleaningSignature,
   isLiteral,

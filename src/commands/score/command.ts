@@ -1,7 +1,7 @@
 import { option, UsageError } from "../../errors.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
-import { isRouge } from "../../quality/rouge/metrics.ts";
 import { STATISTICS } from "../../quality/rouge/profiles.ts";
+import { isRouge } from "../../quality/rouge/rouge.ts";
 import { findLabel, type Input, type InputRecord, isObject, labelOf } from "../../records/record.ts";
 import type { BatchOptions, Outcome } from "../../runs/task.ts";
 import { formatNumber, formatTable } from "../../terminal/format.ts";

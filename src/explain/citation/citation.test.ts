@@ -2,10 +2,9 @@ import { expect, test } from "vitest";
 import { readJson } from "../../../test/support/process.ts";
 import { expectScores, tiny } from "../../../test/support/tiny.ts";
 import { sum } from "../../stats/describe.ts";
-import { numpyRandom } from "../../stats/numpy-random.ts";
 import { lasso } from "../../stats/regression/lasso.ts";
 import { plainPreset } from "../preset.ts";
-import { shapley, surrogate } from "./design.ts";
+import { numpyRandom, shapley, surrogate } from "./design.ts";
 
 const EXPECTED = readJson(tiny("sentences.json"));
 

@@ -1,7 +1,7 @@
 // The ways of citing.
 
-import { numpyRandom } from "../../stats/numpy-random.ts";
-import { seededRandom, shuffled } from "../../stats/random.ts";
+import { mersenne } from "pure-rand/generator/mersenne";
+import { type Random, seededRandom, shuffled } from "../../stats/random.ts";
 import { lasso } from "../../stats/regression/lasso.ts";
 
 /** Some of the source's sentences, by index and in order. */
@@ -42,6 +42,12 @@ export const surrogate: Designer = (sentences, { ablations, seed }) => {
     scores: (logProbs, tokens) => lasso(columns, logProbs.map(logOdds), PENALTY * tokens),
   };
 };
+
+/** The numbers of NumPy's `RandomState(seed).random_sample`. */
+export function numpyRandom(seed: number): Random {
+  const words = mersenne(seed);
+  return () => ((words.next() >>> 5) * 2 ** 26 + (words.next() >>> 6)) / 2 ** 53;
+}
 
 function logOdds(logProb: number): number {
   return logProb - Math.log(-Math.expm1(Math.min(logProb, SUREST)));

@@ -93,15 +93,9 @@ export function keepMoved(moved: MovedWord[], { summary, words }: ComparedSummar
     if (word.pos === "PUNCT" || word.start < listedUpTo) continue;
     const span = word.joined ?? word;
     listedUpTo = span.end;
-    const size = Math.abs(word.logRatio);
-    if (size <= Math.abs(moved[MOST_MOVED - 1]?.logRatio ?? 0)) continue;
-    const place = moved.findLastIndex(({ logRatio }) => Math.abs(logRatio) >= size) + 1;
-    moved.splice(place, 0, { label, context: contextOf(summary, span), ...word });
-    moved.splice(MOST_MOVED);
+    const [before, after] = textAround(summary, span, CHARACTERS_AROUND);
+    const context = `${before}[${summary.slice(span.start, span.end)}]${after}`.replace(/\s+/g, " ");
+    if (word.logRatio !== 0) moved.push({ label, context, ...word });
   }
-}
-
-function contextOf(summary: string, span: Span): string {
-  const [before, after] = textAround(summary, span, CHARACTERS_AROUND);
-  return `${before}[${summary.slice(span.start, span.end)}]${after}`.replace(/\s+/g, " ");
+  moved.sort((a, b) => Math.abs(b.logRatio) - Math.abs(a.logRatio)).splice(MOST_MOVED);
 }

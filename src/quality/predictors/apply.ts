@@ -1,9 +1,10 @@
 // A predictor's work on one record.
 
 import { option, SumscopeError } from "../../errors.ts";
-import type { Warn } from "../../observer.ts";
+import { firstOfEach, type Warn } from "../../observer.ts";
 import { numberAt } from "../../records/fields.ts";
 import { type InputRecord, priorReferencesOf, referencesOf, summaryOf } from "../../records/record.ts";
+import { predict } from "../../stats/regression/problem.ts";
 import { cleanRecord, withoutMarkdown } from "../cleaning.ts";
 import {
   CONTENT_FEATURES,
@@ -26,15 +27,11 @@ const [JUST_OUTSIDE, FAR_OUTSIDE] = [0.002, 0.25];
 
 /** A linear model goes on in a straight line where no data were. Unless it `extrapolates`, it gives no number there. */
 export function applyPredictor(name: string, predictor: Predictor, warn: Warn, extrapolates: boolean): Predict {
-  const { settings, intercept, weights, targets, ranges } = predictor;
+  const { settings, weights, targets, ranges } = predictor;
   const names = Object.keys(weights);
   const featurize = createFeaturizer(settings);
   const dropsLetters = readsOnlyAscii(settings) && names.some((each) => TEXT_FEATURES.includes(each));
-  const said = new Set<string>();
-  function warnOnce(kind: string, message: string): void {
-    if (!said.has(kind)) warn(message);
-    said.add(kind);
-  }
+  const warnOnce = firstOfEach(warn);
 
   /** What sets a summary apart from those of the fit, by kind. */
   function misfitOf(record: InputRecord, values: number[]): [kind: string, reason: string] | undefined {
@@ -64,15 +61,15 @@ export function applyPredictor(name: string, predictor: Predictor, warn: Warn, e
       const outcome = extrapolates
         ? "Predictions for such summaries may be far off"
         : "Such summaries get no prediction";
-      warnOnce(kind, `${label}: ${reason} ${outcome}. Fit a predictor to texts like yours.`);
+      warnOnce(`${label}: ${reason} ${outcome}. Fit a predictor to texts like yours.`, kind);
       if (!extrapolates) return null;
     }
-    const prediction = values.reduce((total, value, i) => total + weights[names[i]] * value, intercept);
+    const prediction = predict(predictor, values);
     if (ranges && isOutside(prediction, ranges.target, JUST_OUTSIDE)) {
       warnOnce(
-        "target",
         `${label}: the predictor ${name} gives ${short(prediction)}, outside the range of ${targets[0]} that it was ` +
           `fitted on (${shown(ranges.target)}). Predictions are not clipped: use them to rank, not as ratings.`,
+        "target",
       );
     }
     return prediction;

@@ -12,107 +12,89 @@ const LEVEL = 0x7fffffff;
 const positionsByTerm = scratchArray();
 const columnsByToken = scratchArray();
 const cursorsBySentence = scratchArray();
-const marksByBlock = scratchArray();
+/** The carry into block b at summary token j is bit b % 32 of entry (b >> 5) * tokens + j. */
 const carryBits = scratchArray();
 
 /**
  * The hits of summary-level ROUGE-L: reference tokens that lie on the LCS with any sentence of the summary. Each hit
- * spends one from its term's budget.
+ * spends one from its term's budget. Only the carries are stored on the way up a reference's sentence, and each block's
+ * columns are worked out again on the way back: 20,000 words against 20,000 then need under 2 MB.
  */
 export function unionLcsHits(summary: Tokens, reference: Tokens, budgets: Int32Array, termCount: number): number {
+  const { terms, sentenceEnds } = summary;
   const positions = positionsByTerm(termCount);
+  const columns = columnsByToken(terms.length);
+  const cursors = cursorsBySentence(sentenceEnds.length);
   let hits = 0;
-  let start = 0;
-  for (const end of reference.sentenceEnds) {
-    const marks = markSentence(summary, reference.terms, start, end, positions, budgets);
-    for (let block = 0, from = start; from < end; block++, from += BLOCK) {
-      for (let left = marks[block]; left !== 0; left &= left - 1) {
+  for (let r = 0, start = 0; r < reference.sentenceEnds.length; start = reference.sentenceEnds[r++]) {
+    const end = reference.sentenceEnds[r];
+    const lastBlock = ((end - start - 1) / BLOCK) | 0;
+    const size = (((lastBlock + 1) >> 5) + 1) * terms.length;
+    const carries = carryBits(size).fill(0, 0, size);
+
+    for (let block = 0, from = start; block < lastBlock; block++, from += BLOCK) {
+      toggleBlock(positions, reference.terms, from, from + BLOCK);
+      findColumns(summary, positions, block, carries, columns);
+      toggleBlock(positions, reference.terms, from, from + BLOCK);
+    }
+
+    cursors.set(sentenceEnds);
+    for (let block = lastBlock, to = end; block >= 0; to = start + BLOCK * block--) {
+      const from = start + block * BLOCK;
+      toggleBlock(positions, reference.terms, from, to);
+      findColumns(summary, positions, block, carries, columns);
+      for (let left = traceBack(summary, positions, columns, cursors); left !== 0; left &= left - 1) {
         const term = reference.terms[from + 31 - Math.clz32(left & -left)];
         if (budgets[term] === 0) continue;
         budgets[term]--;
         hits++;
       }
+      toggleBlock(positions, reference.terms, from, to);
     }
-    start = end;
   }
   return hits;
 }
 
-/**
- * Marks the tokens of one reference sentence, a bit each. Only the carries are stored on the way up, and each block's
- * columns are worked out again on the way back: 20,000 words against 20,000 then need under 2 MB.
- */
-function markSentence(
+/** Runs one block past every summary sentence, and records what it carries into the next block. */
+function findColumns(
   summary: Tokens,
-  reference: readonly number[],
-  start: number,
-  end: number,
   positions: Int32Array,
-  budgets: Int32Array,
-): Int32Array {
+  block: number,
+  carries: Int32Array,
+  columns: Int32Array,
+): void {
   const { terms, sentenceEnds } = summary;
-  const lastBlock = ((end - start - 1) / BLOCK) | 0;
-  const marks = marksByBlock(lastBlock + 1);
-  const columns = columnsByToken(terms.length);
-  const cursors = cursorsBySentence(sentenceEnds.length);
-  // The carry into block b at summary token j is bit b % 32 of carries[(b >> 5) * terms.length + j].
-  const carries = carryBits(((lastBlock >> 5) + 1) * terms.length);
-  if (lastBlock > 0) carries.fill(0, 0, ((lastBlock >> 5) + 1) * terms.length);
-
-  for (let block = 0, from = start; block < lastBlock; block++, from += BLOCK) {
-    toggleBlock(positions, reference, from, from + BLOCK);
-    carryOn(summary, positions, carries, block);
-    toggleBlock(positions, reference, from, from + BLOCK);
-  }
-
-  for (let block = lastBlock; block >= 0; block--) {
-    const from = start + block * BLOCK;
-    const to = Math.min(from + BLOCK, end);
-    const row = (block >> 5) * terms.length;
-    const takesCarry = block > 0 ? 1 : 0;
-    let wanted = 0;
-    for (let i = from; i < to; i++) wanted |= (-budgets[reference[i]] >>> 31) << (i - from);
-    let marked = 0;
-    toggleBlock(positions, reference, from, to);
-    // No trace goes on from the first block, so it is done once every token that could be a hit is marked.
-    for (let s = 0, first = 0; s < sentenceEnds.length && (block > 0 || wanted & ~marked); first = sentenceEnds[s++]) {
-      let j = block === lastBlock ? sentenceEnds[s] : cursors[s];
-      for (let k = first, column = LEVEL; k < j; k++) {
-        const matches = positions[terms[k]];
-        const sum = (column + (column & matches) + ((carries[row + k] >>> block) & takesCarry)) | 0;
-        column = (sum | (column & ~matches)) & LEVEL;
-        columns[k] = column;
-      }
-      // Equal tokens always match and a tie drops the reference token, so the trace slides to a match or a step.
-      for (let open = LEVEL; j > first; j--) {
-        const matches = positions[terms[j - 1]];
-        const stops = (matches | ~columns[j - 1]) & open;
-        if (stops === 0) break;
-        const stop = 1 << (31 - Math.clz32(stops));
-        marked |= stop & matches;
-        open = (stop - 1) | (stop & ~matches);
-      }
-      cursors[s] = j;
-    }
-    toggleBlock(positions, reference, from, to);
-    marks[block] = marked;
-  }
-  return marks;
-}
-
-/** Runs one block past every summary sentence, to record what it carries into the next block. */
-function carryOn({ terms, sentenceEnds }: Tokens, positions: Int32Array, carries: Int32Array, block: number): void {
   const row = (block >> 5) * terms.length;
   const nextRow = ((block + 1) >> 5) * terms.length;
-  let j = 0;
-  for (const end of sentenceEnds) {
-    for (let column = LEVEL; j < end; j++) {
+  for (let s = 0, j = 0; s < sentenceEnds.length; s++) {
+    for (let column = LEVEL, end = sentenceEnds[s]; j < end; j++) {
       const matches = positions[terms[j]];
       const sum = (column + (column & matches) + ((carries[row + j] >>> block) & 1)) | 0;
       carries[nextRow + j] |= (sum >>> BLOCK) << (block + 1);
       column = (sum | (column & ~matches)) & LEVEL;
+      columns[j] = column;
     }
   }
+}
+
+/** Marks a block's tokens that lie on any sentence's LCS, a bit each. A cursor is where a sentence's trace stands. */
+function traceBack(summary: Tokens, positions: Int32Array, columns: Int32Array, cursors: Int32Array): number {
+  const { terms, sentenceEnds } = summary;
+  let marked = 0;
+  for (let s = 0, first = 0; s < sentenceEnds.length; first = sentenceEnds[s++]) {
+    let j = cursors[s];
+    // Equal tokens always match and a tie drops the reference token, so the trace slides to a match or a step.
+    for (let open = LEVEL; j > first; j--) {
+      const matches = positions[terms[j - 1]];
+      const stops = (matches | ~columns[j - 1]) & open;
+      if (stops === 0) break;
+      const stop = 1 << (31 - Math.clz32(stops));
+      marked |= stop & matches;
+      open = (stop - 1) | (stop & ~matches);
+    }
+    cursors[s] = j;
+  }
+  return marked;
 }
 
 /** Sets the bits of a block's tokens, or clears them when called again. */

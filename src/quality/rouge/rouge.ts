@@ -1,8 +1,29 @@
-import type { Measure, RougeText, Tally } from "./measures.ts";
-import { measureNamed } from "./metrics.ts";
-import { PROFILES, type Score } from "./profiles.ts";
+import { UsageError } from "../../errors.ts";
+import { type Measure, ngrams, type RougeText, skipBigrams, type Tally, UNION_LCS, weightedLcs } from "./measures.ts";
+import { PROFILES, type Profile, type ProfileName, type Score } from "./profiles.ts";
 import { createReader } from "./reader.ts";
 import type { RougeSettings } from "./settings.ts";
+
+const METRICS: [name: RegExp, create: (parts: string[], profile: Profile) => Measure][] = [
+  [/^rouge([1-9])$/, ([n]) => ngrams(Number(n))],
+  [/^rougeL$/, (_, profile) => profile.lcs],
+  [/^rougeLsum$/, () => UNION_LCS],
+  [/^rougeW$/, () => weightedLcs(1.2)],
+  [/^rougeS(U?)(\d+|\*)?$/, ([unigrams, gap = "*"]) => skipBigrams(gap === "*" ? Infinity : Number(gap), !!unigrams)],
+];
+
+export const ROUGE_NAMES =
+  "rouge1 to rouge9, rougeL, rougeLsum, rougeW, rougeS4 and rougeSU4 (or another gap, or no number for any gap)";
+
+export const isRouge = (name: string): boolean => METRICS.some(([pattern]) => pattern.test(name));
+
+export function measureNamed(name: string, profile: ProfileName): Measure {
+  for (const [pattern, create] of METRICS) {
+    const match = pattern.exec(name);
+    if (match) return create(match.slice(1), PROFILES[profile]);
+  }
+  throw new UsageError(`There is no metric named "${name}". Choose from: ${ROUGE_NAMES}.`);
+}
 
 /** Scores a summary against one or more references, by metric name. */
 export type Rouge = (summary: string, references: readonly string[]) => Record<string, Score>;

@@ -2,7 +2,7 @@
 import type { Interval } from "../../stats/bootstrap.ts";
 import { mean, present } from "../../stats/describe.ts";
 import { orNull } from "../../stats/estimate.ts";
-import { fewestPairs, pairedInterval, pairsNeeded } from "../../stats/paired-interval.ts";
+import { fewestPairs, pairedInterval, pairsNeeded } from "../../stats/paired-test.ts";
 import { type Figures, gridOf, MEASURES, type Measure, measuresIn, type Scoresheet, valuesOf } from "./scoresheet.ts";
 
 /** Of all the intervals together, by Bonferroni's correction. */

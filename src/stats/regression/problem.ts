@@ -31,10 +31,12 @@ export type SubsetFit = (subset: readonly number[]) => number[];
 /** A way of fitting. It does once whatever work the subsets can share. */
 export type Regression = (problem: Problem) => SubsetFit;
 
-export interface LinearModel {
+export type Named = Record<string, number>;
+
+export interface LinearModel<Weights = number[]> {
   intercept: number;
   /** One for every feature, in the features' own units. */
-  weights: number[];
+  weights: Weights;
 }
 
 export function toProblem(observations: readonly Observation[]): Problem {
@@ -73,6 +75,7 @@ export function fitLinear(regression: Regression, problem: Problem, subset: read
   return { intercept, weights };
 }
 
-export function predict({ intercept, weights }: LinearModel, features: readonly number[]): number {
-  return weights.reduce((total, weight, i) => total + weight * features[i], intercept);
+/** `features` are in the order of the weights, which may have names. */
+export function predict({ intercept, weights }: LinearModel<number[] | Named>, features: readonly number[]): number {
+  return Object.values(weights).reduce((total, weight, i) => total + weight * features[i], intercept);
 }

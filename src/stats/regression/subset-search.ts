@@ -29,16 +29,12 @@ export function searchSubsets(regression: Regression, fitting: Problem, selectio
   const best: Selection = { subset: [], correlation: -Infinity, tried: 0 };
   for (let combination = 1; combination < 2 ** switches.length; combination++) {
     const subset: number[] = [];
-    for (let left = combination; left !== 0; left &= left - 1) {
-      for (const feature of switches[31 - Math.clz32(left & -left)]) subset.push(feature);
-    }
+    for (let i = 0; i < switches.length; i++) if (combination & (1 << i)) subset.push(...switches[i]);
     if (subset.length > mostFeatures) continue;
     best.tried++;
     const correlation = judge(subset, fit(subset));
-    if (correlation > best.correlation + (subset.length < best.subset.length ? -TIE : TIE)) {
-      best.subset = subset;
-      best.correlation = correlation;
-    }
+    const margin = subset.length < best.subset.length ? -TIE : TIE;
+    if (correlation > best.correlation + margin) Object.assign(best, { subset, correlation });
   }
   return best;
 }

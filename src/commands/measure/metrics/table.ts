@@ -1,9 +1,8 @@
 // Every metric besides ROUGE. One that needs a model is imported only when it is loaded.
-
 import { option, SumscopeError, UsageError } from "../../../errors.ts";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
-import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/metrics.ts";
 import { STATISTICS } from "../../../quality/rouge/profiles.ts";
+import { isRouge, ROUGE_NAMES } from "../../../quality/rouge/rouge.ts";
 import { isLiteral } from "../../../quality/rouge/settings.ts";
 import { BLEU } from "../../../quality/sacrebleu/bleu.ts";
 import { CHRF } from "../../../quality/sacrebleu/chrf.ts";
