@@ -22,7 +22,7 @@ export async function summarized(model, source, generation = {}) {
   const document = plainPreset(model).document(source);
   const summary = await model.generate(document.frame, { ...model.generation, ...generation });
   const written = model.tokenizer.decode(summary);
-  return { model, document, summary, text: written.text, sentences: sentencesToCite(written) };
+  return { model, document, summary, written, text: written.text, sentences: sentencesToCite(written) };
 }
 
 /** Returns a function from each summary sentence's scores to the fall in its log-probability without its top `count`. */

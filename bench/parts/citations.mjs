@@ -1,4 +1,4 @@
-import { CITATION_METHODS, cite, planCitations } from "../../dist/explain/citation/cite.js";
+import { CITATION_METHODS, cite } from "../../dist/explain/citation/cite.js";
 import { positionsBySentence } from "../../dist/explain/preset.js";
 import { loadSummarizer } from "../../dist/index.js";
 import { mean, sum } from "../../dist/stats/describe.js";
@@ -48,11 +48,12 @@ async function measure(model, source, seed) {
     for (const count of COUNTS) results[method].drops.push(await dropsOf(scores, count));
   }
   for (const method of Object.keys(CITATION_METHODS)) {
-    const plan = planCitations(subject, method, SAMPLING);
-    const citations = await cite(subject, plan, subject.sentences, {});
+    const { subsets } = CITATION_METHODS[method]([...subject.document.sentences.keys()], SAMPLING);
+    const settings = { citeMethod: method, citeAblations: SAMPLING.ablations, seed: SAMPLING.seed };
+    const { citations } = await cite(subject, subject.written, settings, {});
     await add(
       method,
-      plan.passes.size,
+      new Set(subsets.map(String)).size,
       citations.map(({ scores }) => scores),
     );
   }

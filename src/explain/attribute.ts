@@ -3,6 +3,7 @@
 import type { MethodSettings, Task } from "../attribution/method.ts";
 import type { MethodName } from "../attribution/methods.ts";
 import type { Objective } from "../models/capabilities.ts";
+import { announce } from "../models/estimate.ts";
 import { type Frame, reframe } from "../models/frame.ts";
 import { type Observer, startTask } from "../observer.ts";
 import { groupBy, sum, sumOver, topIndices } from "../stats/describe.ts";
@@ -35,7 +36,7 @@ interface Job {
   positions: number[];
 }
 
-export type Plan = { name: MethodName; jobs: Job[]; operations: number }[];
+type Plan = { name: MethodName; jobs: Job[]; operations: number }[];
 
 /** The first stage of two-stage attribution: a decision's fused pair, or else its two best sentences. */
 export function bestSentences(probe: Probe, { ranksSentences }: Pick<Preset, "ranksSentences">): number[] {
@@ -66,7 +67,15 @@ export function planAttribution(subject: Subject, targets: readonly Target[], se
 }
 
 /** Fills in the targets' results. */
-export async function attribute({ preset, document }: Subject, plan: Plan, observer: Observer): Promise<void> {
+export async function attribute(
+  subject: Subject,
+  all: Target[],
+  settings: AttributionSettings,
+  observer: Observer,
+): Promise<void> {
+  const { model, preset, document } = subject;
+  const plan = planAttribution(subject, all, settings);
+  await announce(model, "Attribution", sum(plan.map(({ operations }) => operations)), observer);
   const sentences = positionsBySentence(document);
   for (const { name, jobs } of plan) {
     const progress = startTask(observer, name);

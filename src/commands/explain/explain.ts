@@ -1,17 +1,15 @@
 import { METHODS } from "../../attribution/methods.ts";
 import { option, SumscopeError } from "../../errors.ts";
 import { ablateDecisions, type Models } from "../../explain/ablation.ts";
-import { attribute, bestSentences, planAttribution, type Target } from "../../explain/attribute.ts";
+import { attribute, bestSentences, type Target } from "../../explain/attribute.ts";
 import type { Cited } from "../../explain/citation/citations.ts";
-import { cite, planCitations, sentencesToCite } from "../../explain/citation/cite.ts";
+import { cite } from "../../explain/citation/cite.ts";
 import type { Decision, Explanation, FocusRequest } from "../../explain/explanation.ts";
 import { resolveFocus } from "../../explain/focus.ts";
 import { isFusion, isHard } from "../../explain/modes.ts";
 import type { Document, Preset } from "../../explain/preset.ts";
-import { type AblatedSummary, type Probe, probe } from "../../explain/probing.ts";
+import { type Probe, probe } from "../../explain/probing.ts";
 import { posAt, restartedCues, type Summary, wordsOf } from "../../explain/summary.ts";
-import { announce } from "../../models/estimate.ts";
-import { operationsOfQueries } from "../../models/runtime/cost.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { convertedAt } from "../../records/offsets.ts";
@@ -20,7 +18,6 @@ import { keptSummary } from "../../records/replaced-summary.ts";
 import { describeRun, type RunDescription } from "../../runs/manifest.ts";
 import { nonEmptySource, tokenizeSummary } from "../../scoring/tokens.ts";
 import { matchVocabularies } from "../../scoring/vocabulary.ts";
-import { sum } from "../../stats/describe.ts";
 import { toUtf16 } from "../../text/code-points.ts";
 import { tagSummary } from "../../text/words.ts";
 import { warnIfCut } from "../summarize/summarize.ts";
@@ -94,9 +91,7 @@ export async function explainRecord(
     })),
     ...focused.map(({ objective, focus }) => ({ objective, result: focus })),
   ];
-  const plan = planAttribution(ablated, targets, settings);
-  await announce(models.summarizer, "Attribution", sum(plan.map(({ operations }) => operations)), observer);
-  await attribute(ablated, plan, observer);
+  await attribute(ablated, targets, settings, observer);
   warnIfIncomplete(targets, settings.steps, observer);
 
   const { ids: sourceIds, offsets, truncated } = document.frame;
@@ -114,7 +109,7 @@ export async function explainRecord(
     decisions,
     words: wordsOf(summary.text, tagged, decisions),
     ...(focused.length > 0 && { focus: focused.map(({ focus }) => focus) }),
-    ...(await citeIfAsked(ablated, summary, settings, observer)),
+    ...(await cite(ablated, summary, settings, observer)),
   };
 }
 
@@ -164,16 +159,4 @@ function warnIfIncomplete(targets: readonly Target[], steps: number, observer: O
     `Integrated gradients has a large completeness gap for ${gaps.length} of ${targets.length} targets ` +
       `(up to ${Math.max(...gaps).toFixed(2)} nats). Raise ${option("steps")} above ${steps}.`,
   );
-}
-
-export async function citeIfAsked(
-  ablated: AblatedSummary,
-  summary: Summary,
-  { citeMethod, citeAblations: ablations, seed }: ExplainSettings,
-  observer: Observer,
-): Promise<Cited> {
-  if (!citeMethod || !ablations) return {};
-  const plan = planCitations(ablated, citeMethod, { ablations, seed });
-  await announce(ablated.model, "Citing", operationsOfQueries(ablated.model, [...plan.passes.values()]), observer);
-  return { citations: await cite(ablated, plan, sentencesToCite(summary), observer) };
 }

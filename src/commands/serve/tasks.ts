@@ -1,18 +1,17 @@
 // The work that the workbench asks of its models. Each task loads only those that it needs.
 import type { MethodName } from "../../attribution/methods.ts";
 import { SumscopeError } from "../../errors.ts";
-import { attribute, planAttribution } from "../../explain/attribute.ts";
-import type { CitationMethod } from "../../explain/citation/cite.ts";
+import { attribute } from "../../explain/attribute.ts";
+import { type CitationMethod, cite } from "../../explain/citation/cite.ts";
 import type { Attributed } from "../../explain/explanation.ts";
 import type { AblatedSummary } from "../../explain/probing.ts";
 import type { Summary } from "../../explain/summary.ts";
-import { announce } from "../../models/estimate.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import { sourceOf } from "../../records/record.ts";
 import type { Answer, Signed, TaskName, Tasks, Texts } from "../../report/workbench-api.ts";
 import { identityOf, signatureOf } from "../../runs/manifest.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
-import { citeIfAsked, explainRecord, givenSummary } from "../explain/explain.ts";
+import { explainRecord, givenSummary } from "../explain/explain.ts";
 import { checkExplainOptions } from "../explain/options.ts";
 import { groundRecord } from "../ground/grounder.ts";
 import { describeSummarizing, warnIfCut, writeSummary } from "../summarize/summarize.ts";
@@ -73,9 +72,7 @@ export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {
     const result: Attributed = {};
     const target = { objective: [{ step, token: summary[step], weight: 1 }], result };
     const settings = { ...scorer.settings, methods: [method as MethodName] };
-    const plan = planAttribution(subject, [target], settings);
-    await announce(scorer.summarizer, "Attribution", plan[0].operations, observer);
-    await attribute(subject, plan, observer);
+    await attribute(subject, [target], settings, observer);
     return { result, ...signed({ ...scorer, settings }) };
   },
 
@@ -86,7 +83,7 @@ export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {
     warnIfCut(subject.document.frame, texts.source, observer);
     const { citeMethod, citeAblations } = checkExplainOptions({ cite: true, citeMethod: method as CitationMethod });
     const settings = { ...scorer.settings, citeMethod, citeAblations };
-    const { citations = [] } = await citeIfAsked(subject, summary, settings, observer);
+    const { citations = [] } = await cite(subject, summary, settings, observer);
     return signedWithin({ sentences: subject.document.sentences, citations }, signed({ ...scorer, settings }));
   },
 
