@@ -6,20 +6,21 @@ import type { Faithfulness } from "../explain/faithfulness/table.ts";
 import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
 import type { Estimate } from "../stats/estimate.ts";
-import type { DocumentOutline } from "./documents.ts";
+import type { DocumentOutline, Packed } from "./documents.ts";
+import type { Named } from "./origin.ts";
 import type { ReviewedRun } from "./reviews.ts";
 import type { SummaryList } from "./summaries.ts";
 import type { Setup } from "./workbench-api.ts";
 
 export interface PageData {
   run: RunFacts;
-  /** The details of each are in the page's part of the same index. */
+
   documents?: DocumentOutline[];
   faithfulness?: Faithfulness;
   traced?: TracedExcerpt;
   comparison?: ComparisonExcerpt;
   reviewed?: ReviewedRun;
-  /** The alignment of each is in a part of the page, after those of the documents. */
+
   pairs?: PairOutline[];
   alignmentEvaluation?: AlignmentEvaluation;
   training?: TrainingHistory;
@@ -54,14 +55,10 @@ export interface ComparisonExcerpt {
   summaries: ComparedOutline[];
 }
 
-export interface ComparedOutline extends Pick<ComparedSummary, "source" | "summary" | "sourceRead" | "words"> {
-  label: string;
-  system?: string;
-}
+export interface ComparedOutline extends Named, Pick<ComparedSummary, "source" | "summary" | "sourceRead" | "words"> {}
 
-export interface PairOutline {
-  label: string;
-  system?: string;
+/** It has what the page shows of its `Alignment` packed. */
+export interface PairOutline extends Named, Packed {
   source: string;
   summary: string;
 }

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { shadingsOf } from "./documents.ts";
 import { editedSource } from "./page/explain/edited-source.ts";
-import { linesOf } from "./page/explain/pieces.ts";
-import { toCsv } from "./page/parts/csv.ts";
+import { linesOf } from "./page/explain/shading.tsx";
+import { toCsv } from "./page/parts/panel.tsx";
 
 const spans = (...edges) => edges.map(([start, end]) => ({ start, end }));
 

@@ -4,7 +4,7 @@ import type { Alternative, Attributed, Decision, Explanation, Focus, Word } from
 import { listedDocuments } from "../records/documents.ts";
 import { sum } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
-import { type Origin, originOf } from "./origin.ts";
+import { type Named, originOf } from "./origin.ts";
 
 /** Finer than any shade that the eye can tell apart, and a tenth of the size of the scores themselves. */
 const SHADES = 250;
@@ -23,10 +23,13 @@ export interface WordOutline extends Span, Place {
   fused?: true;
 }
 
-export interface DocumentOutline {
-  label: string;
-  system?: string;
-  origin?: Origin;
+/** `packed` is what the browser unpacks only when it is shown: JSON, gzipped, in base 64. */
+export interface Packed {
+  packed?: string;
+}
+
+/** In a report, it has its `DocumentDetails` packed. */
+export interface DocumentOutline extends Named, Packed {
   source: string;
   /** Present if the source was a list of several. */
   documents?: Span[];
@@ -91,7 +94,7 @@ export function placeOf({ distance, sentenceP }: Pick<Decision, "distance" | "se
   return { x: Math.min(distance.lm, distance.other ?? Infinity), y: distance.empty, best };
 }
 
-export function outlineOf(explanation: Explanation, label: string, system?: string): DocumentOutline {
+export function outlineOf(explanation: Explanation, name: Named): DocumentOutline {
   const { source, summary, truncated, decisions } = explanation;
   const words: Omit<Word, "mode">[] = explanation.words ?? decisions.map((each, i) => ({ ...each, decision: i }));
   const outlines = words.map(({ start, end, pos, decision }): WordOutline => {
@@ -99,7 +102,7 @@ export function outlineOf(explanation: Explanation, label: string, system?: stri
   });
   const [origin, documents] = [originOf(explanation), listedDocuments(explanation)];
   const hasThirdModel = decisions[0]?.distance.other !== undefined || undefined;
-  return { label, system, origin, source, documents, summary, truncated, hasThirdModel, words: outlines };
+  return { ...name, origin, source, documents, summary, truncated, hasThirdModel, words: outlines };
 }
 
 export function detailsOf(explanation: Explanation, references: readonly string[] = []): DocumentDetails {

@@ -21,12 +21,11 @@ export function isPage(path: string): boolean {
   return head.includes(TITLE);
 }
 
-/** A value that the browser unpacks only when it is shown. */
-export function packPart(value: object): string {
+export function pack(value: object): string {
   return gzipSync(JSON.stringify(value), { level: 4 }).toString("base64");
 }
 
-export function pageHtml(data: PageData, parts: readonly string[] = []): string {
+export function pageHtml(data: PageData): string {
   // Either sequence would change where the browser takes the script to end.
   const script = bundled("page.js").replace(/<(?=\/script|!--)/gi, "\\x3c");
   // The browser itself refuses any other script, and any request but the workbench's to its own server.
@@ -51,7 +50,7 @@ export function pageHtml(data: PageData, parts: readonly string[] = []): string 
     "<body>",
     '<div id="app"><p class="notice">Opening the report, which needs JavaScript.</p></div>',
     `<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>`,
-    ...parts.map((part, i) => `<script type="text/plain" id="part-${i}">${part}</script>`),
+
     `<script>${script}</script>`,
     "</html>\n",
   ].join("\n");

@@ -7,6 +7,14 @@ export interface Origin {
   notes: string[];
 }
 
+/** How a page names a result. */
+export interface Named {
+  /** Its id, or else its number. */
+  label: string;
+  system?: string;
+  origin?: Origin;
+}
+
 const SIGNATURE_FIELDS = ["signature", "coverSignature", "citeSignature"];
 
 /** A user's own `signature` does not match. */

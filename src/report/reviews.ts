@@ -4,7 +4,7 @@ import { type CheckedSummary, isChecked, isGrounded } from "../grounding/groundi
 import type { PersonVerdict } from "../judging/verdicts.ts";
 import { listedDocuments } from "../records/documents.ts";
 import type { Span } from "../text/span.ts";
-import { type Origin, originOf } from "./origin.ts";
+import { type Named, originOf } from "./origin.ts";
 import type { Scoresheet } from "./review/scoresheet.ts";
 
 /** `isGrounded`, `isChecked` and `isCovered` tell which parts it has. */
@@ -14,10 +14,7 @@ export interface Review extends Partial<CheckedSummary>, Partial<Coverage> {
   documents?: Span[];
 }
 
-export interface ListedReview extends Review {
-  label: string;
-  system?: string;
-  origin?: Origin;
+export interface ListedReview extends Review, Named {
   /** Its index among the scoresheet's rows. */
   row: number;
 }
@@ -44,7 +41,7 @@ export const supportedIn = (claims: readonly { verdict: string }[]): number =>
   claims.filter(({ verdict }) => verdict === "supported").length;
 
 /** Leaves out the record's other fields, and the user's own fields of the same names. */
-export function listedReview(result: Review, place: Pick<ListedReview, "label" | "system" | "row">): ListedReview {
+export function listedReview(result: Review, place: Named & { row: number }): ListedReview {
   const { source, summary, risk, truncated, words, claims, skipped, coverage, factsFrom, facts } = result;
   return {
     ...{ ...place, origin: originOf(result), source, documents: listedDocuments(result), summary },

@@ -1,11 +1,10 @@
 // Summaries with their figures, and the words that they share with other texts.
 import { letterRuns } from "../text/scripts.ts";
 import type { Span } from "../text/span.ts";
+import type { Named } from "./origin.ts";
 
 /** Texts are given by their index in `SummaryList.texts`, since many systems share each source and reference. */
-export interface SummaryRow {
-  label: string;
-  system?: string;
+export interface SummaryRow extends Named {
   summary: number;
   /** It was generated in place of the record's own. */
   replaces?: true;

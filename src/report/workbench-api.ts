@@ -1,7 +1,10 @@
 // What the workbench's page and its server say to each other. docs/report.md describes it.
+import { z } from "zod";
+import { METHODS } from "../attribution/methods.ts";
 import type { Coverage } from "../coverage/coverage.ts";
 import type { Citation } from "../explain/citation/citations.ts";
-import type { Attributed, Explanation } from "../explain/explanation.ts";
+import { CITATION_METHODS } from "../explain/citation/cite.ts";
+import type { Alternative, Attributed, Explanation } from "../explain/explanation.ts";
 import type { Grounding } from "../grounding/grounding.ts";
 import type { Span } from "../text/span.ts";
 
@@ -18,7 +21,7 @@ export type Descriptions = Record<"explain" | "ground" | "cover", Description>;
 export interface Setup extends Descriptions {
   methods: string[];
   /** What `explain` does unless a request says otherwise. */
-  defaults: { methods: readonly string[]; allDecisions: boolean };
+  defaults: { methods: string[]; allDecisions: boolean };
 }
 
 /** What made a result, as a run's manifest would say. */
@@ -35,48 +38,53 @@ export interface Texts {
   summaryTokens?: number[];
 }
 
-export interface Tasks {
-  summarize: {
-    request: { source: string };
-    result: { summary: string; summaryTokens: number[]; truncated: boolean };
-  };
-  explain: {
-    request: Partial<Texts> & { source: string; methods?: readonly string[]; allDecisions?: boolean };
-    result: Explanation;
-  };
-  probabilities: {
-    request: Texts & { sentences?: boolean };
-    result: {
-      truncated: boolean;
-      decisions: (Span & { token: number; text: string; p: number })[];
-      /** Those that the model saw, if they were asked for. */
-      sentences?: Span[];
-    };
-  };
-  attribute: {
-    request: Texts & { decision: number; method: string };
-    result: Attributed;
-  };
-  ground: {
-    request: { source: string; summary?: string };
-    /** It has `summaryTokens` if the model wrote the summary. */
-    result: Grounding & Signed & { summaryTokens?: number[] };
-  };
-  cover: {
-    request: { source?: string; summary: string; keyFacts?: string[]; references?: string[] };
-    result: Coverage & Signed;
-  };
-  cite: {
-    request: Texts & { method?: string };
-    result: Signed & { sentences: Span[]; citations: Citation[] };
-  };
-}
+const method = z.enum(Object.keys(METHODS));
+const index = z.int().nonnegative();
+const [text, texts] = [z.string(), z.array(z.string())];
+const subject = { source: text, summary: text, summaryTokens: z.array(index).optional() };
 
-export type TaskName = keyof Tasks;
+/** The page takes only their types. */
+export const REQUESTS = {
+  summarize: z.strictObject({ source: text }),
+  explain: z.strictObject({
+    ...subject,
+    summary: text.optional(),
+    methods: z.array(method).optional(),
+    allDecisions: z.boolean().optional(),
+  }),
+  probabilities: z.strictObject({ ...subject, sentences: z.boolean().optional() }),
+  attribute: z.strictObject({ ...subject, decision: index, method }),
+  ground: z.strictObject({ source: text, summary: text.optional() }),
+  cover: z.strictObject({
+    source: text.optional(),
+    summary: text,
+    keyFacts: texts.optional(),
+    references: texts.optional(),
+  }),
+  cite: z.strictObject({ ...subject, method: z.enum(Object.keys(CITATION_METHODS)).optional() }),
+};
+
+export type TaskName = keyof typeof REQUESTS;
+
+export type RequestOf<Name extends TaskName> = z.infer<(typeof REQUESTS)[Name]>;
+
+export interface TaskResults {
+  summarize: { summary: string; summaryTokens: number[]; truncated: boolean };
+  explain: Explanation;
+  /** `sentences` are those that the model saw, if they were asked for. */
+  probabilities: { truncated: boolean; decisions: (Span & Alternative)[]; sentences?: Span[] };
+  attribute: Attributed;
+  /** It has `summaryTokens` if the model wrote the summary. */
+  ground: Grounding & Signed & { summaryTokens?: number[] };
+  cover: Coverage & Signed;
+  cite: Signed & { sentences: Span[]; citations: Citation[] };
+}
 
 /** What happens to a request before it ends. */
 export type News =
   { ahead: number } | { progress: { task: string; share: number } } | { note: string } | { warning: string };
+
+export type OnNews = (news: News) => void;
 
 /** The signature stands beside the result, since most results have no field for it. */
 export type Answer<Result> = Signed & { result: Result };

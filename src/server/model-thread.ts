@@ -1,60 +1,84 @@
+// The server's side of the thread that holds the models, and what passes between the two.
+
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../errors.ts";
-import type { Answer, Descriptions, News } from "../report/workbench-api.ts";
-import type { Reply, TaskRequest, ThreadData } from "./messages.ts";
+import type { Answer, News, OnNews, Setup, TaskName } from "../report/workbench-api.ts";
+
+export interface ThreadData {
+  settings: object;
+  /** Shared memory, since a thread that is running a model reads no messages. Not 0 means "stop". */
+  stop: Int32Array;
+}
+
+export interface TaskRequest {
+  task: TaskName | "lookUp";
+  request?: object;
+}
+
+/** Starting is answered like a task. `bug` marks a failure that the user cannot mend. */
+export type Reply =
+  News | Answer<object> | { setup: Setup } | { failure: { kind: "usage" | "input" | "bug"; message: string } };
 
 const ERRORS = { usage: UsageError, input: SumscopeError, bug: Error };
 
-type OnNews = (news: News) => void;
+/** The models, on another thread. It takes one task at a time, and the others wait in line. */
+export class ModelThread {
+  /** The thread tells it before it has started, and again whenever it learns more. */
+  setup!: Setup;
+  /** The task at work, and those that wait. Each hears how many are ahead of it. */
+  readonly line: ((ahead: number) => void)[] = [];
+  private readonly stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  private readonly worker: Worker;
+  private crash?: Reply;
+  private receive?: (reply: Reply) => void;
 
-export interface Listener {
-  signal: AbortSignal;
-  onNews: OnNews;
-}
-
-/** The models, on another thread. It takes one task at a time. */
-export interface ModelThread {
-  descriptions(): Descriptions;
-  run(task: TaskRequest["task"], request: object, listener: Listener): Promise<Answer<object>>;
-}
-
-/** `entry` is the module that the thread runs, which answers as `messages.ts` says. */
-export async function startModelThread(entry: URL, settings: object, onNews: OnNews): Promise<ModelThread> {
-  const stop = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
-  const workerData: ThreadData = { settings, stop };
-  const worker = new Worker(entry, { workerData });
-
-  let descriptions: Descriptions;
-  let crash: Reply | undefined;
-  let receive: (reply: Reply) => void = () => {};
-  worker.on("error", (error) => {
-    crash = {
-      failure: { kind: "bug", message: `The model's thread stopped: ${messageOf(error)}. Start serve again.` },
-    };
-    receive(crash);
-  });
-  worker.on("message", (reply: Reply) => receive(reply));
-
-  const nextResult = (tell: OnNews): Promise<Answer<object>> =>
-    new Promise((resolve, reject) => {
-      receive = (reply) => {
-        if ("result" in reply) resolve(reply);
-        else if ("descriptions" in reply) descriptions = reply.descriptions;
-        else if ("failure" in reply) reject(new ERRORS[reply.failure.kind](reply.failure.message));
-        else tell(reply);
-      };
-      if (crash) receive(crash);
+  /** `entry` is the module that the thread runs. Its first answer says that it has started. */
+  constructor(entry: URL, settings: object) {
+    this.worker = new Worker(entry, { workerData: { settings, stop: this.stop } satisfies ThreadData });
+    this.worker.on("message", (reply: Reply) => this.receive?.(reply));
+    this.worker.on("error", (error) => {
+      const message = `The model's thread stopped: ${messageOf(error)}. Start serve again.`;
+      this.crash = { failure: { kind: "bug", message } };
+      this.receive?.(this.crash);
     });
+  }
 
-  const cancel = (): void => void Atomics.store(stop, 0, 1);
+  nextAnswer(onNews: OnNews): Promise<Answer<object>> {
+    return new Promise((resolve, reject) => {
+      this.receive = (reply) => {
+        if ("result" in reply) resolve(reply);
+        else if ("setup" in reply) this.setup = reply.setup;
+        else if ("failure" in reply) reject(new ERRORS[reply.failure.kind](reply.failure.message));
+        else onNews(reply);
+      };
+      if (this.crash) this.receive(this.crash);
+    });
+  }
 
-  const run: ModelThread["run"] = (task, request, { signal, onNews }) => {
-    Atomics.store(stop, 0, 0);
-    signal.addEventListener("abort", cancel);
-    worker.postMessage({ task, request } satisfies TaskRequest);
-    return nextResult(onNews).finally(() => signal.removeEventListener("abort", cancel));
-  };
-
-  await nextResult(onNews);
-  return { descriptions: () => descriptions, run };
+  /** Without a signal, nobody can cancel it. One that is cancelled while it waits leaves the line at once. */
+  async run(request: TaskRequest, signal?: AbortSignal, onNews: OnNews = () => {}): Promise<Answer<object>> {
+    const { line, stop } = this;
+    const cancel = (): void => void Atomics.store(stop, 0, 1);
+    let moveUp: (ahead: number) => void = () => {};
+    try {
+      await new Promise<void>((start, leave) => {
+        const giveUp = (): void => leave(new SumscopeError("The work was cancelled."));
+        if (signal?.aborted) return giveUp();
+        signal?.addEventListener("abort", giveUp);
+        moveUp = (ahead) => (ahead === 0 ? start() : onNews({ ahead }));
+        moveUp(line.push(moveUp) - 1);
+      });
+      Atomics.store(stop, 0, 0);
+      signal?.addEventListener("abort", cancel);
+      this.worker.postMessage(request);
+      return await this.nextAnswer(onNews);
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      const place = line.indexOf(moveUp);
+      if (place >= 0) {
+        line.splice(place, 1);
+        for (let ahead = place; ahead < line.length; ahead++) line[ahead](ahead);
+      }
+    }
+  }
 }

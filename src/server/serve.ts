@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { codeOf, messageOf, option, SumscopeError } from "../errors.ts";
 import { type Observer, warn } from "../observer.ts";
-import { startModelThread } from "./model-thread.ts";
+import { ModelThread } from "./model-thread.ts";
 import { createRoutes } from "./routes.ts";
 
 const HOST = "127.0.0.1";
@@ -24,7 +24,8 @@ export async function serve(thread: URL, settings: object, port: number, observe
     );
   });
   try {
-    const model = await startModelThread(thread, settings, (news) => {
+    const model = new ModelThread(thread, settings);
+    await model.nextAnswer((news) => {
       if ("note" in news) observer.onNote?.(news.note);
       if ("warning" in news) warn(observer, news.warning);
       if ("progress" in news) observer.onProgress?.(news.progress.task, news.progress.share);

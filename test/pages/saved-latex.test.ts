@@ -1,7 +1,6 @@
 // What the pages save as LaTeX, under pdflatex. The tables of real views are compiled in report-layout.test.ts.
 import { expect, test } from "vitest";
-import { latexWords } from "../../src/report/page/parts/latex.ts";
-import { lettersOf } from "../../src/report/page/parts/latex-letters.ts";
+import { latexWords, lettersOf } from "../../src/report/page/parts/latex.ts";
 import { latexColumns } from "../../src/report/page/parts/latex-table.ts";
 import { compiled, PDFLATEX } from "../support/pdflatex.ts";
 

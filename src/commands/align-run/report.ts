@@ -1,41 +1,27 @@
 import type { Alignment, Matrix } from "../../align/alignment.ts";
-import type { InputRecord } from "../../records/record.ts";
-import { packPart } from "../../report/html.ts";
-import { type Content, type Results, requireFields, sampleResults, systemOf } from "../report/content.ts";
+import type { PairOutline } from "../../report/data.ts";
+import { pack } from "../../report/html.ts";
+import { type Content, type Results, sampleResults } from "../report/content.ts";
 
 const LIMITS = { items: 2000, bytes: 120e6 };
 
 export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: InputRecord & Alignment, label) {
-      requireFields(result, ["sourceWords", "summaryWords", "links"]);
-      const { aligned, method, sourceWords, summaryWords, links, omitted, truncated } = result;
+    fields: ["sourceWords", "summaryWords", "links"],
+    keep(result: Alignment, name): PairOutline {
+      const { method, sourceWords, summaryWords, links, truncated } = result;
       const [source, summary] = [sourceWords, summaryWords].map((words) => words.map(({ text }) => text).join(" "));
       const matrices = Object.fromEntries(
-        Object.entries(result.matrices ?? {}).map(([name, each]) => [name, rounded(each)]),
+        Object.entries(result.matrices ?? {}).map(([key, each]) => [key, rounded(each)]),
       );
       // The first release did not count them, but its matrices have a column for each word that was read.
       const unreadWords = result.unreadWords ?? sourceWords.length - (matrices[method]?.columns ?? sourceWords).length;
-      const alignment: Alignment = {
-        aligned,
-        method,
-        sourceWords,
-        summaryWords,
-        links,
-        omitted,
-        unreadWords,
-        truncated,
-        matrices,
-      };
-      const part = packPart(alignment);
-      return {
-        item: { outline: { label, system: systemOf(result), source, summary }, part },
-        bytes: source.length + summary.length + part.length,
-      };
+      const packed = pack({ method, sourceWords, summaryWords, links, unreadWords, truncated, matrices });
+      return { ...name, source, summary, packed };
     },
   });
-  return { ...counts, views: { pairs: items.map(({ outline }) => outline) }, parts: items.map(({ part }) => part) };
+  return { ...counts, views: { pairs: items } };
 }
 
 function rounded({ columns, rows }: Matrix): Matrix {

@@ -12,41 +12,26 @@ import { isObject } from "../../records/record.ts";
 import type { ComparedOutline, ComparisonExcerpt } from "../../report/data.ts";
 import { RESAMPLING } from "../common-options.ts";
 import { settingsOf } from "../options.ts";
-import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
+import { type Content, type Results, requireFit, sampleResults } from "../report/content.ts";
 
 const LIMITS = { items: 1000, bytes: 60e6 };
 
-export function gather(run: Results): Promise<Content> {
-  if (run.folder === undefined) return gatherWithoutFolder(run);
-  const { movedMost: _, ...figures } = comparisonOf(run, run.folder);
-  return withFigures(run, figures);
-}
-
-/** The figures are worked out again from the results, which do not name their runs. */
-async function gatherWithoutFolder(compared: Results): Promise<Content> {
+export async function gather(run: Results): Promise<Content> {
+  const saved = run.folder === undefined ? undefined : savedFigures(run, run.folder);
+  // Without a folder, the figures are worked out again from the results, which do not name their runs.
   const resampling = settingsOf(RESAMPLING, {});
   const tally = new ChangeTally(resampling);
-  await sampleResults(compared, {
-    limits: { items: 1, bytes: 0 },
-    visit: (result: ComparedSummary) => tally.add(result, hash("sha256", result.source)),
-    keep: () => ({ item: null, bytes: 0 }),
-  });
-  const runs = both((side) => ({ folder: `the ${side} run`, model: "An unnamed model", signature: "" }));
-  return withFigures(compared, { runs, confidence: resampling.confidence, caveats: [], ...tally.table() });
-}
-
-async function withFigures(run: Results, figures: ComparisonExcerpt["figures"]): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: ComparedSummary & { system?: string | number }, label) {
-      requireFields(result, ["source", "summary", "sourceRead", "words"]);
-      const { source, summary, sourceRead, words } = result;
+    fields: ["source", "summary", "sourceRead", "words"],
+    visit: (result: ComparedSummary) => saved || tally.add(result, hash("sha256", result.source)),
+    keep({ source, summary, sourceRead, words }, name): ComparedOutline {
       requireFit("summary", summary, words);
-      const outline: ComparedOutline = { label, system: systemOf(result), source, summary, sourceRead, words };
-      const text = JSON.stringify(outline, toFourDigits);
-      return { item: JSON.parse(text) as ComparedOutline, bytes: text.length };
+      return JSON.parse(JSON.stringify({ ...name, source, summary, sourceRead, words }, toFourDigits));
     },
   });
+  const runs = both((side) => ({ folder: `the ${side} run`, model: "An unnamed model", signature: "" }));
+  const figures = saved ?? { runs, confidence: resampling.confidence, caveats: [], ...tally.table() };
   return { ...counts, views: { comparison: { figures, summaries: items } } };
 }
 
@@ -54,7 +39,7 @@ function toFourDigits(_: string, value: unknown): unknown {
   return typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value;
 }
 
-function comparisonOf(run: Results, folder: string): Comparison {
+function savedFigures(run: Results, folder: string): ComparisonExcerpt["figures"] {
   const path = join(folder, "comparison.json");
   const stored = run.analysis("comparison");
   const { formatVersion, changes } = isObject(stored) ? stored : ({} as Record<string, unknown>);
@@ -66,5 +51,6 @@ function comparisonOf(run: Results, folder: string): Comparison {
   if (formatVersion !== COMPARISON_VERSION || !Array.isArray(changes)) {
     throw new SumscopeError(`${path} is missing or damaged. Repeat the compare command to write it.`);
   }
-  return stored as Comparison;
+  const { movedMost: _, ...figures } = stored as Comparison;
+  return figures;
 }

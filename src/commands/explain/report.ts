@@ -4,9 +4,9 @@ import type { Traced } from "../../explain/tracing/traced.ts";
 import { isGrounded } from "../../grounding/grounding.ts";
 import { findReferences, type InputRecord } from "../../records/record.ts";
 import type { TracedExcerpt } from "../../report/data.ts";
-import { detailsOf, outlineOf, type SourceEdits } from "../../report/documents.ts";
-import { packPart } from "../../report/html.ts";
-import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
+import { type DocumentOutline, detailsOf, outlineOf, type SourceEdits } from "../../report/documents.ts";
+import { pack } from "../../report/html.ts";
+import { type Content, type Results, requireFit, sampleResults } from "../report/content.ts";
 
 const LIMITS = { items: 1000, bytes: 120e6 };
 const MOST_TRACED = 2000;
@@ -19,26 +19,22 @@ type Result = InputRecord & Explanation & { givenWords: Explanation["words"]; wo
 export async function gather(run: Results): Promise<Content> {
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: Result, label) {
-      requireFields(result, ["source", "summary", "sentences", "sourceTokens", "decisions"]);
+    fields: ["source", "summary", "sentences", "sourceTokens", "decisions"],
+    keep(result: Result, name): DocumentOutline {
       requireFit("summary", result.summary, result.decisions);
       requireFit("source", result.source, result.sentences);
       const words = isGrounded(result as object) ? result.givenWords : result.words;
-      const outline = outlineOf({ ...result, words }, label, systemOf(result));
+      const outline = outlineOf({ ...result, words }, name);
       const { edits, scored } = result.workbench ?? {};
       // A line that was explained again has lost its origin, and these scores are another model's.
       const edited = edits?.length ? { edits, scored: outline.origin && scored } : undefined;
       if (edited) outline.origin?.notes.push(EDITED);
-      const part = packPart({ ...detailsOf(result, findReferences(result)), edited });
-      return { item: { outline, part }, bytes: JSON.stringify(outline).length + part.length };
+      return { ...outline, packed: pack({ ...detailsOf(result, findReferences(result)), edited }) };
     },
   });
-  const views = {
-    documents: items.map(({ outline }) => outline),
-    faithfulness: run.analysis("faithfulness") as Faithfulness | undefined,
-    traced: excerptOf(run.analysis("trace") as Traced | undefined),
-  };
-  return { ...counts, views, parts: items.map(({ part }) => part) };
+  const faithfulness = run.analysis("faithfulness") as Faithfulness | undefined;
+  const traced = excerptOf(run.analysis("trace") as Traced | undefined);
+  return { ...counts, views: { documents: items, faithfulness, traced } };
 }
 
 export function excerptOf(traced?: Traced): TracedExcerpt | undefined {

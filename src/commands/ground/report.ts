@@ -5,8 +5,9 @@ import { type Grounding, isChecked, isGrounded } from "../../grounding/grounding
 import type { PersonVerdict } from "../../judging/verdicts.ts";
 import { gapsOf, type Scoresheet } from "../../report/review/scoresheet.ts";
 import type { Standings } from "../../report/review/standings.ts";
-import { isReviewed, type ListedReview, listedReview, type Review } from "../../report/reviews.ts";
-import { type Content, type Results, requireFields, requireFit, sampleResults, systemOf } from "../report/content.ts";
+import { isReviewed, listedReview, type Review } from "../../report/reviews.ts";
+import type { Span } from "../../text/span.ts";
+import { type Content, type Results, requireFields, requireFit, sampleResults } from "../report/content.ts";
 import { isShard, sheetOfRun } from "../review/sheet.ts";
 
 const LIMITS = { items: 2000, bytes: 40e6 };
@@ -15,8 +16,6 @@ const LIMITS = { items: 2000, bytes: 40e6 };
 const MOST_COMPARED = 100;
 
 const EARLIER_RISKS = "The risks are from an earlier run of ground. Its models and any caveats are in its own report.";
-
-type Result = Review & { system?: string | number };
 
 /** Those with a risk come first. */
 const rankOf = (review: Review): number =>
@@ -30,9 +29,9 @@ export async function gather(run: Results): Promise<Content> {
   const contrasts = command === "review" && sheet && sheet.systems.length > 1 ? contrastsIn(sheet) : undefined;
   const [methods, factOrigins] = [new Set<boolean>(), new Set<string>()];
   let row = -1;
-  const { items, ...counts } = await sampleResults<Result, { review: ListedReview; rank: number }>(run, {
+  const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    visit(result: Result) {
+    visit(result: Review) {
       row++;
       if (command === "review") requireFields(result, ["summary", "risk", "length", "copying"]);
       if (command === "ground" || isGrounded(result)) {
@@ -40,15 +39,12 @@ export async function gather(run: Results): Promise<Content> {
         methods.add(isChecked(result));
       }
       if (command === "cover" || isCovered(result)) {
-        checkCoverage(result as Coverage & Result);
+        checkCoverage(result as Coverage & Review);
         factOrigins.add(String(result.factsFrom));
       }
     },
     ticketOf: (result) => (contrasts ? -contrasts[whole.rows[row].source] : rankOf(result)),
-    keep(result, label) {
-      const review = listedReview(result, { label, system: systemOf(result), row });
-      return { item: { review, rank: rankOf(result) }, bytes: JSON.stringify(review).length };
-    },
+    keep: (result, name) => ({ review: listedReview(result, { ...name, row }), rank: rankOf(result) }),
   });
   const summaries = items.toSorted((a, b) => a.rank - b.rank).map(({ review }) => review);
   const cautions = [
@@ -70,6 +66,8 @@ function contrastsIn(sheet: Scoresheet): number[] {
   return sheet.sources.map((_, source) => Math.max(...gaps.map((own) => own[source].distance)) - source * 1e-12);
 }
 
+const evidenceOf = (items: readonly { evidence: Span[] }[]): Span[] => items.flatMap(({ evidence }) => evidence);
+
 const isShare = (value: unknown): boolean => typeof value === "number" && value >= 0 && value <= 1;
 
 function checkGrounding(result: Grounding): void {
@@ -80,11 +78,7 @@ function checkGrounding(result: Grounding): void {
   if (![result, ...words, ...claims].every(({ risk }) => isShare(risk)))
     throw new SumscopeError("A risk is not a number from 0 to 1.");
   requireFit("summary", summary, [...words, ...claims]);
-  requireFit(
-    "source",
-    source,
-    claims.flatMap(({ evidence }) => evidence),
-  );
+  requireFit("source", source, evidenceOf(claims));
 }
 
 function checkCoverage(result: Coverage & { summary: string }): void {
@@ -93,9 +87,5 @@ function checkCoverage(result: Coverage & { summary: string }): void {
   if (facts.length === 0) throw new SumscopeError("It has no facts.");
   if (![coverage, ...facts.map(({ presence }) => presence)].every(isShare))
     throw new SumscopeError("Its coverage or a fact's presence is not a number from 0 to 1.");
-  requireFit(
-    "summary",
-    summary,
-    facts.flatMap(({ evidence }) => evidence),
-  );
+  requireFit("summary", summary, evidenceOf(facts));
 }

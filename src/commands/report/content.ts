@@ -1,8 +1,9 @@
 // What the gatherers of a report's content share.
-
 import { messageOf, SumscopeError } from "../../errors.ts";
+import type { InputRecord } from "../../records/record.ts";
 import { plainLabel } from "../../records/record.ts";
 import type { PageData } from "../../report/data.ts";
+import type { Named } from "../../report/origin.ts";
 import { createSample, type SampleLimits } from "../../report/sample.ts";
 import type { Run } from "../../runs/open-run.ts";
 import type { Span } from "../../text/span.ts";
@@ -13,14 +14,9 @@ export interface Results extends Pick<Run, "results" | "analysis">, Partial<Pick
   manifest: Pick<Run["manifest"], "command" | "settings" | "shard" | "judging">;
 }
 
-export interface Page {
-  data: PageData;
-  parts?: string[];
-}
-
 export interface Content {
   views: Omit<PageData, "run">;
-  parts?: string[];
+
   /** How many results the page holds, and how many the run has. */
   shown: number;
   total: number;
@@ -34,24 +30,32 @@ export interface Content {
 
 interface Sampling<Result, Item> {
   limits: SampleLimits;
-  /** `label` is the result's id, or else its number. */
-  keep(result: Result, label: string): { item: Item; bytes: number };
+  /** Those that a result must have to be kept. */
+  fields?: readonly string[];
+  keep(result: Result, name: Named): Item;
   /** Sees every result, kept or not. */
   visit?(result: Result): void;
   /** The lowest are kept. By default they are drawn at random. */
   ticketOf?(result: Result): number;
 }
 
+type Sampled<Item> = { items: Item[] } & Pick<Content, "shown" | "total">;
+
 export async function sampleResults<Result extends object, Item>(
   run: Results,
-  { limits, keep, visit, ticketOf }: Sampling<Result, Item>,
-): Promise<{ items: Item[]; shown: number; total: number }> {
+  { limits, fields = [], keep, visit, ticketOf }: Sampling<Result, Item>,
+): Promise<Sampled<Item>> {
   const sample = createSample<Item>(limits);
   for await (const { where, value } of run.results()) {
-    const result = value as Result & { id?: unknown };
+    const result = value as Result & Pick<InputRecord, "id" | "system">;
+    function make(): { item: Item; bytes: number } {
+      requireFields(result, fields);
+      const item = keep(result, { label: String(result.id ?? `#${sample.offered()}`), system: systemOf(result) });
+      return { item, bytes: JSON.stringify(item).length };
+    }
     try {
       visit?.(result);
-      sample.offer(() => keep(result, String(result.id ?? `#${sample.offered()}`)), ticketOf?.(result));
+      sample.offer(make, ticketOf?.(result));
     } catch (error) {
       throw new SumscopeError(
         `${where} is not a result of ${run.manifest.command}. Mend or remove that line. (${messageOf(error)})`,
@@ -62,23 +66,11 @@ export async function sampleResults<Result extends object, Item>(
   return { items, shown: items.length, total: sample.offered() };
 }
 
-/** With more, the field can hardly be naming systems, and their totals are not kept. */
-export const MOST_SYSTEMS = 500;
-
 export const SMALL_ITEMS: SampleLimits = { items: 5000, bytes: Infinity };
 
 /** For results that the page takes as they are. */
-export function wholeResults<Result extends object>(
-  run: Results,
-  fields: string[],
-): Promise<{ items: Result[]; shown: number; total: number }> {
-  return sampleResults(run, {
-    limits: SMALL_ITEMS,
-    keep(item: Result) {
-      requireFields(item, fields);
-      return { item, bytes: 0 };
-    },
-  });
+export function wholeResults<Result extends object>(run: Results, fields: string[]): Promise<Sampled<Result>> {
+  return sampleResults(run, { limits: SMALL_ITEMS, fields, keep: (result: Result) => result });
 }
 
 /** For a command whose one result is about a whole run. */

@@ -7,16 +7,18 @@ import type { Row } from "../../records/formats/format.ts";
 import { openRows } from "../../records/formats/formats.ts";
 import { withOneProbe } from "../../records/one-probe.ts";
 import { isObject } from "../../records/record.ts";
-import type { RunFacts } from "../../report/data.ts";
+import type { PageData, RunFacts } from "../../report/data.ts";
 import { modelsIn, originOf } from "../../report/origin.ts";
 import { sum } from "../../stats/describe.ts";
 import { inUnit } from "../results.ts";
 import { allCommands } from "../table.ts";
-import type { Content, Page, Results } from "./content.ts";
+import type { Content, Results } from "./content.ts";
 import { gatherSummaries } from "./summaries.ts";
 
 /** More would not fit in a notice. */
 const MOST_NAMED = 8;
+
+const CUT_OFF = "The last line of the file cannot be read, and is left out. It may be cut off.";
 
 const UNSIGNED =
   "This file has results with no signature. They do not say which models and settings made them, which caveats " +
@@ -29,58 +31,33 @@ interface Kind {
   gather(results: Results): Promise<Content>;
 }
 
-interface Survey {
-  found: Set<Kind>;
-  /** The first signature of each command. */
-  signatures: Map<string, string>;
-  models: Set<string>;
-  isMixed: boolean;
-  hasUnsigned: boolean;
-  /** A last line that cannot be read. */
-  cut?: Row;
-}
-
-export async function filePage(path: string): Promise<Page> {
-  const all = await allKinds();
-  const survey = await surveyOf(path, all);
-  const kinds = all.filter((kind) => survey.found.has(kind));
-  const contents: Content[] = [];
+export async function filePage(path: string): Promise<PageData> {
+  const { kinds, cautions, ...facts } = await surveyOf(path, await allKinds());
+  const views: Content["views"] = {};
+  const writers = new Map<string, string>();
+  const sampled: Content[] = [];
   for (const kind of kinds) {
     const { command, gather } = kind;
     const manifest = { command, settings: {} };
     const content = await gather({ manifest, results: () => resultsOf(path, kind), analysis: () => undefined });
-    const rival = contents.findIndex((earlier) => viewsIn(earlier).some((name) => viewsIn(content).includes(name)));
-    if (rival >= 0) {
-      throw new SumscopeError(
-        `${path} mixes results of ${kinds[rival].command} and of ${command}. Give each a file of its own.`,
-      );
+    for (const [name, view] of Object.entries(content.views).filter(([, view]) => view !== undefined)) {
+      const rival = writers.get(name);
+      if (rival)
+        throw new SumscopeError(`${path} mixes results of ${rival} and of ${command}. Give each a file of its own.`);
+      writers.set(name, command);
+      Object.assign(views, { [name]: view });
     }
-    contents.push(content);
+    cautions.push(...(content.cautions ?? []));
+    if (content.shown < content.total) sampled.push(content);
   }
-
-  const sampled = contents.filter(({ shown, total }) => shown < total);
-  const signatures = [...survey.signatures.values()];
-  const run: RunFacts = {
-    title: basename(path),
-    command: `report ${basename(path)}`,
-    signature: signatures.length === 1 && !survey.isMixed && !survey.hasUnsigned ? signatures[0] : undefined,
-    settings: {},
-    notes: survey.hasUnsigned ? [UNSIGNED] : [],
-    cautions: [...cautionsOf(survey), ...contents.flatMap(({ cautions = [] }) => cautions)],
-    sample:
-      sampled.length === 0
-        ? undefined
-        : {
-            shown: sum(sampled.map(({ shown }) => shown)),
-            total: sum(sampled.map(({ total }) => total)),
-            chosenAs: sampled.length === 1 ? sampled[0].chosenAs : undefined,
-          },
-  };
-  const views = contents.flatMap((content) => viewsIn(content).map((name) => [name, content.views[name]]));
-  return { data: { run, ...Object.fromEntries(views) }, parts: contents.flatMap(({ parts = [] }) => parts) };
+  const [shown, total] = [sum(sampled.map(({ shown }) => shown)), sum(sampled.map(({ total }) => total))];
+  const sample =
+    total > 0 ? { shown, total, chosenAs: sampled.length === 1 ? sampled[0].chosenAs : undefined } : undefined;
+  const title = basename(path);
+  return { run: { title, command: `report ${title}`, settings: {}, ...facts, cautions, sample }, ...views };
 }
 
-/** In the order of the commands, in which the page takes their parts. Plain summaries add nothing to another view. */
+/** In the order of the commands. Plain summaries add nothing to another view. */
 async function allKinds(): Promise<Kind[]> {
   const writers = (await allCommands()).filter(({ writes }) => writes);
   const gatherers = await Promise.all(writers.map(async ({ report }) => (await report?.())?.gather ?? gatherSummaries));
@@ -95,9 +72,6 @@ async function allKinds(): Promise<Kind[]> {
   });
 }
 
-const viewsIn = ({ views }: Content): (keyof Content["views"])[] =>
-  (Object.keys(views) as (keyof Content["views"])[]).filter((name) => views[name] !== undefined);
-
 async function* rowsOf(path: string): AsyncGenerator<Row> {
   // A lone object with one of these is a single result, and not a table of the records in one of its lists.
   const columns = ["formatVersion", "resamples"];
@@ -110,55 +84,51 @@ async function* resultsOf(path: string, kind: Kind): AsyncGenerator<{ where: str
   }
 }
 
-async function surveyOf(path: string, kinds: Kind[]): Promise<Survey> {
-  const survey: Survey = {
-    found: new Set(),
-    signatures: new Map(),
-    models: new Set(),
-    isMixed: false,
-    hasUnsigned: false,
-  };
-  for await (const row of rowsOf(path)) {
-    if (survey.cut) throw unreadable(survey.cut);
-    if (row.error && survey.found.size === 0) throw unreadable(row);
-    if (row.error) survey.cut = row;
-    else addTo(survey, row, kinds);
+/** Which kinds of result a file holds, and what its page must say of them. */
+type Survey = { kinds: Kind[]; cautions: string[] } & Pick<RunFacts, "signature" | "notes">;
+
+async function surveyOf(path: string, all: Kind[]): Promise<Survey> {
+  const [found, models] = [new Set<Kind>(), new Set<string>()];
+  const firstOfCommand = new Map<string, string>();
+  let [isMixed, hasUnsigned] = [false, false];
+  let unreadable: SumscopeError | undefined;
+  for await (const { where, value, error } of rowsOf(path)) {
+    // Only a last line may be so, after some that are results.
+    if (unreadable) throw unreadable;
+    if (error) {
+      unreadable = new SumscopeError(`${where}: ${error.message}`);
+      continue;
+    }
+    for (const kind of kindsOf(value, where, all)) found.add(kind);
+    const origin = originOf(value as object);
+    hasUnsigned ||= !("signature" in (value as object) || origin);
+    if (!origin) continue;
+    for (const model of modelsIn(origin)) if (models.size < MOST_NAMED) models.add(model);
+    // Later ones are of what was added to the result, such as its citations.
+    const [signature] = origin.signatures;
+    const [command] = signature.split("|", 1);
+    if (!firstOfCommand.has(command)) firstOfCommand.set(command, signature);
+    isMixed ||= firstOfCommand.get(command) !== signature;
   }
-  if (survey.found.size === 0) throw new SumscopeError(`${path} holds no results.`);
-  return survey;
-}
+  if (found.size === 0) throw unreadable ?? new SumscopeError(`${path} holds no results.`);
 
-const unreadable = ({ where, error }: Row): SumscopeError => new SumscopeError(`${where}: ${error?.message}`);
-
-function addTo(survey: Survey, { where, value }: Row, all: Kind[]): void {
-  const kinds = all.filter(({ holds }) => holds(value));
-  if (kinds.length === 0) {
-    const fields = isObject(value)
-      ? ` (it has: ${Object.keys(value).slice(0, MOST_NAMED).join(", ") || "nothing"})`
-      : "";
-    throw new SumscopeError(
-      `${where} is not a result${fields}. Name a run folder, the JSON Lines that a command such as ground printed, ` +
-        "or those that the workbench saved.",
-    );
-  }
-  for (const kind of kinds) survey.found.add(kind);
-  const origin = originOf(value as object);
-  survey.hasUnsigned ||= !("signature" in (value as object) || origin);
-  if (!origin) return;
-  for (const model of modelsIn(origin)) if (survey.models.size < MOST_NAMED) survey.models.add(model);
-  // Later ones are of what was added to the result, such as its citations.
-  const [signature] = origin.signatures;
-  const [command] = signature.split("|", 1);
-  if (!survey.signatures.has(command)) survey.signatures.set(command, signature);
-  survey.isMixed ||= survey.signatures.get(command) !== signature;
-}
-
-function cautionsOf({ cut, isMixed, models }: Survey): string[] {
   const mixture =
     `These results were made with different models or settings (${[...models].join(", ")}). ` +
     "Each names its own, and figures over several mix them.";
-  return [
-    ...(cut ? ["The last line of the file cannot be read, and is left out. It may be cut off."] : []),
-    ...(isMixed ? [mixture] : []),
-  ];
+  return {
+    kinds: all.filter((kind) => found.has(kind)),
+    signature: firstOfCommand.size === 1 && !isMixed && !hasUnsigned ? [...firstOfCommand.values()][0] : undefined,
+    notes: hasUnsigned ? [UNSIGNED] : [],
+    cautions: [...(unreadable ? [CUT_OFF] : []), ...(isMixed ? [mixture] : [])],
+  };
+}
+
+function kindsOf(line: unknown, where: string, all: Kind[]): Kind[] {
+  const kinds = all.filter(({ holds }) => holds(line));
+  if (kinds.length > 0) return kinds;
+  const fields = isObject(line) ? ` (it has: ${Object.keys(line).slice(0, MOST_NAMED).join(", ") || "nothing"})` : "";
+  throw new SumscopeError(
+    `${where} is not a result${fields}. Name a run folder, the JSON Lines that a command such as ground printed, ` +
+      "or those that the workbench saved.",
+  );
 }

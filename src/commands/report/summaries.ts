@@ -5,21 +5,22 @@ import { valueAt } from "../../records/fields.ts";
 import { findReferences, type InputRecord, toRecord } from "../../records/record.ts";
 import { isJudgementInDoubt, isReplacement, JUDGEMENT_IN_DOUBT } from "../../records/replaced-summary.ts";
 import type { Judged, JudgedPoint, SystemTable } from "../../report/data.ts";
+import type { Named } from "../../report/origin.ts";
 import { readingOf } from "../../report/reading.ts";
 import type { SummaryList } from "../../report/summaries.ts";
 import { METRICS } from "../measure/metrics/table.ts";
-import { type Content, MOST_SYSTEMS, type Results, sampleResults, systemOf } from "./content.ts";
+import { type Content, type Results, sampleResults, systemOf } from "./content.ts";
 
 const LIMITS = { items: 5000, bytes: 40e6 };
+/** With more, the field can hardly be naming systems, and their totals are not kept. */
+const MOST_SYSTEMS = 500;
 const NUMBER_FIELDS = ["predictions", "scores", "nouveau", "features", "human"];
 const HUMAN = "human.";
 
 /** Numbers by their path in a record. */
 type Numbers = Map<string, number>;
 
-interface Kept extends Pick<InputRecord, "summary" | "source"> {
-  label: string;
-  system?: string;
+interface Kept extends Named, Pick<InputRecord, "summary" | "source"> {
   replaces?: true;
   references: string[];
   numbers: Numbers;
@@ -43,13 +44,11 @@ export async function gatherSummaries(run: Results): Promise<Content> {
   }
   const { items, ...counts } = await sampleResults(run, {
     limits: LIMITS,
-    keep(result: InputRecord, label): { item: Kept; bytes: number } {
+    keep(result: InputRecord, name): Kept {
       const record = cleanRecord(toRecord(result), settings);
       const { summary, source } = record;
-      const references = findReferences(record) ?? [];
       const [replaces, numbers] = [isReplacement(result) || undefined, ownNumbers(result)];
-      const item = { label, system: systemOf(record), replaces, summary, source, references, numbers };
-      return { item, bytes: [summary, source, ...references].reduce((bytes, text) => bytes + (text?.length ?? 0), 0) };
+      return { ...name, replaces, summary, source, references: findReferences(record) ?? [], numbers };
     },
     visit: (result) => result.human && addTo(totalsBySystem, result, ownNumbers(result)),
   });
@@ -95,10 +94,8 @@ function listOf(kept: readonly Kept[], settings: RougeSettings): SummaryList {
   const columns = [...new Set(kept.flatMap(({ numbers }) => [...numbers.keys()]))];
   const indices = new Map<string, number>();
   const indexOf = (text: string): number => indices.get(text) ?? indices.set(text, indices.size).size - 1;
-  const rows = kept.map(({ label, system, replaces, summary = "", source, references, numbers }) => ({
-    label,
-    system,
-    replaces,
+  const rows = kept.map(({ summary = "", source, references, numbers, ...row }) => ({
+    ...row,
     summary: indexOf(summary),
     references: references.map(indexOf),
     source: source === undefined ? undefined : indexOf(source),

@@ -8,7 +8,7 @@ import type { AblatedSummary } from "../../explain/probing.ts";
 import type { Summary } from "../../explain/summary.ts";
 import { type Observer, startTask } from "../../observer.ts";
 import { sourceOf } from "../../records/record.ts";
-import type { Answer, Signed, TaskName, Tasks, Texts } from "../../report/workbench-api.ts";
+import type { Answer, RequestOf, Signed, TaskName, TaskResults, Texts } from "../../report/workbench-api.ts";
 import { identityOf, signatureOf } from "../../runs/manifest.ts";
 import { createCoverer, describeCovering } from "../cover/cover.ts";
 import { explainRecord, givenSummary } from "../explain/explain.ts";
@@ -19,9 +19,9 @@ import type { Models, Scorer } from "./models.ts";
 
 type Work<Name extends TaskName> = (
   models: Models,
-  request: Tasks[Name]["request"],
+  request: RequestOf<Name>,
   observer: Observer,
-) => Promise<Answer<Tasks[Name]["result"]>>;
+) => Promise<Answer<TaskResults[Name]>>;
 
 /** Requests come checked, with the names of methods known. An empty source is refused before a model is loaded. */
 export const WORKBENCH_TASKS: { [Name in TaskName]: Work<Name> } = {

@@ -4,7 +4,7 @@ import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../../errors.ts";
 import type { Observer } from "../../observer.ts";
 import type { Answer } from "../../report/workbench-api.ts";
-import type { Reply, TaskRequest, ThreadData } from "../../server/messages.ts";
+import type { Reply, TaskRequest, ThreadData } from "../../server/model-thread.ts";
 import { speakOfFlags } from "../options.ts";
 import { command } from "./command.ts";
 import { WORKBENCH_TASKS } from "./tasks.ts";
@@ -44,9 +44,7 @@ async function answer(work: () => Promise<Answer<object>>): Promise<void> {
 }
 
 await answer(async () => {
-  const { models, lookUp } = await openWorkbench({ ...settings, ...observer }, (descriptions) =>
-    reply({ descriptions }),
-  );
+  const { models, lookUp } = await openWorkbench({ ...settings, ...observer }, (setup) => reply({ setup }));
   // If opening fails nothing listens, and so the thread ends.
   port.on("message", ({ task, request }: TaskRequest) =>
     answer(() =>

@@ -1,11 +1,15 @@
 // Opens the workbench without downloading any weights, and keeps track of what each command would be run with.
+
+import { METHODS } from "../../attribution/methods.ts";
+import { checkerPrecision } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
 import { checkPrompt } from "../../models/frame.ts";
 import { isGguf } from "../../models/gguf/locate.ts";
 import { ModelPool } from "../../models/pool.ts";
-import { type Descriptions, isLookedUp } from "../../report/workbench-api.ts";
-import type { RunDescription } from "../../runs/manifest.ts";
-import { describeByName, withLookedUp } from "./descriptions.ts";
+import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
+import { type Descriptions, isLookedUp, type Setup } from "../../report/workbench-api.ts";
+import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
+import { checkExplainOptions } from "../explain/options.ts";
 import { type Models, modelsOnDemand, namesIn, type WorkbenchOptions } from "./models.ts";
 
 export interface Workbench {
@@ -15,19 +19,21 @@ export interface Workbench {
 }
 
 /** A model that the user named is looked up now, so that a slip in a name or a flag stops the command at once. */
-export async function openWorkbench(
-  options: WorkbenchOptions,
-  tell: (descriptions: Descriptions) => void,
-): Promise<Workbench> {
+export async function openWorkbench(options: WorkbenchOptions, tell: (setup: Setup) => void): Promise<Workbench> {
   if (options.prompt !== undefined) checkPrompt(options.prompt);
   await (await ModelPool.open(options, !isGguf(options.model ?? ""))).dispose();
 
-  let descriptions = describeByName(options);
-  tell(descriptions);
+  const descriptions = describeByName(options);
   function learn(description: RunDescription): void {
-    descriptions = withLookedUp(descriptions, description);
-    tell(descriptions);
+    // The commands share their summarizer, so what is learnt of it for one holds for the other.
+    const summarizer = description.models?.summarizer;
+    if (summarizer && descriptions.ground.models?.summarizer?.revision === "")
+      descriptions.ground = describeRun("ground", { summarizer }, {});
+    Object.assign(descriptions, { [description.command]: description });
+    const { methods, allDecisions } = descriptions.explain.settings as Setup["defaults"];
+    tell({ ...descriptions, methods: Object.keys(METHODS), defaults: { methods, allDecisions } });
   }
+  learn(descriptions.cover);
 
   const { groundsByChecker } = namesIn(options);
   const outlines = (): Models => modelsOnDemand({ ...options, outlineOnly: true }, learn);
@@ -45,5 +51,20 @@ export async function openWorkbench(
       if (!isLookedUp(descriptions.explain)) await outlines().explainer().catch(pass);
       if (groundsByChecker && !isLookedUp(descriptions.ground)) await outlines().grounder().catch(pass);
     },
+  };
+}
+
+/** What the options alone tell of each command, until its models are found. */
+function describeByName(options: WorkbenchOptions): Record<keyof Descriptions, RunDescription> {
+  const names = namesIn(options);
+  const { precision, prompt, maxSourceTokens, sourceLanguage, summaryLanguage } = options;
+  const summarizer = identityOf({ name: names.summarizer, revision: "", precision });
+  const checker = identityOf({ name: names.checker, revision: "", precision: checkerPrecision(options) });
+  const input = { prompt, maxSourceTokens, sourceLanguage, summaryLanguage };
+  const settings = { ...checkExplainOptions(options), ...input, ...generationOptionsIn(options) };
+  return {
+    explain: describeRun("explain", { summarizer }, settings),
+    ground: describeRun("ground", names.groundsByChecker ? { checker } : { summarizer }, {}),
+    cover: describeRun("cover", { checker }, {}),
   };
 }

@@ -1,7 +1,6 @@
 // The page's state lives in the address bar, after the "#", so that any selection can be bookmarked or sent on.
 // Each entry of the history also keeps how far down the page was, and what had the focus, for Back and reload.
 import { useLayoutEffect, useReducer } from "preact/hooks";
-import { scrollPlace, scrollToPlace, takeOverScrolling } from "./parts/scroll-place.ts";
 
 /** An undefined or empty value removes its key. */
 export type Changes = Record<string, string | number | undefined>;
@@ -20,13 +19,19 @@ let pendingWrite = 0;
 let onChange = (): void => {};
 /** Where to stand once the page is drawn, after a move to another entry. */
 let arrival: Standing | undefined;
+/** A view goes on growing as texts are unpacked and charts fill in, so a place is held until the reader acts. */
+let heldPlace: number | undefined;
 
 /** Redraws the calling component, which is the root, whenever the address changes. */
 export function useAddress(): void {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => {
     onChange = redraw;
-    takeOverScrolling();
+    history.scrollRestoration = "manual";
+    new ResizeObserver(() => heldPlace && scrollTo(0, heldPlace)).observe(document.body);
+    for (const act of ["pointerdown", "wheel", "keydown"]) {
+      addEventListener(act, () => (heldPlace = undefined), { capture: true, passive: true });
+    }
     scrollToPlace(history.state?.place ?? 0);
     addEventListener("scroll", writeAtRest);
     addEventListener("beforeunload", write);
@@ -41,6 +46,11 @@ export function useAddress(): void {
     (controls()[arrival.focus ?? -1] ?? fallback)?.focus({ preventScroll: true });
     arrival = undefined;
   });
+}
+
+function scrollToPlace(place: number): void {
+  heldPlace = place > 0 ? place : undefined;
+  scrollTo(0, place);
 }
 
 /** "push" starts a new entry of the history at the top of the page, as a link does. */
@@ -82,7 +92,7 @@ function arrive(address: string, standing: Standing): void {
 function write(): void {
   clearTimeout(pendingWrite);
   const focus = controls().indexOf(document.activeElement as HTMLElement);
-  history.replaceState(arrival ?? { place: scrollPlace(), focus }, "", link({}));
+  history.replaceState(arrival ?? { place: heldPlace ?? scrollY, focus }, "", link({}));
 }
 
 function writeAtRest(): void {

@@ -1,5 +1,8 @@
+// How numbers and names are written.
 import { toDecimals, toSignedDecimals } from "../../stats/decimals.ts";
+import { groupBy } from "../../stats/describe.ts";
 import type { Estimate } from "../../stats/estimate.ts";
+import type { Span } from "../../text/span.ts";
 
 export const count = (value: number): string => value.toLocaleString("en");
 
@@ -41,6 +44,10 @@ export function elided(name: string, most: number): string {
   return letters.length > most ? [...letters.slice(0, head), "…", ...letters.slice(head + 1 - most)].join("") : name;
 }
 
+export const textIn = (text: string, { start, end }: Span): string => text.slice(start, end);
+
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const shortId = (id: string): string => elided(id, 26) || "(no id)";
 
 /** "scores.rouge2.f1" reads as "rouge2 f1", and "scores.bleu.value" as "bleu". */
@@ -55,3 +62,40 @@ export function figureName(path: string): string {
 
 /** A token that is all white space, or empty, would otherwise be invisible. */
 export const visible = (text: string): string => text.trim() || (text.includes("\n") ? "↵" : "␣");
+
+/** Of a beginning that names share, this many letters stay before their first difference. */
+const LEAD_IN = 3;
+
+/**
+ * Each name in at most `most` letters, which must be 12 or more. Those of systems often differ in a few letters, which
+ * must stay in sight, so names that would read alike lose their shared beginning.
+ */
+export function shortNames(names: readonly string[], most: number): string[] {
+  const short = new Map<string, string>();
+  for (const [alike, group] of groupBy([...new Set(names)], (name) => elided(name, most))) {
+    const spelt = group.map((name) => [...name]);
+    const differ = spelt[0].findIndex((letter, i) => spelt.some((other) => other[i] !== letter));
+    const from = (differ < 0 ? spelt[0].length : differ) - LEAD_IN;
+    const ends = spelt.map((letters) => `…${letters.slice(from).join("")}`);
+    const distinct = group.length > 1 ? shortNames(ends, most) : [alike];
+    for (const [i, name] of group.entries()) short.set(name, distinct[i]);
+  }
+  return names.map((name) => short.get(name) as string);
+}
+
+/** A text in lines that each fit, broken after a space or a mark where there is one. */
+export function wrapped(text: string, fits: (line: string) => boolean): string[] {
+  const parts = text.split(/(?<=[\s/_-])/).flatMap((part) => (fits(part) ? part : [...part]));
+  return fittingGroups(parts, (group) => fits(group.join(""))).map((group) => group.join(""));
+}
+
+/** Neighbours, as many together as fit, like the words of a line. No items make one empty group. */
+export function fittingGroups<Item>(items: readonly Item[], fit: (group: Item[]) => boolean): Item[][] {
+  const groups: Item[][] = [[]];
+  for (const item of items) {
+    const group = groups[groups.length - 1];
+    if (group.length === 0 || fit([...group, item])) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}

@@ -3,10 +3,11 @@ import type { AlignmentEvaluation, MethodMeasures } from "../../../align/alignme
 import type { Estimate } from "../../../stats/estimate.ts";
 import { choiceAt } from "../address.ts";
 import { counted } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { estimateColumns } from "../parts/columns.tsx";
 import { Select } from "../parts/controls.tsx";
-import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
+import { ErrorBars } from "../parts/plots.tsx";
 import { Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
 
 const MEASURES: Record<keyof MethodMeasures, { name: string; help: string }> = {
   byPosition: { name: "Accuracy", help: "The share of summary words that are linked to a right source word." },
@@ -24,6 +25,8 @@ const MEASURES: Record<keyof MethodMeasures, { name: string; help: string }> = {
 };
 const KEYS = Object.keys(MEASURES) as (keyof MethodMeasures)[];
 
+const nameOf = (key: string): string => MEASURES[key as keyof MethodMeasures].name;
+
 const NULL_MEASURES = {
   onDeleted: "picks that were left out",
   chance: "the same by chance",
@@ -32,6 +35,7 @@ const NULL_MEASURES = {
 
 export function Evaluation({ result: { methods, records, words, nullSteps } }: { result: AlignmentEvaluation }): VNode {
   const rows = Object.entries(methods);
+  type Row = (typeof rows)[number];
   const key = choiceAt("measure", KEYS);
   const bars = rows
     .map(([label, measures]) => ({ ...measures[key], label }))
@@ -45,33 +49,19 @@ export function Evaluation({ result: { methods, records, words, nullSteps } }: {
       <Table
         name="alignments"
         title="Alignment methods"
-        help={
-          <>
-            On {counted(words, "word")} with a gold link, from {counted(records, "record")}, with 95%{" "}
-            <Term name="Interval">intervals</Term>. Choose a measure below to read what it means.
-          </>
-        }
+        help={glossed`On ${counted(words, "word")} with a gold link, from ${counted(records, "record")}, with 95%
+          [intervals](Interval). Choose a measure below to read what it means.`}
         rows={rows}
         columns={[
           { name: "Method", value: ([method]) => method },
-          ...KEYS.flatMap((each) =>
-            estimateColumns<(typeof rows)[number]>(MEASURES[each].name, ([, measures]) => measures[each], 2),
-          ),
+          ...KEYS.flatMap((each) => estimateColumns(nameOf(each), ([, measures]: Row) => measures[each])),
         ]}
       />
       <div class="columns">
         <ErrorBars
           title={MEASURES[key].name}
           help={MEASURES[key].help}
-          controls={
-            <Select
-              name="measure"
-              label="Measure"
-              choices={KEYS}
-              value={key}
-              show={(each) => MEASURES[each as typeof key].name}
-            />
-          }
+          controls={<Select name="measure" label="Measure" choices={KEYS} show={nameOf} />}
           axis={MEASURES[key].name}
           bars={bars}
           fromZero
@@ -79,11 +69,7 @@ export function Evaluation({ result: { methods, records, words, nullSteps } }: {
         {nullSteps && (
           <ErrorBars
             title="Null steps"
-            help={
-              <>
-                Whether <Term name="Null step">null steps</Term> pick the source words that the summary left out.
-              </>
-            }
+            help={glossed`Whether [null steps](Null step) pick the source words that the summary left out.`}
             axis="Share"
             bars={nullBars}
             fromZero

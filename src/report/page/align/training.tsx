@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import type { Losses, TrainingHistory } from "../../../align/history.ts";
+import type { Cell } from "../../../text/csv-row.ts";
 import { count, counted, fixed } from "../format.ts";
-import { Curves } from "../parts/curves.tsx";
 import { seriesLook } from "../parts/markers.ts";
+import { Curves } from "../parts/plots.tsx";
 
 const LOSSES: Record<keyof Losses, { title: string; help: string }> = {
   target: { title: "Summary loss", help: "How badly the model predicts the summary: its cross-entropy for a pair." },
@@ -25,6 +26,10 @@ export function Training({ history: { points, status, savedStep } }: { history: 
         typeof losses?.[loss] === "number" ? { x, y: losses[loss] } : [],
       ),
     })).filter((curve) => curve.points.length > 0);
+  const csvOf = (loss: keyof Losses): Cell[][] => [
+    ["update", "pairs", "epoch", "learning rate", "training", "validation"],
+    ...points.map((at) => [at.step, at.pairs, at.epoch, at.learningRate, at.train[loss], at.valid?.[loss]]),
+  ];
   return (
     <div class="stack">
       <p>
@@ -39,17 +44,7 @@ export function Training({ history: { points, status, savedStep } }: { history: 
             axes={{ x: "Updates", y: "Loss" }}
             curves={curvesOf(loss)}
             landmark={{ x: savedStep, label: "saved" }}
-            csv={() => [
-              ["update", "pairs", "epoch", "learning rate", "training", "validation"],
-              ...points.map(({ step, pairs, epoch, learningRate, train, valid }) => [
-                step,
-                pairs,
-                epoch,
-                learningRate,
-                train[loss],
-                valid?.[loss],
-              ]),
-            ]}
+            csv={() => csvOf(loss)}
           />
         ))}
       </div>

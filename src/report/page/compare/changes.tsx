@@ -1,18 +1,28 @@
+// What changed between two models over a whole run, and the words that did.
 import type { VNode } from "preact";
-import { inPercent, type ModeShare, SIDES } from "../../../explain/comparison/comparison.ts";
-import type { ComparisonExcerpt } from "../../data.ts";
-import { Badge } from "../explain/modes.tsx";
-import { count, counted, exactPercent, fixed, signed } from "../format.ts";
+import { useMemo } from "preact/hooks";
+import {
+  anyProbability,
+  type ComparedWord,
+  inPercent,
+  type ModeShare,
+  SIDES,
+} from "../../../explain/comparison/comparison.ts";
+import { MODES } from "../../../explain/modes.ts";
+import type { Estimate } from "../../../stats/estimate.ts";
+import type { ComparedOutline, ComparisonExcerpt } from "../../data.ts";
+import { modeColumn } from "../explain/modes.tsx";
+import { capitalized, count, counted, exactPercent, fixed, signed, textIn } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { estimateColumns, numberColumn, OFFSETS, withInterval, wordColumn } from "../parts/columns.tsx";
+import { byChoice, bySearch, distinct, useFiltered } from "../parts/lists.tsx";
 import { Panel } from "../parts/panel.tsx";
-import { type Column, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
+import { Table } from "../parts/table.tsx";
+import { definition } from "../parts/texts.tsx";
 import { Matrix } from "./matrix.tsx";
-import { Figure, SIDE_NAMES } from "./shared.tsx";
-import { WordList } from "./word-list.tsx";
+import { hasChanged, isCounted, summaryAddress } from "./summaries.tsx";
 
-type Figures = ComparisonExcerpt["figures"];
-
-export function Changes({ figures, summaries }: ComparisonExcerpt): VNode {
+export function ModeChanges({ figures, summaries }: ComparisonExcerpt): VNode {
   return (
     <div class="stack">
       <Overview figures={figures} />
@@ -25,10 +35,10 @@ export function Changes({ figures, summaries }: ComparisonExcerpt): VNode {
           help="The difference is in percentage points, and its interval is paired."
           rows={figures.shares}
           columns={[
-            { name: "Mode", value: ({ mode }) => mode, show: ({ mode }) => <Badge kind={mode} /> },
-            ...shareColumns("First", "first"),
-            ...shareColumns("Second", "second"),
-            ...shareColumns("Difference", "difference"),
+            modeColumn<ModeShare>("Mode", ({ mode }) => mode),
+            ...estimateColumns<ModeShare>("First", ({ first }) => first, asShare),
+            ...estimateColumns<ModeShare>("Second", ({ second }) => second, asShare),
+            ...estimateColumns<ModeShare>("Difference", ({ difference }) => difference, asPoints),
           ]}
         />
       </div>
@@ -36,64 +46,26 @@ export function Changes({ figures, summaries }: ComparisonExcerpt): VNode {
   );
 }
 
-function shareColumns(name: string, field: Exclude<keyof ModeShare, "mode">): Column<ModeShare>[] {
-  const look = field === "difference" ? { format: signed } : { format: fixed, unit: "%" };
-  return [
-    {
-      name,
-      kind: "number",
-      value: (row) => row[field].value,
-      show: (row) => <Figure of={inPercent(row[field])} decimals={1} {...look} />,
-    },
-    { name: `${name} low`, value: (row) => row[field].low, hidden: true },
-    { name: `${name} high`, value: (row) => row[field].high, hidden: true },
-  ];
-}
+const asShare = (share: Estimate): VNode => withInterval(inPercent(share), 1, (value) => `${fixed(value, 1)}%`);
+const asPoints = (difference: Estimate): VNode => withInterval(inPercent(difference), 1, signed);
 
-function Overview({ figures }: { figures: Figures }): VNode {
-  const { runs, words, summaries, documents, confidence, changed, sameFirstToken, logProbability, caveats } = figures;
+function Overview({ figures }: Pick<ComparisonExcerpt, "figures">): VNode {
+  const { runs, words, summaries, documents, confidence, changed, logProbability, caveats } = figures;
+  const same = figures.sameFirstToken;
+  const level =
+    documents > 1 ? `are ${exactPercent(confidence)}, from resampling documents.` : "need several documents.";
   return (
     <Panel
       title="What is compared"
-      help={
-        <>
-          {counted(words, "word")} in {counted(summaries, "summary", "summaries")} of {counted(documents, "document")},
-          without punctuation. <Term name="Interval">Intervals</Term>{" "}
-          {documents > 1 ? `are ${exactPercent(confidence)}, from resampling documents.` : "need several documents."}
-        </>
-      }
+      help={glossed`${counted(words, "word")} in ${counted(summaries, "summary", "summaries")} of
+        ${counted(documents, "document")}, without punctuation. [Intervals](Interval) ${level}`}
     >
       <dl class="figures overview">
-        {SIDES.map((side) => (
-          <div key={side}>
-            <dt>
-              {SIDE_NAMES[side]}, in {runs[side].folder}
-            </dt>
-            <dd>{runs[side].model}</dd>
-          </div>
-        ))}
-        <div>
-          <dt>Words that change mode</dt>
-          <dd>
-            <Figure of={inPercent(changed)} decimals={1} format={fixed} unit="%" />
-          </dd>
-        </div>
-        {sameFirstToken.words < words && (
-          <div>
-            <dt>Of the {count(sameFirstToken.words)} with the same first token</dt>
-            <dd>
-              <Figure of={inPercent(sameFirstToken.changed)} decimals={1} format={fixed} unit="%" />
-            </dd>
-          </div>
-        )}
-        <div>
-          <dt>
-            <Term name="Log ratio" /> per word
-          </dt>
-          <dd>
-            <Figure of={logProbability.difference} decimals={2} format={signed} />
-          </dd>
-        </div>
+        {SIDES.map((side) => definition(`${capitalized(side)}, in ${runs[side].folder}`, runs[side].model))}
+        {definition("Words that change mode", asShare(changed))}
+        {same.words < words &&
+          definition(`Of the ${count(same.words)} with the same first token`, asShare(same.changed))}
+        {definition(glossed`[Log ratio] per word`, withInterval(logProbability.difference, 2, signed))}
       </dl>
       {caveats.length > 0 && (
         <ul class="notice caveats">
@@ -103,5 +75,58 @@ function Overview({ figures }: { figures: Figures }): VNode {
         </ul>
       )}
     </Panel>
+  );
+}
+
+interface Row extends ComparedWord {
+  /** Indices into the summaries, and into that summary's words. */
+  place: number;
+  index: number;
+}
+
+function WordList({ summaries, isSample }: { summaries: ComparedOutline[]; isSample: boolean }): VNode {
+  const all = useMemo(
+    () =>
+      summaries
+        .flatMap(({ words }, place) => words.map((word, index): Row => ({ ...word, place, index })))
+        .filter(isCounted)
+        .sort((a, b) => Math.abs(b.logRatio) - Math.abs(a.logRatio)),
+    [summaries],
+  );
+  const tags = useMemo(() => distinct(all.map(({ pos }) => pos)), [all]);
+  const filtered = useFiltered(all, [
+    byChoice("from", "First mode", MODES, ({ first }, mode) => first.mode === mode),
+    byChoice("to", "Second mode", MODES, ({ second }, mode) => second.mode === mode),
+    byChoice("words", "Change", ["changed", "same"], (word, choice) => hasChanged(word) === (choice === "changed")),
+    byChoice("tag", "Tag", tags, ({ pos }, tag) => pos === tag),
+    bySearch("find", "A word", ({ text }) => [text]),
+  ]);
+  const found = `${counted(filtered.rows.length, "word")}${isSample ? " in this page's sample" : ""}.`;
+  const summaryOf = ({ place }: Row): string => summaries[place].summary;
+
+  return (
+    <Table<Row>
+      name="words"
+      title="Words"
+      help={glossed`${<span aria-live="polite">{found}</span>} Those whose [probability](Word probability) changed most
+        come first. Each leads to its summary.`}
+      {...filtered}
+      pageSize={16}
+      columns={[
+        { name: "Summary", value: ({ place }) => summaries[place].label, hidden: true },
+        { name: "System", value: ({ place }) => summaries[place].system, hidden: true },
+        ...OFFSETS,
+        { ...wordColumn(summaryOf), to: ({ place, index }) => summaryAddress(place, index) },
+        { name: "Tag", value: ({ pos }) => pos, hidden: true },
+        modeColumn("First mode", ({ first }) => first.mode),
+        modeColumn("Second mode", ({ second }) => second.mode),
+        numberColumn("First p", ({ first }) => first.p.full, anyProbability),
+        numberColumn("Second p", ({ second }) => second.p.full, anyProbability),
+        numberColumn("Log ratio", ({ logRatio }) => logRatio, signed),
+        { name: "First run's first token", value: ({ first }) => first.firstToken, hidden: true },
+        { name: "Second run's first token", value: ({ second }) => second.firstToken, hidden: true },
+        { name: "Joined", value: (word) => word.joined && textIn(summaryOf(word), word.joined), hidden: true },
+      ]}
+    />
   );
 }

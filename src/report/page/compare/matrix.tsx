@@ -4,24 +4,25 @@ import { inPercent, type ModeChange } from "../../../explain/comparison/comparis
 import { MODES } from "../../../explain/modes.ts";
 import type { ComparisonExcerpt } from "../../data.ts";
 import { choiceAt, go, textAt } from "../address.ts";
-import { Badge } from "../explain/modes.tsx";
+import { ModeBadge } from "../explain/modes.tsx";
 import { count, counted, fixed, interval } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { ARROWS } from "../parts/choosing.tsx";
+import { type Column, cellsOf, estimateColumns } from "../parts/columns.tsx";
 import { Switch } from "../parts/controls.tsx";
-import type { Cell } from "../parts/csv.ts";
 import { Panel, Scroller } from "../parts/panel.tsx";
-import { pictureOf } from "../parts/picture.ts";
-import { Term } from "../parts/term.tsx";
 
 const TITLE = "Mode changes";
-const SHARES = { all: "Share of all words", row: "Share of the row" };
+const SHARES: Record<string, string> = { all: "Share of all words", row: "Share of the row" };
+const COLUMNS: Column<ModeChange>[] = [
+  { name: "First mode", value: ({ from }) => from },
+  { name: "Second mode", value: ({ to }) => to },
+  { name: "Words", value: ({ words }) => words },
+  ...estimateColumns<ModeChange>(SHARES.all, ({ share }) => share),
+  ...estimateColumns<ModeChange>(SHARES.row, ({ shareOfMode }) => shareOfMode),
+];
 /** So that the list holds just what the cell counts. */
 const NO_OTHER_FILTER = { words: undefined, tag: undefined, find: undefined };
-const STEPS: Record<string, [down: number, across: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 
 export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figures">): VNode {
   const shareOf = choiceAt("share", ["all", "row"]);
@@ -30,10 +31,10 @@ export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figure
 
   function onKeyDown(event: KeyboardEvent, { from, to }: ModeChange): void {
     if (event.key === "Escape") choose();
-    if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+    if (!Object.hasOwn(ARROWS, event.key) || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const [down, across] = STEPS[event.key];
-    const [row, column] = [MODES[MODES.indexOf(from) + down], MODES[MODES.indexOf(to) + across]];
+    const [across, up] = ARROWS[event.key];
+    const [row, column] = [MODES[MODES.indexOf(from) - up], MODES[MODES.indexOf(to) + across]];
     const next = changes.findIndex((each) => each.from === row && each.to === column);
     (event.currentTarget as HTMLElement).closest("tbody")?.querySelectorAll("button")[next]?.focus();
   }
@@ -64,23 +65,11 @@ export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figure
   return (
     <Panel
       title={TITLE}
-      help={
-        <>
-          Words by their <Term name="Mode">mode</Term> under the first model (rows) and the second (columns). Choose a
-          cell to list its words.
-        </>
-      }
-      controls={
-        <Switch
-          name="share"
-          label="Shares"
-          choices={Object.keys(SHARES)}
-          value={shareOf}
-          show={(choice) => SHARES[choice as keyof typeof SHARES]}
-        />
-      }
-      svg={pictureOf}
-      csv={() => csvOf(changes)}
+      help={glossed`Words by their [mode] under the first model (rows) and the second (columns). Choose a cell to list
+        its words.`}
+      controls={<Switch name="share" label="Shares" choices={["all", "row"]} show={(choice) => SHARES[choice]} />}
+      svg
+      csv={() => cellsOf(changes, COLUMNS)}
     >
       <Scroller label={TITLE}>
         <table class="matrix">
@@ -91,7 +80,7 @@ export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figure
               </th>
               {MODES.map((mode) => (
                 <th key={mode} scope="col">
-                  <Badge kind={mode} />
+                  <ModeBadge kind={mode} />
                 </th>
               ))}
             </tr>
@@ -100,7 +89,7 @@ export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figure
             {MODES.map((mode) => (
               <tr key={mode}>
                 <th scope="row">
-                  <Badge kind={mode} />
+                  <ModeBadge kind={mode} />
                 </th>
                 {changes.filter(({ from }) => from === mode).map(cell)}
               </tr>
@@ -110,17 +99,4 @@ export function Matrix({ figures: { changes } }: Pick<ComparisonExcerpt, "figure
       </Scroller>
     </Panel>
   );
-}
-
-function csvOf(changes: readonly ModeChange[]): Cell[][] {
-  const named = (name: string): string[] => [name, `${name} low`, `${name} high`];
-  return [
-    ["First mode", "Second mode", "Words", ...named(SHARES.all), ...named(SHARES.row)],
-    ...changes.map(({ from, to, words, share, shareOfMode }) => [
-      from,
-      to,
-      words,
-      ...[share, shareOfMode].flatMap(({ value, low, high }) => [value, low, high]),
-    ]),
-  ];
 }

@@ -2,12 +2,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { type Citation, mostCited } from "../../../explain/citation/citations.ts";
 import { go } from "../address.ts";
-import { counted, signed } from "../format.ts";
+import { counted, signed, textIn } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { SentenceRows } from "../parts/choosing.tsx";
 import { Panel } from "../parts/panel.tsx";
-import { pictureOf } from "../parts/picture.ts";
-import { Quotes, scrollToSentence } from "../parts/quotes.tsx";
-import { SentenceRows } from "../parts/sentence-rows.tsx";
-import { Term } from "../parts/term.tsx";
+import { Quotes, scrollToSentence } from "../parts/texts.tsx";
 import type { OpenDocument } from "./selection.ts";
 
 /** Most methods give every sentence some score, and the small ones are noise. */
@@ -31,10 +30,10 @@ interface CitationsProps {
 
 export function Citations({ document, chosen, controls }: CitationsProps): VNode {
   const { citations = [], sentences } = document.details;
-  const rows = citations.map((citation, choice) => {
+  const rows = citations.map((citation, index) => {
     const numbers = reliedOn(citation).map((i) => i + 1);
     const named = `${numbers.slice(0, MOST_NAMED).join(", ")}${numbers.length > MOST_NAMED ? "…" : ""}`;
-    return { side: `from ${named || "none"}`, text: document.summary.slice(citation.start, citation.end), choice };
+    return { side: `from ${named || "none"}`, text: textIn(document.summary, citation), index };
   });
   function choose(sentence: number): void {
     go({ sentence: sentence + 1 });
@@ -50,15 +49,11 @@ export function Citations({ document, chosen, controls }: CitationsProps): VNode
   return (
     <Panel
       title="Summary"
-      help={
-        <>
-          Each sentence shows its <Term name="Citation">citations</Term>. Choose one, or move with the arrow keys.
-        </>
-      }
+      help={glossed`Each sentence shows its [citations](Citation). Choose one, or move with the arrow keys.`}
       controls={controls}
-      svg={pictureOf}
+      svg
     >
-      <SentenceRows rows={rows} chosen={chosen} choose={choose}>
+      <SentenceRows rows={rows} choice={{ chosen, choose }}>
         {cited.length === 0 && <p>No sentence of the source made it much likelier.</p>}
         <Quotes of={document} sentences={quoted} />
         {cited.length > MOST_NAMED && <p>And {counted(cited.length - MOST_NAMED, "more sentence")}.</p>}

@@ -17,7 +17,7 @@ export interface ChangedSentence {
   parts: EditedPart[];
 }
 
-export interface EditedSource {
+interface EditedSource {
   text: string;
   /** Where each sentence now lies in the text. One that is struck out has no place. */
   places: (Span | undefined)[];

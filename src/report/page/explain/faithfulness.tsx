@@ -1,68 +1,40 @@
 import type { VNode } from "preact";
 import type { Cost, Faithfulness, SettingTable } from "../../../explain/faithfulness/table.ts";
-import type { Estimate } from "../../../stats/estimate.ts";
 import { isTooFew } from "../../../stats/paired-test.ts";
-import { counted, exactPercent, fixed } from "../format.ts";
-import { Curves } from "../parts/curves.tsx";
-import { estimateColumns } from "../parts/error-bars.tsx";
+import { capitalized, counted, exactPercent } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { type Column, estimateColumns, numberColumn } from "../parts/columns.tsx";
 import { seriesLook } from "../parts/markers.ts";
-import { numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
+import { Curves } from "../parts/plots.tsx";
+import { Table } from "../parts/table.tsx";
 
-const WORDING: Record<SettingTable["setting"], { title: string; axis: string; help: string }> = {
-  "display-tokens": {
-    title: "Display tokens",
-    axis: "Tokens shown",
-    help: "The model sees only the tokens that a method ranks first.",
-  },
-  "remove-tokens": {
-    title: "Remove tokens",
-    axis: "Tokens removed",
-    help: "The tokens that a method ranks first are blanked out.",
-  },
-  "display-sentences": {
-    title: "Display sentences",
-    axis: "Sentences shown",
-    help: "The model sees only the sentences that a method ranks first.",
-  },
-  "remove-sentences": {
-    title: "Remove sentences",
-    axis: "Sentences removed",
-    help: "The sentences that a method ranks first are taken away.",
-  },
-};
+/** A setting is named by what it does, and to what: "display-tokens", "remove-sentences" and so on. */
+function wordingOf(setting: SettingTable["setting"]): { title: string; axis: string; help: string } {
+  const [action, units] = setting.split("-");
+  const [title, ranked] = [`${capitalized(action)} ${units}`, `${units} that a method ranks first`];
+  if (action === "display")
+    return { title, axis: `${capitalized(units)} shown`, help: `The model sees only the ${ranked}.` };
+  const fate = units === "tokens" ? "blanked out" : "taken away";
+  return { title, axis: `${capitalized(units)} removed`, help: `The ${ranked} are ${fate}.` };
+}
 
 export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
   const { settings, costs = [], decisions, documents, confidence } = result;
-  const methods = settings[0].methods.map(({ method }, index) => ({
-    method,
-    index,
-    cost: costs.find((each) => each.method === method),
-  }));
+  const costOf = (method: string): Cost | undefined => costs.find((each) => each.method === method);
+  const methods = settings[0].methods.map(({ method }, i) => ({ method, i, cost: costOf(method) }));
   type Row = (typeof methods)[number];
-  const costColumn = (name: string, key: Exclude<keyof Cost, "method">) =>
-    numberColumn<Row>(
-      name,
-      ({ cost }) => cost?.[key],
-      (value) => fixed(value, 1),
-    );
+  const costColumn = (name: string, key: Exclude<keyof Cost, "method">): Column<Row> =>
+    numberColumn(name, ({ cost }) => cost?.[key], 1);
   const pairs = settings[0].differences.map(({ methods }, index) => ({ methods, index }));
   return (
     <div class="stack">
       <p>
-        <Term name="Faithfulness" /> of each method, as the mean <Term name="Loss">loss</Term> of{" "}
-        {counted(decisions, "token")} from {counted(documents, "document")}.{" "}
-        {documents > 1 && (
-          <>
-            Bands are {exactPercent(confidence)} <Term name="Interval">intervals</Term>, from resampling documents.
-          </>
-        )}
+        {glossed`[Faithfulness] of each method, as the mean [loss] of ${counted(decisions, "token")} from
+          ${counted(documents, "document")}. `}
+        {documents > 1 &&
+          glossed`Bands are ${exactPercent(confidence)} [intervals](Interval), from resampling documents.`}
       </p>
-      <div class="columns">
-        {settings.map((table) => (
-          <SettingCurves key={table.setting} table={table} />
-        ))}
-      </div>
+      <div class="columns">{settings.map(curvesOf)}</div>
       <Table
         name="changes"
         title="Change in loss"
@@ -71,11 +43,7 @@ export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
         columns={[
           { name: "Method", value: ({ method }) => method },
           ...settings.flatMap(({ setting, better, methods }) =>
-            estimateColumns<Row>(
-              `${WORDING[setting].title} (${better} is better)`,
-              ({ index }) => methods[index].change,
-              2,
-            ),
+            estimateColumns<Row>(`${wordingOf(setting).title} (${better} is better)`, ({ i }) => methods[i].change),
           ),
           costColumn("Forward passes", "passes"),
           costColumn("About seconds", "seconds"),
@@ -90,11 +58,7 @@ export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
           columns={[
             { name: "Methods", value: ({ methods }) => methods.join(" over ") },
             ...settings.flatMap(({ setting, differences }) =>
-              estimateColumns(
-                WORDING[setting].title,
-                ({ index }: { index: number }): Estimate => differences[index].advantage,
-                2,
-              ),
+              estimateColumns<{ index: number }>(wordingOf(setting).title, ({ index }) => differences[index].advantage),
             ),
           ]}
         />
@@ -103,8 +67,8 @@ export function FaithfulnessView({ result }: { result: Faithfulness }): VNode {
   );
 }
 
-function SettingCurves({ table: { setting, better, budgets, methods } }: { table: SettingTable }): VNode {
-  const { title, axis, help } = WORDING[setting];
+function curvesOf({ setting, better, budgets, methods }: SettingTable): VNode {
+  const { title, axis, help } = wordingOf(setting);
   return (
     <Curves
       title={title}

@@ -1,18 +1,16 @@
 // Why the model wrote the chosen token: what each of the models expected in its place.
 import type { VNode } from "preact";
 import type { Alternative, ByConfiguration } from "../../../explain/explanation.ts";
+import type { Cell } from "../../../text/csv-row.ts";
 import { type DecisionDetails, placeOf } from "../../documents.ts";
 import { go } from "../address.ts";
 import { clipped, fixed, probability, significant, visible } from "../format.ts";
-import { GLOSSARY, type TermName } from "../glossary.ts";
-import type { Cell } from "../parts/csv.ts";
+import { GLOSSARY, glossed, Term, type TermName } from "../glossary.tsx";
+import { Chips } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
-import { pictureOf } from "../parts/picture.ts";
-import { documentName, ToSentence } from "../parts/quotes.tsx";
-import { Term } from "../parts/term.tsx";
-import type { Live } from "./live.ts";
-import { Badge, chosenThresholds, kindOf } from "./modes.tsx";
-import { bestSentence, decisionsOf, type OpenDocument } from "./selection.ts";
+import { documentName, ToSentence } from "../parts/texts.tsx";
+import { chosenThresholds, kindOf, ModeBadge } from "./modes.tsx";
+import { bestSentence, decisionsOf, type ReadingProps } from "./selection.ts";
 
 type Configuration = keyof ByConfiguration<unknown>;
 
@@ -23,16 +21,9 @@ const CONFIGURATIONS: Record<Configuration, TermName> = {
   other: "Third model",
 };
 
-interface InspectorProps {
-  document: OpenDocument;
-  word: number;
-  decision: number;
-  /** Each decision's probability under the edits of the source. */
-  edited?: readonly number[];
-  live?: Live;
-}
-
-export function Inspector({ document, word, decision: index, edited, live }: InspectorProps): VNode {
+export function Inspector({ document, selection, edited, live }: ReadingProps): VNode | null {
+  const { word, decision: index } = selection ?? {};
+  if (word === undefined || index === undefined) return null;
   const { start, end, pos } = document.words[word];
   const { decisions, sentences } = document.details;
   const decision = decisions[index];
@@ -58,24 +49,18 @@ export function Inspector({ document, word, decision: index, edited, live }: Ins
   ];
 
   return (
-    <Panel title={`Why “${clipped(document.summary.slice(start, end), 40)}”?`} svg={pictureOf} csv={csv}>
+    <Panel title={`Why “${clipped(document.summary.slice(start, end), 40)}”?`} svg csv={csv}>
       {tokens.length > 1 && (
-        <p class="chips">
-          <Term name="Token">Tokens</Term>
-          {tokens.map((each, i) => (
-            <button
-              key={each}
-              type="button"
-              aria-pressed={each === index}
-              onClick={() => go({ word: word + 1, token: i + 1 })}
-            >
-              {visible(decisions[each].text)}
-            </button>
-          ))}
-        </p>
+        <Chips
+          label={<Term name="Token">Tokens</Term>}
+          chips={tokens.map((each) => visible(decisions[each].text))}
+          chosen={tokens.indexOf(index)}
+          choose={(i) => go({ word: word + 1, token: i + 1 })}
+          isSaved
+        />
       )}
       <p class="verdict" aria-live="polite">
-        <Badge kind={kind} /> {GLOSSARY[kind]} {(kind === "CT" || kind === "CT-Hard") && <Effect p={decision.p} />}{" "}
+        <ModeBadge kind={kind} /> {GLOSSARY[kind]} {(kind === "CT" || kind === "CT-Hard") && <Effect p={decision.p} />}{" "}
         {best !== undefined && (
           <>
             The best single sentence is{" "}
@@ -85,37 +70,15 @@ export function Inspector({ document, word, decision: index, edited, live }: Ins
             , which gives it {fixed(place.best)}.{" "}
           </>
         )}
-        {fusion && (
-          <>
-            Sentences {fusion.sentences[0] + 1} and {fusion.sentences[1] + 1} are a{" "}
-            <Term name="Fused pair">fused pair</Term>: together they give it {fixed(fusion.p)}, against{" "}
-            {fixed(place.best)} from the best one.{" "}
-          </>
-        )}
+        {fusion &&
+          glossed`Sentences ${fusion.sentences[0] + 1} and ${fusion.sentences[1] + 1} are a [fused pair]: together they
+            give it ${fixed(fusion.p)}, against ${fixed(place.best)} from the best one. `}
         <Term name="Part of speech">
           <small>{pos}</small>
         </Term>
       </p>
-      <div class="models">
-        {configurations.map((name) => (
-          <Expectation
-            key={name}
-            name={name}
-            decision={decision}
-            edited={name === "full" ? edited?.[index] : undefined}
-          />
-        ))}
-      </div>
-      {untried.length > 0 && (
-        <p class="chips unsaved">
-          Run on this token:
-          {untried.map((method) => (
-            <button key={method} type="button" onClick={() => live?.attribute(index, method)}>
-              {method}
-            </button>
-          ))}
-        </p>
-      )}
+      <div class="models">{configurations.map((name) => expectation(name, decision, edited?.[index]))}</div>
+      <Chips label="Run on this token:" chips={untried} choose={(i) => live?.attribute(index, untried[i])} />
     </Panel>
   );
 }
@@ -128,15 +91,8 @@ function Effect({ p: { full, empty } }: Pick<DecisionDetails, "p">): VNode | nul
   return full > empty ? <>The source raises {change}</> : null;
 }
 
-function Expectation({
-  name,
-  decision,
-  edited,
-}: {
-  name: Configuration;
-  decision: DecisionDetails;
-  edited?: number;
-}): VNode {
+function expectation(name: Configuration, decision: DecisionDetails, edited?: number): VNode {
+  const now = edited === undefined ? "probability" : <b>now {probability(edited)}</b>;
   const guess = ({ token, text, p }: Alternative, rank: number): VNode => (
     <li key={rank} class={token === decision.token ? "written" : undefined}>
       <span class="fill" style={{ width: `${100 * p}%` }} />
@@ -145,24 +101,12 @@ function Expectation({
     </li>
   );
   return (
-    <div>
+    <div key={name}>
       <h3>
         <Term name={CONFIGURATIONS[name]} />
       </h3>
       <p class="probability">{probability(decision.p[name] ?? 0)}</p>
-      <p class="help">
-        {name === "full" ? (
-          edited === undefined ? (
-            "probability"
-          ) : (
-            <b>now {probability(edited)}</b>
-          )
-        ) : (
-          <>
-            <Term name="Distance">distance</Term> {fixed(decision.distance[name])}
-          </>
-        )}
-      </p>
+      <p class="help">{name === "full" ? now : glossed`[distance] ${fixed(decision.distance[name])}`}</p>
       <ol class="guesses" aria-label={`Likeliest tokens: ${CONFIGURATIONS[name]}`}>
         {decision.alternatives[name]?.map(guess)}
       </ol>

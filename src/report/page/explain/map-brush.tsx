@@ -1,27 +1,58 @@
-// Chooses an area of the map, by dragging, by a click or with the arrow keys.
+// The map's geometry, and choosing an area of it by dragging, by a click or with the arrow keys.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { go, textAt } from "../address.ts";
-import { type Area, FARTHEST, formatArea, HISTOGRAM, LEAST, MARGINS, type MapLayout, parseArea } from "./map-layout.ts";
+import { ARROWS } from "../parts/choosing.tsx";
+import type { Area } from "../parts/markers.ts";
+
+/** Both distances run from 0 to this. */
+export const FARTHEST = 2;
+/** The histograms lie beyond the square of points, on the same scales. */
+export const HISTOGRAM = { from: 2.06, to: 2.42 };
+export const MARGINS = { marginLeft: 48, marginBottom: 44, marginTop: 2, marginRight: 2 };
+/** Room for markers that sit on an axis. */
+export const LEAST = -0.04;
+
+/** `scale` is the pixels to a unit of distance. */
+export function mapLayout(available: number): { width: number; height: number; scale: number } {
+  const width = Math.min(available, 680);
+  const side = width - MARGINS.marginLeft - MARGINS.marginRight;
+  return { width, height: side + MARGINS.marginTop + MARGINS.marginBottom, scale: side / (HISTOGRAM.to - LEAST) };
+}
+
+export function chosenArea(): Area | undefined {
+  const sides = textAt("area").split("_").map(Number.parseFloat);
+  return sides.length === 4 && sides.every(Number.isFinite) ? (sides as Area) : undefined;
+}
+
+export function chooseArea(area?: Area): void {
+  go({ area: area?.map((side) => Number(Math.min(FARTHEST, Math.max(0, side)).toFixed(3))).join("_") });
+}
+
+export function isInside({ x, y }: { x: number; y: number }, [left, bottom, right, top]: Area): boolean {
+  // Rounding can carry a distance just past the greatest.
+  return x >= left && Math.min(x, FARTHEST) <= right && y >= bottom && Math.min(y, FARTHEST) <= top;
+}
 
 const CLICK_PIXELS = 6;
 const KEY_STEP = 0.25;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
 const FIRST_AREA: Area = [1.5, 1.5, 2, 2];
 
 type Point = [x: number, y: number];
 
-export function MapBrush({ layout: { scale } }: { layout: MapLayout }): VNode {
+export function MapBrush({ scale }: { scale: number }): VNode {
   const [drag, setDrag] = useState<{ from: Point; to: Point }>();
-  const chosen = parseArea(textAt("area"));
+  const chosen = chosenArea();
   const area = drag ? between(drag.from, drag.to) : chosen;
   const edge = FARTHEST - LEAST;
-  const pixels = (distance: number): string => `${distance * scale}px`;
+  const marginTop = MARGINS.marginTop + (HISTOGRAM.to - edge) * scale;
+  /** Where an area lies within the brush, in pixels. */
+  const boxOf = ([left, bottom, right, top]: Area): Record<string, string> => ({
+    left: `${(left - LEAST) * scale}px`,
+    top: `${(edge - top) * scale}px`,
+    width: `${(right - left) * scale}px`,
+    height: `${(top - bottom) * scale}px`,
+  });
 
   function pointOf({ clientX, clientY, currentTarget }: PointerEvent): Point {
     const { left, top } = (currentTarget as HTMLElement).getBoundingClientRect();
@@ -39,14 +70,14 @@ export function MapBrush({ layout: { scale } }: { layout: MapLayout }): VNode {
     const [[x, y], to, reach] = [drag.from, pointOf(event), CLICK_PIXELS / scale];
     const isClick = Math.hypot(to[0] - x, to[1] - y) < reach;
     setDrag(undefined);
-    go({ area: formatArea(isClick ? [x - reach, y - reach, x + reach, y + reach] : between(drag.from, to)) });
+    chooseArea(isClick ? [x - reach, y - reach, x + reach, y + reach] : between(drag.from, to));
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === "Escape") go({ area: undefined });
+    if (event.key === "Escape") chooseArea();
     if (!Object.hasOwn(ARROWS, event.key)) return;
     event.preventDefault();
-    go({ area: formatArea(chosen ? nudged(chosen, ARROWS[event.key], event.shiftKey) : FIRST_AREA) });
+    chooseArea(chosen ? nudged(chosen, ARROWS[event.key], event.shiftKey) : FIRST_AREA);
   }
 
   return (
@@ -54,28 +85,14 @@ export function MapBrush({ layout: { scale } }: { layout: MapLayout }): VNode {
       type="button"
       class="brush"
       aria-label="Choose an area of the map. Arrow keys move it, with Shift they resize it, and Escape clears it."
-      style={{
-        left: `${MARGINS.marginLeft}px`,
-        top: `${MARGINS.marginTop + (HISTOGRAM.to - edge) * scale}px`,
-        width: pixels(edge - LEAST),
-        height: pixels(edge - LEAST),
-      }}
+      style={{ ...boxOf([LEAST, LEAST, edge, edge]), margin: `${marginTop}px 0 0 ${MARGINS.marginLeft}px` }}
       onPointerDown={onPointerDown}
       onPointerMove={(event) => drag && setDrag({ ...drag, to: pointOf(event) })}
       onPointerUp={onPointerUp}
       onPointerCancel={() => setDrag(undefined)}
       onKeyDown={onKeyDown}
     >
-      {area && (
-        <span
-          style={{
-            left: pixels(area[0] - LEAST),
-            top: pixels(edge - area[3]),
-            width: pixels(area[2] - area[0]),
-            height: pixels(area[3] - area[1]),
-          }}
-        />
-      )}
+      {area && <span style={boxOf(area)} />}
     </button>
   );
 }

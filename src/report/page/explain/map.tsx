@@ -1,96 +1,73 @@
 // The map of Xu and Durrett (2021).
-import { axisX, axisY, type Markish, type PlotOptions, type RenderFunction, rect, text } from "@observablehq/plot";
+import { type Markish, type PlotOptions, rect, text } from "@observablehq/plot";
 import type { VNode } from "preact";
+import { groupBy } from "../../../stats/describe.ts";
+import type { Place } from "../../documents.ts";
 import { counted, percent } from "../format.ts";
+import { glossed } from "../glossary.tsx";
 import { Chart } from "../parts/chart.tsx";
-import { type Marker, markers } from "../parts/markers.ts";
-import { svgElement } from "../parts/svg.ts";
-import { Term } from "../parts/term.tsx";
-import { BINS, type CorpusWord, GRID, type Layer, layersOf } from "./corpus-words.ts";
-import { MapBrush } from "./map-brush.tsx";
-import { FARTHEST, HISTOGRAM, LEAST, MARGINS, mapLayout } from "./map-layout.ts";
+import { type Area, boxes, type Marker, markers } from "../parts/markers.ts";
+import { FARTHEST, HISTOGRAM, LEAST, MARGINS, MapBrush, mapLayout } from "./map-brush.tsx";
 import { KINDS, type Kind, kindOf, LOOKS, type Thresholds } from "./modes.tsx";
 
 const TICKS = [0, 0.5, 1, 1.5, 2];
+/** Along each side of the map: the bins of its histogram, and the cells within which crowded words are merged. */
+const [BINS, GRID] = [40, 50];
 /** Past this many words, those of one mode that share a cell of the grid share a marker. */
 const MOST_MARKERS = 3000;
 
 interface MapProps {
-  words: readonly CorpusWord[];
+  words: readonly Place[];
   thresholds: Thresholds;
-  hasThirdModel: boolean;
+  hasThirdModel?: boolean;
 }
 
-export function ModeMap({ words, thresholds, hasThirdModel }: MapProps): VNode {
+export function ModeMap(map: MapProps): VNode {
+  const { words, thresholds } = map;
   return (
     <Chart
       title="Map of modes"
-      help={
-        <>
-          Each word is placed by two <Term name="Distance">distances</Term> from the summarizer with the source. Click a
-          point or drag over an area to list its words.
-          {words.length > MOST_MARKERS && " A larger marker stands for more words."}
-        </>
-      }
+      help={glossed`Each word is placed by two [distances](Distance) from the summarizer with the source. Click a point
+        or drag over an area to list its words.${words.length > MOST_MARKERS && " A larger marker stands for more words."}`}
       description={`A scatter plot of ${counted(words.length, "word")}, with a histogram on each margin. The table of shares has its figures.`}
       inputs={[words, ...Object.values(thresholds)]}
-      legend={Object.values(LOOKS)}
-      draw={(width) => drawMap(words, thresholds, hasThirdModel, width)}
-      overlay={(width) => <MapBrush layout={mapLayout(width)} />}
+      legend={KINDS.map((label) => ({ ...LOOKS[label], label }))}
+      draw={(width) => drawMap(map, width)}
+      overlay={(width) => <MapBrush scale={mapLayout(width).scale} />}
     />
   );
 }
 
-export function drawMap(
-  words: readonly CorpusWord[],
-  thresholds: Thresholds,
-  hasThirdModel: boolean,
-  available: number,
-): PlotOptions {
+export function drawMap({ words, thresholds, hasThirdModel }: MapProps, available: number): PlotOptions {
   const { width, height, scale } = mapLayout(available);
   const { near, far } = thresholds;
-  const layers = layersOf(words, thresholds);
-  const countOf = (kind: Kind): number => layers[KINDS.indexOf(kind)].total;
-  const region = (kind: Kind, x1: number, y1: number, x2: number, y2: number, total = countOf(kind)) => ({
-    x1,
-    y1,
-    x2,
-    y2,
-    colour: LOOKS[kind].colour,
-    label: `${kind} ${percent(total / words.length, width < 480 ? 0 : 1)}`,
-  });
+  const byKind = groupBy(words, (word) => kindOf(word, thresholds));
+  const wordsOf = (kind: Kind): Place[] => byKind.get(kind) ?? [];
+  const region = (kind: Kind, [x1, y1, x2, y2]: Area, total = wordsOf(kind).length): object => {
+    const label = `${kind} ${percent(total / words.length, width < 480 ? 0 : 1)}`;
+    return { x1, y1, x2, y2, colour: LOOKS[kind].colour, label };
+  };
   const regions = [
-    region("LM", 0, 0, near, near),
-    region("CT", near, near, FARTHEST, FARTHEST, countOf("CT") + countOf("CT-Hard")),
-    region("PT", 0, far, near, FARTHEST),
-    region("FT", far, 0, FARTHEST, near),
+    region("LM", [0, 0, near, near]),
+    region("CT", [near, near, FARTHEST, FARTHEST], wordsOf("CT").length + wordsOf("CT-Hard").length),
+    region("PT", [0, far, near, FARTHEST]),
+    region("FT", [far, 0, FARTHEST, near]),
   ];
-  const corners = { x1: "x1", y1: "y1", x2: "x2", y2: "y2" };
-  const axis = { domain: [LEAST, HISTOGRAM.to] };
-  const labels = { labelAnchor: "center", labelArrow: "none" } as const;
+  const axis = { domain: [LEAST, HISTOGRAM.to], ticks: TICKS };
   const radius = Math.min(words.length > 600 ? 2.4 : 3.6, scale / 50);
+  const markersOf = (own: Place[]): Marker[] =>
+    words.length > MOST_MARKERS ? merged(own, scale) : own.map(({ x, y }) => ({ x, y, radius }));
   return {
     width,
     height,
     ...MARGINS,
-    x: axis,
-    y: axis,
+    x: { ...axis, label: `x: distance of the ${hasThirdModel ? "nearer other" : "language"} model` },
+    y: { ...axis, label: "y: distance without the source" },
     marks: [
-      axisX(TICKS, {
-        ...labels,
-        label: hasThirdModel ? "x: distance of the nearer other model" : "x: distance of the language model",
-      }),
-      axisY(TICKS, { ...labels, label: "y: distance without the source" }),
-      rect(regions, { ...corners, fill: "colour", fillOpacity: 0.07, stroke: "colour" }),
-      ...(["mixed", ...KINDS.slice(0, -1)] as const).map((kind): Markish => {
-        const points =
-          words.length > MOST_MARKERS
-            ? merged(layers[KINDS.indexOf(kind)], scale)
-            : words.filter((word) => kindOf(word, thresholds) === kind).map(({ x, y }) => ({ x, y, radius }));
-        return markers(points, LOOKS[kind], 0.8);
-      }),
-      histogram(layers, "x"),
-      histogram(layers, "y"),
+      rect(regions, { x1: "x1", y1: "y1", x2: "x2", y2: "y2", fill: "colour", fillOpacity: 0.07, stroke: "colour" }),
+      (["mixed", ...KINDS.slice(0, -1)] as const).map((kind) => markers(markersOf(wordsOf(kind)), LOOKS[kind], 0.8)),
+      histogram(KINDS.map(wordsOf), "x"),
+      histogram(KINDS.map(wordsOf), "y"),
       text(regions, {
         x: ({ x1, x2 }) => (x1 + x2) / 2,
         // Low in the tall CT region, where words are fewest.
@@ -106,48 +83,29 @@ export function drawMap(
   };
 }
 
+const binOf = (distance: number, bins: number): number => Math.min(bins - 1, Math.floor((distance * bins) / FARTHEST));
+
 /** One marker for each cell, on its first word. Its size grows with the logarithm of the number of words. */
-function merged({ firsts, cells }: Layer, scale: number): Marker[] {
+function merged(words: readonly Place[], scale: number): Marker[] {
   const side = (scale * FARTHEST) / GRID;
-  return firsts.map(({ word: { x, y }, cell }) => ({
-    x,
-    y,
-    radius: side * Math.min(0.6, 0.16 + 0.05 * Math.round(Math.log2(cells[cell]))),
-  }));
+  return Array.from(groupBy(words, ({ x, y }) => binOf(x, GRID) * GRID + binOf(y, GRID)).values(), (cell) => {
+    const radius = side * Math.min(0.6, 0.16 + 0.05 * Math.round(Math.log2(cell.length)));
+    return { x: cell[0].x, y: cell[0].y, radius };
+  });
 }
 
-/** Bars stacked by mode, along the top for x and along the right for y. */
-function histogram(layers: readonly Layer[], along: "x" | "y"): RenderFunction {
+/** Bars stacked by mode, along the top for x and along the right for y. The words come in the order of `KINDS`. */
+function histogram(byKind: readonly Place[][], along: "x" | "y"): Markish {
   const tops = Array<number>(BINS).fill(0);
-  const stacks = KINDS.map((kind, i) => {
+  const stacks = byKind.map((words) => {
     const bottoms = [...tops];
-    for (const [bin, count] of layers[i].bins[along].entries()) tops[bin] += count;
-    return { kind, bottoms, tops: [...tops] };
+    for (const word of words) tops[binOf(word[along], BINS)]++;
+    return tops.map((top, bin) => ({ bin, bottom: bottoms[bin], top })).filter(({ bottom, top }) => top > bottom);
   });
-  const tallest = Math.max(1, ...tops);
-  return (_, { x, y }) => {
-    const corner = (bin: number, count: number): string => {
-      const [distance, height] = [
-        (bin * FARTHEST) / BINS,
-        HISTOGRAM.from + ((HISTOGRAM.to - HISTOGRAM.from) * count) / tallest,
-      ];
-      return (along === "x" ? [x?.(distance), y?.(height)] : [x?.(height), y?.(distance)])
-        .map((pixel) => pixel.toFixed(1))
-        .join(" ");
-    };
-    const paths = stacks.map(({ kind, bottoms, tops }) => {
-      const bars = tops.map((top, bin) =>
-        top > bottoms[bin]
-          ? `M${corner(bin, bottoms[bin])} ${corner(bin, top)} ${corner(bin + 0.9, top)} ${corner(bin + 0.9, bottoms[bin])}z`
-          : "",
-      );
-      return svgElement("path", { d: bars.join(""), fill: LOOKS[kind].colour });
-    });
-    return svgElement(
-      "g",
-      {},
-      svgElement("path", { d: `M${corner(0, 0)} ${corner(BINS, 0)}`, stroke: "var(--line)" }),
-      ...paths,
-    );
-  };
+  const [width, perWord] = [FARTHEST / BINS, (HISTOGRAM.to - HISTOGRAM.from) / Math.max(1, ...tops)];
+  const turned = ([x1, y1, x2, y2]: Area): Area => (along === "x" ? [x1, y1, x2, y2] : [y1, x1, y2, x2]);
+  const barOf = ({ bin, bottom, top }: (typeof stacks)[0][0]): Area =>
+    turned([bin * width, HISTOGRAM.from + bottom * perWord, (bin + 0.9) * width, HISTOGRAM.from + top * perWord]);
+  const base = boxes([turned([0, HISTOGRAM.from - 0.004, FARTHEST, HISTOGRAM.from])], "var(--line)");
+  return [base, stacks.map((stack, i) => boxes(stack.map(barOf), LOOKS[KINDS[i]].colour))];
 }

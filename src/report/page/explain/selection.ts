@@ -3,6 +3,8 @@ import { topIndices } from "../../../stats/describe.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails, DocumentDetails, DocumentOutline, Shadings } from "../../documents.ts";
 import { type Changes, choiceAt, indexAt } from "../address.ts";
+import { textIn } from "../format.ts";
+import type { Live } from "./sentence-edits.tsx";
 
 const TELLING_TAGS = ["NOUN", "PROPN", "VERB", "NUM", "X"];
 const LEAST_PROBE = 0.05;
@@ -11,6 +13,15 @@ export const READINGS = ["modes", "citations"] as const;
 
 export interface OpenDocument extends DocumentOutline {
   details: DocumentDetails;
+}
+
+/** What each of a document's panels is given. */
+export interface ReadingProps {
+  document: OpenDocument;
+  selection?: Selection;
+  /** Each decision's probability under the edits of the source. */
+  edited?: readonly number[];
+  live?: Live;
 }
 
 export interface Selection {
@@ -46,7 +57,7 @@ export function selectionIn(document: OpenDocument): Selection | undefined {
   const opensCited = chosenWord === undefined && !decisions.some(marksSource) && details.focus.length === 0;
   if (citations.length > 0 && choiceAt("read", READINGS, opensCited ? "citations" : "modes") === "citations") {
     const citation = indexAt("sentence", citations.length) ?? spanAt(citations, words[chosenWord ?? 0]?.start ?? 0);
-    return { citation, text: summary.slice(citations[citation].start, citations[citation].end), shadings: {} };
+    return { citation, text: textIn(summary, citations[citation]), shadings: {} };
   }
   const focus = indexAt("focus", details.focus.length);
   if (focus !== undefined) return { focus, text: details.focus[focus].text, shadings: details.focus[focus].shadings };
@@ -54,7 +65,7 @@ export function selectionIn(document: OpenDocument): Selection | undefined {
   const word = chosenWord ?? firstTellingWord(document);
   const own = decisionsOf(document, word);
   const decision = own[indexAt("token", own.length) ?? 0];
-  const text = decision === own[0] ? summary.slice(words[word].start, words[word].end) : decisions[decision].text;
+  const text = decision === own[0] ? textIn(summary, words[word]) : decisions[decision].text;
   return { word, decision, text, shadings: decisions[decision].shadings };
 }
 

@@ -1,9 +1,26 @@
 // A source sentence as it was edited, and the workbench's controls on it.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Term } from "../parts/term.tsx";
+import type { SentenceEdit, SourceEdits } from "../../documents.ts";
+import { glossed } from "../glossary.tsx";
+import { Button } from "../parts/controls.tsx";
 import type { ChangedSentence } from "./edited-source.ts";
-import type { Live } from "./live.ts";
+
+/** What the workbench adds to a document. */
+export interface Live extends SourceEdits {
+  /** Both apply what is in an open box first. Without a sentence, all are restored. */
+  strike(sentence: number): void;
+  restore(sentence?: number): void;
+  /** What is in the open box. */
+  typing?: SentenceEdit;
+  /** Applies any other open box first. */
+  open(sentence: number): void;
+  /** Nothing closes the box, and discards what it holds. */
+  type(typing?: SentenceEdit): void;
+  apply(): void;
+  methods: readonly string[];
+  attribute(decision: number, method: string): void;
+}
 
 interface SentenceProps {
   live: Live;
@@ -38,22 +55,12 @@ export function SentenceTools({ live, index }: SentenceProps): VNode {
 export function EditedSentence({ parts, isEdited, original }: ChangedSentence & { original: string }): VNode {
   if (parts.length === 0) return <del dir="auto">{original}</del>;
   const Text = isEdited ? "ins" : "span";
-  return (
-    <Text dir="auto">
-      {parts.map(({ text, isRead }, i) =>
-        isRead ? (
-          text
-        ) : (
-          <span key={i} class="unread">
-            <b>
-              ✂ <Term name="Cut off" /> after your changes:
-            </b>{" "}
-            {text}
-          </span>
-        ),
-      )}
-    </Text>
+  const unread = (text: string): VNode => (
+    <span class="unread">
+      <b>{glossed`✂ [Cut off] after your changes:`}</b> {text}
+    </span>
   );
+  return <Text dir="auto">{parts.map(({ text, isRead }) => (isRead ? text : unread(text)))}</Text>;
 }
 
 export function SentenceBox({ live, index }: SentenceProps): VNode {
@@ -82,12 +89,10 @@ export function SentenceBox({ live, index }: SentenceProps): VNode {
         onInput={({ currentTarget }) => live.type({ sentence: index, text: currentTarget.value })}
         onKeyDown={onKeyDown}
       />
-      <button type="button" class="primary" onClick={() => close(true)}>
+      <Button primary run={() => close(true)}>
         Apply
-      </button>
-      <button type="button" onClick={() => close(false)}>
-        Discard
-      </button>
+      </Button>
+      <Button run={() => close(false)}>Discard</Button>
     </div>
   );
 }

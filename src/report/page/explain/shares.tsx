@@ -1,121 +1,82 @@
-import { barX, text } from "@observablehq/plot";
+import { barX, stackX, text } from "@observablehq/plot";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { MODES } from "../../../explain/modes.ts";
+import { groupBy } from "../../../stats/describe.ts";
+import type { Place, WordOutline } from "../../documents.ts";
 import { count, percent } from "../format.ts";
+import { glossed } from "../glossary.tsx";
 import { Chart } from "../parts/chart.tsx";
-import { type Column, numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
-import { type CorpusWord, type Counts, countsBy } from "./corpus-words.ts";
-import { KINDS, type Kind, LOOKS, type Thresholds } from "./modes.tsx";
+import { type Column, numberColumn } from "../parts/columns.tsx";
+import { Table } from "../parts/table.tsx";
+import { KINDS, type Kind, kindOf, LOOKS, type Thresholds } from "./modes.tsx";
 
 const LABEL_WIDTH = 72;
 
-export interface Tally {
-  words: number;
-  counts: Counts;
-}
+/** Numbers of words. CT includes CT-Hard, as it does in the paper. */
+type Tally = Record<Kind | "words", number>;
 
-export function tallyOf(counts: Counts = new Int32Array(KINDS.length)): Tally {
-  return { words: counts.reduce((total, count) => total + count), counts };
-}
-
-/** CT includes CT-Hard, as it does in the paper. */
-function shareOf({ words, counts }: Tally, kind: Kind): number {
-  return (counts[KINDS.indexOf(kind)] + (kind === "CT" ? counts[KINDS.indexOf("CT-Hard")] : 0)) / words;
+export function tallyOf(words: readonly Place[], thresholds: Thresholds): Tally {
+  const tally = { words: words.length, LM: 0, CT: 0, "CT-Hard": 0, PT: 0, FT: 0, mixed: 0 };
+  for (const word of words) tally[kindOf(word, thresholds)]++;
+  return { ...tally, CT: tally.CT + tally["CT-Hard"] };
 }
 
 /** Without probes nobody knows which words are hard, so that column is left out. */
-export function shareColumns<Row extends Tally>(words: readonly CorpusWord[], decimals: number): Column<Row>[] {
-  const probed = words.some(({ best }) => best !== undefined);
+export function shareColumns(words: readonly Place[], decimals: number): Column<Tally>[] {
+  const kinds = words.some(({ best }) => best !== undefined) ? KINDS : MODES;
+  const format = (share: number): string => percent(share, decimals);
   return [
     numberColumn("Words", ({ words }) => words, count),
-    ...(probed ? KINDS : MODES).map((kind) =>
-      numberColumn<Row>(
-        kind,
-        (row) => shareOf(row, kind),
-        (value) => percent(value, decimals),
-      ),
-    ),
+    ...kinds.map((kind) => numberColumn<Tally>(kind, (row) => row[kind] / row.words, format)),
   ];
 }
 
-export function Shares({ words, thresholds }: { words: readonly CorpusWord[]; thresholds: Thresholds }): VNode {
+export function Shares({ words, thresholds }: { words: readonly WordOutline[]; thresholds: Thresholds }): VNode {
   const rows = useMemo(() => {
-    const byTag = [...countsBy(words, ({ pos }) => pos, thresholds)].map(([tag, counts]) => ({
-      tag,
-      ...tallyOf(counts),
-    }));
-    const all = Int32Array.from(KINDS, (_, i) => byTag.reduce((total, { counts }) => total + counts[i], 0));
-    return words.length === 0
-      ? []
-      : [{ tag: "All words", ...tallyOf(all) }, ...byTag.sort((a, b) => b.words - a.words)];
+    const byTag = [...groupBy(words, ({ pos }) => pos)].sort(([, a], [, b]) => b.length - a.length);
+    const groups = words.length === 0 ? [] : [["All words", words] as const, ...byTag];
+    return groups.map(([tag, own]) => ({ tag, ...tallyOf(own, thresholds) }));
   }, [words, ...Object.values(thresholds)]);
-  const segments = rows.flatMap((row) => {
-    let end = 0;
-    return MODES.filter((kind) => shareOf(row, kind) > 0).map((kind) => {
-      const share = shareOf(row, kind);
-      end += share;
-      return {
-        tag: row.tag,
-        kind,
-        share,
-        end,
-        start: end - share,
-        middle: end - share / 2,
-        colour: LOOKS[kind].colour,
-      };
-    });
-  });
-  const hard = rows.map((row) => ({
-    tag: row.tag,
-    start: shareOf(row, "LM"),
-    end: shareOf(row, "LM") + shareOf(row, "CT-Hard"),
-  }));
+  const segments = rows.flatMap((row) =>
+    MODES.filter((kind) => row[kind] > 0).map((kind) => ({ tag: row.tag, kind, share: row[kind] / row.words })),
+  );
+  const hard = rows.map(({ tag, words, LM, "CT-Hard": own }) => ({ tag, start: LM / words, end: (LM + own) / words }));
+
+  function labelOf({ kind, share }: (typeof segments)[number], width: number): string {
+    const spare = share * (width - LABEL_WIDTH) - 7 * kind.length;
+    return spare > 40 ? `${kind} ${percent(share)}` : spare > 8 ? kind : "";
+  }
   return (
     <div class="columns">
       <Chart
         title="Modes by part of speech"
-        help={
-          <>
-            The share of each <Term name="Part of speech">part of speech</Term> in each mode, commonest first. The strip
-            under CT is its hard part.
-          </>
-        }
+        help={glossed`The share of each [part of speech] in each mode, commonest first. The strip under CT is its hard
+          part.`}
         description="Stacked bars of the shares in the table beside it."
         inputs={[rows]}
-        legend={KINDS.map((kind) => ({ ...LOOKS[kind], shape: "square" }))}
+        legend={KINDS.map((label) => ({ ...LOOKS[label], label, shape: "square" }))}
         draw={(width) => ({
           height: 30 * rows.length + 30,
           marginLeft: LABEL_WIDTH,
           marginTop: 0,
+          marginBottom: 30,
           x: { domain: [0, 1], tickFormat: "%", label: null },
           y: { domain: rows.map(({ tag }) => tag), label: null, tickSize: 0, padding: 0.2 },
           marks: [
             barX(segments, {
               y: "tag",
-              x1: "start",
-              x2: "end",
-              fill: "colour",
+              x: "share",
+              fill: ({ kind }: { kind: Kind }) => LOOKS[kind].colour,
               fillOpacity: 0.55,
               stroke: "var(--panel)",
               title: ({ kind, share }) => `${kind} ${percent(share, 1)}`,
             }),
             barX(hard, { y: "tag", x1: "start", x2: "end", fill: LOOKS["CT-Hard"].colour, insetTop: 19 }),
-            text(segments, {
-              dy: -1,
-              y: "tag",
-              x: "middle",
-              fontSize: 11,
-              text: ({ kind, share }) => {
-                const room = share * (width - LABEL_WIDTH);
-                return room > 7 * kind.length + 40
-                  ? `${kind} ${percent(share)}`
-                  : room > 7 * kind.length + 8
-                    ? kind
-                    : "";
-              },
-            }),
+            text(
+              segments,
+              stackX({ y: "tag", x: "share", dy: -1, fontSize: 11, text: (each) => labelOf(each, width) }),
+            ),
           ],
         })}
       />

@@ -1,34 +1,25 @@
 // The source, a sentence to a row, shaded by what each part did for the chosen token.
 import { type ComponentChildren, Fragment, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Cell } from "../../../text/csv-row.ts";
 import { spanAt } from "../../../text/span.ts";
 import type { DecisionDetails, Shading } from "../../documents.ts";
 import { choiceAt } from "../address.ts";
-import { clipped, fixed, visible } from "../format.ts";
-import { isTerm } from "../glossary.ts";
+import { clipped, fixed, textIn, visible } from "../format.ts";
+import { glossed, isTerm, Term } from "../glossary.tsx";
 import { Switch } from "../parts/controls.tsx";
-import type { Cell } from "../parts/csv.ts";
 import { Panel, Scroller } from "../parts/panel.tsx";
-import { pictureOf } from "../parts/picture.ts";
-import { documentName } from "../parts/quotes.tsx";
-import { Term } from "../parts/term.tsx";
+import { documentName } from "../parts/texts.tsx";
 import { CITING_RULE, reliedOn } from "./citations.tsx";
 import { changedSentences } from "./edited-source.ts";
-import type { Live } from "./live.ts";
-import { linesOf } from "./pieces.ts";
-import { bestSentence, type OpenDocument, type Selection } from "./selection.ts";
+import { bestSentence, type ReadingProps, type Selection } from "./selection.ts";
 import { EditedSentence, SentenceBox, SentenceTools } from "./sentence-edits.tsx";
-import { Scale, shadedLines, type Unit } from "./shading.tsx";
+import { linesOf, shadedLines, type Unit } from "./shading.tsx";
 
 const SIDE_BY_SIDE = "side by side";
+const UNITS: Unit[] = ["token", "sentence"];
 
-interface SourceProps {
-  document: OpenDocument;
-  selection?: Selection;
-  live?: Live;
-}
-
-export function Source({ document, selection, live }: SourceProps): VNode {
+export function Source({ document, selection, live }: ReadingProps): VNode {
   const { source, details } = document;
   const lines = useMemo(() => linesOf(source, details), [source, details.tokens]);
   const { edits, scored } = live ?? details.edited ?? {};
@@ -40,7 +31,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const methods = Object.keys(shadings);
   const choices = methods.length > 1 ? [...methods, SIDE_BY_SIDE] : methods;
   const method = choiceAt("method", choices);
-  const unit = choiceAt<Unit>("unit", ["token", "sentence"]);
+  const unit = choiceAt("unit", UNITS);
   const shown = methods.filter((name) => name === method || method === SIDE_BY_SIDE);
   const columns = shown.map((name) => shadedLines(lines, shadings[name], unit));
   const decision: Partial<DecisionDetails> = details.decisions[selection?.decision ?? -1] ?? {};
@@ -53,7 +44,6 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const best = bestSentence(decision);
   const nameAt = (i: number): string | undefined =>
     details.sentences[i] && documentName(document, details.sentences[i]);
-  const textOf = ({ start, end }: { start: number; end: number }): string => source.slice(start, end);
 
   /** A row for each sentence, or for each token if those are shaded, with all that stands beside its sentence. */
   function csv(): Cell[][] {
@@ -70,11 +60,12 @@ export function Source({ document, selection, live }: SourceProps): VNode {
       unit === "token" && methods.length > 0
         ? details.tokens.map(({ start, end }, i) => {
             const at = spanAt(details.sentences, start);
-            const token = { token: textOf({ start, end }), start, end };
+            const token = { token: source.slice(start, end), start, end };
             return { ...token, ...scores(({ tokens, unit }) => tokens[i] * unit), sentence: at + 1, ...beside(at) };
           })
         : details.sentences.map((sentence, i) => {
-            return { sentence: i + 1, text: textOf(sentence), ...beside(i), ...scores((each) => each.sentences[i]) };
+            const text = textIn(source, sentence);
+            return { sentence: i + 1, text, ...beside(i), ...scores(({ sentences }) => sentences[i]) };
           });
     return [Object.keys(rows[0] ?? {}), ...rows.map(Object.values)];
   }
@@ -82,7 +73,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   const span = Math.max(1, columns.length);
   const width = span + [probes, cited, live].filter(Boolean).length;
   function cells(i: number): ComponentChildren {
-    const original = textOf(details.sentences[i]);
+    const original = textIn(source, details.sentences[i]);
     const change = changed?.get(i);
     if (change) {
       return (
@@ -102,22 +93,14 @@ export function Source({ document, selection, live }: SourceProps): VNode {
   return (
     <Panel
       title="Source"
-      help={selection && <Guide selection={selection} shaded={methods.length > 0} live={live !== undefined} />}
+      help={selection && guideTo(selection, methods.length > 0, live !== undefined)}
       controls={
-        methods.length > 0 && (
-          <>
-            <Switch name="method" label="Method" choices={choices} value={method} />
-            <Switch
-              name="unit"
-              label="Shade by"
-              choices={["token", "sentence"]}
-              value={unit}
-              show={(name) => `by ${name}`}
-            />
-          </>
-        )
+        methods.length > 0 && [
+          <Switch name="method" label="Method" choices={choices} />,
+          <Switch name="unit" label="Shade by" choices={UNITS} show={(name) => `by ${name}`} />,
+        ]
       }
-      svg={pictureOf}
+      svg
       csv={csv}
     >
       <Scroller label="Source">
@@ -127,28 +110,13 @@ export function Source({ document, selection, live }: SourceProps): VNode {
               <th scope="col">
                 <span class="unseen">Sentence</span>
               </th>
-              {shown.map((name, at) => (
-                <th key={name} scope="col" class="text">
-                  {isTerm(name) ? <Term name={name} /> : name}
-                  <Scale largest={columns[at].largest} shading={shadings[name]} />
-                </th>
-              ))}
+              {shown.map((name, at) =>
+                heading("text", [isTerm(name) ? <Term name={name} /> : name, columns[at].scale]),
+              )}
               {shown.length === 0 && <th scope="col">Text</th>}
-              {probes && (
-                <th scope="col" class="probe">
-                  <Term name="Probe" />
-                </th>
-              )}
-              {cited && (
-                <th scope="col" class="probe">
-                  <Term name="Citation" />
-                </th>
-              )}
-              {live && (
-                <th scope="col" class="tools unsaved">
-                  Change
-                </th>
-              )}
+              {probes && heading("probe", <Term name="Probe" />)}
+              {cited && heading("probe", <Term name="Citation" />)}
+              {live && heading("tools unsaved", "Change")}
             </tr>
           </thead>
           <tbody>
@@ -167,16 +135,8 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                 >
                   <th scope="row">{i + 1}</th>
                   {cells(i)}
-                  {probes && (
-                    <Level
-                      value={probes[i]}
-                      most={1}
-                      tags={[i === best && "best", fusion?.sentences.includes(i) && "fused"]}
-                    />
-                  )}
-                  {cited && (
-                    <Level value={cited[i]} most={Math.max(1, ...cited)} tags={[relied.includes(i) && "cited"]} />
-                  )}
+                  {probes && level(probes[i], 1, [i === best && "best", fusion?.sentences.includes(i) && "fused"])}
+                  {cited && level(cited[i], Math.max(1, ...cited), [relied.includes(i) && "cited"])}
                   {live && <SentenceTools live={live} index={i} />}
                 </tr>
                 {live?.typing?.sentence === i && (
@@ -190,10 +150,7 @@ export function Source({ document, selection, live }: SourceProps): VNode {
                   <tr class="unread">
                     <th scope="row">✂</th>
                     <td colSpan={width} dir="auto">
-                      <b>
-                        <Term name="Cut off" />: the model did not read this.
-                      </b>{" "}
-                      {unread}
+                      <b>{glossed`[Cut off]: the model did not read this.`}</b> {unread}
                     </td>
                   </tr>
                 )}
@@ -208,33 +165,24 @@ export function Source({ document, selection, live }: SourceProps): VNode {
 
 const editOf = (text?: string): Cell => (text === "" ? "(struck out)" : text);
 
-function Guide({ selection, shaded, live }: { selection: Selection; shaded: boolean; live: boolean }): VNode {
-  const subject = `“${clipped(visible(selection.text), 40)}”`;
-  if (selection.citation !== undefined)
-    return (
-      <>
-        Marked as cited are the sentences that “{clipped(selection.text, 40)}” relied on: those with at least{" "}
-        {CITING_RULE}.
-      </>
-    );
-  if (shaded) {
-    return (
-      <>
-        Shaded by <Term name="Attribution">attribution</Term> for {subject}.
-        {live && " Strike out or edit a sentence to see the summary's probabilities move."}
-      </>
-    );
-  }
-  if (live) return <>{subject} has no attribution yet. Run a method on it, from the panel that explains it.</>;
-  return (
-    <>
-      {subject} has no attribution. By default only tokens in mode CT get one; <code>--all-decisions</code> gives one to
-      all.
-    </>
-  );
+function guideTo({ text, citation }: Selection, isShaded: boolean, isLive: boolean): ComponentChildren {
+  if (citation !== undefined)
+    return `Marked as cited are the sentences that “${clipped(text, 40)}” relied on: those with at least ${CITING_RULE}.`;
+  const subject = `“${clipped(visible(text), 40)}”`;
+  const editing = isLive && " Strike out or edit a sentence to see the summary's probabilities move.";
+  if (isShaded) return glossed`Shaded by [attribution] for ${subject}.${editing}`;
+  if (isLive) return `${subject} has no attribution yet. Run a method on it, from the panel that explains it.`;
+  return glossed`${subject} has no attribution. By default only tokens in mode CT get one;
+    ${<code>--all-decisions</code>} gives one to all.`;
 }
 
-function Level({ value, most, tags }: { value: number; most: number; tags: (string | false | undefined)[] }): VNode {
+const heading = (look: string, content: ComponentChildren): VNode => (
+  <th scope="col" class={look}>
+    {content}
+  </th>
+);
+
+function level(value: number, most: number, tags: (string | false | undefined)[]): VNode {
   return (
     <td class="probe">
       {fixed(value)}

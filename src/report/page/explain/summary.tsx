@@ -1,31 +1,28 @@
+// An explained summary by mode, and how the edits of its source moved its words.
+import { dot, gridX, link } from "@observablehq/plot";
 import type { VNode } from "preact";
+import type { WordOutline } from "../../documents.ts";
 import { go } from "../address.ts";
-import { fixed } from "../format.ts";
-import { Switch } from "../parts/controls.tsx";
-import { latexWords } from "../parts/latex.ts";
+import { clipped, fixed } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { Chart, rowAxis, widthOf } from "../parts/chart.tsx";
+import { Chips, Switch } from "../parts/controls.tsx";
+import { latexWords, type MarkedWord } from "../parts/latex.ts";
+import type { Look } from "../parts/markers.ts";
 import { Panel } from "../parts/panel.tsx";
-import { pictureOf } from "../parts/picture.ts";
-import { Term } from "../parts/term.tsx";
 import { Citations } from "./citations.tsx";
-import { ModeLegend, ModeWords } from "./mode-words.tsx";
-import { chosenThresholds, KINDS, kindOf, TINTS } from "./modes.tsx";
-import { decisionsOf, type OpenDocument, READINGS, type Selection, wordAddress } from "./selection.ts";
+import { chosenThresholds, KINDS, kindOf, LOOKS, ModeLegend, ModeWords } from "./modes.tsx";
+import { decisionsOf, type OpenDocument, READINGS, type ReadingProps, wordAddress } from "./selection.ts";
 
 /** A smaller change in probability is not marked. */
 const NOTABLE = 0.05;
 
-interface SummaryProps {
-  document: OpenDocument;
-  selection?: Selection;
-  edited?: readonly number[];
-}
-
 /** A word's probability is the product of its tokens'. */
-export function wordProbability(document: OpenDocument, word: number, byDecision?: readonly number[]): number {
+function wordProbability(document: OpenDocument, word: number, byDecision?: readonly number[]): number {
   return decisionsOf(document, word).reduce((p, i) => p * (byDecision?.[i] ?? document.details.decisions[i].p.full), 1);
 }
 
-export function Summary({ document, selection, edited }: SummaryProps): VNode {
+export function Summary({ document, selection, edited }: ReadingProps): VNode {
   const { words, summary, details } = document;
   const citation = selection?.citation;
   const controls = Boolean(details.citations?.length) && (
@@ -35,47 +32,37 @@ export function Summary({ document, selection, edited }: SummaryProps): VNode {
 
   const thresholds = chosenThresholds();
   const focused = selection?.focus === undefined ? undefined : details.focus[selection.focus];
-  const tex = (): string =>
-    latexWords(
-      summary,
-      words.map((word) => {
-        const kind = kindOf(word, thresholds);
-        return { ...word, mark: word.pos === "PUNCT" ? undefined : { label: kind, colour: TINTS[kind] } };
-      }),
-    );
+  const spans = details.focus.map(
+    ({ text, against }) => `“${text}”${against === undefined ? "" : `, not “${against}”`}`,
+  );
+  const tinted = (word: WordOutline): MarkedWord => {
+    const label = kindOf(word, thresholds);
+    return { ...word, mark: word.pos === "PUNCT" ? undefined : { label, colour: LOOKS[label].tint } };
+  };
 
   return (
     <Panel
       title="Summary"
-      help={
-        <>
-          Each word shows its <Term name="Mode">mode</Term>. Choose one, or move with the arrow keys.
-        </>
-      }
+      help={glossed`Each word shows its [mode]. Choose one, or move with the arrow keys.`}
       controls={controls}
-      svg={pictureOf}
-      tex={tex}
+      svg
+      tex={() => latexWords(summary, words.map(tinted))}
     >
       <ModeWords
         summary={summary}
         words={words}
         kindAt={(i) => kindOf(words[i], thresholds)}
-        chosen={selection?.word}
+        choice={{ chosen: selection?.word, choose: (i) => go(wordAddress(i)) }}
         isPressed={focused && ((i) => words[i].start < focused.end && words[i].end > focused.start)}
-        onChoose={(i) => go(wordAddress(i))}
         under={edited && ((i) => <Change by={wordProbability(document, i, edited) - wordProbability(document, i)} />)}
       />
       <ModeLegend kinds={KINDS} />
-      {details.focus.length > 0 && (
-        <p class="chips unsaved">
-          Also attributed:
-          {details.focus.map(({ text, against }, i) => (
-            <button key={i} type="button" aria-pressed={i === selection?.focus} onClick={() => go({ focus: i + 1 })}>
-              “{text}”{against !== undefined && `, not “${against}”`}
-            </button>
-          ))}
-        </p>
-      )}
+      <Chips
+        label="Also attributed:"
+        chips={spans}
+        chosen={selection?.focus ?? -1}
+        choose={(i) => go({ focus: i + 1 })}
+      />
     </Panel>
   );
 }
@@ -87,5 +74,48 @@ function Change({ by }: { by: number }): VNode {
       {by < 0 ? "▼" : "▲"}
       {fixed(Math.abs(by)).replace(/^0/, "")}
     </span>
+  );
+}
+
+const MOST_ROWS = 12;
+const BEFORE: Look = { label: "before", colour: "var(--grey)", shape: "circle" };
+const AFTER: Look = { label: "after the changes", colour: "var(--red)", shape: "square" };
+
+/** The words whose probability the edits moved most. */
+export function Movement({ document, edited }: ReadingProps): VNode | null {
+  if (!edited) return null;
+  const words = document.words.flatMap(({ start, end, pos }, i) => {
+    const [before, after] = [wordProbability(document, i), wordProbability(document, i, edited)];
+    return pos === "PUNCT" ? [] : { text: document.summary.slice(start, end), start, before, after };
+  });
+  const rows = words
+    .toSorted((a, b) => Math.abs(b.after - b.before) - Math.abs(a.after - a.before))
+    .slice(0, MOST_ROWS)
+    .map((word, row) => ({ ...word, row, text: clipped(word.text, 20) }));
+  return (
+    <Chart
+      title="Words that moved most"
+      help="A word's probability multiplies those of its tokens. The modes and the shading are still those of the unchanged source."
+      description={rows.map(({ text, before, after }) => `${text}: ${fixed(before)} to ${fixed(after)}`).join("; ")}
+      inputs={[edited]}
+      legend={[BEFORE, AFTER]}
+      csv={() => [
+        ["word", "start", "before", "after"],
+        ...words.map(({ text, start, before, after }) => [text, start, before, after]),
+      ]}
+      draw={() => ({
+        height: 22 * rows.length + 44,
+        marginTop: 0,
+        marginLeft: widthOf(rows.map(({ text }) => text)) + 18,
+        x: { domain: [0, 1], label: "Probability", inset: 4 },
+        y: rowAxis(rows.map(({ text }) => text)),
+        marks: [
+          gridX(),
+          link(rows, { y: "row", x1: "before", x2: "after", stroke: BEFORE.colour, strokeWidth: 2 }),
+          dot(rows, { y: "row", x: "before", r: 4.5, fill: BEFORE.colour }),
+          dot(rows, { y: "row", x: "after", r: 4.5, fill: AFTER.colour, symbol: "square" }),
+        ],
+      })}
+    />
   );
 }

@@ -1,13 +1,14 @@
-import { type PlotOptions, plot } from "@observablehq/plot";
+import { type PlotOptions, plot, type ScaleOptions } from "@observablehq/plot";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { shortNames } from "../format.ts";
 import { type Look, markerPath } from "./markers.ts";
-import { shortNames } from "./names.ts";
 import { Panel, type PanelProps, Scroller } from "./panel.tsx";
-import { pinnedAxes } from "./pinned-axes.ts";
-import { svgElement } from "./svg.ts";
+import { svgElement, withAttributes } from "./svg.ts";
 
 const FONT = { size: 12, family: "system-ui, sans-serif" };
+const MARGINS = { marginLeft: 56, marginBottom: 44 };
+const AXIS = { labelAnchor: "center", labelArrow: "none" } as const;
 const LEGEND = { row: 20, marker: 14, gap: 16 };
 
 const OUT_OF_SIGHT_MS = 120;
@@ -75,13 +76,12 @@ export function Chart({ description, draw, inputs, legend = [], pinsAxes, overla
   );
 }
 
-export function chartSvg(options: PlotOptions): SVGSVGElement {
-  const svg = plot(options) as SVGSVGElement;
+export function chartSvg({ x, y, ...options }: PlotOptions): SVGSVGElement {
+  const svg = plot({ ...MARGINS, ...options, x: { ...AXIS, ...x }, y: { ...AXIS, ...y } }) as SVGSVGElement;
   // Attributes, unlike Plot's own style sheet, are understood by every program that opens the saved file.
   svg.querySelector("style")?.remove();
-  const attributes = { "font-size": FONT.size, "font-family": FONT.family, overflow: "visible", "aria-hidden": true };
-  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, String(value));
-  return svg;
+  const font = { "font-size": FONT.size, "font-family": FONT.family };
+  return withAttributes(svg, { ...font, overflow: "visible", "aria-hidden": true });
 }
 
 let ruler: OffscreenCanvasRenderingContext2D | undefined;
@@ -98,22 +98,43 @@ function addLegend(svg: SVGSVGElement, legend: readonly Look[], inView: number):
   if (legend.length === 0) return;
   const [width, height] = ["width", "height"].map((side) => Number(svg.getAttribute(side)));
   let [x, y] = [0, height + LEGEND.row - 4];
-  const labels = shortNames(
-    legend.map(({ label }) => label),
-    40,
-  );
+  const names = legend.map(({ label }) => label);
   const items = svg.appendChild(svgElement("g", { "aria-label": "legend" }));
   let right = width;
-  for (const [i, look] of legend.entries()) {
-    const label = labels[i];
+  for (const [i, label] of shortNames(names, 40).entries()) {
     const room = LEGEND.marker + widthOf([label]);
     if (x > 0 && x + room > inView) [x, y] = [0, y + LEGEND.row];
     const text = svgElement("text", { x: x + LEGEND.marker + 2, y: y + 4, "text-anchor": "start" }, label);
-    items.append(markerPath([{ x: x + 6, y, radius: 4.5 }], look), text);
+    items.append(markerPath([{ x: x + 6, y, radius: 4.5 }], legend[i]), text);
     right = Math.max(right, x + room + 2);
     x += room + LEGEND.gap;
   }
-  svg.setAttribute("width", String(right));
-  svg.setAttribute("height", String(y + LEGEND.row / 2));
-  svg.setAttribute("viewBox", `0 0 ${right} ${y + LEGEND.row / 2}`);
+  const foot = y + LEGEND.row / 2;
+  withAttributes(svg, { width: right, height: foot, viewBox: `0 0 ${right} ${foot}` });
+}
+
+/** Copies of a chart's left and top labels and of its legend, which stay in view while it scrolls beneath them. */
+function pinnedAxes(chart: SVGSVGElement, options: PlotOptions, inView: number): SVGSVGElement[] {
+  const { marginLeft = 0, marginTop = 0, height = 0 } = options;
+  function strip(sides: string, [top, width, bottom]: number[], part?: string): SVGSVGElement {
+    const own = { class: `pinned ${sides}`, width, height: bottom - top, viewBox: `0 ${top} ${width} ${bottom - top}` };
+    const copy = withAttributes(chart.cloneNode() as SVGSVGElement, own);
+    const content = part && chart.querySelector(`[aria-label="${part}"]`);
+    if (content) copy.append(content.cloneNode(true));
+    return copy;
+  }
+  const [right, foot] = [chart.width, chart.height].map(({ baseVal }) => baseVal.value);
+  // The frame's line stays uncovered.
+  const left = marginLeft - 1;
+  return [
+    strip("at-left", [0, left, height], "y-axis tick label"),
+    strip("at-top", [0, right, marginTop - 1], "x-axis tick label"),
+    strip("at-left at-top", [0, left, marginTop + 1]),
+    strip("at-left at-foot", [height, Math.min(right, inView), foot], "legend"),
+  ];
+}
+
+/** The y axis of a chart with a row for each label. Rows are numbered, since labels may repeat. */
+export function rowAxis(labels: readonly string[]): ScaleOptions {
+  return { type: "point", domain: labels.keys(), tickFormat: (row: number) => labels[row], label: null, tickSize: 0 };
 }

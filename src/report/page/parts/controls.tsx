@@ -1,22 +1,22 @@
-// Controls whose values live in the address, under the key `name`.
+// Controls. Those with a `name` keep their value in the address, under that key.
 import type { ComponentChildren, VNode } from "preact";
-import { type Changes, go, textAt } from "../address.ts";
-import { count, fixed } from "../format.ts";
-import { shortNames } from "./names.ts";
+import { choiceAt, go } from "../address.ts";
+import { fixed, shortNames } from "../format.ts";
+import type { Choice } from "./choosing.tsx";
 
 interface ChoiceProps {
   name: string;
   label: string;
   choices: readonly string[];
-  value: string;
+  /** By default the address's, or else the first choice. */
+  value?: string;
   show?(choice: string): string;
 }
 
-export function Select({ name, label, choices, value, show = (choice) => choice || "all" }: ChoiceProps): VNode {
-  const labels = shortNames(
-    choices.map((choice) => show(choice)),
-    44,
-  );
+const orAll = (choice: string): string => choice || "all";
+
+export function Select({ name, label, choices, value = choiceAt(name, choices), show = orAll }: ChoiceProps): VNode {
+  const labels = shortNames(choices.map(show), 44);
   return (
     <label class="field">
       {label}
@@ -31,7 +31,7 @@ export function Select({ name, label, choices, value, show = (choice) => choice 
   );
 }
 
-export function Switch({ name, label, choices, value, show = String }: ChoiceProps): VNode {
+export function Switch({ name, label, choices, value = choiceAt(name, choices), show = String }: ChoiceProps): VNode {
   return (
     <fieldset class="switch" aria-label={label}>
       {choices.map((choice) => (
@@ -64,60 +64,63 @@ export function Slider({ name, label, ...range }: SliderProps): VNode {
   );
 }
 
-export function Search({ name, label, hint }: { name: string; label: string; hint: string }): VNode {
+interface ButtonProps {
+  run(): void;
+  primary?: boolean;
+  /** For a screen reader, if the text alone does not say what it acts on. */
+  label?: string;
+  children: ComponentChildren;
+}
+
+/** For an action that is not meant to be repeated at once. */
+export function Button({ run, primary, label, children }: ButtonProps): VNode {
   return (
-    <label class="field">
+    <button
+      type="button"
+      class={primary ? "primary" : undefined}
+      aria-label={label}
+      // The second click of a double one would repeat the work, or land on whatever has moved under the pointer.
+      onClick={({ detail }) => detail < 2 && run()}
+    >
+      {children}
+    </button>
+  );
+}
+
+interface CheckboxProps {
+  label: string;
+  checked: boolean;
+  set(checked: boolean): void;
+}
+
+export function Checkbox({ label, checked, set }: CheckboxProps): VNode {
+  return (
+    <label>
+      <input type="checkbox" checked={checked} onChange={() => set(!checked)} />
       {label}
-      <input
-        type="search"
-        placeholder={hint}
-        value={textAt(name)}
-        onInput={({ currentTarget }) => go({ [name]: currentTarget.value }, "gradual")}
-      />
     </label>
   );
 }
 
-/** Whether any of some texts holds what was typed, in either case. */
-export function searchFor(query: string): (...texts: (string | undefined)[]) => boolean {
-  if (!query.trim()) return () => true;
-  const pattern = new RegExp(query.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
-  return (...texts) => texts.some((text) => text !== undefined && pattern.test(text));
+interface ChipsProps extends Choice {
+  label: ComponentChildren;
+  chips: readonly string[];
+  /** Whether they are part of their panel's picture. */
+  isSaved?: boolean;
 }
 
-/** The choices of a filter: none, and then each value that occurs. */
-export function filterChoices(values: readonly (string | undefined)[]): string[] {
-  return ["", ...[...new Set(values)].filter((value): value is string => Boolean(value)).sort(NATURAL.compare)];
-}
-
-export const NATURAL = new Intl.Collator("en", { numeric: true });
-
-interface StepperProps {
-  noun: string;
-  index: number;
-  total: number;
-  /** The address of the item at an index. */
-  at(index: number): Changes;
-  children: ComponentChildren;
-}
-
-/** Moves through a list one item at a time. */
-export function Stepper({ noun, index, total, at, children }: StepperProps): VNode {
-  const step = (name: string, arrow: string, to: number): VNode => (
-    <button type="button" aria-label={`${name} ${noun}`} onClick={() => go(at((to + total) % total), "push")}>
-      {arrow}
-    </button>
-  );
+/** A row of small buttons, if there are any. */
+export function Chips({ label, chips, chosen, choose, isSaved }: ChipsProps): VNode | null {
+  if (chips.length === 0) return null;
+  const pressed = (i: number): boolean | undefined => (chosen === undefined ? undefined : i === chosen);
   return (
-    <div class="stepper">
-      {total > 1 && (
-        <span class="steps" data-place={index + 1}>
-          {step("Previous", "‹", index - 1)}
-          {step("Next", "›", index + 1)}
-          {count(index + 1)} of {count(total)}
-        </span>
-      )}
-      {children}
-    </div>
+    <p class={isSaved ? "chips" : "chips unsaved"}>
+      {label}
+      {chips.map((chip, i) => (
+        <button key={i} type="button" dir="auto" aria-pressed={pressed(i)} onClick={() => choose(i)}>
+          {chip}
+        </button>
+      ))}
+    </p>
   );
 }

@@ -1,8 +1,8 @@
 // Tables that fit the page of a plain article with booktabs alone. Text wraps. What is still too wide or too long goes
 // on in a further tabular, which repeats the rows' names or the heading.
 import { sum } from "../../../stats/describe.ts";
-import { fittingGroups } from "./fitting-groups.ts";
-import { fragment, type Letter, lettersOf, linesOf, texOf, widthOf, wordsOf } from "./latex-letters.ts";
+import { fittingGroups } from "../format.ts";
+import { fragment, type Letter, lettersOf, linesOf, texOf, widthOf, wordsOf } from "./latex.ts";
 
 /** In ems of \small type, and in its lines: what an article of 10, 11 or 12 points has room for. */
 const PAGE = { width: 35.5, lines: 34 };
@@ -14,7 +14,7 @@ const BOLD_WIDTH = 1.25;
 type Text = (Letter & { bold?: boolean })[];
 
 /** `cells` begin with the heading. */
-export interface LatexColumn {
+interface LatexColumn {
   kind: keyof typeof NARROWEST;
   cells: Text[];
 }

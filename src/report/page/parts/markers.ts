@@ -14,11 +14,13 @@ const SHAPES = {
   hourglass: (r: number) => `m${-r} ${-r}h${2 * r}l${-2 * r} ${2 * r}h${2 * r}`,
 };
 
-export interface Look {
-  label: string;
+export interface Pen {
   colour: string;
   shape: keyof typeof SHAPES;
 }
+
+/** An entry of a legend. */
+export type Look = Pen & { label: string };
 
 export interface Marker {
   x: number;
@@ -31,32 +33,38 @@ const SERIES_COLOURS = ["blue", "orange", "green", "purple", "red", "sky", "grey
 /** The look of a chart's nth series. Pairs of colour and shape do not repeat before the 50th. */
 export function seriesLook(label: string, n: number): Look {
   const shapes = Object.keys(SHAPES) as Look["shape"][];
-  const round = Math.floor(n / shapes.length);
-  return {
-    label,
-    colour: `var(--${SERIES_COLOURS[n % SERIES_COLOURS.length]})`,
-    shape: shapes[(n + round) % shapes.length],
-  };
+  const shape = shapes[(n + Math.floor(n / shapes.length)) % shapes.length];
+  return { label, colour: `var(--${SERIES_COLOURS[n % SERIES_COLOURS.length]})`, shape };
 }
 
 /** Markers at places in pixels. One path holds them all, since thousands of elements would be slow. */
-export function markerPath(markers: readonly Marker[], { colour, shape }: Look): SVGPathElement {
+export function markerPath(markers: readonly Marker[], { colour, shape }: Pen, opacity = 1): SVGPathElement {
   const outlines = new Map<number, string>();
   const d = markers.map(({ x, y, radius = 4 }) => {
     if (!outlines.has(radius)) outlines.set(radius, SHAPES[shape](radius).replace(/(\.\d\d)\d+/g, "$1"));
     return `M${Math.round(10 * x) / 10} ${Math.round(10 * y) / 10}${outlines.get(radius)}z`;
   });
-  return svgElement("path", { d: d.join(""), fill: colour });
+  return svgElement("path", { d: d.join(""), fill: colour, "fill-opacity": opacity });
 }
 
 /** The same as a mark of a plot, at places in the data's units. */
-export function markers(points: readonly Marker[], look: Look, opacity = 1): RenderFunction {
+export function markers(points: readonly Marker[], pen: Pen, opacity = 1): RenderFunction {
   return (_, { x, y }) => {
-    const path = markerPath(
-      points.map((point) => ({ x: x?.(point.x), y: y?.(point.y), radius: point.radius })),
-      look,
-    );
-    path.setAttribute("fill-opacity", String(opacity));
-    return path;
+    const placed = points.map((point) => ({ x: x?.(point.x), y: y?.(point.y), radius: point.radius }));
+    return markerPath(placed, pen, opacity);
+  };
+}
+
+/** Left, bottom, right and top. */
+export type Area = [number, number, number, number];
+
+/** Rectangles in the data's units, likewise as one path. */
+export function boxes(areas: readonly Area[], colour: string, opacity = 1): RenderFunction {
+  return (_, { x, y }) => {
+    const d = areas.map(([left, bottom, right, top]) => {
+      const [x1, y1, x2, y2] = [x?.(left), y?.(bottom), x?.(right), y?.(top)].map((pixel) => pixel.toFixed(1));
+      return `M${x1} ${y1}H${x2}V${y2}H${x1}z`;
+    });
+    return svgElement("path", { d: d.join(""), fill: colour, "fill-opacity": opacity });
   };
 }

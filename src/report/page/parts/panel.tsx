@@ -1,16 +1,16 @@
+// The box that holds each part of a view, and saves it.
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { type Cell, toCsv } from "./csv.ts";
-import { download } from "./download.ts";
-import { svgFile } from "./svg.ts";
+import { type Cell, csvRow } from "../../../text/csv-row.ts";
+import { pictureOf, svgFile } from "./svg.ts";
 
 export interface PanelProps {
   title: string;
   help?: ComponentChildren;
   controls?: ComponentChildren;
   children?: ComponentChildren;
-  /** Each adds a button that saves the panel's content. */
-  svg?(body: HTMLElement): SVGSVGElement;
+  /** Each adds a button that saves the panel's content. A plain `svg` saves it as it is laid out. */
+  svg?: true | (() => SVGSVGElement);
   csv?(): Cell[][];
   tex?(body: HTMLElement): string;
 }
@@ -20,6 +20,7 @@ const FORMATS = { svg: "SVG", csv: "CSV", tex: "LaTeX" };
 export function Panel({ title, help, controls, children, svg, csv, tex }: PanelProps): VNode {
   const id = useId();
   const body = useRef<HTMLDivElement>(null);
+  const picture = (): SVGSVGElement => (typeof svg === "function" ? svg() : pictureOf(body.current as HTMLElement));
   const save = (format: keyof typeof FORMATS, content: () => string): VNode => (
     <button
       type="button"
@@ -34,7 +35,7 @@ export function Panel({ title, help, controls, children, svg, csv, tex }: PanelP
     <section class="panel" aria-labelledby={id}>
       <header>
         <h2 id={id}>{title}</h2>
-        {svg && save("svg", () => svgFile(title, svg(body.current as HTMLElement)))}
+        {svg && save("svg", () => svgFile(title, picture()))}
         {csv && save("csv", () => toCsv(csv()))}
         {tex && save("tex", () => tex(body.current as HTMLElement))}
       </header>
@@ -55,4 +56,27 @@ export function Scroller({ label, children }: { label: string; children: Compone
       {children}
     </section>
   );
+}
+
+/** The mark at the start makes Excel read the file as UTF-8. */
+export function toCsv(rows: readonly (readonly Cell[])[]): string {
+  return `\uFEFF${rows.map((row) => `${csvRow(row)}\r\n`).join("")}`;
+}
+
+const TYPES = {
+  csv: "text/csv",
+  svg: "image/svg+xml",
+  tex: "application/x-tex",
+  json: "application/json",
+  jsonl: "application/x-ndjson",
+};
+/** Long enough for the browser to have read the file. */
+const KEPT_MS = 60_000;
+
+export function download(title: string, extension: keyof typeof TYPES, content: string): void {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["sumscope"];
+  const name = words.join("-").slice(0, 80);
+  const href = URL.createObjectURL(new Blob([content], { type: TYPES[extension] }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }

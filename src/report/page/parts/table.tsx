@@ -1,31 +1,20 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Cell } from "../../../text/csv-row.ts";
 import { type Changes, go, indexAt, link, textAt } from "../address.ts";
-import { clipped, count, fixed, shortId } from "../format.ts";
-import { NATURAL } from "./controls.tsx";
-import type { Cell } from "./csv.ts";
+import { count } from "../format.ts";
+import { type Column, cellsOf } from "./columns.tsx";
 import { latexTable } from "./latex-table.ts";
+import { NATURAL } from "./lists.tsx";
 import { Panel, type PanelProps, Scroller } from "./panel.tsx";
-
-export interface Column<Row> {
-  name: string;
-  /** What is shown above it, if not the name. */
-  heading?: string;
-  /** What is sorted and saved. */
-  value(row: Row): Cell;
-  /** What is shown, if not the value. */
-  show?(row: Row): ComponentChildren;
-  /** A number is aligned right and sorted largest first. Prose takes the spare width. */
-  kind?: "number" | "prose";
-  /** Only in the saved file. */
-  hidden?: boolean;
-}
 
 interface TableProps<Row> extends Pick<PanelProps, "title" | "help" | "controls"> {
   /** The key under which the address holds the order and the page. */
   name: string;
   rows: readonly Row[];
   columns: Column<NoInfer<Row>>[];
+  /** The `index` of the row that the page is showing. */
+  open?: number;
   pageSize?: number;
   empty?: string;
 }
@@ -34,36 +23,6 @@ interface TableProps<Row> extends Pick<PanelProps, "title" | "help" | "controls"
 const LONG = 26;
 
 const wrapping = (text: Cell): string | undefined => (String(text).length > LONG ? "long" : undefined);
-
-export function numberColumn<Row>(
-  name: string,
-  value: (row: Row) => number | null | undefined,
-  format: (value: number) => string = fixed,
-): Column<Row> {
-  const show = (row: Row): string => {
-    const number = value(row);
-    return number === null || number === undefined ? "–" : format(number);
-  };
-  return { name, value, show, kind: "number" };
-}
-
-/** Users' text, of which the table shows at most so many characters. The saved file has it whole. */
-export function proseColumn<Row>(name: string, value: (row: Row) => string, most: number): Column<Row> {
-  return { name, value, show: (row) => <span dir="auto">{clipped(value(row), most)}</span>, kind: "prose" };
-}
-
-/** Each row's id, as a link to its address. `isOpen` marks the row that the page is showing. */
-export function idColumn<Row extends { label: string }>(
-  at: (row: Row) => Changes,
-  isOpen?: (row: Row) => boolean,
-): Column<Row> {
-  const show = (row: Row): VNode => (
-    <a href={link(at(row))} aria-current={isOpen?.(row)}>
-      {shortId(row.label)}
-    </a>
-  );
-  return { name: "Id", value: ({ label }) => label, show };
-}
 
 interface Order<Row> {
   sorted: readonly Row[];
@@ -84,7 +43,7 @@ export function useOrder<Row>(name: string, rows: readonly Row[], columns: Colum
 }
 
 /** A table that sorts by any column, shows a page at a time, and saves all its rows. */
-export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel }: TableProps<Row>): VNode {
+export function Table<Row>({ name, rows, columns, open, pageSize = 25, empty, ...panel }: TableProps<Row>): VNode {
   const key = `${name}-order`;
   const shown = columns.filter(({ hidden }) => !hidden);
   const { sorted, sortedBy, descending } = useOrder(name, rows, columns);
@@ -103,18 +62,26 @@ export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel
       </th>
     );
   };
+  const isOpen = (row: Row): boolean => open !== undefined && (row as { index: number }).index === open;
+  const cell = (row: Row, { name, kind, value, show = value, to, onPoint }: Column<Row>): VNode => (
+    <td key={name} class={kind ?? wrapping(value(row))}>
+      {to ? (
+        <a href={link(to(row))} dir="auto" aria-current={isOpen(row)} onPointerEnter={() => onPoint?.(row)}>
+          {show(row)}
+        </a>
+      ) : (
+        show(row)
+      )}
+    </td>
+  );
   const pager = (label: string, to: number): VNode => (
     <button type="button" disabled={to < 0 || to * pageSize >= rows.length} onClick={() => go(page.at(to))}>
       {label}
     </button>
   );
-  const csv = (): Cell[][] => [
-    columns.map(({ name }) => name),
-    ...sorted.map((row) => columns.map(({ value }) => value(row))),
-  ];
 
   return (
-    <Panel {...panel} csv={csv} tex={latexTable}>
+    <Panel {...panel} csv={() => cellsOf(sorted, columns)} tex={latexTable}>
       <Scroller label={panel.title}>
         <table class="data">
           <thead>
@@ -122,13 +89,7 @@ export function Table<Row>({ name, rows, columns, pageSize = 25, empty, ...panel
           </thead>
           <tbody>
             {sorted.slice(first, last).map((row, i) => (
-              <tr key={i}>
-                {shown.map(({ name, kind, value, show = value }) => (
-                  <td key={name} class={kind ?? wrapping(value(row))}>
-                    {show(row)}
-                  </td>
-                ))}
-              </tr>
+              <tr key={i}>{shown.map((column) => cell(row, column))}</tr>
             ))}
           </tbody>
         </table>

@@ -1,18 +1,18 @@
 // A figure, such as a prediction, against a human score.
 import { dot, line, type PlotOptions, text } from "@observablehq/plot";
 import type { VNode } from "preact";
-import type { HeldOut } from "../../../quality/predictors/predictor.ts";
+import type { HeldOut, Predictor } from "../../../quality/predictors/predictor.ts";
 import { COEFFICIENTS } from "../../../stats/coefficients.ts";
 import { mean, standardDeviation } from "../../../stats/describe.ts";
 import type { Estimate } from "../../../stats/estimate.ts";
 import type { Judged, JudgedPoint } from "../../data.ts";
 import { choiceAt } from "../address.ts";
-import { count, elided, figureName, fixed, interval } from "../format.ts";
+import { capitalized, count, elided, figureName, fixed, interval, shortNames } from "../format.ts";
+import { glossed } from "../glossary.tsx";
 import { Chart, widthOf } from "../parts/chart.tsx";
 import { Select } from "../parts/controls.tsx";
-import { shortNames } from "../parts/names.ts";
-import { Term } from "../parts/term.tsx";
-import { leadingFigure, shownFigures } from "./figures.ts";
+import type { Axes } from "../parts/plots.tsx";
+import { leadingFigure, shownFigures } from "./figures.tsx";
 
 const MOST_LABELS = 40;
 const LABEL_LETTERS = 20;
@@ -37,25 +37,22 @@ interface AgreementProps {
   judged: Judged;
   statistic: string;
   /** In a `fit` run, whose points are the predictions of one split. */
-  heldOut?: HeldOut;
+  predictor?: Predictor;
 }
 
-export function Agreement({ judged, statistic, heldOut }: AgreementProps): VNode {
-  const figure = choiceAt(
-    "figure",
-    judged.figures,
-    leadingFigure(shownFigures(judged.figures, statistic)) ?? judged.figures[0],
-  );
-  const human = choiceAt("human", judged.human, judged.human.find((name) => figure.includes(name)) ?? judged.human[0]);
+export function Agreement({ judged, statistic, predictor }: AgreementProps): VNode {
+  const leading = leadingFigure(shownFigures(judged.figures, statistic));
+  const figure = choiceAt("figure", judged.figures, leading);
+  const predicted = judged.human.find((name) => figure.includes(name));
+  const human = choiceAt("human", judged.human, predicted);
   const [across, up] = [judged.figures.indexOf(figure), judged.human.indexOf(human)];
   const pointsOf = (all: JudgedPoint[]): Point[] =>
     all.flatMap(({ label, figures: { [across]: x }, human: { [up]: y } }) =>
       x === null || y === null ? [] : { label, x, y },
     );
   const axes = { x: figureName(figure), y: `human ${human}` };
-  const scatter = (level: keyof HeldOut, points: JudgedPoint[]): VNode => (
-    <Scatter level={level} points={pointsOf(points)} axes={axes} heldOut={heldOut?.[level].predictor} />
-  );
+  const scatter = (level: keyof HeldOut, points: JudgedPoint[]): VNode =>
+    scatterPlot(level, pointsOf(points), axes, predictor?.heldOut?.[level].predictor);
   return (
     <div class="stack">
       {judged.figures.length + judged.human.length > 2 && (
@@ -72,14 +69,7 @@ export function Agreement({ judged, statistic, heldOut }: AgreementProps): VNode
   );
 }
 
-interface ScatterProps {
-  level: keyof HeldOut;
-  points: Point[];
-  axes: { x: string; y: string };
-  heldOut?: Estimate;
-}
-
-function Scatter({ level, points, axes, heldOut }: ScatterProps): VNode {
+function scatterPlot(level: keyof HeldOut, points: Point[], axes: Axes, heldOut?: Estimate): VNode {
   const { unit, pooling, averaged } = LEVELS[level];
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const r = COEFFICIENTS.pearson(xs, ys);
@@ -87,12 +77,10 @@ function Scatter({ level, points, axes, heldOut }: ScatterProps): VNode {
   const trend = [Math.min(...xs), Math.max(...xs)].map((x) => [x, mean(ys) + slope * (x - mean(xs))]);
   const over = `over ${count(points.length)} ${unit}`;
   const few = points.length <= MOST_LABELS;
-  const axis = { labelAnchor: "center", labelArrow: "none", grid: true, inset: 14 } as const;
+  const axis = { grid: true, inset: 14 };
 
   const draw = (width: number): PlotOptions => ({
     height: Math.min(width, 480),
-    marginLeft: 56,
-    marginBottom: 44,
     x: { ...axis, label: elided(axes.x, 40) },
     y: { ...axis, label: elided(axes.y, 40) },
     marks: [
@@ -108,26 +96,15 @@ function Scatter({ level, points, axes, heldOut }: ScatterProps): VNode {
       few ? text(placedLabels(points, width), { x: "x", y: "y", text: "label", dy: -12, fontSize: 11 }) : null,
     ],
   });
+  const correlation = heldOut
+    ? glossed`The [held-out](Held out) correlation is ${<b>{fixed(heldOut.value, 3)}</b>} ${interval(heldOut, 3)}, as
+        under Predictor. It is taken ${averaged}. These points are the first split alone${pooling}, where it is
+        ${fixed(r, 3)} ${over}.`
+    : glossed`Pearson [correlation] ${<b>{fixed(r)}</b>} ${over}${pooling}.`;
   return (
     <Chart
-      title={`${unit[0].toUpperCase()}${unit.slice(1)} against human scores`}
-      help={
-        <>
-          {heldOut ? (
-            <>
-              The <Term name="Held out">held-out</Term> correlation is <b>{fixed(heldOut.value, 3)}</b>{" "}
-              {interval(heldOut, 3)}, as under Predictor. It is taken {averaged}. These points are the first split alone
-              {pooling}, where it is {fixed(r, 3)} {over}.
-            </>
-          ) : (
-            <>
-              Pearson <Term name="Correlation">correlation</Term> <b>{fixed(r)}</b> {over}
-              {pooling}.
-            </>
-          )}{" "}
-          The dashed line is the least-squares fit.
-        </>
-      }
+      title={`${capitalized(unit)} against human scores`}
+      help={[correlation, " The dashed line is the least-squares fit."]}
       description={`A scatter plot of ${axes.y} against ${axes.x}.`}
       inputs={[axes.x, axes.y]}
       draw={draw}
@@ -143,10 +120,8 @@ function placedLabels(points: readonly Point[], width: number): Point[] {
   const [[left, right], [bottom, top]] = [rangeOf("x"), rangeOf("y")];
   const [perX, perY] = [(width - 100) / (right - left), (Math.min(width, 480) - 90) / (top - bottom)];
   const halfWidth = ({ label }: Pick<Point, "label">): number => widthOf([label]) / 2;
-  const labels = shortNames(
-    points.map(({ label }) => label),
-    LABEL_LETTERS,
-  );
+  const names = points.map(({ label }) => label);
+  const labels = shortNames(names, LABEL_LETTERS);
   const kept: Point[] = [];
   for (const [i, { x, y }] of points.entries()) {
     const overhang = Math.max(0, halfWidth({ label: labels[i] }) - 14) / perX;

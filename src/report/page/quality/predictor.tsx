@@ -2,11 +2,10 @@ import type { VNode } from "preact";
 import type { Predictor } from "../../../quality/predictors/predictor.ts";
 import { shortfallsOf } from "../../../quality/predictors/shortfall.ts";
 import { count, significant } from "../format.ts";
-import { type Bar, ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
-import { numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
-
-import { featureMeaning } from "./figures.ts";
+import { glossed } from "../glossary.tsx";
+import { estimateColumns, inFull, numberColumn } from "../parts/columns.tsx";
+import { type Bar, ErrorBars } from "../parts/plots.tsx";
+import { Table } from "../parts/table.tsx";
 
 export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
   const { method, targets, weights, intercept, trainedOn, heldOut, bestSingle } = predictor;
@@ -31,14 +30,9 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
       {bars.length > 0 && (
         <ErrorBars
           title={`Predicting ${targets[0]}`}
-          help={
-            <>
-              <Term name="Held out">Held-out</Term> <Term name="Correlation">correlations</Term> at each{" "}
-              <Term name="Level">level</Term>, with 95% <Term name="Interval">intervals</Term>. Each is a mean over the
-              random splits, and at the summary level over topics too. A gain is the predictor's less that of the
-              baseline above it. {shortfallsOf(predictor).join(" ")}
-            </>
-          }
+          help={glossed`[Held-out](Held out) [correlations](Correlation) at each [level], with 95%
+            [intervals](Interval). Each is a mean over the random splits, and at the summary level over topics too. A
+            gain is the predictor's less that of the baseline above it. ${shortfallsOf(predictor).join(" ")}`}
           axis="Pearson correlation"
           bars={bars}
           fromZero
@@ -49,7 +43,10 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
           name="correlations"
           title="Held-out correlations"
           rows={bars}
-          columns={[{ name: "Figure", value: ({ label }) => label }, ...estimateColumns("Pearson", (bar: Bar) => bar)]}
+          columns={[
+            { name: "Figure", value: ({ label }) => label },
+            ...estimateColumns("Pearson", (bar: Bar) => bar, inFull),
+          ]}
         />
       )}
       <Table<readonly [string, number]>
@@ -65,4 +62,21 @@ export function PredictorView({ predictor }: { predictor: Predictor }): VNode {
       />
     </div>
   );
+}
+
+const FEATURES: Record<string, string> = {
+  Lo1: "Words shared by neighbouring sentences.",
+  Lo2: "The same, relative to the sentences' lengths.",
+  Lr1: "How much the sentences say beyond their main theme.",
+  Lr2: "How much they say beyond their two main themes.",
+  Lsl: "Falls with the number of sentences.",
+  Lte: "How varied the words are.",
+  Lse: "How many sentences there are, and how even in length.",
+};
+
+/** Plain help for one of Sumscope's own features. Any other gets none. */
+function featureMeaning(name: string): string {
+  const [, metric, prior] = /^R([1-5]|SU4|L)(AB)?$/.exec(name) ?? [];
+  if (metric) return `ROUGE-${metric} recall${prior ? " against the earlier documents' references" : ""}.`;
+  return Object.hasOwn(FEATURES, name) ? FEATURES[name] : "";
 }

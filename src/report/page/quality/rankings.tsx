@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
 import type { RankingRow } from "../../data.ts";
 import { choiceAt } from "../address.ts";
-import { count, figureName, pValue } from "../format.ts";
+import { capitalized, count, figureName, pValue } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { estimateColumns, inFull, numberColumn } from "../parts/columns.tsx";
 import { Select } from "../parts/controls.tsx";
-import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
-import { numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
+import { ErrorBars } from "../parts/plots.tsx";
+import { Table } from "../parts/table.tsx";
 
 const QUESTIONS = { human: "Human score", level: "Level", coefficient: "Coefficient" };
 
@@ -18,20 +19,15 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
     return <Select key={name} name={name} label={QUESTIONS[name]} choices={choices} value={value} />;
   });
   const [{ human, level, coefficient, size, baseline }] = rows;
-  const correlation = `${coefficient[0].toUpperCase()}${coefficient.slice(1)} correlation`;
+  const correlation = `${capitalized(coefficient)} correlation`;
   return (
     <div class="stack">
       <div class="panel controls">{selects}</div>
       <div class="columns">
         <ErrorBars
           title={`Agreement with ${human}`}
-          help={
-            <>
-              Each metric's <Term name="Correlation">correlation</Term> at the {level} <Term name="Level">level</Term>,
-              over {count(size)} {level === "global" ? "summaries" : "systems"}, with its{" "}
-              <Term name="Interval">interval</Term>. The baseline is hollow.
-            </>
-          }
+          help={glossed`Each metric's [correlation] at the ${level} [level], over ${count(size)}
+            ${level === "global" ? "summaries" : "systems"}, with its [interval]. The baseline is hollow.`}
           axis={correlation}
           bars={rows.map((row) => ({ ...row, label: figureName(row.metric), baseline: row.metric === baseline }))}
           fromZero
@@ -39,15 +35,11 @@ export function Rankings({ rows: all }: { rows: RankingRow[] }): VNode {
         <Table<RankingRow>
           name="metrics"
           title="Metrics"
-          help={
-            <>
-              Each <Term name="p" /> compares a metric with {figureName(baseline)}.
-            </>
-          }
+          help={glossed`Each [p] compares a metric with ${figureName(baseline)}.`}
           rows={rows}
           columns={[
             { name: "Metric", value: ({ metric }) => figureName(metric), kind: "prose" },
-            ...estimateColumns<RankingRow>(`${correlation} with ${human}, ${level} level`, (row) => row),
+            ...estimateColumns<RankingRow>(`${correlation} with ${human}, ${level} level`, (row) => row, inFull),
             numberColumn(`p against ${figureName(baseline)}`, ({ p }) => p, pValue),
             { name: "Field", value: ({ metric }) => metric, hidden: true },
           ]}

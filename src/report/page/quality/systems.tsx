@@ -1,24 +1,16 @@
-import { Fragment, type VNode } from "preact";
+// The systems of a scored run: their means, and their tests against the baseline.
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { signOf } from "../../../quality/verdict.ts";
+import { signOf, type Verdict, verdictOn } from "../../../quality/verdict.ts";
 import type { SystemRow, SystemTable } from "../../data.ts";
-import { link, textAt } from "../address.ts";
-import { count, exactPercent, figureName, pValue, signed } from "../format.ts";
-import { isTerm } from "../glossary.ts";
-import { Select, Switch } from "../parts/controls.tsx";
-import { ErrorBars, estimateColumns } from "../parts/error-bars.tsx";
-import { type Column, numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
-import {
-  againstBaseline,
-  isStatistic,
-  leadingFigure,
-  STATISTICS,
-  shownFigures,
-  systemName,
-  withStatistic,
-} from "./figures.ts";
-import { Verdicts } from "./verdicts.tsx";
+import { textAt } from "../address.ts";
+import { count, exactPercent, figureName, pValue, shortNames, signed } from "../format.ts";
+import { glossed, isTerm, Term } from "../glossary.tsx";
+import { type Column, estimateColumns, inFull, numberColumn } from "../parts/columns.tsx";
+import { Select } from "../parts/controls.tsx";
+import { ErrorBars } from "../parts/plots.tsx";
+import { Table } from "../parts/table.tsx";
+import { isStatistic, leadingFigure, StatisticSwitch, shownFigures, withStatistic } from "./figures.tsx";
 
 const MOST_BARS = 60;
 
@@ -29,10 +21,8 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
   const asked = withStatistic(textAt("figure"), statistic);
   const figure = shown.includes(asked) ? asked : leadingFigure(shown);
   const sign = signOf(figure, systems.find(({ means }) => figure in means)?.means[figure].better);
-  const ranked = useMemo(() => {
-    const meanOf = ({ means }: SystemRow): number => sign * (means[figure]?.value ?? -sign * Number.MAX_VALUE);
-    return systems.toSorted((a, b) => meanOf(b) - meanOf(a));
-  }, [systems, figure, sign]);
+  const meanOf = ({ means }: SystemRow): number => sign * (means[figure]?.value ?? -sign * Number.MAX_VALUE);
+  const ranked = useMemo(() => systems.toSorted((a, b) => meanOf(b) - meanOf(a)), [systems, figure]);
   const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
   const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
@@ -47,10 +37,14 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
     ];
   };
   const meanColumns = (path: string): Column<SystemRow>[] =>
-    estimateColumns<SystemRow>(figureName(path), ({ means }) => means[path]).map((column) => ({
-      ...column,
-      hidden: column.hidden || !shown.includes(path),
-    }));
+    estimateColumns<SystemRow>(figureName(path), ({ means }) => means[path], inFull).map((column) =>
+      shown.includes(path) ? column : { ...column, hidden: true },
+    );
+  const pooling = Object.entries(pooled).map(
+    ([name, signature]) => `${name} is from pooled counts: ${signature.replaceAll("|", " | ")}. `,
+  );
+  const tests =
+    compared && glossed`Each difference and its [p], which is uncorrected, are over the topics that two systems share.`;
   const bars = compared
     ? ranked
         .filter(({ means }) => figure in means)
@@ -61,46 +55,23 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
     <div class="stack">
       <div class="panel controls">
         {compared && <Select name="figure" label="Rank by" choices={shown} value={figure} show={figureName} />}
-        {paths.some(isStatistic) && (
-          <Switch name="statistic" label="Statistic" choices={STATISTICS} value={statistic} />
-        )}
+        <StatisticSwitch paths={paths} statistic={statistic} />
         <p class="help">
           {sign < 0 ? `For ${tested}, lower is better.` : "Higher scores are better."}
-          {terms.map((name, i) => (
-            <Fragment key={name}>
-              {i === 0 ? " See " : ", "}
-              <Term name={name} />
-            </Fragment>
-          ))}
+          {terms.map((name, i) => [i === 0 ? " See " : ", ", <Term name={name} />])}
         </p>
       </div>
       <Table<SystemRow>
         name="systems"
         title="Systems"
-        help={
-          <>
-            Means over the whole run, with {exactPercent(confidence)} <Term name="Interval">intervals</Term>.{" "}
-            {Object.entries(pooled).map(
-              ([name, signature]) => `${name} is from pooled counts: ${signature.replaceAll("|", " | ")}. `,
-            )}
-            {compared && (
-              <>
-                Each difference and its <Term name="p" />, which is uncorrected, are over the topics that two systems
-                share.
-              </>
-            )}
-          </>
-        }
+        help={glossed`Means over the whole run, with ${exactPercent(confidence)} [intervals](Interval). ${pooling}${tests}`}
         rows={ranked}
         columns={[
           {
             name: "System",
             value: systemName,
-            show: (row) => (
-              <a href={link({ view: "summaries", system: row.system ?? undefined, doc: undefined })}>
-                {systemName(row) || "(unnamed)"}
-              </a>
-            ),
+            show: (row) => systemName(row) || "(unnamed)",
+            to: ({ system }) => ({ view: "summaries", system: system ?? undefined, doc: undefined }),
           },
           numberColumn("Summaries", ({ summaries }) => summaries, count),
           // The tests stand beside their figure, since a table of many features is far wider than the window.
@@ -130,4 +101,44 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
       )}
     </div>
   );
+}
+
+const FINDINGS = {
+  better: "Better at",
+  worse: "Worse at",
+  unclear: "Not significantly different at",
+  tooFew: "Too few topics to test",
+};
+
+function Verdicts({ table, figures }: { table: SystemTable; figures: string[] }): VNode | null {
+  const { systems, baseline, confidence } = table;
+  const rows = systems
+    .map((row) => ({ name: systemName(row), verdict: verdictOn(row.means, figures, confidence) }))
+    .filter(({ verdict }) => Object.values(verdict).flat().length > 0);
+  if (rows.length === 0) return null;
+  const lacksTopics = rows.some(({ verdict }) => verdict.tooFew.length > 0);
+  const findings = Object.entries(FINDINGS).filter(([finding]) => finding !== "tooFew" || lacksTopics);
+  return (
+    <Table
+      name="verdicts"
+      title="Against the baseline"
+      help={`Compared with ${systemName({ system: baseline })} at the ${exactPercent(1 - confidence)} level, with Holm's correction over each system's metrics.`}
+      rows={rows}
+      columns={[
+        { ...againstBaseline(table, "System, against"), value: ({ name }) => name },
+        ...findings.map(([finding, name]) => ({
+          name,
+          value: ({ verdict }: (typeof rows)[number]) => verdict[finding as keyof Verdict].map(figureName).join(", "),
+        })),
+      ]}
+    />
+  );
+}
+
+const systemName = ({ system }: Pick<SystemRow, "system">): string => system ?? "(no system)";
+
+/** A column's name, which is saved whole, and its heading, in which a long baseline is shortened. */
+function againstBaseline({ systems, baseline }: SystemTable, words: string): { name: string; heading: string } {
+  const names = [{ system: baseline }, ...systems].map(systemName);
+  return { name: `${words} ${names[0]}`, heading: `${words} ${shortNames(names, 26)[0]}` };
 }

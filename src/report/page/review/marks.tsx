@@ -5,7 +5,8 @@ import type { Fact } from "../../../coverage/coverage.ts";
 import type { Claim } from "../../../grounding/grounding.ts";
 import { type PersonVerdict, subjectOf, verdictOn, verdictsFile } from "../../../judging/verdicts.ts";
 import { counted } from "../format.ts";
-import { download } from "../parts/download.ts";
+import { Checkbox } from "../parts/controls.tsx";
+import { download } from "../parts/panel.tsx";
 
 /** All local files may share one store. */
 const KEY = `sumscope marks ${location.pathname}`;
@@ -83,10 +84,7 @@ export function Marking({ of, item }: MarkingProps): VNode | null {
   const subject = subjectOf(right);
   const given = context.marks.find((each) => subjectOf(each) === subject)?.verdict;
   const box = (label: string, verdict: PersonVerdict, checked: boolean): VNode => (
-    <label>
-      <input type="checkbox" checked={checked} onChange={() => context.mark(subject, checked ? undefined : verdict)} />
-      {label}
-    </label>
+    <Checkbox label={label} checked={checked} set={(wanted) => context.mark(subject, wanted ? verdict : undefined)} />
   );
   return (
     <fieldset class="marking unsaved" aria-label="Your verdict">

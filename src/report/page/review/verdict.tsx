@@ -1,16 +1,18 @@
 // Which system to ship: the verdict, the means behind it, and then the sources that make the difference.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { MEASURES, type Scoresheet } from "../../review/scoresheet.ts";
+import type { Estimate } from "../../../stats/estimate.ts";
+import { MEASURES, type Measure, type Scoresheet } from "../../review/scoresheet.ts";
 import { type Standings, type SystemComparison, type SystemStanding, standingsOf } from "../../review/standings.ts";
 import * as wording from "../../review/wording.ts";
 import { choiceAt } from "../address.ts";
-import { count, counted, fixed, signed } from "../format.ts";
-import type { ListProps } from "../ground/ranking.tsx";
+import { capitalized, count, counted, signed } from "../format.ts";
+import { glossed } from "../glossary.tsx";
+import { type Column, estimateColumns, numberColumn, withInterval } from "../parts/columns.tsx";
 import { Select } from "../parts/controls.tsx";
-import { numberColumn, Table } from "../parts/table.tsx";
-import { Term } from "../parts/term.tsx";
-import { SideBySide } from "./side-by-side.tsx";
+import { Table } from "../parts/table.tsx";
+import { Badge, Notices } from "../parts/texts.tsx";
+import { Contrasts, type ListProps } from "./contrasts.tsx";
 
 const LOOKS: Record<SystemComparison["verdict"], { sign: string; colour: string }> = {
   better: { sign: "▲", colour: "var(--green)" },
@@ -19,16 +21,11 @@ const LOOKS: Record<SystemComparison["verdict"], { sign: string; colour: string 
   "too-few": { sign: "?", colour: "var(--orange)" },
 };
 
-const capitalized = (text: string): string => text[0].toUpperCase() + text.slice(1);
-
 export function VerdictView({ sheet, baseline, ...list }: ListProps & { sheet: Scoresheet; baseline?: string }): VNode {
   const { systems } = sheet;
-  const chosen = choiceAt(
-    "baseline",
-    systems,
-    systems.find((system) => system === baseline),
-  );
+  const chosen = choiceAt("baseline", systems, systems.includes(baseline ?? "") ? baseline : undefined);
   const standings = useMemo(() => standingsOf(sheet, systems.indexOf(chosen)), [sheet, chosen]);
+  const isCompared = standings.comparisons.length > 0;
   return (
     <div class="stack">
       {systems.length > 1 && (
@@ -41,22 +38,22 @@ export function VerdictView({ sheet, baseline, ...list }: ListProps & { sheet: S
           <Select name="baseline" label="Baseline" choices={systems} value={chosen} />
         </div>
       )}
-      {wording.lossesOf(standings).map((losses) => (
-        <p key={losses} class="notice">
-          {losses}
-        </p>
-      ))}
-      {standings.comparisons.length === 0 ? (
+      <Notices notes={wording.lossesOf(standings)} />
+      <div class={isCompared ? "columns wide-first" : "stack"}>
+        {isCompared && <Comparisons standings={standings} />}
         <Means standings={standings} />
-      ) : (
-        <div class="columns wide-first">
-          <Comparisons standings={standings} />
-          <Means standings={standings} />
-        </div>
-      )}
-      {systems.length > 1 && <SideBySide sheet={sheet} baseline={systems.indexOf(chosen)} {...list} />}
+      </div>
+      {systems.length > 1 && <Contrasts sheet={sheet} baseline={systems.indexOf(chosen)} {...list} />}
     </div>
   );
+}
+
+function badgeOf({ verdict }: SystemComparison): VNode {
+  return <Badge colour={LOOKS[verdict].colour}>{`${LOOKS[verdict].sign} ${wording.VERDICT_NAMES[verdict]}`}</Badge>;
+}
+
+function differenceIn({ difference, interval }: SystemComparison): Estimate {
+  return { value: difference, low: null, high: null, ...interval };
 }
 
 function Comparisons({ standings: { comparisons, systems, sources } }: { standings: Standings }): VNode {
@@ -70,26 +67,8 @@ function Comparisons({ standings: { comparisons, systems, sources } }: { standin
         { name: "System", value: ({ system }) => system, hidden: systems.length < 3 },
         { name: "Baseline", value: ({ baseline }) => baseline, hidden: true },
         { name: "Measure", value: ({ measure }) => MEASURES[measure].label },
-        {
-          name: "Verdict",
-          value: ({ verdict }) => wording.VERDICT_NAMES[verdict],
-          show: ({ verdict }) => (
-            <span class="badge" style={{ "--mode": LOOKS[verdict].colour }}>
-              {LOOKS[verdict].sign} {wording.VERDICT_NAMES[verdict]}
-            </span>
-          ),
-        },
-        {
-          ...numberColumn("Difference", ({ difference }: SystemComparison) => difference),
-          show: ({ difference, interval }) => (
-            <>
-              {signed(difference ?? Number.NaN)}{" "}
-              <small>{interval && `[${fixed(interval.low)}, ${fixed(interval.high)}]`}</small>
-            </>
-          ),
-        },
-        { name: "Difference low", value: ({ interval }) => interval?.low, hidden: true },
-        { name: "Difference high", value: ({ interval }) => interval?.high, hidden: true },
+        { name: "Verdict", value: ({ verdict }) => wording.VERDICT_NAMES[verdict], show: badgeOf },
+        ...estimateColumns("Difference", differenceIn, (estimate) => withInterval(estimate, 2, signed)),
         {
           ...numberColumn("Sources", (each: SystemComparison) => each.sources, count),
           hidden: comparisons.every((each) => each.sources === sources),
@@ -102,26 +81,18 @@ function Comparisons({ standings: { comparisons, systems, sources } }: { standin
 
 function Means({ standings }: { standings: Standings }): VNode {
   const { systems } = standings;
+  const meanColumn = (measure: Measure): Column<SystemStanding> =>
+    numberColumn(capitalized(MEASURES[measure].label), ({ means }) => means[measure], wording.decimalsOf(measure));
+  const hints = systems.length > 1 ? wording.hintsOn(standings) : [];
   return (
     <Table<SystemStanding>
       name="systems"
       title="Systems"
-      help={
-        <>
-          Higher <Term name="support" /> and <Term name="coverage" /> are better.{" "}
-          {systems.length > 1 && wording.hintsOn(standings).join(" ")}
-        </>
-      }
+      help={glossed`Higher [support] and [coverage] are better. ${hints.join(" ")}`}
       rows={systems}
       columns={[
         { name: "System", value: ({ system }) => system },
-        ...wording.measuresOf(standings).map((measure) =>
-          numberColumn(
-            capitalized(MEASURES[measure].label),
-            ({ means }: SystemStanding) => means[measure],
-            (value) => fixed(value, wording.decimalsOf(measure)),
-          ),
-        ),
+        ...wording.measuresOf(standings).map(meanColumn),
         ...(["summaries", "empty", "failed", "missing"] as const).map((kind) => ({
           ...numberColumn(capitalized(kind), (standing: SystemStanding) => standing[kind], count),
           hidden: kind !== "summaries",

@@ -1,12 +1,13 @@
-// What every part of the workbench works with, and the rule for showing a result that arrives.
-import { type Changes, go, textAt } from "../address.ts";
-import { pinnedId } from "./pinning.ts";
+// What every part of the workbench works with, which result it shows, and the rule for showing one that arrives.
+import { useLayoutEffect } from "preact/hooks";
+import { type Changes, go, indexAt, textAt } from "../address.ts";
 import type { Requests } from "./requests.ts";
-import type { State } from "./state/open.ts";
-import { toKeep, toPutBack } from "./state/removals.ts";
-import type { Removal } from "./state/tables.ts";
+import type { Store } from "./state/store.ts";
 
-export interface Bench extends State {
+export interface Bench {
+  store: Store;
+  /** The id of this tab's draft. */
+  tab: string;
   requests: Requests;
 }
 
@@ -26,12 +27,27 @@ export function present({ requests }: Bench, label: string, address: Changes, is
   else requests.say({ text: `${label} is ready.`, action: { label: "Show it", run: show } });
 }
 
-/** The offer to undo it may be missed, so the list under Write can put it back too. */
-export function remove({ store, requests }: Bench, text: string, removals: Removal[], afterUndo?: () => void): void {
-  store.apply(...removals.map(toKeep));
-  function undo(): void {
-    store.apply(...removals.flatMap((each) => toPutBack(store, each)));
-    afterUndo?.();
-  }
-  requests.say({ text, action: { label: "Undo", run: undo } });
+type Key = "doc" | "check";
+
+/**
+ * Links name a result by its number, which changes when an earlier one is removed, perhaps in another tab. So the address
+ * also holds the id that goes with the number, as in `check=2&check-is=2_ID`, until a link changes that number.
+ */
+function pinnedId(key: Key): string | undefined {
+  const [number, id] = textAt(`${key}-is`).split("_");
+  return number === textAt(key) ? id : undefined;
+}
+
+/** The index of the result that the address names, or else of the latest. */
+export function usePinned(key: Key, entries: readonly { id: string }[], isShown: boolean): number {
+  const id = pinnedId(key);
+  const found = id ? entries.findIndex((entry) => entry.id === id) : indexAt(key, entries.length);
+  const index = found === undefined || found < 0 ? entries.length - 1 : found;
+  useLayoutEffect(() => {
+    // No other result takes the place of one that is gone, or what is being typed would go into that.
+    if (found === -1) go({ [key]: undefined, [`${key}-is`]: undefined, ...(isShown && { view: "write" }) });
+    else if (index >= 0 && (isShown || found !== undefined) && (!id || textAt(key) !== String(index + 1)))
+      go({ [key]: index + 1, [`${key}-is`]: `${index + 1}_${entries[index].id}` });
+  });
+  return index;
 }

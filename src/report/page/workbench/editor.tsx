@@ -1,15 +1,14 @@
 // The Write view: this tab's draft, and what can be asked of it.
 import type { VNode } from "preact";
 import type { Setup } from "../../workbench-api.ts";
+import { Term } from "../glossary.tsx";
+import { Button, Checkbox } from "../parts/controls.tsx";
 import { Panel } from "../parts/panel.tsx";
-import { Term } from "../parts/term.tsx";
 import type { Bench } from "./bench.ts";
-import { Button } from "./button.tsx";
-import { check } from "./checking.ts";
-import { explain } from "./explaining.ts";
-import { ClosedDrafts, SetAside } from "./offers.tsx";
-import { withReplaced, withSetAside } from "./state/drafts.ts";
-import { FactBoxes, type OpenDraft, openDraft, TextBox } from "./text-boxes.tsx";
+import { check } from "./checking.tsx";
+import { explain } from "./explaining.tsx";
+import { type OpenDraft, openDraft, withReplaced, withSetAside } from "./state/drafts.ts";
+import { ClosedDrafts, FactBoxes, SetAside, TextBox } from "./text-boxes.tsx";
 
 export function Editor({ bench }: { bench: Bench }): VNode {
   const { store, tab, requests } = bench;
@@ -26,7 +25,7 @@ export function Editor({ bench }: { bench: Bench }): VNode {
     });
   }
 
-  const disabled = Boolean(requests.activity.doing) || !typed.source.trim();
+  const disabled = Boolean(requests.running) || !typed.source.trim();
   return (
     <div class="columns">
       <Panel title="Article" help="Nothing that you paste leaves this computer.">
@@ -36,20 +35,14 @@ export function Editor({ bench }: { bench: Bench }): VNode {
         <TextBox of={open} field="summary" rows={6} />
         <SetAside of={open} />
         <ClosedDrafts of={open} store={store} tab={tab} />
-        <p class="controls actions">
-          <Button primary disabled={disabled} run={() => explain(bench, typed)}>
+        <fieldset class="controls actions" disabled={disabled}>
+          <Button primary run={() => explain(bench, typed)}>
             Explain
           </Button>
-          <Button disabled={disabled} run={() => check(bench, { typed, withCoverage: false })}>
-            Check support
-          </Button>
-          <Button disabled={disabled} run={() => check(bench, { typed, withCoverage: true })}>
-            Check coverage too
-          </Button>
-          <Button disabled={disabled} run={generate}>
-            Generate a summary
-          </Button>
-        </p>
+          <Button run={() => check(bench, { typed, withCoverage: false })}>Check support</Button>
+          <Button run={() => check(bench, { typed, withCoverage: true })}>Check coverage too</Button>
+          <Button run={generate}>Generate a summary</Button>
+        </fieldset>
         <p class="help">{whoDoesWhat(requests.setup)}</p>
         <FactBoxes of={open} submit={() => disabled || check(bench, { typed, withCoverage: true })} />
         <ExplainOptions of={open} setup={requests.setup} />
@@ -80,25 +73,15 @@ function ExplainOptions({ of: { draft, update }, setup }: { of: OpenDraft; setup
           can be run later on one word.
         </legend>
         {setup.methods.map((method) => (
-          <label key={method}>
-            <input
-              type="checkbox"
-              checked={methods.includes(method)}
-              onChange={({ currentTarget }) => toggle(method, currentTarget.checked)}
-            />
-            {method}
-          </label>
+          <Checkbox key={method} label={method} checked={methods.includes(method)} set={(on) => toggle(method, on)} />
         ))}
       </fieldset>
       <p class="checks">
-        <label>
-          <input
-            type="checkbox"
-            checked={allDecisions}
-            onChange={({ currentTarget }) => choose({ allDecisions: currentTarget.checked })}
-          />
-          Also probe and attribute the words outside mode CT
-        </label>
+        <Checkbox
+          label="Also probe and attribute the words outside mode CT"
+          checked={allDecisions}
+          set={(on) => choose({ allDecisions: on })}
+        />
       </p>
     </>
   );

@@ -2,13 +2,11 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { count, counted } from "../format.ts";
-import { download } from "../parts/download.ts";
+import { Button } from "../parts/controls.tsx";
+import { download } from "../parts/panel.tsx";
 import type { Bench } from "./bench.ts";
-import { Button } from "./button.tsx";
-import { withSetAside } from "./state/drafts.ts";
+import { openDraft, withSetAside } from "./state/drafts.ts";
 import { draftsIn, type Opened, openLines, savedLines } from "./state/saved-lines.ts";
-import { entriesIn } from "./state/store.ts";
-import { openDraft } from "./text-boxes.tsx";
 
 const MOST_FAULTS_NAMED = 3;
 
@@ -19,7 +17,7 @@ const SAVED = {
 };
 
 export function SaveButton({ bench: { store }, table }: { bench: Bench; table: keyof typeof SAVED }): VNode | null {
-  const { length } = table === "drafts" ? draftsIn(store) : entriesIn(store, table);
+  const { length } = table === "drafts" ? draftsIn(store) : store.entries(table);
   if (length === 0) return null;
   const save = (): void => download(table, "jsonl", `${savedLines(store, table).join("\n")}\n`);
   return (

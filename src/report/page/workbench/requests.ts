@@ -1,24 +1,25 @@
 // The one request that the page has running, and what it has to say of it.
-import { useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../errors.ts";
-import type { Answer, News, Setup, TaskName, Tasks } from "../../workbench-api.ts";
-import { fetchSetup, send } from "./client.ts";
+import type { Answer, AnswerLine, News, OnNews, RequestOf, Setup, TaskName, TaskResults } from "../../workbench-api.ts";
 
 const STOPPED = "sumscope-stopped";
 
-export interface Message {
+interface Message {
   text: string;
   isError?: boolean;
   action?: { label: string; run(): void };
 }
 
-export interface Activity {
-  /** Absent when nothing is running. */
-  doing?: { task: string; share?: number; note?: string };
-  messages: Message[];
+interface Running {
+  controller: AbortController;
+  job: string;
+  label: string;
+  task: string;
+  share?: number;
+  note?: string;
 }
 
-export interface Purpose {
+interface Purpose {
   /** Follows "Cancelled:". */
   label: string;
   /** The server is sent only part of the source, so its warning of a cut would give a wrong length. The view marks it. */
@@ -27,76 +28,83 @@ export interface Purpose {
   accept?(signature: string): void;
 }
 
-export interface Requests {
-  /** As of the latest request. */
-  setup: Setup;
-  activity: Activity;
+export class Requests {
+  running?: Running;
+  messages = stoppedBefore(() => this.running?.label);
+
+  /** `setup` is as of the latest request. */
+  constructor(
+    public setup: Setup,
+    private readonly redraw: () => void,
+  ) {}
+
   /** Cancels any earlier request. Gives nothing if it fails or is itself cancelled. */
-  ask<Name extends TaskName>(
+  async ask<Name extends TaskName>(
     task: Name,
-    request: Tasks[Name]["request"],
-    purpose: Purpose,
-  ): Promise<Answer<Tasks[Name]["result"]> | undefined>;
-  cancel(): void;
-  say(message: Message): void;
-  /** Takes away one message, or all. */
-  dismiss(message?: Message): void;
-}
-
-export function useRequests(first: Setup): Requests {
-  const [setup, setSetup] = useState(first);
-  const running = useRef<{ controller: AbortController; job: string; label: string }>();
-  const [activity, setActivity] = useState<Activity>(() => ({ messages: stoppedBefore(() => running.current?.label) }));
-
-  /** Gives what to say of it, which is nothing if the next request does the same job. */
-  function abort(next?: string): Message[] {
-    const { controller, job, label } = running.current ?? {};
-    controller?.abort();
-    running.current = undefined;
-    return job === undefined || job === next ? [] : [{ text: `Cancelled: ${label}.` }];
-  }
-
-  const ask: Requests["ask"] = async (task, request, { label, isPartial, accept }) => {
+    request: RequestOf<Name>,
+    { label, isPartial, accept }: Purpose,
+  ): Promise<Answer<TaskResults[Name]> | undefined> {
     // Each edit is scored in place of the one before, and nothing is lost by that.
     const job = task === "probabilities" ? task : task + JSON.stringify(request);
-    setActivity({ doing: { task: "starting" }, messages: abort(job) });
-    const controller = new AbortController();
-    const { signal } = controller;
-    running.current = { controller, job, label };
-    const update = (change: (before: Activity) => Activity): void => {
-      if (!signal.aborted) setActivity(change);
-    };
+    this.cancel(job);
+    this.running = { controller: new AbortController(), job, label, task: "starting" };
+    const { signal } = this.running.controller;
     try {
       // The server may have been started again, with other models.
-      const now = await fetchSetup(signal);
-      setSetup(now);
-      accept?.(now.explain.signature);
-      const answer = await send(task, request, signal, (news) => {
-        if (!(isPartial && "warning" in news)) update((before) => withNews(before, news));
-      });
+      await this.fetchSetup(signal);
+      accept?.(this.setup.explain.signature);
+      const onNews: OnNews = (news) => signal.aborted || this.hear(news, isPartial);
+      const answer = await send<TaskResults[Name]>(task, request, signal, onNews);
       // It may have loaded a model, and know more of it now. The answer stands even if it is gone.
-      await fetchSetup(signal).then(setSetup, () => {});
+      await this.fetchSetup(signal).catch(() => {});
       signal.throwIfAborted();
       accept?.(answer.signature);
       // The result shows its own notes.
-      update(({ messages }) => ({ messages: messages.filter(({ text }) => !answer.notes.includes(text)) }));
+      this.messages = this.messages.filter(({ text }) => !answer.notes.includes(text));
       return answer;
     } catch (error) {
-      update(({ messages }) => ({ messages: [...messages, { text: messageOf(error), isError: true }] }));
+      if (!signal.aborted) this.say({ text: messageOf(error), isError: true });
     } finally {
-      if (!signal.aborted) running.current = undefined;
+      if (!signal.aborted) this.running = undefined;
+      this.redraw();
     }
-  };
+  }
 
-  return {
-    setup,
-    activity,
-    ask,
-    cancel: () => setActivity({ messages: abort() }),
-    say: (message) => setActivity((before) => withMessage(before, message)),
-    dismiss: (message) =>
-      setActivity((before) => ({ ...before, messages: before.messages.filter((each) => message && each !== message) })),
-  };
+  /** It says so in place of all other messages, unless the next request does the same job. */
+  cancel(nextJob?: string): void {
+    const { controller, job, label } = this.running ?? {};
+    controller?.abort();
+    this.running = undefined;
+    this.messages = job === undefined || job === nextJob ? [] : [{ text: `Cancelled: ${label}.` }];
+    this.redraw();
+  }
+
+  /** Only the latest message that offers an action stays, or they would pile up. */
+  say(message: Message): void {
+    const kept = this.messages.filter(({ text, action }) => text !== message.text && !(action && message.action));
+    this.messages = [...kept, message];
+    this.redraw();
+  }
+
+  /** Takes away one message, or all. */
+  dismiss(message?: Message): void {
+    this.messages = this.messages.filter((each) => message && each !== message);
+    this.redraw();
+  }
+
+  private hear(news: News, isPartial?: boolean): void {
+    const running = this.running as Running;
+    if ("ahead" in news) running.task = `waiting, with ${news.ahead} ahead`;
+    else if ("progress" in news) Object.assign(running, news.progress);
+    else if ("note" in news) running.note = news.note;
+    else if (!isPartial) this.say({ text: news.warning });
+    this.redraw();
+  }
+
+  private async fetchSetup(signal: AbortSignal): Promise<void> {
+    this.setup = await (await call("setup", { signal })).json().catch(lost);
+    this.redraw();
+  }
 }
 
 /** A request ends with its page, so each page leaves word for the next of what it had running. */
@@ -112,15 +120,34 @@ function stoppedBefore(running: () => string | undefined): Message[] {
   }
 }
 
-/** Only the latest message that offers an action stays, or they would pile up. */
-function withMessage(activity: Activity, message: Message): Activity {
-  const kept = activity.messages.filter(({ text, action }) => text !== message.text && !(action && message.action));
-  return { ...activity, messages: [...kept, message] };
+function lost(): never {
+  throw new Error("The server does not answer. Start sumscope serve again; your texts are still here.");
 }
 
-function withNews(activity: Activity, news: News): Activity {
-  if ("ahead" in news) return { ...activity, doing: { task: `waiting, with ${news.ahead} ahead` } };
-  if ("progress" in news) return { ...activity, doing: { ...activity.doing, ...news.progress } };
-  if ("note" in news) return { ...activity, doing: { task: "starting", ...activity.doing, ...news } };
-  return withMessage(activity, { text: news.warning });
+async function call(route: string, init: RequestInit): Promise<Response> {
+  const response = await fetch(`api/${route}`, init).catch(lost);
+  if (!response.ok) throw new Error((await response.json().catch(lost)).error);
+  return response;
+}
+
+async function send<Result>(
+  task: string,
+  request: object,
+  signal: AbortSignal,
+  onNews: OnNews,
+): Promise<Answer<Result>> {
+  const headers = { "Content-Type": "application/json", Accept: "application/x-ndjson" };
+  const { body } = await call(task, { method: "POST", headers, body: JSON.stringify(request), signal });
+  const reader = (body ?? lost()).pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const lines = (rest + ((await reader.read().catch(lost)).value ?? lost())).split("\n");
+    rest = lines.pop() ?? "";
+    for (const text of lines) {
+      const line: AnswerLine<Result> = JSON.parse(text);
+      if ("result" in line) return line;
+      if ("error" in line) throw new Error(line.error);
+      onNews(line);
+    }
+  }
 }

@@ -2,26 +2,26 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { modelsIn, originOf } from "../../origin.ts";
-import { type Changes, link } from "../address.ts";
 import { documentAddress } from "../explain/selection.ts";
 import { counted } from "../format.ts";
-import { proseColumn, Table } from "../parts/table.tsx";
-import { type Bench, remove } from "./bench.ts";
-import { Button, buttonColumn } from "./button.tsx";
-import { checkAddress } from "./checking.ts";
+import { buttonColumn, proseColumn } from "../parts/columns.tsx";
+import { Button } from "../parts/controls.tsx";
+import { Table } from "../parts/table.tsx";
+import type { Bench } from "./bench.ts";
+import { checkAddress } from "./checking.tsx";
 import { OpenButton, SaveButton } from "./files.tsx";
-import { removal } from "./state/removals.ts";
-import { entriesIn } from "./state/store.ts";
+import { NOUNS, removal, remove } from "./removed.tsx";
 import type { Checked, Entry, Explained, ResultTable } from "./state/tables.ts";
 
 interface Row extends Entry<Explained | Checked> {
   table: ResultTable;
   label: string;
-  address(): Changes;
+  index: number;
 }
 
-export const NOUNS = { explanations: "Explanation", checks: "Check" };
 const ADDRESSES = { explanations: documentAddress, checks: checkAddress };
+
+const labelOf = ({ label }: Row): string => label;
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -33,9 +33,7 @@ export function modelOf(result: object): string {
 export function Results({ bench }: { bench: Bench }): VNode {
   const { store } = bench;
   const rowsOf = (table: ResultTable): Row[] =>
-    entriesIn(store, table).map((entry, i) => {
-      return { ...entry, table, label: `${NOUNS[table]} ${i + 1}`, address: () => ADDRESSES[table](i) };
-    });
+    store.entries(table).map((entry, index) => ({ ...entry, table, index, label: `${NOUNS[table]} ${index + 1}` }));
   const rows = useMemo(
     () => [...rowsOf("explanations"), ...rowsOf("checks")].sort((a, b) => b.added - a.added),
     [store.all("explanations"), store.all("checks"), store.all("removed")],
@@ -65,16 +63,12 @@ export function Results({ bench }: { bench: Bench }): VNode {
       pageSize={10}
       empty="There are none yet."
       columns={[
-        { name: "Result", value: ({ label }) => label, show: (row) => <a href={link(row.address())}>{row.label}</a> },
+        { name: "Result", value: labelOf, to: ({ table, index }) => ADDRESSES[table](index) },
         proseColumn("Summary", ({ result }) => result.summary, 160),
         { name: "Model", value: ({ result }) => modelOf(result) },
         { name: "Made", value: ({ time }) => time, show: ({ time }) => time && TIME.format(new Date(time)) },
         { name: "Signature", value: ({ result }) => result.signature, hidden: true },
-        buttonColumn(
-          "Remove",
-          ({ label }) => label,
-          (row) => removeRows(row.label, [row]),
-        ),
+        buttonColumn("Remove", labelOf, (row) => removeRows(row.label, [row])),
       ]}
     />
   );

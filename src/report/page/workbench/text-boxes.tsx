@@ -1,42 +1,30 @@
-// The boxes of a draft, under Write and beside a check.
+// The boxes of a draft, under Write and beside a check, and the texts that can be brought into them.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Span } from "../../../text/span.ts";
-import { NOTHING_TYPED, newDraft, type TYPED_FIELDS, withTyped } from "./state/drafts.ts";
+import { clipped } from "../format.ts";
+import { Button } from "../parts/controls.tsx";
+import {
+  type OpenDraft,
+  openDraft,
+  TYPED_FIELDS,
+  textsIn,
+  withoutSetAside,
+  withReplaced,
+  withSetAside,
+  withTyped,
+} from "./state/drafts.ts";
 import type { Store } from "./state/store.ts";
-import type { Draft, Typed } from "./state/tables.ts";
-
-type Field = (typeof TYPED_FIELDS)[number];
+import { closedAmong } from "./state/tab.ts";
+import type { Change, Typed } from "./state/tables.ts";
 
 export const FACT_FIELDS = ["keyFacts", "reference"] as const;
 
-export const LABELS: Record<Field, string> = {
-  source: "Article",
-  summary: "Summary",
-  keyFacts: "Key facts",
-  reference: "Reference",
-};
-
-export interface OpenDraft {
-  draft: Draft;
-  /** What the boxes hold until something is typed. */
-  first: Typed;
-  /** `change` is given the draft as it is by then. */
-  update(change: (before: Draft) => Draft): void;
-}
-
-export function openDraft(store: Store, id: string, first = NOTHING_TYPED): OpenDraft {
-  const current = (): Draft => store.get("drafts", id) ?? newDraft(first);
-  return {
-    draft: current(),
-    first,
-    update: (change) => store.apply({ table: "drafts", id, value: change(current()) }),
-  };
-}
+export const LABELS = { source: "Article", summary: "Summary", keyFacts: "Key facts", reference: "Reference" };
 
 interface TextBoxProps {
   of: OpenDraft;
-  field: Field;
+  field: keyof typeof LABELS;
   rows: number;
   placeholder?: string;
   /** If given, the box takes the focus as it appears, with the cursor after this. */
@@ -79,5 +67,73 @@ export function FactBoxes({ of, submit }: Pick<TextBoxProps, "of" | "submit">): 
       <h3>A reference summary</h3>
       <TextBox of={of} field="reference" rows={3} submit={submit} />
     </details>
+  );
+}
+
+export function SetAside({ of: { draft, first, update } }: { of: OpenDraft }): VNode {
+  const use = (texts: Partial<Typed>, index: number): void =>
+    update((before) => withReplaced(withoutSetAside(before, index), texts, first));
+  return (
+    <div aria-live="polite">
+      {draft.setAside.map((texts, i) => (
+        <Offer
+          key={i}
+          title={texts.summaryTokens ? "The model wrote this while you typed." : "Your text was set aside."}
+          texts={texts}
+          action={texts.summaryTokens && "Use it"}
+          use={() => use(texts, i)}
+          drop={() => update((before) => withoutSetAside(before, i))}
+        />
+      ))}
+    </div>
+  );
+}
+
+/** A new tab takes over one closed tab's draft. It offers the others, and leaves them for their tabs to come back to. */
+export function ClosedDrafts({ of, store, tab }: { of: OpenDraft; store: Store; tab: string }): VNode {
+  const [closed, setClosed] = useState<string[]>([]);
+  useLayoutEffect(() => {
+    const look = (): unknown => closedAmong([...store.all("drafts").keys()]).then(setClosed, () => {});
+    look();
+    addEventListener("focus", look);
+    return () => removeEventListener("focus", look);
+  }, []);
+
+  function offer(id: string): VNode | undefined {
+    const [texts, ...rest] = textsIn(openDraft(store, id).draft);
+    const drop: Change = { table: "drafts", id };
+    function use(): void {
+      const value = rest.reduceRight(withSetAside, withReplaced(of.draft, texts));
+      store.apply({ table: "drafts", id: tab, value }, drop);
+    }
+    return (
+      texts && <Offer key={id} title="A closed tab had this." texts={texts} use={use} drop={() => store.apply(drop)} />
+    );
+  }
+  return <>{closed.map(offer)}</>;
+}
+
+interface OfferProps {
+  title: string;
+  texts: Partial<Typed>;
+  action?: string;
+  use(): void;
+  drop(): void;
+}
+
+function Offer({ title, texts, action = "Bring it back", use, drop }: OfferProps): VNode {
+  return (
+    <div class="notice set-aside">
+      <p>
+        <b>{title}</b>
+        {TYPED_FIELDS.filter((field) => texts[field]).map((field) => (
+          <span key={field} dir="auto">
+            {LABELS[field]}: {clipped(texts[field] ?? "", 200)}
+          </span>
+        ))}
+      </p>
+      <Button run={use}>{action}</Button>
+      <Button run={drop}>Drop it</Button>
+    </div>
   );
 }

@@ -3,32 +3,35 @@ import { useLayoutEffect, useMemo, useReducer, useState } from "preact/hooks";
 import type { RunFacts } from "../../data.ts";
 import { type DocumentOutline, outlineOf } from "../../documents.ts";
 import type { Setup } from "../../workbench-api.ts";
-import { choiceAt, textAt } from "../address.ts";
-import { documentViews } from "../explain/views.tsx";
-import { withCaveats } from "../ground/caveats.tsx";
-import { Shell, type View } from "../shell.tsx";
-import type { Bench } from "./bench.ts";
-import { Dock } from "./dock.tsx";
+import { textAt } from "../address.ts";
+import { documentViews } from "../explain/document.tsx";
+import { Button } from "../parts/controls.tsx";
+import { Shell, view } from "../shell.tsx";
+import { type Bench, usePinned } from "./bench.ts";
+import { LiveCheck } from "./checking.tsx";
 import { Editor } from "./editor.tsx";
+import { DocumentTools, LiveDocument } from "./explaining.tsx";
 import { SaveButton } from "./files.tsx";
-import { LiveCheck } from "./live-check.tsx";
-import { DocumentTools, LiveDocument } from "./live-document.tsx";
-import { usePinned } from "./pinning.ts";
 import { Removed } from "./removed.tsx";
-import { useRequests } from "./requests.ts";
+import { Requests } from "./requests.ts";
 import { modelOf, Results } from "./results.tsx";
-import { openState, type State } from "./state/open.ts";
-import { entriesIn } from "./state/store.ts";
+import { Store } from "./state/store.ts";
+import { openTab } from "./state/tab.ts";
 import type { Entry, Explained } from "./state/tables.ts";
 
 const MIXED = "These explanations are by several models. Choose one under System to see it alone.";
 
 export function Workbench({ run, setup }: { run: RunFacts; setup: Setup }): VNode | null {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  const [state, setState] = useState<State>();
-  useLayoutEffect(() => void openState(redraw).then(setState), []);
-  const requests = useRequests(setup);
-  return state ? <Views run={{ ...run, ...factsIn(requests.setup) }} bench={{ ...state, requests }} /> : null;
+  const [bench, setBench] = useState<Bench>();
+  useLayoutEffect(() => void openBench(setup, redraw).then(setBench), []);
+  return bench ? <Views run={{ ...run, ...factsIn(bench.requests.setup) }} bench={bench} /> : null;
+}
+
+async function openBench(setup: Setup, redraw: () => void): Promise<Bench> {
+  const store = new Store(redraw);
+  await store.load();
+  return { store, tab: await openTab(store), requests: new Requests(setup, redraw) };
 }
 
 /** Of the server as it is now. Each result has its own notes. */
@@ -41,57 +44,86 @@ function outlinesOf(explanations: readonly Entry<Explained>[]): DocumentOutline[
   const models = explanations.map(({ result }) => modelOf(result));
   const areMixed = new Set(models).size > 1;
   return explanations.map(({ result }, i) =>
-    outlineOf(result, `Explanation ${i + 1}`, areMixed ? models[i] : undefined),
+    outlineOf(result, { label: `Explanation ${i + 1}`, system: areMixed ? models[i] : undefined }),
   );
 }
 
 function Views({ run, bench }: { run: RunFacts; bench: Bench }): VNode {
   const { store } = bench;
-  const [explanations, checks] = [entriesIn(store, "explanations"), entriesIn(store, "checks")];
+  const [explanations, checks] = [store.entries("explanations"), store.entries("checks")];
   const outlines = useMemo(() => outlinesOf(explanations), [store.all("explanations"), store.all("removed")]);
   const doc = usePinned("doc", explanations, textAt("view") === "document");
   const check = usePinned("check", checks, textAt("view") === "support");
   const entry = explanations[doc];
 
-  const showWrite = (): VNode => (
+  const write = (
     <div class="stack">
       <Editor bench={bench} />
       <Results bench={bench} />
       <Removed bench={bench} />
     </div>
   );
-  const showDocument = (): VNode => (
-    <LiveDocument
-      key={entry.id}
-      bench={bench}
-      entry={entry}
-      outline={outlines[doc]}
-      index={doc}
-      total={outlines.length}
-    />
+  const document = <LiveDocument key={entry?.id} bench={bench} entry={entry} outlines={outlines} index={doc} />;
+  const explaining = documentViews(run, outlines, document).map((each) =>
+    each.name === "map" && outlines[0].system ? { ...each, notes: [MIXED, ...(each.notes ?? [])] } : each,
   );
-  const showCheck = (): VNode => <LiveCheck bench={bench} checks={checks} index={check} />;
-  const explaining = documentViews(run, outlines, showDocument).map((view) =>
-    view.name === "map" && outlines[0].system ? withCaveats([MIXED], view) : view,
-  );
-  const views: View[] = [
-    { name: "write", label: "Write", show: showWrite },
-    ...explaining,
-    ...(checks.length > 0 ? [{ name: "support", label: "Support", show: showCheck }] : []),
-  ];
-  const view = choiceAt("view", ["", ...views.map(({ name }) => name)]);
-
-  const table = view === "support" ? "checks" : explaining.some(({ name }) => name === view) && "explanations";
+  const support = view("support", "Support", <LiveCheck bench={bench} checks={checks} index={check} />);
+  const views = [view("write", "Write", write), ...explaining, ...(checks.length > 0 ? [support] : [])];
+  const open = views.find(({ name }) => name === textAt("view")) ?? views[0];
+  const table = open === support ? "checks" : explaining.includes(open) && "explanations";
   return (
     <Shell run={run} views={views}>
-      <Dock bench={bench}>
+      {/* It stays at the foot of the window. */}
+      <div class="dock">
+        <StorageFailure bench={bench} />
+        <div role="status">
+          <Activity requests={bench.requests} />
+        </div>
         {table && (
-          <>
-            {view === "document" && <DocumentTools bench={bench} entry={entry} />}
+          <div class="row tools">
+            {open.name === "document" && <DocumentTools bench={bench} entry={entry} />}
             <SaveButton bench={bench} table={table} />
-          </>
+          </div>
         )}
-      </Dock>
+      </div>
     </Shell>
+  );
+}
+
+function StorageFailure({ bench }: { bench: Bench }): VNode | null {
+  const failure = bench.store.failure();
+  if (!failure) return null;
+  return (
+    <div class="row failed" role="alert">
+      <p>
+        Your latest work is not saved in this browser, since {failure}. Before you close or reload this tab, save it to
+        a file. To make room, remove some results under Write, and delete them for good.
+      </p>
+      <SaveButton bench={bench} table="drafts" />
+      <Button run={() => bench.store.saveAgain()}>Try again</Button>
+    </div>
+  );
+}
+
+function Activity({ requests }: { requests: Requests }): VNode | null {
+  const { running, messages } = requests;
+  if (!running && messages.length === 0) return null;
+  const { task, share, note } = running ?? {};
+  const offer = messages.find(({ action }) => action);
+  function accept(): void {
+    offer?.action?.run();
+    requests.dismiss(offer);
+  }
+  return (
+    <div class={messages.some(({ isError }) => isError) ? "row activity failed" : "row activity"}>
+      {running && <progress key={!share} aria-label={task} {...(share ? { value: share } : undefined)} />}
+      <p>{[running && `${task}…`, note, ...messages.map(({ text }) => text)].filter(Boolean).join(" ")}</p>
+      {offer && (
+        <Button primary run={accept}>
+          {offer.action?.label}
+        </Button>
+      )}
+      <Button run={() => (running ? requests.cancel() : requests.dismiss())}>{running ? "Cancel" : "Dismiss"}</Button>
+    </div>
   );
 }

@@ -1,7 +1,9 @@
 // What may happen to a draft. Only typing, and dropping a text that was set aside, ever lose anything.
+
+import type { Store } from "./store.ts";
 import type { Checked, Draft, Typed } from "./tables.ts";
 
-export const NOTHING_TYPED: Typed = { source: "", summary: "", keyFacts: "", reference: "" };
+const NOTHING_TYPED: Typed = { source: "", summary: "", keyFacts: "", reference: "" };
 
 export const newDraft = (typed = NOTHING_TYPED): Draft => ({ typed, setAside: [] });
 
@@ -25,10 +27,9 @@ export function withTyped(draft: Draft, texts: Partial<Typed>): Draft {
   return { ...draft, typed: { ...draft.typed, ...tokens, ...texts } };
 }
 
-export const withSetAside = (draft: Draft, texts: Partial<Typed>): Draft => ({
-  ...draft,
-  setAside: [texts, ...draft.setAside],
-});
+export function withSetAside(draft: Draft, texts: Partial<Typed>): Draft {
+  return { ...draft, setAside: [texts, ...draft.setAside] };
+}
 
 /** Puts other texts in the boxes, and sets aside those that they displace, unless `safe` has them too. */
 export function withReplaced(draft: Draft, texts: Partial<Typed>, safe = NOTHING_TYPED): Draft {
@@ -43,7 +44,20 @@ export function withReplaced(draft: Draft, texts: Partial<Typed>, safe = NOTHING
   return withSetAside(replaced, Object.fromEntries(displaced.map((field) => [field, typed[field]])));
 }
 
-export const withoutSetAside = (draft: Draft, index: number): Draft => ({
-  ...draft,
-  setAside: draft.setAside.toSpliced(index, 1),
-});
+export function withoutSetAside(draft: Draft, index: number): Draft {
+  return { ...draft, setAside: draft.setAside.toSpliced(index, 1) };
+}
+
+export interface OpenDraft {
+  draft: Draft;
+  /** What the boxes hold until something is typed. */
+  first: Typed;
+  /** `change` is given the draft as it is by then. */
+  update(change: (before: Draft) => Draft): void;
+}
+
+export function openDraft(store: Store, id: string, first = NOTHING_TYPED): OpenDraft {
+  const current = (): Draft => store.get("drafts", id) ?? newDraft(first);
+  const update: OpenDraft["update"] = (change) => store.apply({ table: "drafts", id, value: change(current()) });
+  return { draft: current(), first, update };
+}

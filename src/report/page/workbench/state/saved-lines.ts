@@ -1,11 +1,10 @@
 // Results and drafts as JSON Lines: what `--json` prints, with the signature and a field "workbench". See docs/report.md.
 import { messageOf } from "../../../../errors.ts";
-import type { Change } from "./database.ts";
 import { fieldsThatDiffer, textsIn, typedFor } from "./drafts.ts";
 import { UNCHANGED, withTypingApplied } from "./revisions.ts";
 import { checkDraft, checkSaved, SAVED_VERSION, type Saved } from "./saved-schema.ts";
-import { entriesIn, type Store } from "./store.ts";
-import { type Checked, type Explained, newEntry, type ResultTable, type Typed } from "./tables.ts";
+import { newEntry, type Store } from "./store.ts";
+import type { Change, Checked, Explained, ResultTable, Typed } from "./tables.ts";
 
 export interface Opened {
   /** For each new result, the changes that add it. */
@@ -25,7 +24,7 @@ export function savedLines(store: Store, table: ResultTable | "drafts"): string[
 }
 
 function resultsIn(store: Store, table: ResultTable) {
-  return entriesIn(store, table).map(({ id, result, time, sent }) => {
+  return store.entries(table).map(({ id, result, time, sent }) => {
     const { edits, scored } = withTypingApplied(store.get("revisions", id) ?? UNCHANGED, result as Explained);
     return { ...result, workbench: { version: SAVED_VERSION, time, sent, ...(edits.length > 0 && { edits, scored }) } };
   });

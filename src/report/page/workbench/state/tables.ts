@@ -18,6 +18,9 @@ export interface Tables {
   removed: Removal;
 }
 
+/** Without a value, it removes one. */
+export type Change = { [Name in keyof Tables]: { table: Name; id: string; value?: Tables[Name] } }[keyof Tables];
+
 export type ResultTable = "explanations" | "checks";
 
 export interface Entry<Result> {
@@ -68,11 +71,4 @@ export interface Draft {
   setAside: Partial<Typed>[];
   /** For explaining, where they differ from the server's defaults. */
   options?: Partial<Setup["defaults"]>;
-}
-
-let latest = 0;
-
-export function newEntry<Result>(fields: Omit<Entry<Result>, "id" | "added">): Entry<Result> {
-  latest = Math.max(latest + 1, Date.now());
-  return { id: crypto.randomUUID(), added: latest, ...fields };
 }
