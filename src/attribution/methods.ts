@@ -16,3 +16,7 @@ export const METHODS = {
 } satisfies Record<string, Method>;
 
 export type MethodName = keyof typeof METHODS;
+
+/** Whether a method looks inside the model, which one that gives only distributions does not allow. */
+export const looksInside = (name: string): boolean =>
+  name === "attention" || Boolean(METHODS[name as MethodName]?.needsGradients);

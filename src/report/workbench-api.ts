@@ -19,6 +19,7 @@ export type Descriptions = Record<"explain" | "ground" | "cover", Description>;
 
 /** What the page knows of its server. Unlike the status, it never waits for a model to be looked up. */
 export interface Setup extends Descriptions {
+  /** Those of attribution that its summarizer allows. */
   methods: string[];
   /** What `explain` does unless a request says otherwise. */
   defaults: { methods: string[]; allDecisions: boolean };

@@ -129,6 +129,7 @@ test("a GGUF model is served, under the signature that was given before its weig
   const texts = { source: "The ferry left. It rained.", summary: "The ferry." };
   const { result, signature } = (await streamed(address, "explain", texts)).at(-1);
   expect([signature, result.citations.length]).toEqual([status.signature, 1]);
+  expect(status.methods).toEqual(["random", "lead", "occlusion"]);
   const refused = await answer(address, "attribute", { ...texts, decision: 0, method: "attention" });
   expect(JSON.stringify(refused)).toContain("gives no attention");
 });

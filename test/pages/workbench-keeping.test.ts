@@ -142,6 +142,19 @@ browserTest("after a restart, results are marked with their settings, and anothe
   expect(after.signature).toMatch(/^explain\|summarizer:[^|]*t5-summarizer@/);
 });
 
+browserTest("a GGUF model is offered only the methods that it allows, whatever was ticked before", async () => {
+  const server = await ownServer(MODEL_FLAGS);
+  const page = await written(server.address, { Article: "The ferry left. It rained.", Summary: "The ferry." });
+  await page.getByLabel("lead").check();
+  await server.restart(["--model", fixture("gguf", "smollm.gguf"), "--threads", "1"]);
+  await page.reload();
+  await page.getByLabel("Also probe").check();
+  expect(await page.locator("fieldset.checks label").allTextContents()).toEqual(["random", "lead", "occlusion"]);
+  await press(page, "Explain");
+  const offered = page.locator(".chips", { hasText: "Run on this token" }).getByRole("button");
+  await eventually(() => offered.allTextContents()).toEqual(["random", "occlusion"]);
+});
+
 browserTest("saved files open in another browser as they were, edits included, and in a report", async () => {
   const page = await explained(address(), TEXTS);
   await press(page, "Find citations");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { METHODS, type MethodName } from "../../attribution/methods.ts";
+import { looksInside, METHODS, type MethodName } from "../../attribution/methods.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { AttributionSettings } from "../../explain/attribute.ts";
 import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/cite.ts";
@@ -170,7 +170,7 @@ export function resolveSettings(
 /** Of a model that gives only distributions, citations take the place of attention and gradients. */
 function forOpaque({ name }: Summarizer, options: ExplainOptions): ExplainOptions {
   const { methods = [], occlude = "replace", cite = true } = options;
-  const refused = methods.find((method) => method === "attention" || METHODS[method]?.needsGradients);
+  const refused = methods.find(looksInside);
   if (refused || occlude === "hide") {
     throw new UsageError(
       `${name} runs in llama.cpp, which gives neither attention nor gradients, and cannot hide a token. ` +

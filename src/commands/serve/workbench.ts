@@ -1,6 +1,6 @@
 // Opens the workbench without downloading any weights, and keeps track of what each command would be run with.
 
-import { METHODS } from "../../attribution/methods.ts";
+import { looksInside, METHODS } from "../../attribution/methods.ts";
 import { checkerPrecision } from "../../entailment/checker.ts";
 import { SumscopeError } from "../../errors.ts";
 import { checkPrompt } from "../../models/frame.ts";
@@ -21,7 +21,9 @@ export interface Workbench {
 /** A model that the user named is looked up now, so that a slip in a name or a flag stops the command at once. */
 export async function openWorkbench(options: WorkbenchOptions, tell: (setup: Setup) => void): Promise<Workbench> {
   if (options.prompt !== undefined) checkPrompt(options.prompt);
-  await (await ModelPool.open(options, !isGguf(options.model ?? ""))).dispose();
+  const isOpaque = isGguf(options.model ?? "");
+  await (await ModelPool.open(options, !isOpaque)).dispose();
+  const offered = Object.keys(METHODS).filter((method) => !(isOpaque && looksInside(method)));
 
   const descriptions = describeByName(options);
   function learn(description: RunDescription): void {
@@ -31,7 +33,7 @@ export async function openWorkbench(options: WorkbenchOptions, tell: (setup: Set
       descriptions.ground = describeRun("ground", { summarizer }, {});
     Object.assign(descriptions, { [description.command]: description });
     const { methods, allDecisions } = descriptions.explain.settings as Setup["defaults"];
-    tell({ ...descriptions, methods: Object.keys(METHODS), defaults: { methods, allDecisions } });
+    tell({ ...descriptions, methods: offered, defaults: { methods, allDecisions } });
   }
   learn(descriptions.cover);
 

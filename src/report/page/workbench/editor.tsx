@@ -69,8 +69,8 @@ function ExplainOptions({ of: { draft, update }, setup }: { of: OpenDraft; setup
     <>
       <fieldset class="checks">
         <legend>
-          <Term name="Attribution" /> for every word that is explained. Occlusion and integrated gradients are slow, and
-          can be run later on one word.
+          <Term name="Attribution" /> for every word that is explained. A slow one, such as occlusion, can be run later
+          on one word.
         </legend>
         {setup.methods.map((method) => (
           <Checkbox key={method} label={method} checked={methods.includes(method)} set={(on) => toggle(method, on)} />

@@ -23,7 +23,10 @@ import type { Entry, Explained, Revision } from "./state/tables.ts";
 export async function explain(bench: Bench, { source, summary, summaryTokens }: Texts, heldBack = ""): Promise<void> {
   const { store, tab, requests } = bench;
   const isStillHere = watchPlace();
-  const request = { ...store.get("drafts", tab)?.options, source, ...(summary.trim() && { summary, summaryTokens }) };
+  const { methods: ticked, allDecisions } = store.get("drafts", tab)?.options ?? {};
+  // They may have been ticked for another model.
+  const methods = ticked?.filter((method) => requests.setup.methods.includes(method));
+  const request = { methods, allDecisions, source, ...(summary.trim() && { summary, summaryTokens }) };
   const answer = await requests.ask("explain", request, { label: "the explanation", isPartial: heldBack !== "" });
   if (!answer) return;
   const { result, ...signed } = answer;
