@@ -108,14 +108,22 @@ browserTest("a mend is compared with the check that it mends, and another tab's 
   await eventually(() => box(page, "Summary").inputValue()).toBe("Typed beside the second.");
 });
 
-browserTest("restoring the checked texts sets aside what was pasted", async () => {
+browserTest("restoring the checked texts sets aside what was pasted, and dropping that can be undone", async () => {
   const page = await checked();
   await press(page, "Edit the source");
   await box(page, "Article").fill(other.source);
   await press(page, "Restore the checked texts");
   await eventually(() => box(page, "Article").inputValue()).toBe(source);
   await expectSound(page);
+  await press(page, "Drop it");
+  await button(page, "Bring it back").waitFor({ state: "hidden" });
+  await press(page, "Undo");
+  await press(page, "Drop it");
+  await button(page, "Undo").waitFor();
   await page.reload();
+  await openView(page, "Write");
+  await press(page, "Put back Draft");
+  await openView(page, "Support");
   await press(page, "Bring it back");
   await press(page, "Edit the source");
   expect(await box(page, "Article").inputValue()).toBe(other.source);

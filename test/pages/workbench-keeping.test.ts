@@ -106,6 +106,11 @@ browserTest(
     const third = await first.context().newPage();
     await third.goto(await address());
     expect(await box(third, "Article").inputValue()).toBe(source);
+    await press(third, "Drop it");
+    await panel(third, "Removed")
+      .getByRole("row", { name: other.source.slice(0, 20) })
+      .getByRole("button")
+      .click();
     await press(third, "Bring it back");
     await eventually(() => box(third, "Article").inputValue()).toBe(other.source);
     await third.getByText(`Summary: ${summary}`).waitFor();

@@ -144,7 +144,7 @@ export function LiveCheck({ bench, checks, index }: LiveCheckProps): VNode {
           <div aria-live="polite">
             <Notices notes={[unchecked && `Your changes to the ${unchecked} have not been checked.`]} />
           </div>
-          <SetAside of={open} />
+          <SetAside bench={bench} of={open} />
           <FactBoxes of={open} submit={() => ask(true)} />
         </Panel>
       </ReviewView>

@@ -33,8 +33,8 @@ export function Editor({ bench }: { bench: Bench }): VNode {
       </Panel>
       <Panel title="Summary" help="Type one, or leave it empty for the model's own.">
         <TextBox of={open} field="summary" rows={6} />
-        <SetAside of={open} />
-        <ClosedDrafts of={open} store={store} tab={tab} />
+        <SetAside bench={bench} of={open} />
+        <ClosedDrafts bench={bench} of={open} />
         <fieldset class="controls actions" disabled={disabled}>
           <Button primary run={() => explain(bench, typed)}>
             Explain

@@ -109,7 +109,7 @@ function workOn(bench: Bench, { id, result, sent }: Entry<Explained>): Work {
       // One that was only struck out is as quickly struck again.
       if (edits.length === 1 && sentence !== undefined && !edits[0].text) return;
       const text = sentence === undefined ? "All sentences are restored." : `Sentence ${sentence + 1} is restored.`;
-      remove(bench, text, [removal("explanations", id, edits)], score);
+      remove(bench, text, [removal("explanations", id, { edits })], score);
     },
     explainChanged() {
       const value = applied();

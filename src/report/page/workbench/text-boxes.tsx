@@ -4,6 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Span } from "../../../text/span.ts";
 import { clipped } from "../format.ts";
 import { Button } from "../parts/controls.tsx";
+import type { Bench } from "./bench.ts";
+import { removal, remove } from "./removed.tsx";
 import {
   type OpenDraft,
   openDraft,
@@ -14,7 +16,6 @@ import {
   withSetAside,
   withTyped,
 } from "./state/drafts.ts";
-import type { Store } from "./state/store.ts";
 import { closedAmong } from "./state/tab.ts";
 import type { Change, Typed } from "./state/tables.ts";
 
@@ -70,7 +71,15 @@ export function FactBoxes({ of, submit }: Pick<TextBoxProps, "of" | "submit">): 
   );
 }
 
-export function SetAside({ of: { draft, first, update } }: { of: OpenDraft }): VNode {
+function keepDropped(bench: Bench, id: string, texts: Partial<Typed>[]): void {
+  remove(bench, "The text is dropped.", [removal("drafts", id, { texts })]);
+}
+
+export function SetAside({ bench, of: { id, draft, first, update } }: { bench: Bench; of: OpenDraft }): VNode {
+  function drop(texts: Partial<Typed>, index: number): void {
+    keepDropped(bench, id, [texts]);
+    update((before) => withoutSetAside(before, index));
+  }
   const use = (texts: Partial<Typed>, index: number): void =>
     update((before) => withReplaced(withoutSetAside(before, index), texts, first));
   return (
@@ -82,7 +91,7 @@ export function SetAside({ of: { draft, first, update } }: { of: OpenDraft }): V
           texts={texts}
           action={texts.summaryTokens && "Use it"}
           use={() => use(texts, i)}
-          drop={() => update((before) => withoutSetAside(before, i))}
+          drop={() => drop(texts, i)}
         />
       ))}
     </div>
@@ -90,7 +99,8 @@ export function SetAside({ of: { draft, first, update } }: { of: OpenDraft }): V
 }
 
 /** A new tab takes over one closed tab's draft. It offers the others, and leaves them for their tabs to come back to. */
-export function ClosedDrafts({ of, store, tab }: { of: OpenDraft; store: Store; tab: string }): VNode {
+export function ClosedDrafts({ bench, of }: { bench: Bench; of: OpenDraft }): VNode {
+  const { store } = bench;
   const [closed, setClosed] = useState<string[]>([]);
   useLayoutEffect(() => {
     const look = (): unknown => closedAmong([...store.all("drafts").keys()]).then(setClosed, () => {});
@@ -101,14 +111,16 @@ export function ClosedDrafts({ of, store, tab }: { of: OpenDraft; store: Store; 
 
   function offer(id: string): VNode | undefined {
     const [texts, ...rest] = textsIn(openDraft(store, id).draft);
-    const drop: Change = { table: "drafts", id };
+    const gone: Change = { table: "drafts", id };
     function use(): void {
       const value = rest.reduceRight(withSetAside, withReplaced(of.draft, texts));
-      store.apply({ table: "drafts", id: tab, value }, drop);
+      store.apply({ table: "drafts", id: of.id, value }, gone);
     }
-    return (
-      texts && <Offer key={id} title="A closed tab had this." texts={texts} use={use} drop={() => store.apply(drop)} />
-    );
+    function drop(): void {
+      keepDropped(bench, id, [texts, ...rest]);
+      store.apply(gone);
+    }
+    return texts && <Offer key={id} title="A closed tab had this." texts={texts} use={use} drop={drop} />;
   }
   return <>{closed.map(offer)}</>;
 }

@@ -1,4 +1,4 @@
-// What may happen to a draft. Only typing, and dropping a text that was set aside, ever lose anything.
+// What may happen to a draft. Only typing ever loses anything.
 
 import type { Store } from "./store.ts";
 import type { Checked, Draft, Typed } from "./tables.ts";
@@ -49,6 +49,7 @@ export function withoutSetAside(draft: Draft, index: number): Draft {
 }
 
 export interface OpenDraft {
+  id: string;
   draft: Draft;
   /** What the boxes hold until something is typed. */
   first: Typed;
@@ -59,5 +60,5 @@ export interface OpenDraft {
 export function openDraft(store: Store, id: string, first = NOTHING_TYPED): OpenDraft {
   const current = (): Draft => store.get("drafts", id) ?? newDraft(first);
   const update: OpenDraft["update"] = (change) => store.apply({ table: "drafts", id, value: change(current()) });
-  return { draft: current(), first, update };
+  return { id, draft: current(), first, update };
 }

@@ -36,12 +36,14 @@ export interface Entry<Result> {
   from?: string;
 }
 
-/** A result, or just some edits of its source. */
+/** A result, or just some edits of its source, or texts that were dropped from a draft. */
 export interface Removal {
   id: string;
-  table: ResultTable;
+  table: ResultTable | "drafts";
+  /** The id in that table. */
   resultId: string;
   edits?: SentenceEdit[];
+  texts?: Partial<Typed>[];
   time: number;
 }
 
