@@ -23,7 +23,7 @@ export interface WordOutline extends Span, Place {
   fused?: true;
 }
 
-/** `packed` is what the browser unpacks only when it is shown: JSON, gzipped, in base 64. */
+/** `packed` holds what the browser unpacks only when it is shown. In the page, it is the id of the element that does. */
 export interface Packed {
   packed?: string;
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { PageData } from "./data.ts";
+import type { Packed } from "./documents.ts";
 
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E" +
@@ -21,6 +22,7 @@ export function isPage(path: string): boolean {
   return head.includes(TITLE);
 }
 
+/** As JSON, gzipped, in base 64. */
 export function pack(value: object): string {
   return gzipSync(JSON.stringify(value), { level: 4 }).toString("base64");
 }
@@ -38,6 +40,10 @@ export function pageHtml(data: PageData): string {
     "form-action 'none'",
     ...(data.workbench ? ["connect-src 'self'"] : []),
   ];
+  // Parsed with the rest of the data, the details of a large run would treble the time that it takes to open.
+  const parts: string[] = [];
+  const setApart = (item: Packed): Packed => ({ ...item, packed: `part-${parts.push(item.packed ?? "") - 1}` });
+  const rest = { ...data, documents: data.documents?.map(setApart), pairs: data.pairs?.map(setApart) };
   return [
     "<!doctype html>",
     '<html lang="en">',
@@ -49,7 +55,8 @@ export function pageHtml(data: PageData): string {
     `<style>${bundled("page.css")}</style>`,
     "<body>",
     '<div id="app"><p class="notice">Opening the report, which needs JavaScript.</p></div>',
-    `<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>`,
+    `<script type="application/json" id="data">${JSON.stringify(rest).replaceAll("<", "\\u003c")}</script>`,
+    ...parts.map((part, i) => `<script type="text/plain" id="part-${i}">${part}</script>`),
 
     `<script>${script}</script>`,
     "</html>\n",

@@ -38,7 +38,7 @@ const openFile = async (content, address = "", options = {}) =>
 function heldBy(path) {
   const html = readFileSync(path, "utf8");
   const { run, ...views } = JSON.parse(/id="data">(.*?)<\/script>/.exec(html)[1]);
-  return { run, views };
+  return { run, views, parts: html.match(/id="part-.*/g) };
 }
 
 const LSTM = ["--model", fixture("align", "lstm-v1"), "--threads", "1"];
@@ -58,7 +58,7 @@ describe("what --json printed gives the views of its run folder", () => {
     });
     const [ofFile, ofFolder] = [await writeReport(fileOf(stdout)), join(out, "report.html")].map(heldBy);
     expect(Object.keys(ofFile.views)).not.toEqual([]);
-    expect(ofFile.views).toEqual(ofFolder.views);
+    expect([ofFile.views, ofFile.parts]).toEqual([ofFolder.views, ofFolder.parts]);
   });
 
   test("score, with its means worked out again, and fit", async () => {
@@ -83,9 +83,9 @@ describe("what --json printed gives the views of its run folder", () => {
       await sumscope(["trace", out, "--corpus", corpus, "--json"]),
     ];
     const ofFile = heldBy(await writeReport(fileOf(printed.map(({ stdout }) => stdout).join(""))));
-    const { views } = heldBy(join(out, "report.html"));
+    const { views, parts } = heldBy(join(out, "report.html"));
     expect(Object.keys(views)).toEqual(["documents", "faithfulness", "traced"]);
-    expect(ofFile.views).toEqual(views);
+    expect([ofFile.views, ofFile.parts]).toEqual([views, parts]);
   });
 
   browserTest("compare, with its changes worked out again", async () => {

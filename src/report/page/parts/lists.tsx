@@ -25,7 +25,7 @@ export interface Filtered<Row> {
 export function useFiltered<Row>(all: Row[], filters: Filter<NoInfer<Row>>[], inputs: unknown[] = []): Filtered<Row> {
   const active = filters.filter(({ value }) => value);
   const rows = useMemo(
-    () => all.filter((row) => active.every(({ passes }) => passes(row))),
+    () => active.reduce((passing, { passes }) => passing.filter(passes), [...all]),
     [all, ...filters.map(({ value }) => value), ...inputs],
   );
   return { rows, controls: filters.map(({ control }) => control) };

@@ -11,7 +11,7 @@ const unpacked = new Map<Packed, unknown>();
 
 async function unpack(item: Packed): Promise<void> {
   if (unpacked.has(item)) return;
-  const packed = atob(item.packed ?? "");
+  const packed = atob(document.getElementById(item.packed ?? "")?.textContent ?? "");
   const bytes = new Uint8Array(packed.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = packed.charCodeAt(i);
   const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
