@@ -1,8 +1,7 @@
 import type { CanDifferentiate, CanFrame, CanScore, PathPoint } from "../models/capabilities.ts";
 import { contentPositions, withContent } from "../models/frame.ts";
 import { gradientWork } from "./input-gradient.ts";
-import type { Method } from "./method.ts";
-import { objectiveValues } from "./objectives.ts";
+import { type Method, objectiveValues } from "./method.ts";
 
 /**
  * The gradient, integrated from a source of filler tokens to the real one (Sundararajan and others 2017).

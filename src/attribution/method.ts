@@ -7,7 +7,7 @@ import type {
   Objective,
   Work,
 } from "../models/capabilities.ts";
-import type { Frame } from "../models/frame.ts";
+import type { Frame, ModelInput } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
 import type { Random } from "../stats/random.ts";
 
@@ -54,4 +54,19 @@ export const NO_WORK = { sourceRows: 0, summaryRows: 0, scoredRows: 0 };
 /** The decoder rows that an objective can see. */
 export function rowsOf(objective: Objective): number {
   return Math.max(...objective.map(({ step }) => step)) + 1;
+}
+
+/** Every objective's value under each input. One teacher-forced pass over an input scores them all. */
+export async function objectiveValues(
+  { model, summary, objectives }: Task<CanScore>,
+  inputs: readonly ModelInput[],
+  progress?: Progress,
+): Promise<number[][]> {
+  const terms = objectives.flat();
+  const [steps, tokens] = [terms.map(({ step }) => step), terms.map(({ token }) => token)];
+  const queries = inputs.map((input) => ({ input, summary, steps, tokens }));
+  return (await model.logProbs(queries, progress)).map((logProbs) => {
+    let next = 0;
+    return objectives.map((objective) => objective.reduce((sum, { weight }) => sum + weight * logProbs[next++], 0));
+  });
 }

@@ -1,10 +1,9 @@
 import { attention } from "./attention.ts";
+import { lead, random } from "./baselines.ts";
 import { inputGradient } from "./input-gradient.ts";
 import { integratedGradients } from "./integrated-gradients.ts";
-import { lead } from "./lead.ts";
 import type { Method } from "./method.ts";
 import { occlusion } from "./occlusion.ts";
-import { random } from "./random.ts";
 
 export const METHODS = {
   random,

@@ -1,8 +1,7 @@
 import type { CanFrame, CanScore } from "../models/capabilities.ts";
 import { contentPositions, type ModelInput } from "../models/frame.ts";
 import type { Progress } from "../observer.ts";
-import { type Attribution, type Method, rowsOf, type Task } from "./method.ts";
-import { objectiveValues } from "./objectives.ts";
+import { type Attribution, type Method, objectiveValues, rowsOf, type Task } from "./method.ts";
 
 /** How much an objective falls when one source token is taken away. */
 export const occlusion: Method<CanFrame & CanScore> = {

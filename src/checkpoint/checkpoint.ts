@@ -78,7 +78,7 @@ export async function loadCheckpoint(name: string, observer: Observer, checks: C
   if (checks.outlineOnly && repository.commit) return { ...outline, revision: repository.commit };
   const weights = await loadWeights(repository, observer);
   await repository.keep?.();
-  const revision = repository.commit ?? fingerprintOf(weights);
+  const revision = repository.commit ?? `weights-${weights.fingerprint()}`;
   return { ...outline, weights, revision, configDigest: configDigestOf([repository]) };
 }
 
@@ -113,7 +113,7 @@ async function loadAdapted(
   const baseWeights = await loadWeights(base, observer).catch(blame);
   const weights = await applyAdapter(adapter, baseWeights, base.name, observer);
   for (const each of [base, repository]) await each.keep?.();
-  return { ...on(onHub || fingerprintOf(baseWeights)), weights };
+  return { ...on(onHub || `weights-${baseWeights.fingerprint()}`), weights };
 }
 
 async function describe(repository: Repository, observer: Observer): Promise<Described> {
@@ -147,10 +147,6 @@ async function outlineOf(
   // Offline, a template that was never fetched could not be told from none. So it comes before the weights.
   if (/ForCausalLM|^Gemma3/.test(String(config.architectures))) await chatTemplate();
   return outline;
-}
-
-function fingerprintOf(weights: Weights): string {
-  return `weights-${weights.fingerprint().slice(0, 16)}`;
 }
 
 function configDigestOf(repositories: Repository[]): string | undefined {

@@ -66,7 +66,7 @@ export function weightsOf(model: string, places: Places, files: readonly WeightF
       const hash = createHash("sha256");
       const entries = files.flatMap(({ index }) => [...index.values()]);
       for (const entry of entries) hash.update(readBytes(entry.file, entry.offset, Math.min(extentOf(entry), 4096)));
-      return hash.digest("hex");
+      return hash.digest("hex").slice(0, 16);
     },
   };
 }

@@ -24,6 +24,13 @@ export interface Frame extends ModelInput {
   truncated: boolean;
 }
 
+export interface InputOptions {
+  /** A template that holds `{source}`. By default, the checkpoint's own task prefix, or a request for a summary. */
+  prompt?: string;
+  /** The longest input, prompt and special tokens included. By default the model's limit, or 512 if it has none. */
+  maxSourceTokens?: number;
+}
+
 export interface Framing {
   tokenizer: Tokenizer;
   /** A template that holds `{source}`. */

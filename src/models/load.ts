@@ -10,7 +10,7 @@ import type { LanguageModel } from "./capabilities.ts";
 import { familyOf, LANGUAGE_MODEL, networkOf, SUMMARIZER } from "./families/architectures.ts";
 import type { Languages, Network } from "./families/network.ts";
 import { lineageOf } from "./families/parents.ts";
-import { checkPrompt } from "./frame.ts";
+import { checkPrompt, type InputOptions } from "./frame.ts";
 import { isGguf } from "./gguf/locate.ts";
 import { ggufLanguageModel, ggufSummarizer } from "./gguf/summarizer.ts";
 import { checkCounts, ModelPool, type PoolOptions } from "./pool.ts";
@@ -18,7 +18,7 @@ import { CausalRunner } from "./runtime/causal-runner.ts";
 import { bytesOf } from "./runtime/cost.ts";
 import { EncoderDecoderRunner } from "./runtime/encoder-decoder-runner.ts";
 import { languageModelOf } from "./runtime/language-model.ts";
-import { languagesOf, refuseIdleLanguages } from "./runtime/languages.ts";
+import { refuseIdleLanguages } from "./runtime/languages.ts";
 import type { Runner } from "./runtime/runner.ts";
 import { transformerSummarizer } from "./runtime/transformer.ts";
 import type { Companions, Summarizer } from "./summarizer.ts";
@@ -26,12 +26,7 @@ import { withHead } from "./uam/head.ts";
 import { mergeLowRank } from "./uam/low-rank.ts";
 import { lstmSummarizer } from "./uam/summarizer.ts";
 
-export interface LoadOptions extends Observer, PoolOptions, Languages {
-  /** A template that holds `{source}`. By default, the checkpoint's own task prefix, or a request for a summary. */
-  prompt?: string;
-  /** The longest input, prompt and special tokens included. By default the model's limit, or 512 if it has none. */
-  maxSourceTokens?: number;
-}
+export interface LoadOptions extends Observer, PoolOptions, Languages, InputOptions {}
 
 /** Loads a summarizer from a Hub id, a folder, a GGUF file or `ollama:NAME`, as it is. */
 export async function loadSummarizer(name: string, options: LoadOptions = {}): Promise<Summarizer> {
@@ -89,7 +84,7 @@ async function summarizerOf(
   };
   return transformerSummarizer(
     runner,
-    companionsOf(pool, name, own, languagesOf(network).chosen.summaryLanguage),
+    companionsOf(pool, name, own, network.languages?.chosen.summaryLanguage),
     options,
   );
 }
@@ -153,7 +148,7 @@ async function loadWithHead(
     adapted: base.adapted ?? { ...base, location: baseName },
   };
   const model = await summarizerOf(pool, tuned ? name : baseName, tuned ?? base, settings);
-  const revision = `${base.revision}+head-${weights.fingerprint().slice(0, 16)}`;
+  const revision = `${base.revision}+head-${weights.fingerprint()}`;
   // The base's path is left out, since a run may go on after its model has moved.
   const config = JSON.stringify([base.configDigest, { ...head, base: { ...head.base, name: "" } }]);
   const configDigest = hash("sha256", config).slice(0, 8);

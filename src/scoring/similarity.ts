@@ -1,7 +1,7 @@
 // How alike the tokens of two texts are, by the cosines of an encoder's vectors.
 import type { CanEncode, EncodedTexts } from "../models/capabilities.ts";
 import type { ModelPool } from "../models/pool.ts";
-import { type Floats, zeros } from "../tensor/array.ts";
+import { type Floats, rowsOf, stack } from "../tensor/array.ts";
 import type { Program } from "../tensor/engine.ts";
 import type { Tensor } from "../tensor/graph.ts";
 import { divide, input, matmul, multiply, sqrt, sum } from "../tensor/ops.ts";
@@ -69,7 +69,7 @@ export class TokenSimilarity {
     }
     const outputs = await this.encoder.run([...batch.values()].flat(), { layers: [this.layer] });
     for (const [text, windows] of batch) {
-      const vectors = stacked(outputs.splice(0, windows.length).map(({ states }) => states[0]));
+      const vectors = stack(outputs.splice(0, windows.length).flatMap(({ states }) => rowsOf(states[0])));
       this.kept.set(text, { windows, vectors });
       this.keptBytes += vectors.data.byteLength;
     }
@@ -89,16 +89,6 @@ export class TokenSimilarity {
       this.keptBytes -= vectors.data.byteLength;
     }
   }
-}
-
-function stacked(parts: Floats[]): Floats {
-  const whole = zeros([parts.reduce((rows, { shape }) => rows + shape[0], 0), parts[0].shape[1]]);
-  let at = 0;
-  for (const { data } of parts) {
-    whole.data.set(data, at);
-    at += data.length;
-  }
-  return whole;
 }
 
 const unitLength = (x: Tensor): Tensor => divide(x, sqrt(sum(multiply(x, x), -1)));

@@ -7,13 +7,11 @@ const SCALARS = { float32: Float32Array, int32: Int32Array, uint8: Uint8Array };
 export class Emitter {
   readonly graph: OnnxGraph = { nodes: [], initializers: [], inputs: [], outputs: [] };
   private readonly made = new Map<string, string>();
-  private readonly outer: Emitter | undefined;
   /** Names must differ between a graph and the bodies of its loops. */
   readonly prefix: string;
 
   /** A loop's body leaves constants and sizes to the `outer` graph, which works them out once. */
-  constructor(outer?: Emitter) {
-    this.outer = outer;
+  constructor(private readonly outer?: Emitter) {
     this.prefix = outer ? `${outer.prefix}body${outer.graph.nodes.length}_` : "";
   }
 

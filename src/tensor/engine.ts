@@ -4,7 +4,7 @@ import { type Floats, zeros } from "./array.ts";
 import { usableCores } from "./cores.ts";
 import { DEVICE_NEEDS, type Device, type Precision } from "./devices.ts";
 import { inOrder, type Stored, type Tensor } from "./graph.ts";
-import { freeNow, Held, type Value } from "./held.ts";
+import { type Feeds, freeNow, Held, type Value } from "./held.ts";
 import { activationLevels, type Int8Files, operandOf, productsWithWeights } from "./int8.ts";
 import { type Int8Plan, lower } from "./lower.ts";
 import { exp, input } from "./ops.ts";
@@ -52,27 +52,22 @@ type AnyGraph = ProgramGraph<string, string>;
 /** Runs graphs on ONNX Runtime, and owns the sessions that do so. */
 export class Engine {
   readonly device: Device;
+  readonly threads: number;
+  readonly precision: Precision;
   private readonly sessions = new Map<object, Promise<Session>>();
   private readonly onDevice = new Set<RuntimeTensor>();
-  readonly threads: number;
-  private readonly int8Files: Int8Files | undefined;
-  private readonly readStored: EngineOptions["readStored"];
   private readonly shared: SharedWeights | undefined;
   private levels: Promise<number> | undefined;
   private disposed = false;
   private hasRun = false;
 
-  constructor({ threads = usableCores(), device = "cpu", int8Files, readStored }: EngineOptions = {}) {
+  constructor(private readonly options: EngineOptions = {}) {
+    const { threads = usableCores(), device = "cpu", int8Files, readStored } = options;
+    this.device = device;
+    this.threads = threads;
+    this.precision = int8Files ? "int8" : "float32";
     // A GPU would be sent the weights at every run, and 8-bit ones differ with the direction.
     this.shared = readStored && device === "cpu" && !int8Files ? new SharedWeights(readStored) : undefined;
-    this.int8Files = int8Files;
-    this.readStored = readStored;
-    this.threads = threads;
-    this.device = device;
-  }
-
-  get precision(): Precision {
-    return this.int8Files ? "int8" : "float32";
   }
 
   get sharesWeights(): boolean {
@@ -122,7 +117,7 @@ export class Engine {
 
   private async execute(
     graph: AnyGraph,
-    feeds: Record<string, Value>,
+    feeds: Feeds,
     wanted: readonly string[],
   ): Promise<Record<string, RuntimeTensor>> {
     const { Tensor } = await loadRuntime();
@@ -140,7 +135,9 @@ export class Engine {
 
   private readonly blameDevice = (error: unknown): never => {
     if (this.device === "cpu") throw error;
-    const cause = causeIn(error);
+    // The runtime's messages begin with the place in its own source.
+    const parts = messageOf(error).split(/was false\. |: (?=Failed to load)/);
+    const cause = parts[parts.length - 1].trim();
     throw new SumscopeError(
       this.hasRun
         ? `The device ${this.device} failed (${cause}). If its memory is full, lower ${option("memory")} ` +
@@ -179,9 +176,9 @@ export class Engine {
   }
 
   private async int8PlanFor({ inputs, outputs }: AnyGraph): Promise<Int8Plan | undefined> {
-    if (!this.int8Files) return undefined;
+    if (!this.options.int8Files) return undefined;
     const products = productsWithWeights(inOrder(Object.values(outputs)), Object.values(inputs));
-    const files = await this.int8Files(products.map(operandOf));
+    const files = await this.options.int8Files(products.map(operandOf));
     this.levels ??= activationLevels();
     return { files: new Map(products.map((product, i) => [product, files[i]])), levels: await this.levels };
   }
@@ -192,7 +189,7 @@ export class Engine {
     const shared = sharesWeights ? this.shared?.feed(whole.inputs, whole.outputs) : undefined;
     const { inputs, outputs } = shared ?? whole;
     const int8 = await this.int8PlanFor({ inputs, outputs });
-    const { model, folder } = lower(inputs, outputs, this.device, int8, this.readStored);
+    const { model, folder } = lower(inputs, outputs, { ...this.options, device: this.device, int8 });
     const locations = Object.fromEntries(Object.keys(held).map((name) => [name, "gpu-buffer" as const]));
     const session = await (await loadRuntime()).InferenceSession.create(model, {
       executionProviders: [this.device],
@@ -212,14 +209,6 @@ export class Engine {
     });
     return { session, weights: shared?.feeds };
   }
-}
-
-/** The runtime's messages begin with the place in its own source. */
-function causeIn(error: unknown): string | undefined {
-  return messageOf(error)
-    .trim()
-    .split(/was false\. |: (?=Failed to load)/)
-    .at(-1);
 }
 
 function arrayOf({ data, dims }: RuntimeTensor): Floats {

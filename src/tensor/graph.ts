@@ -13,28 +13,17 @@ export interface Stored {
 
 type None = Record<never, never>;
 
+export type Binary = "add" | "subtract" | "multiply" | "divide";
+export type Unary = "exp" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "silu" | "softmax" | "logSoftmax";
+
 /** Every operation, with its attributes. Axes count from the end, so leading axes can be added freely. */
-export interface Operations {
+export interface Operations extends Record<Binary | Unary, None> {
   input: None;
   constant: { value: NDArray };
   stored: { at: Stored };
   range: { start: Dim };
-  add: None;
-  subtract: None;
-  multiply: None;
-  divide: None;
   clip: { low: number; high: number };
-  exp: None;
-  sqrt: None;
-  erf: None;
-  tanh: None;
-  sigmoid: None;
-  sign: None;
-  relu: None;
-  silu: None;
   gelu: { approximate: "none" | "tanh" };
-  softmax: None;
-  logSoftmax: None;
   layerNorm: { epsilon: number };
   rmsNorm: { epsilon: number };
   matmul: { transposeA: boolean; transposeB: boolean };
@@ -75,6 +64,8 @@ export interface Tensor<Op extends Operation = Operation> {
   readonly shape: Shape;
   readonly type: DataType;
 }
+
+export type Named = Record<string, Tensor>;
 
 /** Everything that the outputs depend on, each tensor after its own inputs. */
 export function inOrder(outputs: readonly Tensor[], inputsOf = ({ inputs }: Tensor) => inputs): Tensor[] {

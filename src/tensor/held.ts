@@ -16,14 +16,12 @@ export type Feeds = Record<string, Value>;
  * a GPU's memory, and is slow to free large arrays, so they are freed when their last holder disposes of them.
  */
 export class Held implements Disposable {
-  readonly values: Feeds;
-  private readonly free: () => void;
   private holders = 1;
 
-  constructor(values: Feeds, free: () => void = () => {}) {
-    this.values = values;
-    this.free = free;
-  }
+  constructor(
+    readonly values: Feeds,
+    private readonly free: () => void = () => {},
+  ) {}
 
   /** The same values for one more holder, with any others beside them. */
   share(others: Feeds = {}): Held {

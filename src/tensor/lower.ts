@@ -3,17 +3,11 @@ import { dirname, parse, relative, sep } from "node:path";
 import { type Floats, sizeOf } from "./array.ts";
 import type { Device } from "./devices.ts";
 import { Emitter } from "./emitter.ts";
-import { inOrder, type Operation, type Stored, type Tensor } from "./graph.ts";
+import { inOrder, type Named, type Operation, type Stored, type Tensor } from "./graph.ts";
 import { lowerInt8Product, operandOf } from "./int8.ts";
 import { readersOf } from "./loop.ts";
 import { ELEMENT_TYPES, encodeModel, type OnnxValue } from "./onnx.ts";
 import { dimAt, dimName, productOf, type Shape, sameDim, sumOf } from "./shape.ts";
-
-export interface Lowered {
-  model: Uint8Array;
-  /** The folder against which the model names the files of its weights, if it has any. */
-  folder: string | undefined;
-}
 
 /** The products that are to be taken in 8 bits, each with the file of its weights. */
 export interface Int8Plan {
@@ -21,45 +15,40 @@ export interface Int8Plan {
   levels: number;
 }
 
-export function lower(
-  inputs: Record<string, Tensor>,
-  outputs: Record<string, Tensor>,
-  device: Device = "cpu",
-  int8?: Int8Plan,
-  readStored?: (at: Stored) => Floats,
-): Lowered {
-  const ordered = inOrder(Object.values(outputs));
-  const files = ordered.filter((tensor): tensor is Tensor<"stored"> => tensor.op === "stored");
-  const folder = commonFolder([...(int8?.files.values() ?? []), ...files.map(({ attributes }) => attributes.at.file)]);
-  const onnx = new Emitter();
-  emitGraph(onnx, Object.entries(inputs), Object.entries(outputs), new Map(), {
-    folder: folder ?? "",
-    device,
-    int8,
-    readStored,
-  });
+interface Target {
+  device: Device;
+  int8?: Int8Plan;
+  readStored?: (at: Stored) => Floats;
+}
+
+/** The model, and the folder against which it names the files of its weights, if it has any. */
+export function lower(inputs: Named, outputs: Named, target: Target): { model: Uint8Array; folder: string } {
+  const weights = inOrder(Object.values(outputs)).filter(
+    (tensor): tensor is Tensor<"stored"> => tensor.op === "stored",
+  );
+  const files = [...(target.int8?.files.values() ?? []), ...weights.map(({ attributes }) => attributes.at.file)];
+  const [onnx, folder] = [new Emitter(), commonFolder(files)];
+  emitGraph(onnx, inputs, outputs, new Map(), { ...target, folder });
   return { model: encodeModel(onnx.graph), folder };
 }
 
-type Named = readonly (readonly [string, Tensor])[];
-
 /** `names` holds the values that the graph may read from an outer one. */
-function emitGraph(onnx: Emitter, inputs: Named, outputs: Named, names: Map<Tensor, string>, target: Target): void {
-  const ordered = toCompute(
-    outputs.map(([, tensor]) => tensor),
-    target.device,
-  );
+function emitGraph(
+  onnx: Emitter,
+  inputs: Named,
+  outputs: Named,
+  names: Map<Tensor, string>,
+  outer: Omit<Context, "ordered">,
+): void {
+  const context = { ...outer, ordered: toCompute(Object.values(outputs), outer.device) };
   const nameOf = (tensor: Tensor): string => names.get(tensor) as string;
-  for (const [name, tensor] of inputs) {
-    onnx.graph.inputs.push(declare(name, tensor));
-    names.set(tensor, name);
+  onnx.graph.inputs = Object.entries(inputs).map(declare);
+  for (const [name, tensor] of Object.entries(inputs)) names.set(tensor, name);
+  for (const tensor of context.ordered) {
+    if (!names.has(tensor)) names.set(tensor, lowerOne(onnx, tensor.inputs.map(nameOf), tensor, context));
   }
-  for (const tensor of ordered) {
-    if (!names.has(tensor))
-      names.set(tensor, lowerOne(onnx, tensor.inputs.map(nameOf), tensor, { ...target, ordered }));
-  }
-  onnx.graph.outputs = outputs.map(([name, tensor]) => declare(name, tensor));
-  onnx.rename(outputs.map(([name, tensor]) => [nameOf(tensor), name]));
+  onnx.graph.outputs = Object.entries(outputs).map(declare);
+  onnx.rename(Object.entries(outputs).map(([name, tensor]) => [nameOf(tensor), name]));
 }
 
 /** The tensors in order, without those inside an attention that the CPU computes in one kernel. */
@@ -70,14 +59,8 @@ function toCompute(outputs: readonly Tensor[], device: Device): Tensor[] {
   return fusing((weights) => !needed.has(weights));
 }
 
-interface Target {
-  folder: string;
-  device: Device;
-  int8: Int8Plan | undefined;
-  readStored: ((at: Stored) => Floats) | undefined;
-}
-
 interface Context extends Target {
+  folder: string;
   /** The whole graph being lowered. */
   ordered: readonly Tensor[];
 }
@@ -177,7 +160,8 @@ function lowerLoop(onnx: Emitter, inputs: string[], loop: Tensor<"loop">, { orde
   const { states, slices, shared, next, reverse } = loop.attributes;
   const recorded = recordedBy(loop, ordered);
   const body = new Emitter(onnx);
-  const named = (kind: string, tensors: Tensor[]): Named => tensors.map((x, i) => [`${body.prefix}${kind}${i}`, x]);
+  const named = (kind: string, tensors: Tensor[]): Named =>
+    Object.fromEntries(tensors.map((x, i) => [`${body.prefix}${kind}${i}`, x]));
   const own = states.length + slices.length;
   const outer = new Map(shared.map((tensor, i) => [tensor, inputs[own + i]]));
   emitGraph(body, named("in", [...states, ...slices]), named("out", [...next, ...recorded]), outer, target);
@@ -245,16 +229,16 @@ function swap(onnx: Emitter, x: string, rank: number, first: number, second: num
   return onnx.node("Transpose", [x], { perm });
 }
 
-function declare(name: string, { type, shape }: Tensor): OnnxValue {
+function declare([name, { type, shape }]: [string, Tensor]): OnnxValue {
   return { name, type, shape: shape.map((dim) => (typeof dim === "number" ? dim : dimName(dim))) };
 }
 
 const driveOf = (path: string): string => parse(path).root.toLowerCase();
 
 /** Of the files on the first one's drive. */
-function commonFolder(all: string[]): string | undefined {
+function commonFolder(all: string[]): string {
   const files = all.filter((file) => driveOf(file) === driveOf(all[0]));
-  if (files.length === 0) return undefined;
+  if (files.length === 0) return "";
   let folder = dirname(files[0]);
   while (folder !== dirname(folder) && !files.every((file) => file.startsWith(folder + sep))) folder = dirname(folder);
   return folder;

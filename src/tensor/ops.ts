@@ -1,6 +1,6 @@
 // The graph builder. Each function checks its operands' shapes and returns a new node; nothing is computed here.
 import { floats, integers, type NDArray } from "./array.ts";
-import type { DataType, Operation, Operations, Stored, Tensor } from "./graph.ts";
+import type { Binary, DataType, Operation, Operations, Stored, Tensor, Unary } from "./graph.ts";
 import {
   broadcastShapes,
   type Dim,
@@ -46,7 +46,7 @@ export function range(start: Dim, size: Dim): Tensor {
 }
 
 const binary =
-  (op: "add" | "subtract" | "multiply" | "divide") =>
+  (op: Binary) =>
   (a: Tensor, b: Tensor | number): Tensor => {
     const right = typeof b === "number" ? scalar(b, a.type) : b;
     if (a.type !== right.type) throw new TypeError(`Cannot ${op} ${a.type} and ${right.type}`);
@@ -59,7 +59,7 @@ export const multiply = binary("multiply");
 export const divide = binary("divide");
 
 const unary =
-  (op: "exp" | "sqrt" | "erf" | "tanh" | "sigmoid" | "sign" | "relu" | "silu" | "softmax" | "logSoftmax") =>
+  (op: Unary) =>
   (x: Tensor): Tensor =>
     node(op, [x], x.shape, {});
 

@@ -1,11 +1,9 @@
 // A session packs its own copy of each matrix that it multiplies by, in the one direction that it needs. Fed as inputs,
 // the matrices stay as they are in the checkpoint, and one copy serves many sessions, forwards and backwards.
 import type { Floats } from "./array.ts";
-import { inOrder, type Stored, substitute, type Tensor } from "./graph.ts";
+import { inOrder, type Named, type Stored, substitute, type Tensor } from "./graph.ts";
 import { productsWithWeights } from "./int8.ts";
 import { input } from "./ops.ts";
-
-type Named = Record<string, Tensor>;
 
 export class SharedWeights {
   private readonly arrays = new Map<Stored, Floats>();

@@ -61,20 +61,9 @@ export const BERT_BLOCK = {
   secondNorm: "output.LayerNorm",
 };
 
-export interface EncoderLayers {
-  sizes: EncoderOnly["sizes"];
-  tokens: EncoderOnly["tokens"];
-  dense(x: Tensor, at: string, size?: number): Tensor;
-  norm(x: Tensor, at: string): Tensor;
-  /** Positions are learned from row `firstPosition` of their table on, or not at all. */
-  embed(ids: Tensor, types: Tensor, firstPosition: number | undefined): Tensor;
-  /** The rest of a block, given its input and what its attention read. */
-  afterAttention(x: Tensor, read: Tensor, at: string, names: typeof BERT_BLOCK): Tensor;
-  /** A head of one hidden layer. */
-  head(hidden: string, activation: (x: Tensor) => Tensor, output: string): EncoderOnly["head"];
-}
+export type EncoderLayers = ReturnType<typeof encoderLayers>;
 
-export function encoderLayers(checkpoint: Checkpoint, config: EncoderConfig): EncoderLayers {
+export function encoderLayers(checkpoint: Checkpoint, config: EncoderConfig) {
   const { name, weights } = checkpoint;
   const { hidden_size: width, num_attention_heads: heads, max_position_embeddings: positions } = config;
   if (width % heads !== 0) {
@@ -102,19 +91,22 @@ export function encoderLayers(checkpoint: Checkpoint, config: EncoderConfig): En
     tokens: { ...specialTokens(checkpoint), ...(config.type_vocab_size < 2 && { pairType: 0 }) },
     dense,
     norm,
-    embed(ids, types, firstPosition) {
+    /** Positions are learned from row `firstPosition` of their table on, or not at all. */
+    embed(ids: Tensor, types: Tensor, firstPosition: number | undefined): Tensor {
       let x = lookUp("word", config.vocab_size, ids);
       const kinds = config.type_vocab_size;
       if (kinds > 0) x = add(x, lookUp("token_type", kinds, types));
       if (firstPosition !== undefined) x = add(x, lookUp("position", positions, range(firstPosition, ids.shape[1])));
       return norm(x, "embeddings.LayerNorm");
     },
-    afterAttention(x, read, at, names) {
+    /** The rest of a block, given its input and what its attention read. */
+    afterAttention(x: Tensor, read: Tensor, at: string, names: typeof BERT_BLOCK): Tensor {
       const attended = norm(add(dense(read, `${at}.${names.merge}`), x), `${at}.${names.firstNorm}`);
       const wide = ACTIVATIONS[config.hidden_act](dense(attended, `${at}.${names.widen}`, config.intermediate_size));
       return norm(add(dense(wide, `${at}.${names.narrow}`), attended), `${at}.${names.secondNorm}`);
     },
-    head(hidden, activation, output) {
+    /** A head of one hidden layer. */
+    head(hidden: string, activation: (x: Tensor) => Tensor, output: string): EncoderOnly["head"] {
       if (!config.architectures?.some((each) => each.endsWith("ForSequenceClassification"))) return undefined;
       const labels = Object.values(config.id2label);
       return { labels, logits: (state) => dense(activation(dense(state, hidden)), output, labels.length) };

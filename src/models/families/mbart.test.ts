@@ -15,9 +15,9 @@ async function toldTo(folder, options) {
   const model = await loadTiny(folder, { onWarning() {}, ...options });
   const states = vi.spyOn(Runner.prototype, "states");
   await model.states([{ input: model.frame(""), summary: [5], steps: [0] }]);
-  const [[[{ input, decoderIds }]]] = states.mock.calls;
+  const [[[{ input, summary, steps }]]] = states.mock.calls;
   states.mockRestore();
-  return [input.ids, decoderIds].map((ids) => ids.map((id) => model.tokenizer.pieces[id]).join(" "));
+  return [input.ids, summary.slice(0, steps[0])].map((ids) => ids.map((id) => model.tokenizer.pieces[id]).join(" "));
 }
 
 test.each([

@@ -57,6 +57,8 @@ export type AttendToSource = (layer: number, queries: Tensor) => Tensor;
 
 interface Decoder {
   sizes: Sizes;
+  /** Of a model that is told them: the codes that it is told, and those that its own files name. */
+  languages?: { chosen: Required<Languages>; own: Languages };
   /** From states [..., width] to [..., vocabulary]. */
   logits(states: Tensor): Tensor;
 }
@@ -90,8 +92,6 @@ export interface EncoderDecoder extends Decoder {
     /** The decoder's tokens before a summary, if the family settles them and not the generation settings. */
     start?: number[];
   };
-  /** Of a model that is told them: the codes that it is told, and those that its own files name. */
-  languages?: { chosen: Required<Languages>; own: Languages };
   /** From ids [batch, source] to [batch, source, width], without positions. */
   embed(ids: Tensor): Tensor;
   /** From embeddings to states of the same shape. `mask` [batch, 1, 1, source] is added to the attention scores. */

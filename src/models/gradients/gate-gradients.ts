@@ -1,8 +1,8 @@
 // Schedules gradients by the gates: one forward pass for each batch of points on the path, then backward passes that
 // each carry several objectives and stop at the last decoder row that those can see.
 import type { Progress } from "../../observer.ts";
-import { addScaled, type Floats, rowOf, zeros } from "../../tensor/array.ts";
-import type { GateRequest, Layer, PathPoint } from "../capabilities.ts";
+import { addScaled, type Floats, rowOf, stack, zeros } from "../../tensor/array.ts";
+import type { GateRequest, Layer } from "../capabilities.ts";
 import { isLong } from "../families/network.ts";
 import type { Ids } from "../frame.ts";
 import { chunks, MOST_ROWS, paddingOf, ROWS_PER_CALL, runsThatFit } from "../runtime/batches.ts";
@@ -69,7 +69,8 @@ async function addGradients(
   const costOf = (some: readonly Target[]): number => some.reduce((rows, target) => rows + limits.rowsOf(target), 0);
   let done = 0;
   for (const points of chunks(path, limits.points)) {
-    using pass = await forward({ ...prepared.values, gates: gatesAt(points, gateCount) });
+    const gates = stack(points.map(({ at }) => new Float32Array(gateCount).fill(at)));
+    using pass = await forward({ ...prepared.values, gates });
     const seeds = await gradientsByStates(runner.head, pass.output, targets);
     for (const batch of runsThatFit(longestFirst, (run) => limits.fits(run, points.length))) {
       const gradients = await pass.pullBack(cotangentsFor(batch, seeds, pass.output));
@@ -81,13 +82,6 @@ async function addGradients(
       progress?.(done / (path.length * costOf(targets)));
     }
   }
-}
-
-/** [points, gates] */
-function gatesAt(points: readonly PathPoint[], count: number): Floats {
-  const gates = zeros([points.length, count]);
-  for (const [i, { at }] of points.entries()) rowOf(gates, i).fill(at);
-  return gates;
 }
 
 /** For each term, the gradient of its log-probability by the state at its row, at each point. */
@@ -120,18 +114,8 @@ function cotangentsFor(targets: readonly Target[], seeds: Map<Term, Float32Array
   return cotangents;
 }
 
-interface BatchLimits {
-  /** How many points one forward pass takes. */
-  points: number;
-  /** The bytes that it saves for each. */
-  savedByPoint: number;
-  /** The rows that a backward pass computes for a target at one point. */
-  rowsOf(target: Target): number;
-  fits(targets: readonly Target[], points: number): boolean;
-}
-
 /** Half of the memory holds what the forward pass saves, and half the backward pass's values. */
-function batchLimits({ network, pool }: Runner, layer: Layer, source: number, time: number): BatchLimits {
+function batchLimits({ network, pool }: Runner, layer: Layer, source: number, time: number) {
   const { layers, heads, width, encoderKeys = source } = network.sizes;
   const sourceKeys = network.kind === "decoder-only" ? 0 : source;
   const encoderRows = layer === "embeddings" ? sourceKeys : 0;
@@ -142,10 +126,13 @@ function batchLimits({ network, pool }: Runner, layer: Layer, source: number, ti
   const workPerRow = 4 * (24 * width + 6 * heads * Math.max(meanOf(source), time));
   const rowsWithin = (bytesPerRow: number): number => Math.min(MOST_ROWS, pool.memory / 2 / bytesPerRow);
   return {
+    /** How many points one forward pass takes. */
     points: rowsWithin(savedPerRow) / (encoderRows + time),
+    /** The bytes that it saves for each. */
     savedByPoint: (savedPerRow / 2) * (encoderRows + time),
-    rowsOf: ({ rows }) => encoderRows + rows,
-    fits: (targets, points) =>
+    /** The rows that a backward pass computes for a target at one point. */
+    rowsOf: ({ rows }: Target): number => encoderRows + rows,
+    fits: (targets: readonly Target[], points: number): boolean =>
       points * targets.length * (encoderRows + targets[0].rows) <= rowsWithin(workPerRow) &&
       points * paddingOf(targets.map(({ rows }) => rows)) <= ROWS_PER_CALL,
   };

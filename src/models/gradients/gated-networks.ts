@@ -2,7 +2,7 @@
 // own, so the gradient by the gates is the gradient by the vectors times their difference.
 import { floats, integers, zeros } from "../../tensor/array.ts";
 import type { Engine } from "../../tensor/engine.ts";
-import type { Tensor } from "../../tensor/graph.ts";
+import type { Named, Tensor } from "../../tensor/graph.ts";
 import { type Feeds, Held } from "../../tensor/held.ts";
 import {
   add,
@@ -46,7 +46,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
   const { layers, heads, headSize, width } = network.sizes;
   const names = layerNumbers(layers).flatMap(memoryNames);
   const gates = input(["batch", "source"]);
-  const inputs: Record<string, Tensor> = {};
+  const inputs: Named = {};
   // With the heads outermost, a head's keys meet the queries of the whole batch in one product.
   const perHead = (name: string): Tensor => (inputs[name] = input([heads, 1, "source", headSize]));
   const gate = reshape(gates, ["batch", 1, "source"]);
@@ -85,7 +85,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
 export function openAtEncoderOutput(engine: Engine, network: EncoderDecoder, encoder: Encoder): GatedNetwork {
   const { heads, headSize, width } = network.sizes;
   const gates = input(["batch", "source"]);
-  const inputs: Record<string, Tensor> = {};
+  const inputs: Named = {};
   const perHead = (name: string, rows: Dim): Tensor => (inputs[name] = input([1, heads, rows, headSize]));
 
   const attendToSource: AttendToSource = (layer, rows) => {
@@ -128,8 +128,8 @@ export function openAtEncoderOutput(engine: Engine, network: EncoderDecoder, enc
 
 /** Holds the baseline's keys and values, and the input's less those. `baseRows` pairs the input's rows with its. */
 function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecoder, names: readonly string[]) {
-  const inputs: Record<string, Tensor> = { baseRows: input(["source"], "int32") };
-  const held: Record<string, Tensor> = {};
+  const inputs: Named = { baseRows: input(["source"], "int32") };
+  const held: Named = {};
   for (const name of names) {
     const [own, base] = ["source", "base"].map((rows) => input([1, heads, rows, headSize]));
     Object.assign(inputs, { [`${name}Own`]: own, [`${name}Base`]: base });
@@ -141,19 +141,19 @@ function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecode
 }
 
 export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNetwork {
-  const { gates, inputs, embeddings } = gatedEmbeddings(network, "source");
+  const { gates, inputs, embeddings } = gatedEmbeddings(network.embed, "source");
   const memory = network.project(network.encode(embeddings, undefined));
   const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
   return {
     forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
     prepare: async (ids, baseline, decoderIds) =>
-      new Held({ ...embeddingFeeds(ids, baseline, []), ...decoderFeeds(decoderIds) }),
+      new Held({ ...embeddingFeeds(ids, baseline), ...decoderFeeds(decoderIds) }),
   };
 }
 
 /** The decoder's rows are the input's and then the summary's. The latter are their own baseline, so gates leave them. */
 export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwork {
-  const { gates, inputs, embeddings } = gatedEmbeddings(network, "time");
+  const { gates, inputs, embeddings } = gatedEmbeddings(network.embed, "time");
   const context = { ...uncached(), rotation: input(rotationShape(network, "time")) };
   const { positions, mask, rotation } = context;
   return {
@@ -172,22 +172,23 @@ export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwo
   };
 }
 
-function gatedEmbeddings(
-  network: Network,
+/** The `embeddings` [batch, rows, width] between an input's and its baseline's. `embeddingFeeds` fills the `inputs`. */
+export function gatedEmbeddings(
+  embed: Network["embed"],
   rows: Dim,
-): { gates: Tensor; inputs: Record<string, Tensor>; embeddings: Tensor } {
+): { gates: Tensor; inputs: Named; embeddings: Tensor } {
   const gates = input(["batch", rows]);
   const inputs = {
     sourceIds: input([1, rows], "int32"),
     baselineIds: input([1, rows], "int32"),
     baselineScale: input([rows, 1]),
   };
-  const base = multiply(network.embed(inputs.baselineIds), inputs.baselineScale);
-  const change = subtract(network.embed(inputs.sourceIds), base);
+  const base = multiply(embed(inputs.baselineIds), inputs.baselineScale);
+  const change = subtract(embed(inputs.sourceIds), base);
   return { gates, inputs, embeddings: add(base, multiply(reshape(gates, ["batch", rows, 1]), change)) };
 }
 
-function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids): Feeds {
+export function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids = []): Feeds {
   const rows = ids.length + ungated.length;
   return {
     sourceIds: integers([...ids, ...ungated], [1, rows]),
@@ -201,7 +202,7 @@ function gatedDecoder(
   network: EncoderDecoder,
   gates: Tensor,
   attendToSource: AttendToSource,
-  sourceInputs: Record<string, Tensor>,
+  sourceInputs: Named,
 ): Differentiable<string> {
   const [ids, context] = [input(["time"], "int32"), uncached()];
   const output = network.decode(broadcast(ids, ["batch", "time"]), context, attendToSource);

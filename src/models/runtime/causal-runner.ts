@@ -3,12 +3,13 @@
 import type { Progress } from "../../observer.ts";
 import { groupBy, sum } from "../../stats/describe.ts";
 import { Held } from "../../tensor/held.ts";
+import type { Query } from "../capabilities.ts";
 import { type DecoderOnly, isLong } from "../families/network.ts";
 import { type Ids, keyOf, type ModelInput } from "../frame.ts";
 import { atDecoderInput, type GatedNetwork } from "../gradients/gated-networks.ts";
 import { chunks, MOST_ROWS_END_TO_END, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
 import { checkLength } from "./conventions.ts";
-import type { Cache, Pass, Reading } from "./decoder.ts";
+import type { Cache, Reading } from "./decoder.ts";
 import { drafting } from "./drafting.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { RecentCache } from "./recent.ts";
@@ -47,7 +48,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     return this.gatedNetwork;
   }
 
-  protected async *decoded(passes: readonly Pass[], manner: Manner): AsyncGenerator<Decoded> {
+  protected async *decoded(passes: readonly Query[], manner: Manner): AsyncGenerator<Decoded> {
     const inputs = new Set(passes.map(({ input }) => keyOf(input)));
     const ids = inputs.size === 1 ? reusable(passes[0].input) : commonTrunk(passes);
     using trunk = await (inputs.size === 1 ? this.recall(ids, manner.long) : this.compute(ids, manner.long));
@@ -55,10 +56,10 @@ export class CausalRunner extends Runner<DecoderOnly> {
   }
 
   /** Passes that leave a trunk together, and go on together for long enough, get a trunk of their own. */
-  private async *grownFrom(trunk: Held, ids: Ids, passes: readonly Pass[], manner: Manner): AsyncGenerator<Decoded> {
+  private async *grownFrom(trunk: Held, ids: Ids, passes: readonly Query[], manner: Manner): AsyncGenerator<Decoded> {
     const starts = new Map(passes.map((pass) => [pass, sharedLength(ids, pass.input)]));
-    const startOf = (pass: Pass): number => starts.get(pass) as number;
-    const direct: Pass[] = [];
+    const startOf = (pass: Query): number => starts.get(pass) as number;
+    const direct: Query[] = [];
     for (const fork of groupBy(passes, (pass) => `${startOf(pass)} ${pass.input.ids[startOf(pass)]}`).values()) {
       const [from, longer] = [startOf(fork[0]), commonTrunk(fork)];
       const saved = sum(fork.map(({ input }) => sharedLength(longer, input) - from)) - (longer.length - from);
@@ -67,7 +68,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
         yield* this.grownFrom(own, longer, fork, manner);
       } else direct.push(...fork);
     }
-    const rowsOf = (pass: Pass): number => pass.input.ids.length + pass.decoderIds.length - startOf(pass);
+    const rowsOf = (pass: Query): number => pass.input.ids.length + pass.summary.length - startOf(pass);
     for (const batch of runsThatFit(direct, (run) => sum(run.map(rowsOf)) <= MOST_ROWS_END_TO_END)) {
       yield this.branches(trunk, ids, batch, manner);
     }
@@ -94,14 +95,14 @@ export class CausalRunner extends Runner<DecoderOnly> {
   private async branches(
     trunk: Held,
     ids: Ids,
-    passes: readonly Pass[],
+    passes: readonly Query[],
     { attention, long }: Manner,
   ): Promise<Decoded> {
     const starts = passes.map(({ input }) => sharedLength(ids, input));
     const kept = Math.max(...starts);
     const rows: Row[] = [];
-    const lastInputRows = passes.map(({ input, decoderIds }, i) => {
-      const tokens = [...input.ids, ...decoderIds];
+    const lastInputRows = passes.map(({ input, summary }, i) => {
+      const tokens = [...input.ids, ...summary];
       checkLength(this.checkpoint.name, tokens.length, this.network.sizes.positions);
       const [from, first] = [starts[i], kept + rows.length];
       const rowAt = (position: number): number => first + position - from;
@@ -121,7 +122,7 @@ export class CausalRunner extends Runner<DecoderOnly> {
     for (const chunk of chunks(rows, MOST_ROWS_END_TO_END)) {
       read.push(...(await this.decoder.feed(cache, chunk, { attention, last: chunk.at(-1) === rows.at(-1) })));
     }
-    return passes.map((pass, i) => [pass, pass.rows.map((row) => read[lastInputRows[i] + 1 + row])]);
+    return passes.map((pass, i) => [pass, pass.steps.map((step) => read[lastInputRows[i] + step])]);
   }
 }
 
@@ -137,7 +138,7 @@ function sharedLength(trunk: Ids, input: ModelInput): number {
 }
 
 /** Follows the token that most passes have next, for as long as two of them agree. */
-function commonTrunk(passes: readonly Pass[]): Ids {
+function commonTrunk(passes: readonly Query[]): Ids {
   let agreeing = passes.map(({ input }) => reusable(input));
   const trunk: number[] = [];
   for (;;) {

@@ -4,7 +4,7 @@ import type { Tokenizer } from "../../checkpoint/tokenizer.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { CanFrame, Layer } from "../capabilities.ts";
 import type { Network } from "../families/network.ts";
-import { frameSource, PLACEHOLDER } from "../frame.ts";
+import { frameSource, type InputOptions, PLACEHOLDER } from "../frame.ts";
 import { type ChatModel, chatFraming } from "./chat-frame.ts";
 import type { CheckpointDefaults } from "./generation-settings.ts";
 
@@ -23,11 +23,6 @@ export interface Conventions extends CanFrame {
   layers: Layer[];
   /** Start tokens included. */
   longestSummary: number;
-}
-
-export interface InputOptions {
-  prompt?: string;
-  maxSourceTokens?: number;
 }
 
 export async function conventionsOf(

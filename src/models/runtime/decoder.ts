@@ -8,7 +8,7 @@ import { type Dim, sumOf } from "../../tensor/shape.ts";
 import { attendByHead, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, Network } from "../families/network.ts";
 import { rotationOf, rotationShape } from "../families/rotary.ts";
-import type { Ids, ModelInput } from "../frame.ts";
+import type { Ids } from "../frame.ts";
 import { type Row, RowTree, rowFeeds } from "./rows.ts";
 
 /** An encoded batch of sources, as the decoder reads it: `sourceMask`, and each layer's keys and values. */
@@ -24,13 +24,6 @@ export interface Cache extends RowStore {
   tree: RowTree;
   /** Whether LongRoPE counts its sequences as long. */
   long: boolean;
-}
-
-/** One teacher-forced pass, and the rows of `decoderIds` to read. In a decoder-only model, -1 is the input's last. */
-export interface Pass {
-  input: ModelInput;
-  decoderIds: Ids;
-  rows: readonly number[];
 }
 
 /** What the decoder tells of a row. */

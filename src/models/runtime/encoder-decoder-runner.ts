@@ -1,6 +1,6 @@
 import type { Progress } from "../../observer.ts";
 import { groupBy } from "../../stats/describe.ts";
-import type { Layer } from "../capabilities.ts";
+import type { Layer, Query } from "../capabilities.ts";
 import type { EncoderDecoder } from "../families/network.ts";
 import { type Ids, keyOf, type ModelInput } from "../frame.ts";
 import {
@@ -10,7 +10,7 @@ import {
   openAtEncoderOutput,
 } from "../gradients/gated-networks.ts";
 import { MOST_ROWS, MOST_ROWS_END_TO_END, paddingOf, ROWS_PER_CALL, runsThatFit } from "./batches.ts";
-import type { Memory, Pass } from "./decoder.ts";
+import type { Memory } from "./decoder.ts";
 import { drafting } from "./drafting.ts";
 import { Encoder } from "./encoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
@@ -39,7 +39,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
   }
 
   /** Each input is encoded once, and the passes that share it go end to end. */
-  protected async *decoded(passes: readonly Pass[], { attention }: Manner): AsyncGenerator<Decoded> {
+  protected async *decoded(passes: readonly Query[], { attention }: Manner): AsyncGenerator<Decoded> {
     for (const { input } of passes) this.checkSource(input);
     const byInput = [...groupBy(passes, ({ input }) => keyOf(input)).values()].map((group) =>
       runsThatFit(group, (run) => endToEnd(run).rows.length <= MOST_ROWS_END_TO_END).map(endToEnd),
@@ -49,7 +49,7 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
       const readings = await this.decoder.force(lists, memory, attention);
       return batch.flatMap(
         ({ passes, places }, i): Decoded =>
-          passes.map((pass, j) => [pass, pass.rows.map((row) => readings[i][places[j][row]])]),
+          passes.map((pass, j) => [pass, pass.steps.map((step) => readings[i][places[j][step - 1]])]),
       );
     };
 
@@ -93,12 +93,12 @@ export class EncoderDecoderRunner extends Runner<EncoderDecoder> {
 /** Passes over one input, as one list of rows. */
 interface EndToEnd {
   input: ModelInput;
-  passes: readonly Pass[];
+  passes: readonly Query[];
   rows: Row[];
   /** For each pass, the row of each of its tokens. */
   places: number[][];
 }
 
-function endToEnd(passes: readonly Pass[]): EndToEnd {
-  return { input: passes[0].input, passes, ...new RowTree().add(passes.map(({ decoderIds }) => decoderIds)) };
+function endToEnd(passes: readonly Query[]): EndToEnd {
+  return { input: passes[0].input, passes, ...new RowTree().add(passes.map(({ summary }) => summary)) };
 }

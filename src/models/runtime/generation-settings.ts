@@ -112,7 +112,7 @@ function withoutLengthsOf(upper: Layer, lower: Layer): Layer {
   return { ...lower, ...Object.fromEntries(outdone.map((key) => [NEW_TOKENS[key], null])) };
 }
 
-/** For a decoder-only model that has no settings of its own. */
+/** Greedy search, for a model that has no settings of its own. */
 export function plainGeneration(endTokens: number[]): GenerationSettings {
   return settingsOf({}, { kind: "decoder-only", endTokens });
 }

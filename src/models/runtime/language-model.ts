@@ -15,8 +15,8 @@ export function languageModelOf(runner: Runner): LanguageModel {
 function continuing(runner: Runner, { startToken, sizes }: DecoderOnly): LanguageModel["continuations"] {
   return ({ tokens, lengths }, use, progress) => {
     checkLength(runner.checkpoint.name, Math.max(0, ...lengths) + 1, sizes.positions);
-    const pass = { input: { ids: [startToken] }, decoderIds: tokens, rows: lengths.map((length) => length - 1) };
-    return runner.distributions([pass], (logProbs, _, prefix) => use(logProbs, prefix), progress);
+    const query = { input: { ids: [startToken] }, summary: tokens, steps: lengths };
+    return runner.distributions([query], (logProbs, _, prefix) => use(logProbs, prefix), progress);
   };
 }
 
@@ -31,12 +31,12 @@ function infilling(
     throw new SumscopeError(`${name} has no mask token, so it cannot be the language model. Name a pre-trained one.`);
   }
   return ({ tokens, lengths, afterMask = [], whenEmpty = [] }, use, progress) => {
-    const passes = lengths.map((length) => {
+    const queries = lengths.map((length) => {
       const { ids, decoderIds } = infill(length > 0 ? tokens.slice(0, length) : whenEmpty, mask, afterMask);
       checkLength(name, Math.max(ids.length, decoderIds.length - 1), sizes.summaryPositions ?? sizes.positions);
-      return { input: { ids }, decoderIds, rows: [decoderIds.length - 1] };
+      return { input: { ids }, summary: decoderIds, steps: [decoderIds.length] };
     });
-    return runner.distributions(passes, use, progress);
+    return runner.distributions(queries, use, progress);
   };
 }
 

@@ -5,19 +5,16 @@ import type { Languages, Network } from "../families/network.ts";
 
 const KEYS = ["sourceLanguage", "summaryLanguage"] as const;
 
-export function languagesOf(network: Network | undefined): { chosen: Languages; own: Languages } {
-  return (network?.kind === "encoder-decoder" && network.languages) || { chosen: {}, own: {} };
-}
-
 export function refuseIdleLanguages(name: string, network: Network | undefined, asked: Languages): void {
-  const idle = KEYS.find((key) => asked[key] !== undefined && !languagesOf(network).chosen[key]);
+  const idle = KEYS.find((key) => asked[key] !== undefined && !network?.languages);
   if (idle) throw new UsageError(`${name} takes no language code, as only mBART does. Drop ${option(idle)}.`);
 }
 
 /** Names the languages unless the user chose both, and returns those that are not the checkpoint's own. */
 export function announceLanguages(name: string, network: Network, options: Languages & Observer): Languages {
-  const { chosen, own } = languagesOf(network);
-  const unset = KEYS.filter((key) => chosen[key] && options[key] === undefined).map((key) => option(key));
+  if (!network.languages) return {};
+  const { chosen, own } = network.languages;
+  const unset = KEYS.filter((key) => options[key] === undefined).map((key) => option(key));
   if (unset.length > 0) {
     const { sourceLanguage: from, summaryLanguage: to } = chosen;
     const message = `${name} is told that the source is in ${from} and the summary in ${to}. To change that, set ${unset.join(" or ")}.`;

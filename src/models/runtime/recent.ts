@@ -1,6 +1,7 @@
 import type { Held } from "../../tensor/held.ts";
+import type { Query } from "../capabilities.ts";
 import { keyOf } from "../frame.ts";
-import type { Pass, Reading } from "./decoder.ts";
+import type { Reading } from "./decoder.ts";
 
 /** Enough for a document, its empty source and its baseline. */
 const REMEMBERED = 3;
@@ -25,24 +26,22 @@ export class RecentCache {
   }
 }
 
-/** The attention in the last few passes, which also serves a pass that reads fewer of their rows. */
+/** The attention of the last few queries, which also serves one that asks for fewer of their steps. */
 export class RecentAttention {
-  private known: { pass: Pass; readings: readonly Reading[] }[] = [];
+  private known: (Query & { readings: readonly Reading[] })[] = [];
 
-  remember(pass: Pass, readings: readonly Reading[]): void {
-    this.known = [{ pass, readings }, ...this.known].slice(0, REMEMBERED);
+  remember(query: Query, readings: readonly Reading[]): void {
+    this.known = [{ ...query, readings }, ...this.known].slice(0, REMEMBERED);
   }
 
-  find({ input, decoderIds, rows }: Pass): Float32Array[] | undefined {
+  find({ input, summary, steps }: Query): Float32Array[] | undefined {
     const found = this.known.find(
-      ({ pass }) =>
-        keyOf(pass.input) === keyOf(input) &&
-        decoderIds.every((id, row) => id === pass.decoderIds[row]) &&
-        rows.every((row) => pass.rows.includes(row)),
+      (other) =>
+        keyOf(other.input) === keyOf(input) &&
+        summary.slice(0, Math.max(...steps)).every((id, step) => id === other.summary[step]) &&
+        steps.every((step) => other.steps.includes(step)),
     );
-    if (!found) return undefined;
-    return rows.flatMap(
-      (row) => found.readings[found.pass.rows.indexOf(row)].attention?.slice(0, input.ids.length) ?? [],
-    );
+    const readings = found && steps.map((step) => found.readings[found.steps.indexOf(step)]);
+    return readings?.flatMap(({ attention }) => attention?.slice(0, input.ids.length) ?? []);
   }
 }

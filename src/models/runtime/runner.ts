@@ -1,13 +1,13 @@
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import type { Progress } from "../../observer.ts";
 import { sum } from "../../stats/describe.ts";
-import type { Layer } from "../capabilities.ts";
+import { type CanScore, type Layer, type Query, tokensAskedIn } from "../capabilities.ts";
 import { isLong, type Network } from "../families/network.ts";
 import type { Ids, ModelInput } from "../frame.ts";
 import type { GatedNetwork } from "../gradients/gated-networks.ts";
 import type { ModelPool } from "../pool.ts";
 import { chunks } from "./batches.ts";
-import { Decoder, type Pass, type Reading } from "./decoder.ts";
+import { Decoder, type Reading } from "./decoder.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 import { Head, SCORED_AT_ONCE } from "./head.ts";
 import { RecentAttention } from "./recent.ts";
@@ -15,13 +15,13 @@ import { RecentAttention } from "./recent.ts";
 /** Whether the rows' attention is read too, and whether LongRoPE counts them as long. */
 export type Manner = Record<"attention" | "long", boolean>;
 
-/** Some passes, each with what was read at its rows. */
-export type Decoded = [Pass, Reading[]][];
+/** Some queries, each with what was read at its steps. */
+export type Decoded = [Query, Reading[]][];
 
-/** What was read at `passes[pass].rows[place]`. */
-type Placed = Reading & { pass: number; place: number };
+/** Stands for `queries[query].steps[place]`. */
+type Place = Record<"query" | "place", number>;
 
-/** A checkpoint made ready to run, whether as a summarizer or as a language model. */
+/** A checkpoint made ready to run, as a summarizer or a language model. Its summaries begin with any start tokens. */
 export abstract class Runner<Kind extends Network = Network> {
   readonly head: Head;
   protected readonly decoder: Decoder;
@@ -47,82 +47,75 @@ export abstract class Runner<Kind extends Network = Network> {
   /** Gates that are `open` will only ever be 1, over a baseline of zeros. */
   abstract gated(layer: Layer, open: boolean): GatedNetwork;
 
-  /** Batches of the passes, in any order. It is given the longest inputs first. */
-  protected abstract decoded(passes: readonly Pass[], manner: Manner): AsyncGenerator<Decoded>;
+  /** Batches of the queries, in any order. It is given the longest inputs first, and only the tokens that they read. */
+  protected abstract decoded(queries: readonly Query[], manner: Manner): AsyncGenerator<Decoded>;
 
-  /** At each row to read, the last layer's attention to each input token, averaged over heads. */
-  async attention(pass: Pass): Promise<Float32Array[]> {
-    if (!this.attended.find(pass)) await this.states([pass]);
-    return this.attended.find(pass) ?? [];
+  async attention(query: Query): Promise<Float32Array[]> {
+    if (!this.attended.find(query)) await this.states([query]);
+    return this.attended.find(query) ?? [];
   }
 
-  /** Calls `use` with the log-probabilities over the vocabulary at each row of each pass, in no set order. */
-  async distributions(
-    passes: readonly Pass[],
-    use: (logProbs: Float32Array, pass: number, place: number) => void,
-    progress?: Progress,
-  ): Promise<void> {
-    for await (const batch of this.batches(passes, progress)) {
+  readonly distributions: CanScore["distributions"] = (queries, use, progress) =>
+    this.read(queries, progress, async (batch) => {
       const rows = await this.head.distributions(batch.map(({ state }) => state));
-      for (const [i, { pass, place }] of batch.entries()) use(rows[i], pass, place);
-    }
+      return batch.map(({ query, place }, i) => use(rows[i], query, place));
+    });
+
+  logProbs(queries: readonly Query[], progress?: Progress): Promise<number[][]> {
+    const asked = queries.map(tokensAskedIn);
+    return this.read(queries, progress, (batch) =>
+      this.head.logProbs(batch.map(({ state, query, place }) => ({ state, token: asked[query][place] }))),
+    );
   }
 
-  /** The log-probability of `tokens[pass][place]` at each row of each pass. */
-  async logProbs(passes: readonly Pass[], tokens: readonly Ids[], progress?: Progress): Promise<number[][]> {
-    const results = passes.map((): number[] => []);
-    for await (const batch of this.batches(passes, progress)) {
-      const choices = batch.map(({ state, pass, place }) => ({ state, token: tokens[pass][place] }));
-      const values = await this.head.logProbs(choices);
-      for (const [i, { pass, place }] of batch.entries()) results[pass][place] = values[i];
-    }
-    return results;
+  states(queries: readonly Query[]): Promise<Float32Array[][]> {
+    return this.read(queries, undefined, async (batch) => batch.map(({ state }) => state));
   }
 
-  async states(passes: readonly Pass[]): Promise<Float32Array[][]> {
-    const results = passes.map((): Float32Array[] => []);
-    for await (const batch of this.batches(passes)) {
-      for (const { state, pass, place } of batch) results[pass][place] = state;
-    }
-    return results;
-  }
-
-  /** Every row to read, as many at a time as the head takes. */
-  private async *batches(passes: readonly Pass[], progress?: Progress): AsyncGenerator<Placed[]> {
-    const [short, long] = [false, true].map((long) => this.partsOf(passes, long));
+  /** What `valuesOf` makes of each step of each query. It is given as many at a time as the head takes. */
+  private async read<Value>(
+    queries: readonly Query[],
+    progress: Progress | undefined,
+    valuesOf: (batch: (Reading & Place)[]) => Promise<Value[]>,
+  ): Promise<Value[][]> {
+    const results = queries.map((): Value[] => []);
+    const [short, long] = [false, true].map((long) => this.partsOf(queries, long));
     const total = sizeOfAll([...short.keys(), ...long.keys()]);
     let done = 0;
 
-    // A pass that comes alone is a summary under its whole source, whose attention is usually asked for next.
-    const alone = passes.length === 1;
+    // A query that comes alone is a summary under its whole source, whose attention is usually asked for next.
+    const alone = queries.length === 1;
     const readings: Reading[] = [];
     for (const parts of [short, long].filter(({ size }) => size > 0)) {
       for await (const batch of this.decoded([...parts.keys()], { attention: alone, long: parts === long })) {
         const placed = batch.flatMap(([part, read]) => parts.get(part)?.map((at, i) => ({ ...at, ...read[i] })) ?? []);
         if (alone) for (const reading of placed) readings[reading.place] = reading;
-        yield* chunks(placed, SCORED_AT_ONCE);
+        for (const some of chunks(placed, SCORED_AT_ONCE)) {
+          for (const [i, value] of (await valuesOf(some)).entries()) results[some[i].query][some[i].place] = value;
+        }
         done += sizeOfAll(batch.map(([part]) => part));
         progress?.(done / total);
       }
     }
-    if (alone) this.attended.remember(passes[0], readings);
+    if (alone) this.attended.remember(queries[0], readings);
+    return results;
   }
 
-  /** The passes, longest first, with only their long rows or only their others, and the places that those had. */
-  private partsOf(passes: readonly Pass[], long: boolean): Map<Pass, Omit<Placed, keyof Reading>[]> {
-    const longestFirst = [...passes.entries()].sort(
-      ([, a], [, b]) => b.input.ids.length - a.input.ids.length || Math.max(...b.rows) - Math.max(...a.rows),
+  /** The queries, longest first, with only their long steps or only their others, and the places that those had. */
+  private partsOf(queries: readonly Query[], long: boolean): Map<Query, Place[]> {
+    const longestFirst = [...queries.entries()].sort(
+      ([, a], [, b]) => b.input.ids.length - a.input.ids.length || Math.max(...b.steps) - Math.max(...a.steps),
     );
-    const parts = longestFirst.map(([pass, { input, decoderIds, rows: all }]) => {
-      const places = [...all.keys()].filter((i) => isLong(this.network, input.ids.length + all[i] + 1) === long);
-      const rows = places.map((place) => all[place]);
-      const part = { input, rows, decoderIds: decoderIds.slice(0, Math.max(...rows) + 1) };
-      return [part, places.map((place) => ({ pass, place }))] as const;
+    const parts = longestFirst.map(([query, { input, summary, steps: all }]) => {
+      const places = [...all.keys()].filter((place) => isLong(this.network, input.ids.length + all[place]) === long);
+      const steps = places.map((place) => all[place]);
+      const part = { input, steps, summary: summary.slice(0, Math.max(...steps)) };
+      return [part, places.map((place) => ({ query, place }))] as const;
     });
-    return new Map(parts.filter(([{ rows }]) => rows.length > 0));
+    return new Map(parts.filter(([{ steps }]) => steps.length > 0));
   }
 }
 
-function sizeOfAll(passes: readonly Pass[]): number {
-  return sum(passes.map(({ input, decoderIds }) => input.ids.length + decoderIds.length));
+function sizeOfAll(queries: readonly Query[]): number {
+  return sum(queries.map(({ input, summary }) => input.ids.length + summary.length));
 }

@@ -3,14 +3,14 @@ import { option, SumscopeError, UsageError } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
 import { integers } from "../../tensor/array.ts";
 import { input as placeholder } from "../../tensor/ops.ts";
-import { type Layer, type Query, tokensAskedIn } from "../capabilities.ts";
+import type { Layer, Query } from "../capabilities.ts";
 import type { Languages } from "../families/network.ts";
+import type { InputOptions } from "../frame.ts";
 import { gateGradients } from "../gradients/gate-gradients.ts";
 import { modelOf } from "../pool.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
-import { conventionsOf, type InputOptions } from "./conventions.ts";
+import { conventionsOf } from "./conventions.ts";
 import { bytesOf, operationsOf } from "./cost.ts";
-import type { Pass } from "./decoder.ts";
 import { checkpointDefaults } from "./generation-settings.ts";
 import { announceLanguages } from "./languages.ts";
 import type { Runner } from "./runner.ts";
@@ -48,10 +48,9 @@ export async function transformerSummarizer(
   }
 
   function startingWith(start: readonly number[]): Summarizer {
-    const rowAt = (step: number): number => start.length - 1 + step;
-    function passOf({ input, summary, steps }: Query): Pass {
+    function afterStart({ input, summary, steps, tokens }: Query): Query {
       checkIds([...input.ids, ...summary]);
-      return { input, decoderIds: [...start, ...summary.slice(0, Math.max(0, ...steps))], rows: steps.map(rowAt) };
+      return { input, tokens, summary: [...start, ...summary], steps: steps.map((step) => start.length + step) };
     }
     return {
       ...conventions,
@@ -75,10 +74,10 @@ export async function transformerSummarizer(
         return runner.generate(input, ownStart, { ...chosen, maxLength }, progress);
       },
 
-      logProbs: (queries, progress) => runner.logProbs(queries.map(passOf), queries.map(tokensAskedIn), progress),
-      distributions: (queries, use, progress) => runner.distributions(queries.map(passOf), use, progress),
-      attention: async (query) => runner.attention(passOf(query)),
-      states: async (queries) => runner.states(queries.map(passOf)),
+      logProbs: (queries, progress) => runner.logProbs(queries.map(afterStart), progress),
+      distributions: (queries, use, progress) => runner.distributions(queries.map(afterStart), use, progress),
+      attention: async (query) => runner.attention(afterStart(query)),
+      states: async (queries) => runner.states(queries.map(afterStart)),
 
       async embeddings(ids) {
         checkIds(ids);

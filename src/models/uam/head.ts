@@ -73,14 +73,12 @@ export function withHead(base: Summarizer, weights: Weights, engine: Engine, lea
           : summary;
         const steps = [...labels.keys()];
         const [states] = await base.states([{ input: frame, summary: labels, steps }]);
+        const flags = steps.map((step) => Number(step < summary.length));
         const { predicted } = await program.run({
           states: stack(states),
           written: await base.embeddings(labels),
           candidates: await base.embeddings(tokens),
-          inSummary: floats(
-            steps.map((step) => Number(step < summary.length)),
-            [steps.length, 1],
-          ),
+          inSummary: floats(flags, [steps.length, 1]),
         });
         const places = source.map((id) => tokens.indexOf(id));
         const counts = new Float32Array(tokens.length);

@@ -40,16 +40,7 @@ export interface Decoded {
   states: Tensor[];
 }
 
-export interface UamNetwork {
-  embed(ids: Tensor, side: Side): Tensor;
-  encode(embeddings: Tensor): Encoded;
-  /** `mask` [1, 1, source] is added to the attention scores. */
-  decode(ids: Tensor, encoded: Encoded, mask?: Tensor): Decoded;
-  /** Over the next target token or, from UAM's head, over the source token that the step uses. */
-  logits(outputs: Tensor, side: Side): Tensor;
-}
-
-export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dropout): UamNetwork {
+export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dropout) {
   const { vocabulary, embeddingWidth, width, layers, tied } = sizes;
   const table = (name: string, columns: number): Tensor => parameter(tied ? "embeddings" : name, [vocabulary, columns]);
   const embed = (ids: Tensor, side: Side): Tensor => gather(table(`${side}.embeddings`, embeddingWidth), ids, -2);
@@ -93,7 +84,7 @@ export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dr
   return {
     embed,
 
-    encode(embeddings) {
+    encode(embeddings: Tensor): Encoded {
       const [forward, backward] = [read(embeddings, "forward"), read(embeddings, "backward")];
       return {
         memory: swapAxes(add(forward.top, backward.top), -3, -2),
@@ -101,7 +92,8 @@ export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dr
       };
     },
 
-    decode(ids, { memory, states }, mask) {
+    /** `mask` [1, 1, source] is added to the attention scores. */
+    decode(ids: Tensor, { memory, states }: Encoded, mask?: Tensor): Decoded {
       const batch = ids.shape[1];
       const upperLayers = layerNumbers(layers).slice(1);
       const masks = dropout ? upperLayers.map((layer) => dropout(`decoder.${layer}`)) : [];
@@ -128,7 +120,8 @@ export function uamNetwork(sizes: LstmSizes, parameter: Parameters, dropout?: Dr
       return { outputs: steps[0], attention, states: steps };
     },
 
-    logits(z, side) {
+    /** Over the next target token or, from UAM's head, over the source token that the step uses. */
+    logits(z: Tensor, side: Side): Tensor {
       // With one matrix for both heads, a null step could not predict <null> and a source token at once.
       const outputs = tied && side === "source" ? add(z, dense(z, "source.head.adapter")) : z;
       // The bias is one more column, since adding it, and summing its gradient, would each be a pass over all logits.

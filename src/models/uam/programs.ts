@@ -1,26 +1,17 @@
 // The programs that run a trained LSTM summarizer, on one source at a time.
 import type { LstmConfig } from "../../checkpoint/trained-model.ts";
 import type { Weights } from "../../checkpoint/weights.ts";
-import type { Engine, Program } from "../../tensor/engine.ts";
+import type { Engine } from "../../tensor/engine.ts";
 import { gradients } from "../../tensor/gradients.ts";
-import { add, concat, input, logSoftmax, multiply, slice, softmax, subtract } from "../../tensor/ops.ts";
+import { concat, input, logSoftmax, slice, softmax, swapAxes } from "../../tensor/ops.ts";
 import { layerNumbers } from "../families/layers.ts";
+import { gatedEmbeddings } from "../gradients/gated-networks.ts";
 import { uamNetwork } from "./network.ts";
 
-export interface LstmPrograms {
-  /** From `ids` [source, 1]. `states` [1, all widths] are the decoder's, side by side. */
-  encoding: Program<"ids", "memory" | "states">;
-  /** From `ids` [time, batch] and the states before them, to results [time, batch, ...]. */
-  decoding: Program<"ids" | "memory" | "before" | "mask", "states" | "outputs" | "attention" | "logits" | "logProbs">;
-  /** UAM's head, from `outputs` to distributions over the vocabulary. */
-  predicting: Program<"outputs", "predicted"> | undefined;
-  embedding: Program<"ids", "embeddings">;
-  /** From `cotangents` [objectives, time, 1, vocabulary] by the log-probabilities, to [objectives, source, 1, 1]. */
-  gating: Program<"sourceIds" | "baselineIds" | "baselineScale" | "gates" | "ids" | "cotangents", "gradient">;
-}
+export type LstmPrograms = ReturnType<typeof lstmPrograms>;
 
-export function lstmPrograms(engine: Engine, { sizes, uam }: LstmConfig, weights: Weights): LstmPrograms {
-  const { width, layers, vocabulary } = sizes;
+export function lstmPrograms(engine: Engine, { sizes, uam }: LstmConfig, weights: Weights) {
+  const { width, layers } = sizes;
   const network = uamNetwork(sizes, weights.get);
   const sourceIds = input(["source", 1], "int32");
   const embeddings = network.embed(sourceIds, "source");
@@ -34,34 +25,31 @@ export function lstmPrograms(engine: Engine, { sizes, uam }: LstmConfig, weights
   const logits = network.logits(decoded.outputs, "target");
   const outputs = input(["time", 1, width]);
 
-  const gated = {
-    sourceIds,
-    baselineIds: input(["source", 1], "int32"),
-    baselineScale: input([1]),
-    gates: input(["source", 1, 1]),
-    ids: input(["time", 1], "int32"),
-    cotangents: input(["objectives", "time", 1, vocabulary]),
-  };
-  const baseline = multiply(network.embed(gated.baselineIds, "source"), gated.baselineScale);
-  const between = network.encode(add(baseline, multiply(gated.gates, subtract(embeddings, baseline))));
-  const scored = logSoftmax(network.logits(network.decode(gated.ids, between).outputs, "target"));
+  const gated = gatedEmbeddings((own) => network.embed(own, "source"), "source");
+  const between = network.encode(swapAxes(gated.embeddings, -3, -2));
+  const scored = logSoftmax(network.logits(network.decode(ids, between).outputs, "target"));
+  const cotangents = input(["objectives", ...scored.shape]);
 
   return {
+    /** From `ids` [source, 1]. `states` [1, all widths] are the decoder's, side by side. */
     encoding: engine.program({
       inputs: { ids: sourceIds },
       outputs: { memory: encoded.memory, states: concat(encoded.states, -1) },
     }),
+    /** From `ids` [time, batch] and the states before them, to results [time, batch, ...]. */
     decoding: engine.program({
       inputs: { ids, memory, before, mask },
       outputs: { ...decoded, states: concat(decoded.states, -1), logits, logProbs: logSoftmax(logits) },
     }),
+    /** UAM's head, from `outputs` to distributions over the vocabulary. */
     predicting: uam
       ? engine.program({ inputs: { outputs }, outputs: { predicted: softmax(network.logits(outputs, "source")) } })
       : undefined,
     embedding: engine.program({ inputs: { ids: sourceIds }, outputs: { embeddings } }),
-    gating: engine.program({
-      inputs: gated,
-      outputs: { gradient: gradients(scored, [gated.gates], gated.cotangents)[0] },
+    /** From `cotangents` by the log-probabilities, to [objectives, batch, source]. */
+    gating: engine.program<string, "gradient">({
+      inputs: { ...gated.inputs, gates: gated.gates, ids, cotangents },
+      outputs: { gradient: gradients(scored, [gated.gates], cotangents)[0] },
     }),
   };
 }

@@ -5,11 +5,11 @@ import { SumscopeError, UsageError } from "../../errors.ts";
 import type { Progress } from "../../observer.ts";
 import { addScaled, floats, integers, type NDArray, rowOf, rowsOf, stack, zeros } from "../../tensor/array.ts";
 import { type GateRequest, type Query, tokensAskedIn } from "../capabilities.ts";
-import { frameSource, type ModelInput } from "../frame.ts";
+import { frameSource, type InputOptions, type ModelInput } from "../frame.ts";
+import { embeddingFeeds } from "../gradients/gated-networks.ts";
 import { type ModelPool, modelOf } from "../pool.ts";
 import { chunks } from "../runtime/batches.ts";
-import type { InputOptions } from "../runtime/conventions.ts";
-import type { GenerationSettings } from "../runtime/generation-settings.ts";
+import { plainGeneration } from "../runtime/generation-settings.ts";
 import { sourceFeeds } from "../runtime/rows.ts";
 import { type NextScores, search } from "../runtime/search.ts";
 import type { Companions, Summarizer } from "../summarizer.ts";
@@ -20,16 +20,7 @@ const MOST_SUMMARY_TOKENS = 1024;
 const OBJECTIVES_AT_ONCE = 16;
 
 /** A beam search whose scores are divided by length, and which goes on while a better headline may come. */
-const GENERATION: GenerationSettings = {
-  numBeams: 5,
-  minLength: 2,
-  maxLength: 100,
-  lengthPenalty: 1,
-  noRepeatNgramSize: 0,
-  repetitionPenalty: 1,
-  earlyStopping: false,
-  endTokens: [EOS],
-};
+const GENERATION = { ...plainGeneration([EOS]), numBeams: 5, minLength: 2, maxLength: 100 };
 
 const column = (ids: readonly number[]): NDArray => integers(ids, [ids.length, 1]);
 
@@ -141,11 +132,7 @@ async function gateGradients(
   { ids, baseline, summary, objectives, path }: GateRequest,
   progress?: Progress,
 ): Promise<Float32Array[]> {
-  const source = {
-    sourceIds: column(ids),
-    baselineIds: column(baseline ?? ids),
-    baselineScale: floats([baseline ? 1 : 0]),
-  };
+  const source = embeddingFeeds(ids, baseline);
   const totals: Float32Array[] = [];
   for (const batch of chunks(objectives, OBJECTIVES_AT_ONCE)) {
     const time = Math.max(...batch.flat().map(({ step }) => step)) + 1;
@@ -155,7 +142,7 @@ async function gateGradients(
     }
     const sums = zeros([batch.length, ids.length]);
     for (const { at, weight } of path) {
-      const gates = floats(Array(ids.length).fill(at), [ids.length, 1, 1]);
+      const gates = floats(Array(ids.length).fill(at), [1, ids.length]);
       const feeds = { ...source, gates, cotangents, ids: column([BOS, ...summary.slice(0, time - 1)]) };
       addScaled(sums.data, (await gating.run(feeds)).gradient.data, weight);
     }
