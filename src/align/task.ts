@@ -1,7 +1,7 @@
 // What every alignment method is given, and the step from a model's tokens to words.
 
 import type { PlacedToken } from "../checkpoint/tokenizer.ts";
-import type { CanAttend, CanDifferentiate, MayPredictSource, Model } from "../models/capabilities.ts";
+import type { CanAttend, CanDifferentiate, Model, SourcePredictor } from "../models/capabilities.ts";
 import type { Frame } from "../models/frame.ts";
 import { sumOver } from "../stats/describe.ts";
 import { type Span, spanAt } from "../text/span.ts";
@@ -9,7 +9,7 @@ import { splitWords } from "../text/words.ts";
 import type { AlignMethod, MatrixRow, Word } from "./alignment.ts";
 
 export interface Task {
-  model: Model & CanAttend & CanDifferentiate & MayPredictSource;
+  model: Model & CanAttend & CanDifferentiate & { uam?: SourcePredictor };
   frame: Frame;
   summary: readonly number[];
   sourceWords: Word[];

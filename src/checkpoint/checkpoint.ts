@@ -58,11 +58,7 @@ export const size = z.int().positive();
 export const token = z.int().nonnegative();
 
 /** The keys of config.json that a family reads, over any `defaults`. */
-export function configOf<T>(
-  { name, config }: { name: string; config: object },
-  schema: z.ZodType<T>,
-  defaults = {},
-): T {
+export function configOf<T>({ name, config }: Described, schema: z.ZodType<T>, defaults = {}): T {
   return checked(schema, { ...defaults, ...config }, `config.json of ${name}`);
 }
 

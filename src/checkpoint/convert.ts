@@ -1,80 +1,45 @@
 // Weights that the engine cannot read in place are rewritten once, as 32-bit safetensors in a cache.
-import { existsSync, rmSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { messageOf, SumscopeError } from "../errors.ts";
-import { type Observer, type Progress, startTask } from "../observer.ts";
+import { type Observer, startTask } from "../observer.ts";
 import { groupBy } from "../stats/describe.ts";
 import { sizeOf } from "../tensor/array.ts";
-import { CACHE_ADVICE, isIntact, keyOf, placeInCache, seal } from "./own-cache.ts";
-import { claimPartialFile, finishCachedFile } from "./partial-file.ts";
+import { cachedFile, keyOf } from "./own-cache.ts";
 import { indexSafetensors, safetensorsHeader } from "./safetensors.ts";
 import { extentOf, type FloatType, isRowMajor, readBytes, type TensorEntry, type WeightFile } from "./weight-file.ts";
-
-type Shaped = { shape: readonly number[] };
-
-/** Tensors whose values are read, or worked out, only as they are written. Names with one source share one tensor. */
-interface Conversion<Source extends Shaped> {
-  sources: ReadonlyMap<string, Source>;
-  valuesOf(source: Source): Float32Array | Promise<Float32Array>;
-  task: string;
-  failure: string;
-}
 
 /** Each file itself if its tensors are plain 32-bit floats, and otherwise its converted copy. */
 export async function asFloat32(files: readonly WeightFile[], observer: Observer): Promise<WeightFile[]> {
   const readable: WeightFile[] = [];
   for (const { path, index } of files) {
     const isPlain = [...index.values()].every((entry) => entry.type === "F32" && isRowMajor(entry));
-    const failure = `Cannot convert ${path} to 32-bit floats`;
-    const conversion = { sources: index, valuesOf: readFloats, task: "converting weights", failure };
-    readable.push(isPlain ? { path, index } : await cachedFloats(`${keyOf(path)}.safetensors`, conversion, observer));
+    const work = { task: "converting weights", failure: `Cannot convert ${path} to 32-bit floats` };
+    readable.push(
+      isPlain ? { path, index } : await cachedFloats(`${keyOf(path)}.safetensors`, index, readFloats, work, observer),
+    );
   }
   return readable;
 }
 
-/** A file in the cache, which is written unless it is there. */
-export async function cachedFloats<Source extends Shaped>(
+/** A file in the cache. Values are worked out only as they are written, and names with one source share one tensor. */
+export async function cachedFloats<Source extends { shape: readonly number[] }>(
   file: string,
-  conversion: Conversion<Source>,
+  sources: ReadonlyMap<string, Source>,
+  valuesOf: (source: Source) => Float32Array | Promise<Float32Array>,
+  { task, failure }: { task: string; failure: string },
   observer: Observer,
 ): Promise<WeightFile> {
-  const path = placeInCache(file, isWhole);
-  let partial: string | undefined;
-  try {
-    if (!isWhole(path)) {
-      partial = claimPartialFile(path);
-      await writeFile(partial, bytesOf(conversion, startTask(observer, conversion.task)), { flush: true });
-      finishCachedFile(partial, path);
-      seal(path);
+  async function* parts(): AsyncGenerator<Uint8Array> {
+    const progress = startTask(observer, task);
+    const tensors = [...groupBy(sources.keys(), (name) => sources.get(name) as Source)];
+    const aliases = tensors.flatMap(([, [first, ...others]]) => others.map((other) => [other, first]));
+    const shapes = new Map(tensors.map(([{ shape }, [first]]) => [first, shape]));
+    yield safetensorsHeader(shapes, Object.fromEntries(aliases));
+    for (const [i, [source]] of tensors.entries()) {
+      yield new Uint8Array((await valuesOf(source)).buffer);
+      progress((i + 1) / tensors.length);
     }
-  } catch (error) {
-    if (partial) rmSync(partial, { force: true });
-    observer.signal?.throwIfAborted();
-    throw new SumscopeError(`${conversion.failure}: ${messageOf(error)}. ${CACHE_ADVICE}`);
   }
+  const path = await cachedFile(file, { fits: (copy) => indexSafetensors(copy).size > 0, parts, failure }, observer);
   return { path, index: indexSafetensors(path) };
-}
-
-function isWhole(copy: string): boolean {
-  try {
-    return existsSync(copy) && indexSafetensors(copy).size > 0 && isIntact(copy);
-  } catch {
-    return false;
-  }
-}
-
-async function* bytesOf<Source extends Shaped>(
-  { sources, valuesOf }: Conversion<Source>,
-  progress: Progress,
-): AsyncGenerator<Uint8Array> {
-  const tensors = [...groupBy(sources.keys(), (name) => sources.get(name) as Source)];
-  const aliases = tensors.flatMap(([, [first, ...others]]) => others.map((other) => [other, first]));
-  const shapes = new Map(tensors.map(([{ shape }, [first]]) => [first, shape]));
-  yield safetensorsHeader(shapes, Object.fromEntries(aliases));
-  for (const [i, [source]] of tensors.entries()) {
-    yield new Uint8Array((await valuesOf(source)).buffer);
-    progress((i + 1) / tensors.length);
-  }
 }
 
 /** A tensor's values in row-major order. */

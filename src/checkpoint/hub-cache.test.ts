@@ -155,3 +155,14 @@ test("two loads at once both succeed, though Windows will not replace a file tha
   await Promise.all([loadTiny(ID), loadTiny(ID)]);
   expect(filesUnder(cache).filter(({ name }) => name.endsWith(".incomplete"))).toEqual([]);
 });
+
+test("a damaged conversion that Windows will not replace is refused, and not taken for whole", async (context) => {
+  const cache = scratchFolder();
+  vi.stubEnv("SUMSCOPE_CACHE", cache);
+  await loadTiny(family("qwen2"));
+  const copy = join(cache, fs.readdirSync(cache)[0]);
+  const bytes = fs.readFileSync(copy);
+  fs.writeFileSync(copy, bytes.fill(1, bytes.length - 8));
+  refusing((call, [, to]) => call === "renameSync" && fs.existsSync(to) && "EPERM", context);
+  await expect(loadTiny(family("qwen2"))).rejects.toThrow("is damaged, and another program has it open");
+});

@@ -42,13 +42,15 @@ export function replaceFile(path: string, parts: readonly (string | Uint8Array)[
   }
 }
 
-/** For a file that is the same whoever makes it. Windows will not replace one that another process is reading. */
-export function finishCachedFile(partial: string, destination: string): void {
+/** For a file that is the same whoever makes it. False where Windows keeps one that another process is reading. */
+export function finishCachedFile(partial: string, destination: string): boolean {
   try {
     renameSync(partial, destination);
+    return true;
   } catch (error) {
     if (codeOf(error) !== "EPERM" || !existsSync(destination)) throw error;
     rmSync(partial);
+    return false;
   }
 }
 

@@ -27,8 +27,8 @@ const count = z.int().nonnegative();
 const sizes = z.array(count).max(16);
 const Storage = z.object({ type: z.enum(STORAGE_TYPES), key: z.string() });
 const StorageId = z.tuple([z.literal("storage"), Storage.shape.type, z.string(), z.string(), count], z.null());
-const TensorArguments = z.tuple([Storage, count, sizes, sizes], z.unknown());
-const View = z.object({ storage: Storage, start: count, shape: sizes, strides: sizes });
+/** A tensor, as the arguments that would rebuild it: its storage, its start there, its shape and its strides. */
+const View = z.tuple([Storage, count, sizes, sizes]);
 
 /** Where each storage's bytes lie, by key. */
 type Places = Map<string, { offset: number; length: number }>;
@@ -50,14 +50,10 @@ export async function indexPytorch(path: string, skip?: Skip): Promise<TensorInd
 
 /** The fixed list of what a checkpoint's pickle may name. Each storage's element width is noted in `widths`. */
 function stateVocabulary(widths = new Map<string, number>()): PickleVocabulary {
-  const rebuildTensor = (parameters: unknown[]): z.infer<typeof View> => {
-    const [storage, start, shape, strides] = TensorArguments.parse(parameters.slice(0, 4));
-    return { storage, start, shape, strides };
-  };
   return {
     globals: new Map<string, unknown>([
       ["collections.OrderedDict", () => new Map()],
-      ["torch._utils._rebuild_tensor_v2", rebuildTensor],
+      ["torch._utils._rebuild_tensor_v2", (parameters: unknown[]) => View.parse(parameters.slice(0, 4))],
       ["torch._utils._rebuild_parameter", ([tensor]: unknown[]) => tensor],
       ...Object.entries(STORAGE_TYPES).map(([name, type]) => [`torch.${name}Storage`, type] as const),
     ]),
@@ -144,16 +140,16 @@ function indexState(state: unknown, places: Places, file: string, skip?: Skip): 
   const fileSize = statSync(file).size;
   for (const [name, value] of state) {
     const view = View.safeParse(value).data;
-    if (typeof name !== "string" || !view || !isFloatType(view.storage.type)) {
+    if (typeof name !== "string" || !view || !isFloatType(view[0].type)) {
       skip?.(String(name));
       continue;
     }
-    const { storage, start, shape, strides } = view;
+    const [storage, start, shape, strides] = view;
     const place = places.get(storage.key);
     if (!place) throw new MalformedPickle(`the data of ${name} is missing`);
 
     const width = WIDTHS[storage.type];
-    const entry = { file, type: view.storage.type, shape, strides, offset: place.offset + width * start };
+    const entry = { file, type: view[0].type, shape, strides, offset: place.offset + width * start };
     const fits = entry.offset + extentOf(entry) <= Math.min(fileSize, place.offset + place.length);
     if (!fits || width * sizeOf(shape) > place.length) throw new MalformedPickle(`it ends before the end of ${name}`);
     const identity = JSON.stringify(entry);

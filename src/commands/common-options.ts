@@ -12,6 +12,7 @@ import {
   number,
   type Option,
   repeated,
+  settingsOf,
   share,
   text,
   toggle,
@@ -116,7 +117,7 @@ export const FRAMING = group("Summarizer", {
   ...LANGUAGES,
 });
 
-/** They mean what their namesakes in Transformers do, and are checked where a checkpoint's own are. */
+/** They mean what their namesakes in Transformers do. */
 export const GENERATION = group("Generation (default: the checkpoint's settings)", {
   numBeams: whole("1 is greedy search", 1, 100),
   minLength: whole("in tokens, the start token included", 0),
@@ -126,9 +127,16 @@ export const GENERATION = group("Generation (default: the checkpoint's settings)
   repetitionPenalty: number("above 1 discourages repeated tokens", "above 0", (value) => value > 0),
   earlyStopping: {
     ...unchecked<boolean | "never">("stop once every beam has finished"),
+    problem: (value: unknown) =>
+      typeof value === "boolean" || value === "never" ? undefined : 'It must be true, false or "never".',
     negation: "go on while a better beam is likely",
   },
 });
+
+/** A checkpoint's settings, with a user's choices in their place. */
+export function overridden<Settings>(settings: Settings, options: object): Settings {
+  return { ...settings, ...settingsOf(GENERATION, options) };
+}
 
 function bytesOf(size: string): number {
   const [, amount, unit = "g", binary] = /^(\d+(?:\.\d+)?) ?(?:([mg])(i)?b?)?$/i.exec(size) ?? [];

@@ -74,8 +74,7 @@ export const checkerPrecision = ({ precision, device = "cpu" }: CheckerOptions):
   precision ?? (device === "cpu" ? "int8" : "float32");
 
 async function checkerIn(pool: ModelPool, name: string, observer: Observer): Promise<Checker> {
-  // The limit on a source's tokens is a summarizer's.
-  const encoder = await encoderIn(pool, name, { ...observer, maxSourceTokens: undefined });
+  const encoder = await encoderIn(pool, name, observer);
   const { roles, encode } = formatOf(encoder);
   // Two thirds of the way up, a state holds most about a token's meaning. At the top, it holds the verdict on it.
   const layers = [Math.ceil((2 * encoder.layers) / 3), encoder.layers];

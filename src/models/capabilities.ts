@@ -6,7 +6,6 @@ import type { Floats } from "../tensor/array.ts";
 import type { Precision } from "../tensor/devices.ts";
 import type { Languages } from "./families/network.ts";
 import type { Frame, ModelInput } from "./frame.ts";
-import type { GenerationSettings } from "./runtime/generation-settings.ts";
 
 export interface Model {
   /** The Hub id or folder. */
@@ -32,13 +31,6 @@ export interface CanFrame {
   readonly fillerToken: number;
   /** @internal */
   frame(source: string): Frame;
-}
-
-export interface CanGenerate {
-  /** @internal The checkpoint's own settings. */
-  readonly generation: GenerationSettings;
-  /** @internal The summary's tokens, without the decoder's start or the closing token. */
-  generate(input: ModelInput, settings: GenerationSettings, progress?: Progress): Promise<number[]>;
 }
 
 export interface CanScore extends Model {
@@ -106,11 +98,6 @@ export interface CanEncode extends Model {
 export interface CanClassify extends CanEncode {
   /** @internal The names of the head's classes, in the order of their logits. Empty if the model has no head. */
   readonly labels: readonly string[];
-}
-
-export interface MayPredictSource {
-  /** @internal Only on a model that `align train` gave one. */
-  readonly uam?: SourcePredictor;
 }
 
 /** Where gradients are taken: at the encoder's output, or at the input's embeddings. */

@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { expectEncoding, expectedOfEncoder, openEncoder, tinyEncoder } from "../../test/support/encoders.ts";
 import { alteredCopy, tiny } from "../../test/support/tiny.ts";
 import { loadSummarizer } from "./load.ts";
@@ -17,6 +17,9 @@ const LABELS = {
   "xlm-roberta": [],
 };
 
+const within = (name, model_max_length) =>
+  openEncoder(alteredCopy(tinyEncoder(name), { "tokenizer_config.json": { model_max_length } }));
+
 const textsOf = (text, tokens) => tokens.map(({ start, end }) => text.slice(start, end));
 
 describe.each(Object.entries(LABELS))("%s", (name, labels) => {
@@ -24,13 +27,12 @@ describe.each(Object.entries(LABELS))("%s", (name, labels) => {
   const request = { layers: [...cases[0].states.keys()], logits: labels.length > 0 };
 
   test("gives Transformers' ids, states and logits, alone and padded in a batch", async () => {
-    const pool = await ModelPool.open({ threads: 1 });
-    onTestFinished(pool.dispose);
-    const within = (maxSourceTokens) => encoderIn(pool, tinyEncoder(name), { maxSourceTokens });
-    const inputs = await Promise.all(cases.map(async ({ texts, limit }) => (await within(limit)).tokenize(...texts)));
+    const limited = {};
+    for (const { limit } of cases) limited[limit] ??= await within(name, limit);
+    const inputs = cases.map(({ texts, limit }) => limited[limit].tokenize(...texts));
     expect(inputs.map(({ ids }) => ids)).toEqual(cases.map(({ ids }) => ids));
 
-    const encoder = await within(undefined);
+    const encoder = await openEncoder(tinyEncoder(name));
     expect(encoder.labels).toEqual(labels);
     const together = await encoder.run(inputs, request);
     for (const [i, expected] of cases.entries()) {
@@ -59,7 +61,7 @@ describe.each(Object.entries(LABELS))("%s", (name, labels) => {
 });
 
 test("a pair's tokens point into their own text and at their place in the input", async () => {
-  const encoder = await openEncoder(tinyEncoder("bert"), { maxSourceTokens: 9 });
+  const encoder = await within("bert", 9);
   const texts = ["🍞 東京, a a a a", "東 a"];
   const { ids, types, tokens, truncated } = encoder.tokenize(...texts);
   expect(tokens.map((each, i) => textsOf(texts[i], each))).toEqual([
@@ -86,14 +88,13 @@ test("a RoBERTa with one type of token gives it to both texts, also under BERT's
 });
 
 test("an input may fill every position, and no more", async () => {
-  const encoder = await openEncoder(tinyEncoder("roberta"), { maxSourceTokens: 1000 });
+  const encoder = await within("roberta", 1000);
   const [{ states }] = await encoder.run([encoder.tokenize("a ".repeat(500))], { layers: [3] });
   expect([encoder.maxTokens, states[0].shape]).toEqual([128, [128, 16]]);
 });
 
 test("a tokenizer's own, lower limit is followed", async () => {
-  const folder = alteredCopy(tinyEncoder("bert"), { "tokenizer_config.json": { model_max_length: 20 } });
-  expect((await openEncoder(folder)).tokenize("a ".repeat(50)).ids).toHaveLength(20);
+  expect((await within("bert", 20)).tokenize("a ".repeat(50)).ids).toHaveLength(20);
 });
 
 test("layers come in the order asked for, without the ones above them", async () => {

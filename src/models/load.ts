@@ -9,7 +9,7 @@ import { type Observer, warn } from "../observer.ts";
 import type { LanguageModel } from "./capabilities.ts";
 import { familyOf, LANGUAGE_MODEL, networkOf, SUMMARIZER } from "./families/architectures.ts";
 import type { Languages, Network } from "./families/network.ts";
-import { lineageOf } from "./families/parents.ts";
+import { type Lineage, lineageOf } from "./families/parents.ts";
 import { checkPrompt, type InputOptions } from "./frame.ts";
 import { isGguf } from "./gguf/locate.ts";
 import { ggufLanguageModel, ggufSummarizer } from "./gguf/summarizer.ts";
@@ -38,12 +38,8 @@ export async function loadSummarizer(name: string, options: LoadOptions = {}): P
 async function loadOn(pool: ModelPool, name: string, options: LoadOptions): Promise<Summarizer> {
   if (isGguf(name)) {
     refuseIdleLanguages(name, undefined, options);
-    return ggufSummarizer(
-      pool,
-      name,
-      (itself) => companionsOf(pool, name, { itself, lineage: async () => ({ own: true }) }),
-      options,
-    );
+    const lineage = async (): Promise<Lineage> => ({ own: true });
+    return ggufSummarizer(pool, name, (itself) => companionsOf(pool, name, { itself, lineage }), options);
   }
   const head = await findHeadConfig(name);
   if (head) return loadWithHead(pool, name, head, options);
@@ -67,26 +63,19 @@ async function summarizerOf(
   checkpoint: Checkpoint,
   options: LoadOptions,
 ): Promise<Summarizer> {
-  if (checkpoint.config.model_type === LSTM_TYPE) {
-    const itself = (): never => {
-      throw new UsageError(
-        `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
-      );
-    };
-    const companions = companionsOf(pool, name, { itself, lineage: () => lineageOf(checkpoint, false) });
-    return lstmSummarizer(checkpoint, pool, companions, options);
-  }
-  const network = networkOf(checkpoint, SUMMARIZER, options);
-  const runner = runnerOf(checkpoint, network, pool);
-  const own = {
-    itself: () => languageModelOf(runner),
-    lineage: () => lineageOf(checkpoint, network.kind === "decoder-only"),
+  const network = checkpoint.config.model_type === LSTM_TYPE ? undefined : networkOf(checkpoint, SUMMARIZER, options);
+  const lineage = (): Promise<Lineage> => lineageOf(checkpoint, network?.kind === "decoder-only");
+  const runner = network && runnerOf(checkpoint, network, pool);
+  const itself = (): LanguageModel => {
+    if (runner) return languageModelOf(runner);
+    throw new UsageError(
+      `${name} was trained from nothing, so it has no language model. Name one with ${option("lm")}.`,
+    );
   };
-  return transformerSummarizer(
-    runner,
-    companionsOf(pool, name, own, network.languages?.chosen.summaryLanguage),
-    options,
-  );
+  const companions = companionsOf(pool, name, { itself, lineage }, network?.languages?.chosen.summaryLanguage);
+  return runner
+    ? transformerSummarizer(runner, companions, options)
+    : lstmSummarizer(checkpoint, pool, companions, options);
 }
 
 function companionsOf(

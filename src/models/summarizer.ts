@@ -1,5 +1,5 @@
 import type { Checkpoint } from "../checkpoint/checkpoint.ts";
-import type { Observer } from "../observer.ts";
+import type { Observer, Progress } from "../observer.ts";
 import type { Engine } from "../tensor/engine.ts";
 import type {
   CanAttend,
@@ -7,26 +7,25 @@ import type {
   CanEmbed,
   CanEstimate,
   CanFrame,
-  CanGenerate,
   CanScore,
   LanguageModel,
-  MayPredictSource,
+  SourcePredictor,
 } from "./capabilities.ts";
 import type { Network } from "./families/network.ts";
 import type { Lineage } from "./families/parents.ts";
+import type { ModelInput } from "./frame.ts";
+import type { GenerationSettings } from "./runtime/generation-settings.ts";
 
 /** A loaded summarizer, to pass to `summarize` and `explain`. */
-export interface Summarizer
-  extends CanFrame,
-    CanGenerate,
-    CanScore,
-    CanAttend,
-    CanDifferentiate,
-    CanEmbed,
-    CanEstimate,
-    MayPredictSource {
+export interface Summarizer extends CanFrame, CanScore, CanAttend, CanDifferentiate, CanEmbed, CanEstimate {
   /** Frees this model, and the language models that were loaded for it. */
   dispose(): Promise<void>;
+  /** @internal The checkpoint's own settings. */
+  readonly generation: GenerationSettings;
+  /** @internal The summary's tokens, without the decoder's start or the closing token. */
+  generate(input: ModelInput, settings: GenerationSettings, progress?: Progress): Promise<number[]>;
+  /** @internal Only on a model that `align train` gave one. */
+  readonly uam?: SourcePredictor;
   /** @internal Whether it gives only distributions: it refuses to attend, differentiate, embed, or hide a token. */
   readonly opaque?: boolean;
   /** @internal */

@@ -31,6 +31,8 @@ export type StepMeasure<Result> = (prediction: Prediction) => Result;
 
 export type AblatedStep<Result> = { full: Result } & Partial<Record<"empty" | "lm" | "other", Result>>;
 
+type Name = keyof AblatedStep<unknown>;
+
 /** For each summary, each step's results. The source is encoded once for all. */
 export async function ablate<Result>(
   { summarizer, empty, lm, infilling, other }: Configurations,
@@ -42,7 +44,7 @@ export async function ablate<Result>(
   const measures = summaries.map((summary) => summary.map(createMeasure));
   const results = summaries.map((summary) => summary.map(() => ({}) as AblatedStep<Result>));
 
-  function measurer(name: keyof AblatedStep<Result>, model: Vocabulary, mapping?: VocabularyMap) {
+  function measurer(name: Name, model: Vocabulary, mapping?: VocabularyMap) {
     return (logProbs: Float32Array, i: number, step: number): void => {
       const token = mapping ? mapping.toOther[summaries[i][step]] : summaries[i][step];
       const logProb = token < 0 ? undefined : logProbs[token];
@@ -50,12 +52,7 @@ export async function ablate<Result>(
     };
   }
 
-  function ask(
-    name: keyof AblatedStep<Result>,
-    model: CanScore,
-    input: ModelInput,
-    mapping?: VocabularyMap,
-  ): Promise<unknown> {
+  function ask(name: Name, model: CanScore, input: ModelInput, mapping?: VocabularyMap): Promise<unknown> {
     const queries = summaries
       .map((summary) => translated(summary, mapping))
       .map(({ tokens, lengths }) => ({ input, summary: tokens, steps: lengths }));

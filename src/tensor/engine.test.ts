@@ -26,10 +26,10 @@ test("weights are read in place, from several folders and at any offset, and hav
   expect([...results.byBias.data]).toEqual([2, 2]);
 });
 
-test("one forward pass serves many backward passes, which may stop early on the causal axis", async () => {
+test("one forward pass serves many backward passes, which may stop early in time", async () => {
   const [x, scale] = [input([1]), input(["time"])];
   const output = multiply(multiply(scale, x), x);
-  const forward = differentiate(new Engine(), { inputs: { x, scale }, output, target: x, causalAxis: "time" });
+  const forward = differentiate(new Engine(), { x, scale }, output, x);
 
   const pass = await forward({ x: floats([3]), scale: floats([1, 10, 100]) });
   expect([...pass.output.data]).toEqual([9, 90, 900]);

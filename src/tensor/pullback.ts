@@ -1,21 +1,9 @@
 import type { Floats } from "./array.ts";
 import type { Engine } from "./engine.ts";
 import { gradients } from "./gradients.ts";
-import { dependents, inOrder, substitute, type Tensor } from "./graph.ts";
-import type { Value } from "./held.ts";
+import { dependents, inOrder, type Named, substitute, type Tensor } from "./graph.ts";
+import type { Feeds } from "./held.ts";
 import { input, slice } from "./ops.ts";
-
-export interface Differentiable<In extends string> {
-  inputs: Record<In, Tensor>;
-  output: Tensor;
-  /** What the gradient is taken by. */
-  target: Tensor;
-  /**
-   * An axis of the output along which nothing depends on a later place. Cotangents may then be shorter on it,
-   * and the backward pass skips the rest.
-   */
-  causalAxis: string;
-}
 
 /** Dispose of it to free the saved values. */
 export interface ForwardPass extends Disposable {
@@ -24,17 +12,23 @@ export interface ForwardPass extends Disposable {
   pullBack(cotangents: Floats): Promise<Floats>;
 }
 
-/** Splits a gradient into two programs, so that many backward passes can follow one forward pass. */
-export function differentiate<In extends string>(
+/**
+ * Splits the gradient of `output` by `target` into two programs, so that many backward passes can follow one forward
+ * pass. Along an axis named "time", nothing may depend on a later place. Cotangents may then be shorter on it, and the
+ * backward pass skips the rest.
+ */
+export function differentiate(
   engine: Engine,
-  { inputs, output, target, causalAxis }: Differentiable<In>,
-): (feeds: Record<In, Value>) => Promise<ForwardPass> {
+  inputs: Named,
+  output: Tensor,
+  target: Tensor,
+): (feeds: Feeds) => Promise<ForwardPass> {
   const cotangents = input(["cotangents", ...output.shape]);
   const [gradient] = gradients(output, [target], cotangents);
-  const inputNames = new Map(Object.entries<Tensor>(inputs).map(([name, tensor]) => [tensor, name]));
+  const inputNames = new Map(Object.entries(inputs).map(([name, tensor]) => [tensor, name]));
 
   const saved = savedBetweenPasses(gradient, cotangents, [...inputNames.keys()]).map((tensor, i) => {
-    const whole = input(tensor.shape.map((dim) => (dim === causalAxis ? `whole ${causalAxis}` : dim)));
+    const whole = input(tensor.shape.map((dim) => (dim === "time" ? "whole time" : dim)));
     const shortened = tensor.shape.reduce<Tensor>((x, dim, axis, all) => slice(x, axis - all.length, 0, dim), whole);
     return { name: inputNames.get(tensor) ?? `saved${i}`, tensor, whole, shortened };
   });
@@ -57,7 +51,7 @@ export function differentiate<In extends string>(
 
   return async (feeds) => {
     const held = await forward.hold(feeds);
-    const kept = Object.fromEntries(saved.map(({ name }) => [name, held.values[name] ?? feeds[name as In]]));
+    const kept = Object.fromEntries(saved.map(({ name }) => [name, held.values[name] ?? feeds[name]]));
     return {
       output: held.outputs.output,
       pullBack: async (values) => (await backward.run({ ...kept, cotangents: values })).gradient,

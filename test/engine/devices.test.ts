@@ -61,7 +61,7 @@ onGpu.each(["deberta", "bert"])("and for the encoder %s, in a padded batch", { t
   const program = `
     import { loadEncoder } from "./dist/models/load-encoder.js";
     const [folder, pairs] = process.argv.slice(1);
-    const encoder = await loadEncoder(folder, { device: "webgpu", maxSourceTokens: 128 });
+    const encoder = await loadEncoder(folder, { device: "webgpu" });
     const inputs = JSON.parse(pairs).map((texts) => encoder.tokenize(...texts));
     const outputs = await encoder.run(inputs, { layers: [0, 1, 2, 3], logits: true });
     console.log(JSON.stringify(outputs, (key, value) => (key === "data" ? [...value] : value)));

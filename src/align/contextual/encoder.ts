@@ -16,7 +16,7 @@ export const isEncoder = (model: object): model is Encoder => "maxTokens" in mod
 
 /** Loads an encoder-only model from a Hub id or a folder. */
 export function loadEncoder(name = DEFAULT_ENCODER, options: CheckerOptions = {}): Promise<Encoder> {
-  return loadNamed(name, { ...options, maxSourceTokens: undefined });
+  return loadNamed(name, options);
 }
 
 /** A warning, if a text is not in English and the encoder knows nothing else. */

@@ -48,13 +48,9 @@ export async function mergeInto(
   const engine = new Engine({ threads: 1 });
   const [left, right] = [input(["rows", "rank"]), input(["rank", "columns"])];
   const product = engine.program({ inputs: { left, right }, outputs: { product: matmul(left, right) } });
-  const conversion = {
-    sources: changes,
-    valuesOf: (change: Change) => valuesOf(change, product),
-    task: "merging the adapter",
-    failure: `Cannot merge ${name} into its base`,
-  };
-  const file = await cachedFloats(fileName, conversion, observer).finally(() => engine.dispose());
+  const merged = (change: Change): Promise<Float32Array> => valuesOf(change, product);
+  const work = { task: "merging the adapter", failure: `Cannot merge ${name} into its base` };
+  const file = await cachedFloats(fileName, changes, merged, work, observer).finally(() => engine.dispose());
   return weightsOf(name, new Map([...base.places, ...file.index]), [...base.files, file]);
 }
 

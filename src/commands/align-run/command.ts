@@ -4,7 +4,7 @@ import { DEFAULT_ENCODER, type Encoder, isEncoder } from "../../align/contextual
 import { checkEncoderMethods, METHOD_NAMES, methodsFor } from "../../align/methods.ts";
 import { option, SumscopeError, UsageError } from "../../errors.ts";
 import type { LoadOptions } from "../../models/load.ts";
-import { type GenerationOptions, generationOptionsIn } from "../../models/runtime/generation-settings.ts";
+import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { labelled, type Observer, warn } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
@@ -12,7 +12,7 @@ import { findReferences, type InputRecord, type Joined, sourceOf, type Texts } f
 import { describeRun, digestOf, type RunDescription } from "../../runs/manifest.ts";
 import type { Job } from "../../runs/task.ts";
 import { ownedIf, recordCommand } from "../command.ts";
-import { FRAMING, SUMMARIZER } from "../common-options.ts";
+import { FRAMING, GENERATION, SUMMARIZER } from "../common-options.ts";
 import { inputSettingsOf, type ModelChoices, type Models } from "../models.ts";
 import { choice, type Given, model, settingsOf, toggle } from "../options.ts";
 import { warnIfCut, writeSummary } from "../summarize/summarize.ts";
@@ -101,7 +101,7 @@ async function startAligning(
   models: Models,
 ): Promise<Job<Alignment>> {
   const { model, method, generate, matrices } = options;
-  const asked = generationOptionsIn(options);
+  const asked = settingsOf(GENERATION, options);
   const encoder = byEncoder ? await models.encoder() : undefined;
   if (encoder) checkEncoderMethods(encoder, [method]);
   const summarizer = !encoder || generate ? await models.summarizer() : undefined;

@@ -6,15 +6,12 @@ import { CITATION_METHODS, type CitationMethod } from "../../explain/citation/ci
 import type { FocusRequest } from "../../explain/explanation.ts";
 import { releasedPreset } from "../../explain/paper-code.ts";
 import { type Preset, plainPreset } from "../../explain/preset.ts";
-import {
-  type GenerationOptions,
-  type GenerationSettings,
-  overridden,
-} from "../../models/runtime/generation-settings.ts";
+import type { GenerationOptions, GenerationSettings } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import type { Observer } from "../../observer.ts";
 import type { OffsetOptions } from "../../records/offsets.ts";
 import { storedCount as count } from "../../records/stored.ts";
+import { overridden } from "../common-options.ts";
 import { type InputSettings, inputSettingsOf } from "../models.ts";
 import {
   type Checked,

@@ -12,12 +12,11 @@ import { type CheckedSummary, type Grounding, roundedRisk } from "../../groundin
 import { givenWords } from "../../grounding/passage.ts";
 import { reasonsFor } from "../../grounding/reasons.ts";
 import { summaryRisk, wordRisks } from "../../grounding/risk.ts";
-import { generationOptionsIn, overridden } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { describeRun, digestOf, type RunDescription } from "../../runs/manifest.ts";
-import { FRAMING } from "../common-options.ts";
+import { FRAMING, GENERATION, overridden } from "../common-options.ts";
 import { inputSettingsOf, type Models } from "../models.ts";
 import { type Given, settingsOf } from "../options.ts";
 import { writeSummary } from "../summarize/summarize.ts";
@@ -86,7 +85,7 @@ export async function checkerGrounder(
   const asked = model !== undefined || generate ? await summarizer() : undefined;
   const { intercept, weights, claims, probe, contradictedAbove } = coefficients;
   const digest = digestOf([intercept, weights, claims, probe, contradictedAbove]);
-  const generation = generationOptionsIn(options);
+  const generation = settingsOf(GENERATION, options);
   const own = settingsOf(
     { ...OPTIONS, ...FRAMING },
     { ...options, coefficients: digest, generate: generate || undefined },

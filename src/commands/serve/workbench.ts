@@ -6,10 +6,11 @@ import { SumscopeError } from "../../errors.ts";
 import { checkPrompt } from "../../models/frame.ts";
 import { isGguf } from "../../models/gguf/locate.ts";
 import { ModelPool } from "../../models/pool.ts";
-import { generationOptionsIn } from "../../models/runtime/generation-settings.ts";
 import { type Descriptions, isLookedUp, type Setup } from "../../report/workbench-api.ts";
 import { describeRun, identityOf, type RunDescription } from "../../runs/manifest.ts";
+import { GENERATION } from "../common-options.ts";
 import { checkExplainOptions } from "../explain/options.ts";
+import { settingsOf } from "../options.ts";
 import { type Models, modelsOnDemand, namesIn, type WorkbenchOptions } from "./models.ts";
 
 export interface Workbench {
@@ -63,7 +64,7 @@ function describeByName(options: WorkbenchOptions): Record<keyof Descriptions, R
   const summarizer = identityOf({ name: names.summarizer, revision: "", precision });
   const checker = identityOf({ name: names.checker, revision: "", precision: checkerPrecision(options) });
   const input = { prompt, maxSourceTokens, sourceLanguage, summaryLanguage };
-  const settings = { ...checkExplainOptions(options), ...input, ...generationOptionsIn(options) };
+  const settings = { ...checkExplainOptions(options), ...input, ...settingsOf(GENERATION, options) };
   return {
     explain: describeRun("explain", { summarizer }, settings),
     ground: describeRun("ground", names.groundsByChecker ? { checker } : { summarizer }, {}),

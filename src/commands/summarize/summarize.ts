@@ -1,11 +1,12 @@
 import type { Frame } from "../../models/frame.ts";
-import { type GenerationOptions, overridden } from "../../models/runtime/generation-settings.ts";
+import type { GenerationOptions } from "../../models/runtime/generation-settings.ts";
 import type { Summarizer } from "../../models/summarizer.ts";
 import { type Observer, startTask, warn } from "../../observer.ts";
 import { type InputRecord, sourceOf } from "../../records/record.ts";
 import { keptSummary } from "../../records/replaced-summary.ts";
 import { describeRun, type RunDescription } from "../../runs/manifest.ts";
 import { cutPoint } from "../../scoring/tokens.ts";
+import { overridden } from "../common-options.ts";
 import { inputSettingsOf } from "../models.ts";
 
 export interface Summarized {

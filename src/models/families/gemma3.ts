@@ -42,7 +42,7 @@ const Config = LlamaConfig.safeExtend({
 export function gemma3(checkpoint: Checkpoint): DecoderOnly {
   // A model that also reads images describes this part of itself in text_config.
   const { text_config: own = checkpoint.config } = checkpoint.config;
-  const config = configOf({ name: checkpoint.name, config: own as object }, Config, DEFAULTS);
+  const config = configOf({ ...checkpoint, config: own as Checkpoint["config"] }, Config, DEFAULTS);
   const { layer_types, sliding_window_pattern: period, rope_parameters: byType, rope_scaling } = config;
   const geometry = { headSize: headSizeOf(config), positions: config.max_position_embeddings };
 

@@ -90,7 +90,7 @@ export function llamaLayers({ weights }: Checkpoint, config: LlamaConfig, traits
 
   /** Returns the attention sublayer, with what all layers share worked out once. */
   function attention(context: CausalContext): (x: Tensor, layer: number) => Tensor {
-    const turns = rotaries.map((_, i) => [queryScale, 1].map((scale) => rotator(context.rotation, rotaries, i, scale)));
+    const turns = rotaries.map((each, i) => [queryScale, 1].map((scale) => rotator(context.rotation, each, i, scale)));
     const windowed = window === null ? context.mask : add(context.mask, beyondWindow(context, window));
 
     return (x, layer) => {

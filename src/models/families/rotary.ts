@@ -115,15 +115,10 @@ export function rotationOf(network: Rotating, positions: readonly number[], long
   return rotation;
 }
 
-/** Turns each head of [batch, time, heads, headSize] by one of the rotaries, and multiplies by `scale`. */
-export function rotator(
-  rotation: Tensor,
-  rotaries: readonly Rotary[],
-  which: number,
-  scale: number,
-): (x: Tensor) => Tensor {
+/** Turns each head of [batch, time, heads, headSize] by the network's rotary number `which`, and multiplies by `scale`. */
+export function rotator(rotation: Tensor, rotary: Rotary, which: number, scale: number): (x: Tensor) => Tensor {
   const [time, , size] = rotation.shape;
-  const [headSize, half] = [Number(size), rotaries[which].frequencies.length];
+  const [headSize, half] = [Number(size), rotary.frequencies.length];
   const [cosines, sines] = [2 * which, 2 * which + 1].map((row) =>
     reshape(multiply(slice(rotation, -2, row, 1), scale), [time, 1, size]),
   );

@@ -20,7 +20,7 @@ import {
   swapAxes,
   withGradient,
 } from "../../tensor/ops.ts";
-import { type Differentiable, differentiate, type ForwardPass } from "../../tensor/pullback.ts";
+import { differentiate, type ForwardPass } from "../../tensor/pullback.ts";
 import type { Dim } from "../../tensor/shape.ts";
 import { attend, layerNumbers, mergeHeads, splitHeads } from "../families/layers.ts";
 import type { AttendToSource, DecoderContext, DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
@@ -46,7 +46,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
   const { layers, heads, headSize, width } = network.sizes;
   const names = layerNumbers(layers).flatMap(memoryNames);
   const gates = input(["batch", "source"]);
-  const inputs: Named = {};
+  const inputs: Named = { gates };
   // With the heads outermost, a head's keys meet the queries of the whole batch in one product.
   const perHead = (name: string): Tensor => (inputs[name] = input([heads, 1, "source", headSize]));
   const gate = reshape(gates, ["batch", 1, "source"]);
@@ -63,7 +63,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
   const changes = changesOf(engine, network, names);
 
   return {
-    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    forward: gatedDecoder(engine, network, attendToSource, inputs),
     async prepare(ids, baseline, decoderIds) {
       using own = await encoder.encodeOnce({ ids });
       using base = await (baseline ? encoder.encodeOnce({ ids: baseline }) : encoder.project(zeros([1, 1, width])));
@@ -85,7 +85,7 @@ export function atEncoderOutput(engine: Engine, network: EncoderDecoder, encoder
 export function openAtEncoderOutput(engine: Engine, network: EncoderDecoder, encoder: Encoder): GatedNetwork {
   const { heads, headSize, width } = network.sizes;
   const gates = input(["batch", "source"]);
-  const inputs: Named = {};
+  const inputs: Named = { gates };
   const perHead = (name: string, rows: Dim): Tensor => (inputs[name] = input([1, heads, rows, headSize]));
 
   const attendToSource: AttendToSource = (layer, rows) => {
@@ -115,7 +115,7 @@ export function openAtEncoderOutput(engine: Engine, network: EncoderDecoder, enc
 
   let base: Held | undefined;
   return {
-    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    forward: gatedDecoder(engine, network, attendToSource, inputs),
     async prepare(ids, _, decoderIds) {
       using own = await encoder.encodeOnce({ ids });
       // One row for each layer, kept for as long as the engine lives.
@@ -141,11 +141,11 @@ function changesOf(engine: Engine, { sizes: { heads, headSize } }: EncoderDecode
 }
 
 export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNetwork {
-  const { gates, inputs, embeddings } = gatedEmbeddings(network.embed, "source");
+  const { inputs, embeddings } = gatedEmbeddings(network.embed, "source");
   const memory = network.project(network.encode(embeddings, undefined));
   const attendToSource: AttendToSource = (layer, queries) => attend(queries, memory[layer], network.sizes.heads);
   return {
-    forward: differentiate(engine, gatedDecoder(network, gates, attendToSource, inputs)),
+    forward: gatedDecoder(engine, network, attendToSource, inputs),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({ ...embeddingFeeds(ids, baseline), ...decoderFeeds(decoderIds) }),
   };
@@ -153,16 +153,12 @@ export function atEncoderInput(engine: Engine, network: EncoderDecoder): GatedNe
 
 /** The decoder's rows are the input's and then the summary's. The latter are their own baseline, so gates leave them. */
 export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwork {
-  const { gates, inputs, embeddings } = gatedEmbeddings(network.embed, "time");
+  const { inputs, embeddings } = gatedEmbeddings(network.embed, "time");
   const context = { ...uncached(), rotation: input(rotationShape(network, "time")) };
   const { positions, mask, rotation } = context;
+  const states = network.decode(embeddings, context);
   return {
-    forward: differentiate(engine, {
-      inputs: { ...inputs, gates, positions, mask, rotation },
-      output: network.decode(embeddings, context),
-      target: gates,
-      causalAxis: "time",
-    }),
+    forward: differentiate(engine, { ...inputs, positions, mask, rotation }, states, inputs.gates),
     prepare: async (ids, baseline, decoderIds) =>
       new Held({
         ...embeddingFeeds(ids, baseline, decoderIds.slice(ids.length)),
@@ -172,20 +168,17 @@ export function atDecoderInput(engine: Engine, network: DecoderOnly): GatedNetwo
   };
 }
 
-/** The `embeddings` [batch, rows, width] between an input's and its baseline's. `embeddingFeeds` fills the `inputs`. */
-export function gatedEmbeddings(
-  embed: Network["embed"],
-  rows: Dim,
-): { gates: Tensor; inputs: Named; embeddings: Tensor } {
-  const gates = input(["batch", rows]);
+/** [batch, rows, width], between an input's embeddings and its baseline's. `embeddingFeeds` fills all but `gates`. */
+export function gatedEmbeddings(embed: Network["embed"], rows: Dim): { inputs: Named; embeddings: Tensor } {
   const inputs = {
+    gates: input(["batch", rows]),
     sourceIds: input([1, rows], "int32"),
     baselineIds: input([1, rows], "int32"),
     baselineScale: input([rows, 1]),
   };
   const base = multiply(embed(inputs.baselineIds), inputs.baselineScale);
   const change = subtract(embed(inputs.sourceIds), base);
-  return { gates, inputs, embeddings: add(base, multiply(reshape(gates, ["batch", rows, 1]), change)) };
+  return { inputs, embeddings: add(base, multiply(reshape(inputs.gates, ["batch", rows, 1]), change)) };
 }
 
 export function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids = []): Feeds {
@@ -197,17 +190,17 @@ export function embeddingFeeds(ids: Ids, baseline: Ids | undefined, ungated: Ids
   };
 }
 
-/** The decoder's states [batch, time, width] by the gates. `attendToSource` may add to `sourceInputs`. */
+/** The decoder's states [batch, time, width] by `inputs.gates`. `attendToSource` may add to the `inputs`. */
 function gatedDecoder(
+  engine: Engine,
   network: EncoderDecoder,
-  gates: Tensor,
   attendToSource: AttendToSource,
-  sourceInputs: Named,
-): Differentiable<string> {
+  inputs: Named,
+): GatedNetwork["forward"] {
   const [ids, context] = [input(["time"], "int32"), uncached()];
-  const output = network.decode(broadcast(ids, ["batch", "time"]), context, attendToSource);
+  const states = network.decode(broadcast(ids, ["batch", "time"]), context, attendToSource);
   const { positions, mask } = context;
-  return { inputs: { ...sourceInputs, gates, ids, positions, mask }, output, target: gates, causalAxis: "time" };
+  return differentiate(engine, { ...inputs, ids, positions, mask }, states, inputs.gates);
 }
 
 function decoderFeeds(ids: Ids): Feeds {

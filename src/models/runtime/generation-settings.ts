@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { Checkpoint } from "../../checkpoint/checkpoint.ts";
 import { checked } from "../../checkpoint/json.ts";
-import { UsageError } from "../../errors.ts";
 import type { DecoderOnly, EncoderDecoder, Network } from "../families/network.ts";
 import { KNOWN_UNFOLLOWED, unfollowedKeys } from "./unfollowed-settings.ts";
 
@@ -85,7 +84,9 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
   const fromConfig = Object.fromEntries(inConfig.map((key) => [key, config[key]]));
   const own = generationConfig ?? {};
   const layers = own.num_beams ? [own] : [fromConfig, withoutLengthsOf(own, task), own];
-  const keys = checked(Keys, merged(layers), `The generation settings of ${name}`);
+  // Later layers win.
+  const given = layers.flatMap(Object.entries).filter(([, value]) => value !== null && value !== undefined);
+  const keys = checked(Keys, Object.fromEntries(given), `The generation settings of ${name}`);
 
   // A decoder-only model's `min_length` and `max_length` count its input, so they are idle only beside the newer keys.
   const followed = FOLLOWED.filter(
@@ -97,13 +98,6 @@ export function checkpointDefaults(checkpoint: Checkpoint, network: Network, pro
     generation: settingsOf(keys, network),
     ignored: unfollowedKeys(keys, followed),
   };
-}
-
-/** Later layers win. */
-function merged(layers: Layer[]): Layer {
-  return Object.fromEntries(
-    layers.flatMap(Object.entries).filter(([, value]) => value !== null && value !== undefined),
-  );
 }
 
 /** A length can be given in two ways, and the way that wins within a layer must not win from a lower one. */
@@ -140,29 +134,4 @@ function settingsOf(
     forcedFirstToken: keys.forced_bos_token_id ?? legacyFirst,
     forcedLastToken: keys.forced_eos_token_id?.[0],
   };
-}
-
-const Overrides = z.object({
-  numBeams: z.int().min(1).max(100).optional(),
-  minLength: count.optional(),
-  maxLength: z.int().min(2).optional(),
-  lengthPenalty: z.number().optional(),
-  noRepeatNgramSize: count.optional(),
-  repetitionPenalty: z.number().positive().optional(),
-  earlyStopping: Keys.shape.early_stopping,
-});
-
-/** The settings with a user's choices in place of the checkpoint's. */
-export function overridden(settings: GenerationSettings, options: GenerationOptions): GenerationSettings {
-  return { ...settings, ...generationOptionsIn(options) };
-}
-
-/** Those that are given, checked, and without any other option. */
-export function generationOptionsIn(options: GenerationOptions): GenerationOptions {
-  const { data, error } = Overrides.safeParse(options);
-  if (error)
-    throw new UsageError(
-      `The generation setting ${error.issues[0].path.join(".")} is wrong: ${error.issues[0].message}.`,
-    );
-  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
 }

@@ -21,11 +21,8 @@ function continuing(runner: Runner, { startToken, sizes }: DecoderOnly): Languag
 }
 
 /** The encoder may read the prefix as well as a mask, so each prefix has a pass of its own. */
-function infilling(
-  runner: Runner,
-  { infill, sizes, tokens: { mask } }: EncoderDecoder,
-): LanguageModel["continuations"] {
-  const { name } = runner.checkpoint;
+function infilling(runner: Runner, { infill, sizes, tokens: own }: EncoderDecoder): LanguageModel["continuations"] {
+  const [{ name }, { mask }] = [runner.checkpoint, own];
   // BART's CNN and XSum summarizers were saved without the row of <mask>.
   if (mask === undefined || mask >= sizes.vocabulary) {
     throw new SumscopeError(`${name} has no mask token, so it cannot be the language model. Name a pre-trained one.`);

@@ -48,8 +48,8 @@ export function lstmPrograms(engine: Engine, { sizes, uam }: LstmConfig, weights
     embedding: engine.program({ inputs: { ids: sourceIds }, outputs: { embeddings } }),
     /** From `cotangents` by the log-probabilities, to [objectives, batch, source]. */
     gating: engine.program<string, "gradient">({
-      inputs: { ...gated.inputs, gates: gated.gates, ids, cotangents },
-      outputs: { gradient: gradients(scored, [gated.gates], cotangents)[0] },
+      inputs: { ...gated.inputs, ids, cotangents },
+      outputs: { gradient: gradients(scored, [gated.inputs.gates], cotangents)[0] },
     }),
   };
 }

@@ -22,8 +22,7 @@ const MOST_TOKENS = 10_000;
 
 export async function loadBertScore({ options, models, records }: MetricContext): Promise<LoadedMetric<Weights>> {
   const [settings, warn] = [bertScoreSettings(options), warnerOf(options)];
-  // The limit on a source's tokens is not BERTScore's.
-  const encoder = await encoderIn(await models.pool(), settings.encoder, { ...options, maxSourceTokens: undefined });
+  const encoder = await encoderIn(await models.pool(), settings.encoder, options);
   const layer = layerOf(settings, encoder.layers, warn);
   const cuts = isLiteral(options);
   const read = (text: string): EncodedTexts[] => (cuts ? [tokenize(encoder, text)] : windowsOf(encoder, text));
