@@ -15,10 +15,7 @@ export interface Lineage {
 }
 
 const KNOWN: [RegExp, (part: string) => Lineage][] = [
-  [
-    /^(?:facebook\/bart-large(?:-cnn|-xsum)?|sshleifer\/distilbart-.*)$/,
-    () => ({ parent: "facebook/bart-large", fallback: GPT2 }),
-  ],
+  [/^(?:facebook\/bart-large(?:-cnn|-xsum)?|sshleifer\/distilbart-.*)$/, () => bartOf(1024)],
   [/^google\/flan-t5-(small|base|large|xl|xxl)$/, (size) => ({ parent: `google/t5-v1_1-${size}`, fallback: T5_SMALL })],
   [/^(?:google-t5\/)?t5-(?:small|base|large|3b|11b)$/, () => ({ own: true })],
   [/^google\/pegasus-/, () => ({ parent: PEGASUS })],
@@ -30,6 +27,7 @@ const KNOWN: [RegExp, (part: string) => Lineage][] = [
 
 /** Every released BART is one of two models, told apart by their width. */
 const BARTS: Record<number, string> = { 768: "facebook/bart-base", 1024: "facebook/bart-large" };
+const bartOf = (width: number): Lineage => ({ parent: BARTS[width], fallback: GPT2 });
 /** By their vocabularies. */
 const MBARTS: Record<number, string> = { 250027: "facebook/mbart-large-cc25", 250054: "facebook/mbart-large-50" };
 /** By their widths. */
@@ -37,9 +35,9 @@ const MT5S: Record<number, string> = { 512: "small", 768: "base", 1024: "large",
 
 /** By `model_type`, what a model's sizes tell of it. */
 const BY_SIZES: Record<string, (width: number, vocabulary: number) => Lineage> = {
-  bart: (width) => ({ parent: BARTS[width], fallback: GPT2 }),
+  bart: bartOf,
   // LED was made from BART's weights, and not pre-trained again.
-  led: (width) => ({ parent: BARTS[width], fallback: GPT2 }),
+  led: bartOf,
   mbart: (_, vocabulary) => ({ parent: MBARTS[vocabulary] }),
   mt5: (width, vocabulary) => (vocabulary === 250_112 && MT5S[width] ? { parent: `google/mt5-${MT5S[width]}` } : {}),
   pegasus: (_, vocabulary) => (vocabulary === 96_103 ? { parent: PEGASUS } : {}),

@@ -1,6 +1,5 @@
 // Greedy and beam search, with the constraints, scores and stopping rules of Transformers.
 import type { Progress } from "../../observer.ts";
-import { topIndices } from "../../stats/describe.ts";
 import type { Ids } from "../frame.ts";
 import type { GenerationSettings } from "./generation-settings.ts";
 
@@ -32,23 +31,20 @@ export async function search(
   if (start.length >= maxLength) return [];
 
   let running: Beam[] = [{ tokens: start, score: 0 }];
-  let finished: Beam[] = [];
+  const finished: Beam[] = [];
   do {
     const sequences = running.map(({ tokens }) => tokens);
     // Greedy search penalises repetition on logits, and beam search on log-probabilities.
     const scores = await next(sequences, numBeams === 1);
     for (const [i, tokens] of sequences.entries()) constrain(scores[i], context, tokens, settings);
 
-    // Enough candidates that `numBeams` go on even if every beam ends here.
-    const count = (1 + Math.max(1, endTokens.length)) * numBeams;
     // Greedy search keeps no total, which in 32 bits would grow until it rounded close logits to one value.
-    const continued = running.flatMap(({ tokens, score }, i) =>
-      continuationsOf({ tokens, score: numBeams === 1 ? 0 : score }, scores[i], count),
-    );
-    const candidates = bestOf(continued, count);
-    const ended = candidates.slice(0, numBeams).filter(isFinished);
-    const scored = ended.map(({ tokens, score }) => ({ tokens, score: normalized(score, tokens.length, settings) }));
-    finished = bestOf([...finished, ...scored], numBeams);
+    const parents = numBeams === 1 ? [{ ...running[0], score: 0 }] : running;
+    // Enough candidates that `numBeams` go on even if every beam ends here.
+    const candidates = bestContinuations(parents, scores, (1 + Math.max(1, endTokens.length)) * numBeams);
+    for (const { tokens, score } of candidates.slice(0, numBeams).filter(isFinished)) {
+      admit({ tokens, score: normalized(score, tokens.length, settings) }, finished, numBeams);
+    }
     running = candidates.filter((beam) => !isFinished(beam)).slice(0, numBeams);
     progress?.(sequences[0].length / maxLength);
   } while (running.length > 0 && mayImprove(running[0], finished, settings));
@@ -57,16 +53,27 @@ export async function search(
   return tokens.slice(start.length, isEnd(tokens) ? -1 : undefined);
 }
 
-/** The beam with each of its `count` best next tokens. Their scores become totals, in place and so in 32 bits. */
-function continuationsOf({ tokens, score }: Beam, next: Float32Array, count: number): Beam[] {
-  for (let token = 0; token < next.length; token++) next[token] += score;
-  const allowed = topIndices(next, count).filter((token) => next[token] > -Infinity);
-  return allowed.map((token) => ({ tokens: [...tokens, token], score: next[token] }));
+function bestContinuations(beams: readonly Beam[], scores: readonly Float32Array[], count: number): Beam[] {
+  const best: Beam[] = [];
+  let toBeat = -Infinity;
+  for (const [i, { tokens, score: soFar }] of beams.entries()) {
+    const next = scores[i];
+    for (let token = 0; token < next.length; token++) {
+      const score = Math.fround(soFar + next[token]);
+      if (score > toBeat) toBeat = admit({ tokens: [...tokens, token], score }, best, count);
+    }
+  }
+  return best;
 }
 
-/** Of two that tie, the earlier comes first. */
-function bestOf(beams: readonly Beam[], count: number): Beam[] {
-  return beams.toSorted((a, b) => b.score - a.score).slice(0, count);
+/**
+ * Ranks a beam after its equals among the `count` best, and returns the score that the next must beat. Inside the loop
+ * over the vocabulary, this closure would cost an allocation for each token.
+ */
+function admit(beam: Beam, best: Beam[], count: number): number {
+  best.splice(best.findLastIndex(({ score }) => score >= beam.score) + 1, 0, beam);
+  if (best.length > count) best.pop();
+  return best.length === count ? best[count - 1].score : -Infinity;
 }
 
 function normalized(score: number, length: number, { lengthPenalty }: GenerationSettings): number {
