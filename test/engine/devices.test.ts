@@ -4,7 +4,7 @@ import { expectEncoding, expectedOfEncoder, tinyEncoder } from "../support/encod
 import { expectExplanation, expectedOf, family } from "../support/families.ts";
 import { node, parseLines, readLines, sumscope } from "../support/process.ts";
 import { HAS_SOFTWARE_GPU, SOFTWARE_GPU } from "../support/software-gpu.ts";
-import { DOCUMENTS, expectScores, tiny } from "../support/tiny.ts";
+import { alteredCopy, DOCUMENTS, expectScores, tiny } from "../support/tiny.ts";
 
 const onGpu = test.skipIf(!HAS_SOFTWARE_GPU);
 const drivers = (file) => ({ VK_ICD_FILENAMES: file, VK_DRIVER_FILES: file });
@@ -70,7 +70,7 @@ onGpu.each(["deberta", "bert"])("and for the encoder %s, in a padded batch", { t
     "--input-type=module",
     "-e",
     program,
-    tinyEncoder(name),
+    alteredCopy(tinyEncoder(name), { "tokenizer_config.json": { model_max_length: 128 } }),
     JSON.stringify(cases.map(({ texts }) => texts)),
   ];
   const { status, stdout, stderr } = await node(args, { env: drivers(SOFTWARE_GPU) });
