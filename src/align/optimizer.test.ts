@@ -94,15 +94,8 @@ test("the head on a frozen model agrees with PyTorch", () => {
 
 describe.each(Object.entries(joint.cases))("joint training of %s agrees with Transformers", (name, expected) => {
   async function setUp(out = scratchFolder()) {
-    const setup = await headSetup(tiny(name), {
-      out,
-      base: tiny(name),
-      joint: true,
-      ...expected.joint,
-      onWarning() {},
-    });
-    onTestFinished(setup.dispose);
-    return setup;
+    const options = { out, base: tiny(name), joint: true, ...expected.joint };
+    return headSetup(await loadTiny(name, { onWarning() {} }), tiny(name), options);
   }
 
   test("on the losses and every gradient", async () => expectLossesAndGradients((await setUp()).learner, expected));
