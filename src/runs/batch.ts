@@ -14,7 +14,7 @@ import {
 } from "../records/whole-input.ts";
 import { watchForUnread } from "./gate.ts";
 import { type Shard, workDigestOf } from "./manifest.ts";
-import type { Dispatcher } from "./queue-dispatcher.ts";
+import type { Dispatcher } from "./queue.ts";
 import type { FolderSettings } from "./resume.ts";
 import type { RunWriter } from "./run-folder.ts";
 import {
@@ -106,7 +106,7 @@ export async function* runRecords<Result extends object>(
     if (queue === undefined) return;
     const { command } = job.description;
     const work = { command, options: task.workerOptions, workDigest: workDigestOf(job.description) };
-    dispatcher = await (await import("./queue-dispatcher.ts")).openDispatcher(queue, work, settings);
+    dispatcher = await (await import("./queue.ts")).openDispatcher(queue, work, settings);
   }
 
   /** Sets a record's work going, and returns the step that waits for it and saves it. */

@@ -7,8 +7,8 @@ import { tryJson } from "../records/cells.ts";
 import { withOneProbe } from "../records/one-probe.ts";
 import { isObject } from "../records/record.ts";
 import { readLines } from "../records/text.ts";
-import { FORMAT_VERSION, type Manifest } from "./manifest.ts";
-import type { RunError } from "./task.ts";
+import { FORMAT_VERSION, type Manifest, type Shard } from "./manifest.ts";
+import type { Outcome, RunError } from "./task.ts";
 import { writeWhole } from "./write-whole.ts";
 
 /** A result holds its record and more, so it may be longer than any record that is read. */
@@ -111,5 +111,24 @@ async function* readJsonLines<Value>(path: string): AsyncGenerator<{ where: stri
     const [where, value] = [`${path}, line ${number}`, tryJson(text) as Value | undefined];
     if (value === undefined) broken = where;
     else yield { where, value };
+  }
+}
+
+/** A run's results and failures together, in the input's order. */
+export async function* outcomesOf(
+  run: Pick<Run, "results"> & Partial<Pick<Run, "errors">>,
+  { index, count }: Shard = { index: 1, count: 1 },
+): AsyncGenerator<Outcome> {
+  const [results, errors] = [run.results(), run.errors?.()];
+  try {
+    let failure = (await errors?.next())?.value?.value;
+    for (let record = index; ; record += count) {
+      const found = failure?.record <= record ? undefined : (await results.next()).value;
+      if (!found && !failure) return;
+      yield found ? { record, where: found.where, result: found.value } : failure;
+      if (!found) failure = (await errors?.next())?.value?.value;
+    }
+  } finally {
+    for (const each of [results, errors]) await each?.return(undefined);
   }
 }

@@ -6,10 +6,9 @@ import type { Observer } from "../../observer.ts";
 import { ANSWERS_FILE } from "../../runs/cache.ts";
 import { FILES } from "../../runs/fingerprints.ts";
 import { linesOf } from "../../runs/line-file.ts";
-import { type Counts, differenceBetween, type Shard } from "../../runs/manifest.ts";
-import { openRun, type Run } from "../../runs/open-run.ts";
+import { type Counts, differenceBetween } from "../../runs/manifest.ts";
+import { openRun, outcomesOf, type Run } from "../../runs/open-run.ts";
 import { anotherRun, checkRunFolder, openRunWriter } from "../../runs/run-folder.ts";
-import type { Outcome } from "../../runs/task.ts";
 import { isSameFormat } from "../../runs/upgrade.ts";
 import { note } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
@@ -55,11 +54,12 @@ export async function mergeRuns(
     for (const each of shards) for (const { text } of fingerprintsOf(each)) yield text.split(" ")[0];
   }
   const writer = await openRunWriter(out, identity, { hashes });
-  const readers = shards.map(outcomesOf);
+  const outcomes = shards.map((each) => outcomesOf({ ...each, results: each.storedResults }, each.manifest.shard));
+  const prints = shards.map(fingerprintsOf);
   try {
     for (let record = 0; record < counts.records; record++) {
-      const [outcome, fingerprint] = (await readers[record % shards.length].next()).value;
-      writer.put(outcome, { fingerprint });
+      const turn = record % shards.length;
+      writer.put((await outcomes[turn].next()).value, { fingerprint: prints[turn].next().value?.text });
     }
     for (const path of folders.map((folder) => join(folder, ANSWERS_FILE)).filter(existsSync))
       appendFileSync(join(out, ANSWERS_FILE), readFileSync(path));
@@ -69,30 +69,12 @@ export async function mergeRuns(
     await concludeRun(out, options);
     return { results: counts.results, errors: counts.errors };
   } finally {
-    for (const reader of readers) await reader.return(undefined);
+    for (const reader of [...outcomes, ...prints]) await reader.return(undefined);
     writer.close();
   }
 }
 
 const fingerprintsOf = ({ folder }: Run): ReturnType<typeof linesOf> => linesOf(join(folder, FILES.fingerprints));
-
-/** A shard's outcome for each of its records in turn, with their line of fingerprints. */
-async function* outcomesOf(run: Run): AsyncGenerator<[Outcome, string | undefined]> {
-  const { index, count } = run.manifest.shard as Shard;
-  const [results, errors, prints] = [run.storedResults(), run.errors(), fingerprintsOf(run)];
-  try {
-    let failure = (await errors.next()).value?.value;
-    for (let record = index; ; record += count) {
-      const print = prints.next().value?.text;
-      if (failure?.record === record) {
-        yield [failure, print];
-        failure = (await errors.next()).value?.value;
-      } else yield [{ record, where: "", result: (await results.next()).value?.value }, print];
-    }
-  } finally {
-    for (const each of [results, errors, prints]) await each.return(undefined);
-  }
-}
 
 function completeSet(runs: Run[]): Run[] {
   const [first] = runs;

@@ -8,7 +8,7 @@ import { findKeyFacts, findLabel, findReferences, type InputRecord, plainLabel }
 import type { Figures, Measure, Row, Scoresheet } from "../../report/review/scoresheet.ts";
 import { type Standings, standingsOf } from "../../report/review/standings.ts";
 import { isReviewed } from "../../report/reviews.ts";
-import type { Run } from "../../runs/open-run.ts";
+import { outcomesOf, type Run } from "../../runs/open-run.ts";
 import type { RunError } from "../../runs/task.ts";
 
 const UNNAMED = "(no system)";
@@ -101,23 +101,12 @@ function figuresOf(result: InputRecord): Figures {
   return figures;
 }
 
-export async function sheetOfRun(run: Pick<Run, "results"> & Partial<Pick<Run, "errors">>): Promise<Scoresheet> {
+export async function sheetOfRun(run: Parameters<typeof outcomesOf>[0]): Promise<Scoresheet> {
   const keeper = sheetKeeper();
-  const errors = run.errors?.();
-  let failure = (await errors?.next())?.value?.value as RunError | undefined;
-  let place = 1;
-  async function enterFailures(all: boolean): Promise<void> {
-    for (; failure && (all || failure.record <= place); place++) {
-      keeper.enterFailure(failure);
-      failure = (await errors?.next())?.value?.value;
-    }
+  for await (const outcome of outcomesOf(run)) {
+    if (outcome.result) keeper.enter(outcome.result as InputRecord);
+    else keeper.enterFailure(outcome);
   }
-  for await (const { value } of run.results()) {
-    await enterFailures(false);
-    keeper.enter(value as InputRecord);
-    place++;
-  }
-  await enterFailures(true);
   return keeper.sheet();
 }
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { messageOf } from "../../errors.ts";
 import { type Observer, warn } from "../../observer.ts";
-import type { Answer, Assignment } from "../../runs/queue-connection.ts";
+import type { Answer, Assignment } from "../../runs/queue.ts";
 import { note } from "../../terminal/output.ts";
 import { wholeCommand } from "../command.ts";
 import { DEVICE } from "../common-options.ts";
@@ -26,7 +26,7 @@ async function serveQueue(options: Checked<typeof OPTIONS> & Observer): Promise<
   // The same signal again ends the process at once.
   const stopped = Promise.race(["SIGINT", "SIGTERM"].map((signal) => once(process, signal)));
   const { Worker } = await import("bullmq");
-  const { connect, FULL, isFullError, QUEUE_NAME } = await import("../../runs/queue-connection.ts");
+  const { connect, FULL, isFullError, QUEUE_NAME } = await import("../../runs/queue.ts");
   const connection = await connect(options.queue, options);
   const env = { ...process.env, SUMSCOPE_WORKER_MACHINE: JSON.stringify(settingsOf(DEVICE, options)) };
   // In its own process group, so that Ctrl-C does not reach the record at hand. Windows would give that a window.

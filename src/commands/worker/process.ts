@@ -2,7 +2,7 @@
 import { Worker } from "node:worker_threads";
 import { messageOf, SumscopeError, UsageError } from "../../errors.ts";
 import { workDigestOf } from "../../runs/manifest.ts";
-import { type Answer, type Assignment, UNABLE } from "../../runs/queue-connection.ts";
+import { type Answer, type Assignment, UNABLE } from "../../runs/queue.ts";
 import type { Job } from "../../runs/task.ts";
 import { speakOfFlags } from "../options.ts";
 import { commandNamed } from "../table.ts";
