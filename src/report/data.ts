@@ -5,6 +5,7 @@ import type { ChangeTable, ComparedSummary, Comparison } from "../explain/compar
 import type { Faithfulness } from "../explain/faithfulness/table.ts";
 import type { Traced } from "../explain/tracing/traced.ts";
 import type { Predictor } from "../quality/predictors/predictor.ts";
+import type { CorpusReport } from "../quality/verdict.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import type { DocumentOutline, Packed } from "./documents.ts";
 import type { Named } from "./origin.ts";
@@ -63,28 +64,8 @@ export interface PairOutline extends Named, Packed {
   summary: string;
 }
 
-export interface SystemMean extends Estimate {
-  versusNext?: { difference: number; p: number };
-  better?: "higher" | "lower";
-  versusBaseline?: { difference: number; p: number; topics: number };
-}
-
-export interface SystemRow {
-  system: string | null;
-  summaries: number;
-  /** By the figure's path in a record. */
-  means: Record<string, SystemMean>;
-}
-
-export interface SystemTable {
-  confidence: number;
-  baseline: string | null;
-  systems: SystemRow[];
-  /** What the run ranked its systems by, if not F1. */
-  statistic?: string;
-  /** The signature of each metric that scores a system by pooled counts, not by a mean. */
-  pooled?: Record<string, string>;
-}
+/** `statistic` is what the run ranked its systems by, if not F1. */
+export type SystemTable = CorpusReport & { statistic?: string };
 
 /** A summary or a system. Its figures and its human scores are listed in the order of their names. */
 export interface JudgedPoint {

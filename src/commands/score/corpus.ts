@@ -1,6 +1,13 @@
 import { hash } from "node:crypto";
 import { UsageError } from "../../errors.ts";
-import { type Better, betterOf, signOf } from "../../quality/verdict.ts";
+import {
+  type Better,
+  betterOf,
+  type CorpusMean,
+  type CorpusReport,
+  type SystemMeans,
+  signOf,
+} from "../../quality/verdict.ts";
 import { findLabel, findReferences } from "../../records/record.ts";
 import { type BootstrapOptions, checkResamples, meanOfSums, pooledInterval } from "../../stats/bootstrap.ts";
 import { mean, present, sum } from "../../stats/describe.ts";
@@ -13,34 +20,6 @@ import { type Figures, type ScoredRecord, scoresByPath } from "../measure/scorer
 export interface CorpusOptions extends BootstrapOptions {
   /** The system against which the others are tested. Default: the first. */
   baseline?: string;
-}
-
-/** A system's mean, or for BLEU and chrF the score of its pooled counts. */
-export interface CorpusMean extends Estimate {
-  /** Absent if higher is better, and nobody had to say so. */
-  better?: Better;
-  /** How many of the system's summaries have this figure, if not all. */
-  summaries?: number;
-  /** Against the baseline, on the topics that both have: the difference and its two-sided p-value. */
-  versusBaseline?: { difference: number; p: number; topics: number };
-  /** Among three or more systems, the same against the one that ranks next below. */
-  versusNext?: { system: string | null; difference: number; p: number; topics: number };
-}
-
-export interface SystemMeans {
-  /** Null for records that name no system. */
-  system: string | null;
-  summaries: number;
-  /** By the path of the figure in a record, such as "scores.rouge2.f1". */
-  means: Record<string, CorpusMean>;
-}
-
-export interface CorpusReport extends Required<BootstrapOptions> {
-  /** Null if there is only one system. */
-  baseline: string | null;
-  systems: SystemMeans[];
-  /** sacreBLEU's signature for each metric whose counts were pooled. */
-  pooled?: Record<string, string>;
 }
 
 /** Gathers scored records, keeping their figures and none of their text. */

@@ -4,6 +4,7 @@ import type { Observer } from "../../observer.ts";
 import { cleanRecord } from "../../quality/cleaning.ts";
 import { readsSource } from "../../quality/predictors/apply.ts";
 import type { Predictor } from "../../quality/predictors/predictor.ts";
+import type { CorpusReport } from "../../quality/verdict.ts";
 import { findReferences, referencesOf, sourceOf, summaryOf } from "../../records/record.ts";
 import type { RunDescription } from "../../runs/manifest.ts";
 import type { Task } from "../../runs/task.ts";
@@ -13,7 +14,7 @@ import { OWN_METRICS } from "../measure/options.ts";
 import { type Figures, only, type ScoredRecord, type ScoreOptions, scorerOf } from "../measure/scorer.ts";
 import type { ModelChoices, Models } from "../models.ts";
 import { settingsOf } from "../options.ts";
-import { type Corpus, type CorpusOptions, type CorpusReport, corpusOf } from "./corpus.ts";
+import { type Corpus, type CorpusOptions, corpusOf } from "./corpus.ts";
 
 export type SignedCorpus = CorpusReport & {
   signature: string;

@@ -1,4 +1,5 @@
 import { type Score, STATISTICS } from "../../quality/rouge/profiles.ts";
+import type { CorpusMean, CorpusReport, SystemMeans } from "../../quality/verdict.ts";
 import { signOf, verdictOn } from "../../quality/verdict.ts";
 import { toSignedDecimals } from "../../stats/decimals.ts";
 import {
@@ -10,7 +11,6 @@ import {
   paragraphs,
 } from "../../terminal/format.ts";
 import { printable } from "../../terminal/output.ts";
-import type { CorpusMean, CorpusReport, SystemMeans } from "./corpus.ts";
 
 /** Whether a figure is one of a metric's precision, recall and F1. */
 const isStatistic = (path: string): boolean => path.startsWith("scores.") && !path.endsWith(".value");

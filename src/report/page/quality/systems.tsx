@@ -1,8 +1,8 @@
 // The systems of a scored run: their means, and their tests against the baseline.
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { signOf, type Verdict, verdictOn } from "../../../quality/verdict.ts";
-import type { SystemRow, SystemTable } from "../../data.ts";
+import { type SystemMeans, signOf, type Verdict, verdictOn } from "../../../quality/verdict.ts";
+import type { SystemTable } from "../../data.ts";
 import { textAt } from "../address.ts";
 import { count, exactPercent, figureName, pValue, shortNames, signed } from "../format.ts";
 import { glossed, isTerm, Term } from "../glossary.tsx";
@@ -21,23 +21,23 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
   const asked = withStatistic(textAt("figure"), statistic);
   const figure = shown.includes(asked) ? asked : leadingFigure(shown);
   const sign = signOf(figure, systems.find(({ means }) => figure in means)?.means[figure].better);
-  const meanOf = ({ means }: SystemRow): number => sign * (means[figure]?.value ?? -sign * Number.MAX_VALUE);
+  const meanOf = ({ means }: SystemMeans): number => sign * (means[figure]?.value ?? -sign * Number.MAX_VALUE);
   const ranked = useMemo(() => systems.toSorted((a, b) => meanOf(b) - meanOf(a)), [systems, figure]);
   const metrics = paths.map((path) => /^scores\.(\w+)/.exec(path)?.[1].replace(/^rouge.*/, "ROUGE") ?? "");
   const terms = [...new Set(metrics), ...(paths.some(isStatistic) ? ["F1", "Recall", "Precision"] : [])].filter(isTerm);
   const compared = systems.length > 1;
   const tested = figureName(figure);
-  const testColumns = (versus: "versusBaseline" | "versusNext", names: Pick<Column<SystemRow>, "name">[]) => {
-    const testOf = ({ means }: SystemRow) => means[figure]?.[versus];
+  const testColumns = (versus: "versusBaseline" | "versusNext", names: Pick<Column<SystemMeans>, "name">[]) => {
+    const testOf = ({ means }: SystemMeans) => means[figure]?.[versus];
     if (!systems.some(testOf)) return [];
     const difference = (value: number): string => signed(value, 3);
     return [
-      { ...numberColumn("", (row: SystemRow) => testOf(row)?.difference, difference), ...names[0] },
-      { ...numberColumn("", (row: SystemRow) => testOf(row)?.p, pValue), ...names[1] },
+      { ...numberColumn("", (row: SystemMeans) => testOf(row)?.difference, difference), ...names[0] },
+      { ...numberColumn("", (row: SystemMeans) => testOf(row)?.p, pValue), ...names[1] },
     ];
   };
-  const meanColumns = (path: string): Column<SystemRow>[] =>
-    estimateColumns<SystemRow>(figureName(path), ({ means }) => means[path], inFull).map((column) =>
+  const meanColumns = (path: string): Column<SystemMeans>[] =>
+    estimateColumns<SystemMeans>(figureName(path), ({ means }) => means[path], inFull).map((column) =>
       shown.includes(path) ? column : { ...column, hidden: true },
     );
   const pooling = Object.entries(pooled).map(
@@ -61,7 +61,7 @@ export function Systems({ table, statistic }: { table: SystemTable; statistic: s
           {terms.map((name, i) => [i === 0 ? " See " : ", ", <Term name={name} />])}
         </p>
       </div>
-      <Table<SystemRow>
+      <Table<SystemMeans>
         name="systems"
         title="Systems"
         help={glossed`Means over the whole run, with ${exactPercent(confidence)} [intervals](Interval). ${pooling}${tests}`}
@@ -135,7 +135,7 @@ function Verdicts({ table, figures }: { table: SystemTable; figures: string[] })
   );
 }
 
-const systemName = ({ system }: Pick<SystemRow, "system">): string => system ?? "(no system)";
+const systemName = ({ system }: Pick<SystemMeans, "system">): string => system ?? "(no system)";
 
 /** A column's name, which is saved whole, and its heading, in which a long baseline is shortened. */
 function againstBaseline({ systems, baseline }: SystemTable, words: string): { name: string; heading: string } {
