@@ -29,11 +29,14 @@ interface CorpusWord extends WordOutline {
 /** Punctuation is left out, as in the paper. */
 const isCounted = ({ pos }: WordOutline): boolean => pos !== "PUNCT";
 
-/** A corpus can have 100,000 words, so they are listed once for all views. */
-const listed = new WeakMap<readonly DocumentOutline[], CorpusWord[]>();
+/** With the parts of speech that occur. */
+type CorpusWords = { all: CorpusWord[]; tags: string[] };
 
-export function wordsIn(documents: readonly DocumentOutline[]): CorpusWord[] {
-  if (listed.has(documents)) return listed.get(documents) as CorpusWord[];
+/** A corpus can have 100,000 words, so they are listed once for all views. */
+const listed = new WeakMap<readonly DocumentOutline[], CorpusWords>();
+
+export function wordsIn(documents: readonly DocumentOutline[]): CorpusWords {
+  if (listed.has(documents)) return listed.get(documents) as CorpusWords;
   const all: CorpusWord[] = [];
   for (const [document, { words, summary, system }] of documents.entries()) {
     for (const [index, { start, end, pos, decision, x, y, best, fused }] of words.entries()) {
@@ -42,8 +45,8 @@ export function wordsIn(documents: readonly DocumentOutline[]): CorpusWord[] {
         all.push({ start, end, pos, decision, x, y, best, fused, text, system, document, index });
     }
   }
-  listed.set(documents, all);
-  return all;
+  listed.set(documents, { all, tags: distinct(all.map(({ pos }) => pos)) });
+  return wordsIn(documents);
 }
 
 export function Corpus({ documents }: { documents: DocumentOutline[] }): VNode {
@@ -51,8 +54,7 @@ export function Corpus({ documents }: { documents: DocumentOutline[] }): VNode {
   // The shares lie below the fold, so the map does not wait for them.
   const [mapIsShown, setMapIsShown] = useState(false);
   useEffect(() => setMapIsShown(true), []);
-  const all = wordsIn(documents);
-  const tags = useMemo(() => distinct(all.map(({ pos }) => pos)), [all]);
+  const { all, tags } = wordsIn(documents);
   const onMap = useFiltered(all, [
     bySearch("find", "A word", ({ text }) => [text]),
     byChoice("pos", "Part of speech", tags, ({ pos }, tag) => pos === tag),
@@ -148,7 +150,7 @@ export function DocumentList({ documents }: { documents: DocumentOutline[] }): V
         },
         systemColumn(documents),
         proseColumn("Summary", ({ summary }) => summary, 160),
-        ...shareColumns(wordsIn(documents), 0),
+        ...shareColumns(wordsIn(documents).all, 0),
         { name: "Source", value: ({ truncated }) => (truncated ? "cut" : "whole") },
       ]}
     />

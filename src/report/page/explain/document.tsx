@@ -37,8 +37,9 @@ export function documentViews(run: RunFacts, documents: DocumentOutline[], docum
 export function PackedDocument({ documents }: { documents: DocumentOutline[] }): VNode | null {
   // While the reader takes in the first document, the map is drawn once unseen, so that it opens without a pause.
   useLayoutEffect(() => {
-    const thresholds = chosenThresholds();
-    const timer = setTimeout(() => chartSvg(drawMap({ words: wordsIn(documents), thresholds }, 600)), WARM_UP_AFTER_MS);
+    const draw = (): unknown =>
+      chartSvg(drawMap({ words: wordsIn(documents).all, thresholds: chosenThresholds() }, 600));
+    const timer = setTimeout(draw, WARM_UP_AFTER_MS);
     return () => clearTimeout(timer);
   }, [documents]);
   const unpacked = useUnpacked<DocumentDetails>(documents);

@@ -1,7 +1,6 @@
 // The map of Xu and Durrett (2021).
 import { type Markish, type PlotOptions, rect, text } from "@observablehq/plot";
 import type { VNode } from "preact";
-import { groupBy } from "../../../stats/describe.ts";
 import type { Place } from "../../documents.ts";
 import { counted, percent } from "../format.ts";
 import { glossed } from "../glossary.tsx";
@@ -41,8 +40,9 @@ export function ModeMap(map: MapProps): VNode {
 export function drawMap({ words, thresholds, hasThirdModel }: MapProps, available: number): PlotOptions {
   const { width, height, scale } = mapLayout(available);
   const { near, far } = thresholds;
-  const byKind = groupBy(words, (word) => kindOf(word, thresholds));
-  const wordsOf = (kind: Kind): Place[] => byKind.get(kind) ?? [];
+  const byKind = KINDS.map((): Place[] => []);
+  const wordsOf = (kind: Kind): Place[] => byKind[KINDS.indexOf(kind)];
+  for (const word of words) wordsOf(kindOf(word, thresholds)).push(word);
   const region = (kind: Kind, [x1, y1, x2, y2]: Area, total = wordsOf(kind).length): object => {
     const label = `${kind} ${percent(total / words.length, width < 480 ? 0 : 1)}`;
     return { x1, y1, x2, y2, colour: LOOKS[kind].colour, label };
@@ -66,8 +66,8 @@ export function drawMap({ words, thresholds, hasThirdModel }: MapProps, availabl
     marks: [
       rect(regions, { x1: "x1", y1: "y1", x2: "x2", y2: "y2", fill: "colour", fillOpacity: 0.07, stroke: "colour" }),
       (["mixed", ...KINDS.slice(0, -1)] as const).map((kind) => markers(markersOf(wordsOf(kind)), LOOKS[kind], 0.8)),
-      histogram(KINDS.map(wordsOf), "x"),
-      histogram(KINDS.map(wordsOf), "y"),
+      histogram(byKind, "x"),
+      histogram(byKind, "y"),
       text(regions, {
         x: ({ x1, x2 }) => (x1 + x2) / 2,
         // Low in the tall CT region, where words are fewest.
@@ -88,10 +88,11 @@ const binOf = (distance: number, bins: number): number => Math.min(bins - 1, Mat
 /** One marker for each cell, on its first word. Its size grows with the logarithm of the number of words. */
 function merged(words: readonly Place[], scale: number): Marker[] {
   const side = (scale * FARTHEST) / GRID;
-  return Array.from(groupBy(words, ({ x, y }) => binOf(x, GRID) * GRID + binOf(y, GRID)).values(), (cell) => {
-    const radius = side * Math.min(0.6, 0.16 + 0.05 * Math.round(Math.log2(cell.length)));
-    return { x: cell[0].x, y: cell[0].y, radius };
-  });
+  const cellOf = ({ x, y }: Place): number => binOf(x, GRID) * GRID + binOf(y, GRID);
+  const counts = new Int32Array(GRID * GRID);
+  const radiusOf = (count: number): number => side * Math.min(0.6, 0.16 + 0.05 * Math.round(Math.log2(count)));
+  const firsts = words.filter((word) => counts[cellOf(word)]++ === 0);
+  return firsts.map((word) => ({ x: word.x, y: word.y, radius: radiusOf(counts[cellOf(word)]) }));
 }
 
 /** Bars stacked by mode, along the top for x and along the right for y. The words come in the order of `KINDS`. */
@@ -99,7 +100,7 @@ function histogram(byKind: readonly Place[][], along: "x" | "y"): Markish {
   const tops = Array<number>(BINS).fill(0);
   const stacks = byKind.map((words) => {
     const bottoms = [...tops];
-    for (const word of words) tops[binOf(word[along], BINS)]++;
+    for (const { x, y } of words) tops[binOf(along === "x" ? x : y, BINS)]++;
     return tops.map((top, bin) => ({ bin, bottom: bottoms[bin], top })).filter(({ bottom, top }) => top > bottom);
   });
   const [width, perWord] = [FARTHEST / BINS, (HISTOGRAM.to - HISTOGRAM.from) / Math.max(1, ...tops)];

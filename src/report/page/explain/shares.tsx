@@ -17,9 +17,10 @@ const LABEL_WIDTH = 72;
 type Tally = Record<Kind | "words", number>;
 
 export function tallyOf(words: readonly Place[], thresholds: Thresholds): Tally {
-  const tally = { words: words.length, LM: 0, CT: 0, "CT-Hard": 0, PT: 0, FT: 0, mixed: 0 };
-  for (const word of words) tally[kindOf(word, thresholds)]++;
-  return { ...tally, CT: tally.CT + tally["CT-Hard"] };
+  const counts = new Int32Array(KINDS.length);
+  for (const word of words) counts[KINDS.indexOf(kindOf(word, thresholds))]++;
+  const tally = Object.fromEntries(KINDS.map((kind, i) => [kind, counts[i]])) as Record<Kind, number>;
+  return { ...tally, words: words.length, CT: tally.CT + tally["CT-Hard"] };
 }
 
 /** Without probes nobody knows which words are hard, so that column is left out. */
