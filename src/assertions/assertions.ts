@@ -96,7 +96,7 @@ export async function judgeSupport(given: unknown, options: unknown = {}): Promi
 
   const { risk, claims } = result;
   const worst = Math.max(...claims.map((claim) => claim.risk));
-  const pass = Math.max(risk, worst) <= maxRisk;
+  const pass = risk <= maxRisk;
   // Several claims near the limit can fail a summary between them.
   const failed = pass ? [] : claims.filter((claim) => claim.risk > maxRisk || claim.risk === worst);
   const lines = failed.flatMap((claim) => [

@@ -65,21 +65,33 @@ test("on the CPU, a checker runs in 8 bits unless it is told otherwise", async (
   expect(checkers.map(({ precision }) => precision)).toEqual(["int8", "float32"]);
 });
 
-test("a claim is read once, and beside more of a long text the less of it was copied", async () => {
-  const checker = await openChecker();
-  async function premisesFor(source, claim) {
-    const premises = [];
-    const judge = (pairs) => premises.push(...pairs.map(({ premise }) => premise)) && checker.judge(pairs);
-    await sourceReader({ ...checker, judge }, source).read(tidyLine(claim, { start: 0, end: claim.length }));
-    return premises;
-  }
-  const prose = `${"The boat runs. ".repeat(200)}The ferry stops on Sunday.`;
+const PROSE = `${"The boat runs. ".repeat(200)}The ferry stops on Sunday.`;
+
+/** What a checker is shown, if its doubts are these in turn. */
+async function premisesFor(source, claim, doubts = [-3]) {
+  const premises = [];
+  const judge = async ([{ premise }]) => [{ doubt: doubts[premises.push(premise) - 1], tokens: [] }];
+  const reader = sourceReader({ ...(await openChecker()), judge }, source);
+  const { last } = await reader.read(tidyLine(claim, { start: 0, end: claim.length }));
+  expect(last.doubt).toBe(doubts[premises.length - 1]);
+  return premises;
+}
+
+test("a claim that the checker accepts is read once, beside more of a long text the less of it was copied", async () => {
   const talk = `${"Ilse: The boat runs.\nTom: Good.\n".repeat(100)}Ilse: The ferry stops on Sunday.`;
   const [[copied, ...more], [free], [spoken]] = [
-    await premisesFor(prose, "The ferry stops on Sunday."),
-    await premisesFor(prose, "The ferry halts every weekend."),
+    await premisesFor(PROSE, "The ferry stops on Sunday."),
+    await premisesFor(PROSE, "The ferry halts every weekend."),
     await premisesFor(talk, "The ferry stops on Sunday."),
   ];
   expect(more).toEqual([]);
   expect(Math.min(free.length, spoken.length)).toBeGreaterThan(2 * copied.length);
+});
+
+test("a doubted claim is read again beside more, if the source has more, and that reading decides", async () => {
+  const [first, second, ...more] = await premisesFor(PROSE, "The ferry stops on Sunday.", [2, 3]);
+  expect(more).toEqual([]);
+  expect(second).toContain("The ferry stops on Sunday.");
+  expect(second.length).toBeGreaterThan(2 * first.length);
+  expect(await premisesFor("The ferry stops.", "The ferry runs.", [2])).toEqual(["The ferry stops."]);
 });

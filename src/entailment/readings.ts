@@ -20,7 +20,7 @@ export interface Reading extends Judgment {
 
 export interface Readings {
   first: Reading;
-  /** Of the whole hypothesis. It is the first, unless that was a step that ended in doubt. */
+  /** Of the whole hypothesis. It is the first, unless that ended in doubt and the source had more to show. */
   last: Reading;
   /** Only by steps, after a second doubt, and if there are several. */
   clauses: Reading[];
@@ -34,18 +34,18 @@ export interface SourceReader {
 }
 
 /** Shares of a window of 512 tokens. */
-const TOKENS = { least: 96, narrow: 128, wide: 320, hypothesis: 160 };
-/** The log-odds of an entailment that is 90% sure. */
-const SURE = -Math.log(9);
-/** A hypothesis gets the widest passage once this share of its words is missing from the narrow one. */
-const FREE_PARAPHRASE = 0.6;
+const TOKENS = { least: 80, narrow: 128, wide: 320, more: 240, whole: 500, hypothesis: 160 };
+/** In log-odds, the doubt at which a reading is not the last: by steps, unless the entailment is 90% sure. */
+const READ_AGAIN_ABOVE = { bySteps: -Math.log(9), otherwise: 0.5 };
+/** A hypothesis gets a wide passage once this share of its words is missing from the narrow one. */
+const FREE_PARAPHRASE = 0.75;
 const MOST_EVIDENCE = 4;
 /** The share of a hypothesis's content words that must point to a further sentence, for it to be evidence. */
 const LEAST_VOTES = 0.15;
 
 /**
- * A checker reads each hypothesis once. One that was trained on short premises does better `bySteps`: beside a few
- * sentences and, where it doubts, beside more, and then by clauses.
+ * A doubt often means only that the passage lacked something, so a doubted hypothesis is read again beside more. A checker
+ * that was trained on short premises does better `bySteps`: it starts with a few sentences, and ends with clauses.
  */
 export function sourceReader(checker: Checker, text: string, bySteps = false): SourceReader {
   const { tokenizer, maxTokens } = checker.encoder;
@@ -83,30 +83,27 @@ export function sourceReader(checker: Checker, text: string, bySteps = false): S
     if (isShort || isTalk) return limit("wide");
     const words = source.termsOf(text).filter(({ isContent }) => isContent).length;
     const freedom = Math.min(1, uncovered.length / Math.max(1, words) / FREE_PARAPHRASE);
-    return limit("least") + freedom * (limit("wide") - limit("least"));
+    return limit("least") + freedom ** 2 * (limit("wide") - limit("least"));
   }
 
-  async function readOnce(hypothesis: Rewritten): Promise<Readings> {
+  async function read(hypothesis: Rewritten): Promise<Readings> {
     const picker = await pickerFor(hypothesis);
-    await widen(picker, hypothesis, roomFor(picker, hypothesis));
-    const [only] = await readAll([hypothesis], [picker]);
-    return { first: only, last: only, clauses: [] };
-  }
-
-  async function readBySteps(hypothesis: Rewritten): Promise<Readings> {
-    const picker = await pickerFor(hypothesis);
+    const isDoubted = ({ doubt }: Reading): boolean => doubt > READ_AGAIN_ABOVE[bySteps ? "bySteps" : "otherwise"];
+    const room = roomFor(picker, hypothesis);
+    if (!bySteps) await widen(picker, hypothesis, room);
     const [first] = await readAll([hypothesis], [picker]);
-    if (first.doubt <= SURE) return { first, last: first, clauses: [] };
-    await widen(picker, hypothesis, limit("wide"));
+    if (!isDoubted(first)) return { first, last: first, clauses: [] };
+    const most = limit("whole") - tokenizer.encode(hypothesis.text).length;
+    await widen(picker, hypothesis, bySteps ? limit("wide") : Math.min(most, room + limit("more")));
     const [last] = picker.sentences.length > first.passage.length ? await readAll([hypothesis], [picker]) : [first];
-    const clauses = source.english && last.doubt > SURE ? await splitClauses(hypothesis) : [];
+    const clauses = bySteps && source.english && isDoubted(last) ? await splitClauses(hypothesis) : [];
     if (clauses.length < 2) return { first, last, clauses: [] };
     return { first, last, clauses: await readAll(clauses, await Promise.all(clauses.map(pickerFor))) };
   }
 
   return {
     source,
-    read: bySteps ? readBySteps : readOnce,
+    read,
     partsOf(hypothesis) {
       const tokens = tokenizer.encode(hypothesis.text);
       const count = Math.ceil(tokens.length / limit("hypothesis"));

@@ -1,11 +1,19 @@
-// What `ground` writes. It imports only types, so that a browser page can import it.
+// What `ground` writes. A browser page can import it.
 import type { Skipped } from "../entailment/claims.ts";
+import { mean } from "../stats/describe.ts";
 import type { Span } from "../text/span.ts";
 
 /** Above this risk, a word, a claim or a summary is flagged. */
 export const DOUBTFUL = 0.5;
 
 export const roundedRisk = (risk: number): number => Number(risk.toFixed(4));
+
+/** The riskiest claim's, raised a little by the others, so that a second error counts. They never raise it past 0.5. */
+export function riskOfClaims(claims: readonly Claim[]): number {
+  const [worst, ...others] = claims.map(({ risk }) => risk).sort((a, b) => b - a);
+  const room = (worst > DOUBTFUL ? 1 : DOUBTFUL) - worst;
+  return others.length === 0 ? worst : roundedRisk(worst + (room * mean(others)) / 2);
+}
 
 /** Rounded down, so that a figure just under a threshold never reads as the threshold. 0.57 × 100 falls short of 57. */
 export const riskText = (risk: number): string => (Math.floor(100 * risk + 1e-9) / 100).toFixed(2);
@@ -35,7 +43,7 @@ export interface GroundedWord extends Span {
 export interface Grounding {
   source: string;
   summary: string;
-  /** From 0 to 1. It is that of the riskiest claim or, from a summarizer, the mean in the riskiest sentence. */
+  /** From 0 to 1. It is near that of the riskiest claim or, from a summarizer, the mean in the riskiest sentence. */
   risk: number;
   /** Whether the model could not read all that it should have. A checker picks its passages from the whole source. */
   truncated: boolean;

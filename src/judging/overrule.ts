@@ -1,6 +1,6 @@
 // A result under others' verdicts. It keeps the checker's beside them, so that they can be changed or taken back.
 import { type Coverage, coverageOf, type Fact } from "../coverage/coverage.ts";
-import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord } from "../grounding/grounding.ts";
+import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, riskOfClaims } from "../grounding/grounding.ts";
 import type { Span } from "../text/span.ts";
 import type { PersonVerdict } from "./verdicts.ts";
 
@@ -43,7 +43,7 @@ export async function overruleClaims<Result extends CheckedSummary>(
   }
   if (![...result.claims, ...claims].some(({ checker }) => checker)) return { ...result, claims };
   const words = result.words.map((word) => wordUnder(restored(word), claims));
-  return { ...result, risk: Math.max(...claims.map(({ risk }) => risk)), claims, words };
+  return { ...result, risk: riskOfClaims(claims), claims, words };
 }
 
 /** A failed claim keeps the checker's flagged words. If it had none, nobody has said where the fault is, so all are. */

@@ -16,6 +16,8 @@ const ALL_DOUBTED = { ...readJson(RISK_V2), intercept: 3 };
 const QUIET = { onWarning() {} };
 
 const sigmoid = (logOdds) => 1 / (1 + Math.exp(-logOdds));
+/** Of a summary with one wrong claim among sound ones: half of their risk's share of the way from its own to 1. */
+const ONE_WRONG = sigmoid(2) + (sigmoid(-2) / 2) * (1 - sigmoid(2));
 const textsOf = (text, spans) => spans.map(({ start, end }) => text.slice(start, end));
 
 async function check(record, options, checker = openChecker()) {
@@ -29,7 +31,7 @@ describe("the library", () => {
     expect(textsOf(SUMMARY, claims)).toEqual(["The ferry stops on Sunday.", "Zebras will run."]);
     expect(claims.map(({ verdict }) => verdict === "supported")).toEqual([true, false]);
     expect(claims.map((claim) => claim.risk)).toEqual([-2, 2].map((each) => expect.closeTo(sigmoid(each), 3)));
-    expect(risk).toBe(claims[1].risk);
+    expect(risk).toBeCloseTo(ONE_WRONG, 3);
     expect(textsOf(SOURCE, claims[0].evidence)).toEqual(["The ferry stops on Sunday."]);
     expect(textsOf(SUMMARY, skipped)).toEqual(["##", "Summary", "-", "[1]", "-", "Hope this helps!"]);
     expect(textsOf(SUMMARY, words)).toEqual(SUMMARY.split(/\s+/));
@@ -87,21 +89,21 @@ describe("the library", () => {
     const source = `${"The boat runs. ".repeat(200)}${SOURCE}`;
     // Each reading is doubted less than the one before.
     async function riskBy(weights) {
-      let doubt = 3;
+      let doubt = 0;
       const judge = async (pairs) => (await checker.judge(pairs)).map((each) => ({ ...each, doubt: --doubt }));
       const coefficients = { ...once, claims: { intercept: 0, weights } };
       return (await ground({ ...checker, judge }, { source, summary: "Zebras run." }, { ...QUIET, coefficients })).risk;
     }
-    expect(await riskBy({ "lastDoubt.own": 1 })).toBeCloseTo(sigmoid(2), 3);
-    expect(await riskBy({ "lastDoubt.own": 1, "narrowDoubt.own": 0 })).toBeCloseTo(sigmoid(1), 3);
-    expect(await riskBy({ "narrowDoubt.own": 1 })).toBeCloseTo(sigmoid(2), 3);
+    expect(await riskBy({ "lastDoubt.own": 1 })).toBeCloseTo(sigmoid(-1), 3);
+    expect(await riskBy({ "lastDoubt.own": 1, "narrowDoubt.own": 0 })).toBeCloseTo(sigmoid(-2), 3);
+    expect(await riskBy({ "narrowDoubt.own": 1 })).toBeCloseTo(sigmoid(-1), 3);
   });
 
   test("a long faithful summary has the risk of a short one, and one error still fails it", async () => {
     const faithful = (claims) => "The ferry stops on Sunday. ".repeat(claims);
     const [short, long, wrong] = [faithful(2), faithful(40), `${faithful(40)}Zebras will run.`];
     expect((await check({ summary: long })).risk).toBeCloseTo((await check({ summary: short })).risk, 3);
-    expect((await check({ summary: wrong })).risk).toBeCloseTo(sigmoid(2), 3);
+    expect((await check({ summary: wrong })).risk).toBeCloseTo(ONE_WRONG, 3);
   });
 
   test("finds evidence in any document of a list, and keeps a user's own fields", async () => {

@@ -23,9 +23,6 @@ export function formatChecked(
   label: string,
 ): string {
   const failed = claims.filter(({ verdict }) => verdict !== "supported");
-  const riskiest = claims.reduce((worst, claim) => (claim.risk > worst.risk ? claim : worst));
-  // Several claims near the threshold can fail a summary between them.
-  const shown = failed.length === 0 && risk > DOUBTFUL ? [riskiest] : failed;
   const setAside = skipped.filter(({ kind }) => kind !== "markup");
   const whole = bracketed(summary, words, { start: 0, end: summary.length }, setAside);
 
@@ -41,7 +38,7 @@ export function formatChecked(
   }
   const accepted = claims.filter(({ risk, checker }) => checker && checker.risk > DOUBTFUL && risk === 0).length;
   const heading = `${paint("bold", trimmed(label))}: risk ${riskText(risk)}, ${claims.length - failed.length} of ${claims.length} claims supported${accepted > 0 ? `, ${accepted} against the checker` : ""}`;
-  return `${[heading, whole.trim(), ...shown.map(formatClaim)].join("\n\n")}\n`;
+  return `${[heading, whole.trim(), ...failed.map(formatClaim)].join("\n\n")}\n`;
 }
 
 /** Without the timings and the voice tags of the cues that a sentence runs over. */

@@ -7,7 +7,14 @@ import type { Progress } from "../../observer.ts";
 import { sigmoid } from "../../stats/regression/logistic.ts";
 import { spanAt } from "../../text/span.ts";
 import { splitWords } from "../../text/words.ts";
-import { type CheckedSummary, type Claim, DOUBTFUL, type GroundedWord, roundedRisk } from "../grounding.ts";
+import {
+  type CheckedSummary,
+  type Claim,
+  DOUBTFUL,
+  type GroundedWord,
+  riskOfClaims,
+  roundedRisk,
+} from "../grounding.ts";
 import { evidenceOf, evidenceSpans } from "./evidence.ts";
 import { type CheckerCoefficients, logOddsOf } from "./heads.ts";
 import { type ClaimFacts, factsOf, measuresOf } from "./measures.ts";
@@ -96,7 +103,7 @@ export function judgeSummary(
   return {
     source: source.text,
     summary,
-    risk: Math.max(...judged.map(({ risk }) => risk)),
+    risk: riskOfClaims(judged),
     truncated: claims.some(({ parts }) => parts.some(({ first }) => first.truncated)),
     claims: judged,
     skipped,

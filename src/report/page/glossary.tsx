@@ -41,7 +41,7 @@ export const GLOSSARY = {
   "Cut off": "The source was longer than the model could read, so this part had no effect.",
   Risk: "From 0 to 1: the higher, the likelier a reader is to find the text unsupported by the source. It is a guide to what to check.",
   "Summary risk":
-    "Near the risk of the summary's riskiest claim, with an allowance for length. Without a checker, the mean risk of the words in its riskiest sentence.",
+    "The risk of the summary's riskiest claim, raised a little by the others. Without a checker, the mean risk of the words in its riskiest sentence.",
   Verdict:
     "A claim is supported up to a risk of 0.5. Above that it is contradicted if the source seems to say otherwise, and else unsupported, which need not mean false.",
   Presence: "From 0 to 1: how surely the summary holds a fact. Below 0.5 the fact counts as left out.",
