@@ -10,7 +10,7 @@ const GREETING =
   /^(?:sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|alright|got it|no problem|(?:great|good) question|hi|hello)\s*(?:[!.,:]+\s*|$)/i;
 const PRESENTING = new RegExp(
   String.raw`^(?:based on [^,]{0,40}, )?(?:(?:here|below|the following|this)(?:'s| is| are)|I(?:'ve| have|'ll| will) \w+|(?:a |the )?(?:\w+ )?(?=${DIGEST} of))` +
-    String.raw`[\w\s',-]{0,60}?\b${DIGEST}\b(?: (?:of|on|for|from|about))?`,
+    String.raw`[\w\s',-]{0,60}?\b${DIGEST}\b(?: for your \w+(?=:)| (?:of|on|for|from|about))?`,
   "i",
 );
 /** What stands around a preamble's subject, as in "the article about" and "in 50 words:". */

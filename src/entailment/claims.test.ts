@@ -33,6 +33,8 @@ test.each([
   [`${CLOSES} (Source 2)`, ["citation", "(Source 2)"]],
   [`${CLOSES}\n\nSources:\n- https://example.org/library`, ["citation", "https://example.org/library"]],
   [`Sure! Here's a summary of the article in 50 words or less:\n\n${CLOSES}`, ["chatter", "Sure!"]],
+  [`Here is a recap for your CRM:\n${CLOSES}`, ["chatter", "Here is a recap for your CRM:"]],
+  [`Here's what it means in plain English:\n${CLOSES}`, ["chatter", "Here's what it means in plain English:"]],
   [`Here is a summary: ${CLOSES}`, ["chatter", "Here is a summary:"]],
   [
     `Here's a brief overview of the library's plans:\n${CLOSES}`,

@@ -48,7 +48,7 @@ const SUBJECTS = wordSet(
   costs fees payment budget amount metric category type name clause provisions conditions customer agent miscellaneous
   changes events developments aspects areas specific particular level format length style version explanation
   clarification elaboration assistance help original essential relevant major core notable minor shorter longer
-  structured support`,
+  structured support plain simple english pending outstanding`,
 );
 
 const LABEL = /^([^:.!?"]{1,60}): (?=\S)/;
