@@ -18,14 +18,15 @@ const workplace = (name) => ({ path: inProject("bench", "data", `${name}.jsonl`)
 
 /**
  * The adapter learns from the sources of the `taught` fifths, which serve for nothing else. To save time, a set may be
- * thinned to one in `every` of its records, or to one in `sources` of its sources.
+ * thinned to one in `every` of its records, or to one in `sources` of its sources. Each round of training takes others.
  */
 export const SETS = {
   ragtruth: { file: "support/ragtruth.jsonl.gz", taught: [0, 1] },
   bump: { file: "support/bump.jsonl.gz", taught: [0, 1] },
   defacto: { file: "support/defacto.jsonl.gz", taught: [0, 1], sources: 4 },
   cg2c: { file: "support/cg2c.jsonl.gz", taught: [0, 1, 2, 3, 4], sources: 8 },
-  "workplace-train": { ...workplace("workplace-train"), taught: [0, 1, 2, 3, 4] },
+  "workplace-train-1": { ...workplace("workplace-train-1"), taught: [0, 1, 2, 3, 4] },
+  "workplace-train-2": { ...workplace("workplace-train-2"), taught: [0, 1, 2, 3, 4] },
   "workplace-dev": workplace("workplace-dev"),
   "workplace-test": workplace("workplace-test"),
   workplace: workplace("workplace"),
@@ -33,8 +34,9 @@ export const SETS = {
   summedits: { file: "support/summedits.jsonl.gz", every: 6 },
 };
 
-/** The records that the adapter may learn from if `taught` is set, and else the others. */
-export async function recordsOf(data, name, { taught = false } = {}) {
+/** The records that the adapter learns from in a `round` of training, counted from 1, or else those that it never sees. */
+export async function recordsOf(data, name, round) {
+  const [taught, share] = [round !== undefined, (round ?? 1) - 1];
   const { file, path = join(data, file), taught: fifths = [], every = 1, sources = 1 } = SETS[name];
   const all = [];
   for await (const { record, error } of readRecords(path)) {
@@ -43,7 +45,7 @@ export async function recordsOf(data, name, { taught = false } = {}) {
   }
   const references = new Map(all.filter(({ pair, human }) => pair && human.faithful).map((r) => [r.pair, r.summary]));
   return all
-    .filter((record, i) => i % every === 0 && Math.floor(crc32(record.topic) / 5) % sources === 0)
+    .filter((record, i) => i % every === 0 && Math.floor(crc32(record.topic) / 5) % sources === share % sources)
     .filter((record) => fifths.includes(crc32(record.topic) % 5) === taught)
     .map((record) => ({ ...record, twin: references.get(record.pair) ?? record.seed_summary ?? record.corrected }));
 }

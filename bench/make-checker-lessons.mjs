@@ -1,6 +1,6 @@
 // Writes what bench/train_checker.py learns from: labelled claims beside the passages that `ground` would show, each with
 // its states below the layers that are trained. It takes 3 GB, and resumes.
-// Usage: npm run build && node bench/make-checker-lessons.mjs DATA OUT [SET...]
+// Usage: npm run build && node bench/make-checker-lessons.mjs DATA OUT ROUND [SET...]
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { groupBy } from "../dist/stats/describe.js";
 import { seededRandom, shuffled } from "../dist/stats/random.js";
 import { spanAt } from "../dist/text/span.js";
 import { splitWords } from "../dist/text/words.js";
-import { partsOf, readRows, recordsOf, SETS, trusted } from "./claims.mjs";
+import { partsOf, readRows, recordsOf, trusted } from "./claims.mjs";
 import { THREADS } from "./support.mjs";
 
 const BASE = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0@cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2";
@@ -24,18 +24,20 @@ const KINDS = {
     /Conflict|Intrinsic|speaker|swap|list|refused|retracted|negation|cost|sarcasm|number|date|name|unit|percent|sign|reversed/,
 };
 
-const [data, out, ...chosen] = process.argv.slice(2);
+const [data, out, round, ...chosen] = process.argv.slice(2);
+const WORKPLACE = `workplace-train-${round}`;
 const checker = await loadChecker(BASE, { precision: "int8", threads: THREADS });
 const { encoder } = checker;
 const listening = { ...checker, judge: async (pairs) => pairs.map((pair) => ({ pair, doubt: 0, tokens: [] })) };
 mkdirSync(out, { recursive: true });
 
-for (const set of chosen.length > 0 ? chosen : Object.keys(SETS).filter((name) => SETS[name].taught)) {
-  const records = await recordsOf(data, set, { taught: true });
+for (const set of chosen.length > 0 ? chosen : [WORKPLACE, "ragtruth", "bump", "defacto", "cg2c"]) {
+  const records = await recordsOf(data, set, Number(round));
   const corrections = records.flatMap(({ corrected, ...record }) =>
     corrected ? { ...record, summary: corrected, human: { faithful: 1 } } : [],
   );
-  const joined = set === "workplace-train" ? [...groupBy(records, ({ topic }) => topic).values()].flatMap(joins) : [];
+  // The later round's claims join facts already.
+  const joined = set === "workplace-train-1" ? [...groupBy(records, ({ topic }) => topic).values()].flatMap(joins) : [];
   for (const row of trusted(await readRows(listening, [...records, ...corrections, ...joined]))) {
     // Without marks, there is no telling which of several claims is wrong.
     if (!row.marks && partsOf(row).length > 1) continue;
@@ -65,7 +67,7 @@ function joins(records) {
 
 async function write(set, { record, marks }, { last: { pair, hypothesis }, words }) {
   const isWrong = marks ? words.some(({ index }) => marks[index]) : true;
-  if (set === "ragtruth" && !isWrong && crc32(pair.hypothesis) % SOUND_RAGTRUTH_EVERY !== 0) return;
+  if (set === "ragtruth" && !isWrong && crc32(pair.hypothesis) % SOUND_RAGTRUTH_EVERY !== round - 1) return;
   const file = join(out, `${set}-${createHash("sha1").update(JSON.stringify(pair)).digest("hex").slice(0, 16)}`);
   const input = encoder.tokenize(pair.premise, pair.hypothesis);
   if (!existsSync(`${file}.json`)) {
@@ -75,7 +77,7 @@ async function write(set, { record, marks }, { last: { pair, hypothesis }, words
   const all = splitWords(record.summary);
   const origins = hypothesis.origins.filter((origin) => origin >= 0);
   const lesson = {
-    set,
+    set: set === WORKPLACE ? "workplace" : set,
     topic: record.topic,
     style: record.system,
     label: isWrong ? kindOf(record, origins[0], origins.at(-1)) : "entailment",

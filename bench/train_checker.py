@@ -1,7 +1,8 @@
 """Trains the default checker's LoRA adapter, on the top layers of DeBERTa, from the states below them.
 
-Usage: python bench/train_checker.py LESSONS assets/checker-1
-LESSONS is the folder that make-checker-lessons.mjs wrote. It takes about 30 minutes on one core with bfloat16.
+Usage: python bench/train_checker.py LESSONS OUT [START]
+LESSONS is the folder that make-checker-lessons.mjs wrote for a round. The second round starts from the first one's OUT,
+and writes assets/checker-1. Each takes 30 to 45 minutes on one core with bfloat16.
 """
 
 import json
@@ -16,13 +17,13 @@ import torch
 import torch.nn.functional as F
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 BASE, REVISION = "MoritzLaurer/deberta-v3-large-zeroshot-v2.0", "cf44676c28ba7312e5c5f8f8d2c22b3e0c9cdae2"
 LAYERS, WIDTH, HEADS, BUCKETS, REACH = range(16, 24), 1024, 16, 256, 512
 MODULES = [f"attention.self.{role}_proj" for role in ("query", "key", "value")]
 MODULES += ["attention.output.dense", "intermediate.dense", "output.dense"]
-WORKPLACE = "workplace-train"
+WORKPLACE = "workplace"
 LABELS = ["entailment", "neutral", "contradiction"]
 RANK, ALPHA, RATE, BATCH = 8, 16, 5e-4, 8
 # A workplace claim that is not right by this much, in log-odds, comes once more. The other sets' hardest are often mislabelled.
@@ -188,14 +189,18 @@ def train(top, lessons):
             rights = {}
 
 
-def save(top, out):
-    """In PEFT's format."""
+def adapter_of(top):
+    """The trained tensors, by PEFT's names."""
     tensors = {f"classifier.{name}": value for name, value in top.classifier.named_parameters()}
     for layer in top.layers:
         for module, part in zip(MODULES, layer.parts):
             tensors |= {f"{layer.name}.{module}.lora_A.weight": part.a, f"{layer.name}.{module}.lora_B.weight": part.b}
+    return {f"base_model.model.{name}": value.data for name, value in tensors.items()}
+
+
+def save(top, out):
     out.mkdir(parents=True, exist_ok=True)
-    halves = {f"base_model.model.{name}": value.detach().half() for name, value in tensors.items()}
+    halves = {name: value.half() for name, value in adapter_of(top).items()}
     save_file(halves, out / "adapter_model.safetensors")
     config = {
         "peft_type": "LORA",
@@ -213,7 +218,10 @@ def save(top, out):
 
 
 if __name__ == "__main__":
-    folder, out = map(Path, sys.argv[1:])
+    folder, out, *starts = map(Path, sys.argv[1:])
     top = Top()
+    for start in starts:
+        for name, value in load_file(start / "adapter_model.safetensors").items():
+            adapter_of(top)[name].copy_(value)
     train(top, [json.loads(file.read_text()) | {"file": file} for file in sorted(folder.glob("*.json"))])
     save(top, out)
