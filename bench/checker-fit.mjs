@@ -31,6 +31,9 @@ const FEATURES = {
   },
 };
 
+/** The adapter was taught to mark wrong tokens, and its marks grade an error better than its doubt, which saturates. */
+const BY_TOKENS = { ...FEATURES.own, claims: names("probe.max newFigure.max newName.max") };
+
 const stepwise = ({ claims, words }) => ({
   claims: [...claims, "narrowDoubt.own", "clauseDoubt.max"],
   words: [...words, "clauseDoubt.own"],
@@ -42,7 +45,7 @@ const SMALL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 export const CHECKERS = {
   // RAGTruth's balanced accuracy is level over a range of thresholds. `leniency` moves within it, to where the workplace
   // texts' errors are missed as often as their paraphrases fail. The adapter learned from few neutral claims.
-  "checker-1": { model: DEFAULT_CHECKER, features: FEATURES.own, leniency: 0.3, contradictedAbove: 0.86 },
+  "checker-1": { model: DEFAULT_CHECKER, features: BY_TOKENS, leniency: 0.3, contradictedAbove: 0.86 },
   "deberta-v3-base": { model: SMALL, features: stepwise(FEATURES.own), bySteps: true },
   "nli-deberta-v3-base": {
     model: "cross-encoder/nli-deberta-v3-base",
