@@ -38,6 +38,7 @@ const OFFERING = new RegExp(
 /** After an offer's opening, these lead to its subject or to another clause. */
 const LEADS_ON =
   /(?:(?:[,;:(—–]| -|\b(?:about|regarding|concerning|on|of|why|how|that|because|since|given|now|after|before|but|as|which|who|covers|captures|omits|leaves out|and(?= (?:remember|note|don't|(?:\S+ ){1,3}(?:is|are|was|were|has|had|will) )))\b)\s*)+(?:(?:and|but|also|remember|note|keep in mind|don't forget|by the way|that)\b[ ,:]*)*/i;
+const CONJUNCTION = /\b(?:because|since|now|after|before|but|which|who)\b/i;
 /** Words that tie a sentence to the summary or to the last sentence, and that a source cannot support. */
 const FRAMING = new RegExp(
   "^(?:(?:in (?:summary|short|brief|conclusion|addition)|overall|to sum up|to summari[sz]e|additionally|also|furthermore|moreover|finally|lastly|however|meanwhile|" +
@@ -46,13 +47,18 @@ const FRAMING = new RegExp(
   "i",
 );
 
+interface Tail extends Span {
+  /** Whether a conjunction shows it to be one. A tagger often takes the verb in "the engineer visits" for a noun. */
+  isClause: boolean;
+}
+
 export const framingLength = (sentence: string): number => FRAMING.exec(sentence)?.[0].length ?? 0;
 
 /**
  * If a sentence opens as chatter, the stretch at its end that may still say something of the source, as "the flood" does
  * in "Here is a summary of the flood:". It starts sooner if `isTelling` finds a name or an amount before it.
  */
-export function chatterTail(sentence: string, isTelling: (words: string) => boolean): Span | undefined {
+export function chatterTail(sentence: string, isTelling: (words: string) => boolean): Tail | undefined {
   const greeted = GREETING.exec(sentence)?.[0].length ?? 0;
   const rest = sentence.slice(greeted);
   // "This is the latest version." is a claim.
@@ -64,5 +70,6 @@ export function chatterTail(sentence: string, isTelling: (words: string) => bool
   const end = sentence.length - (TAIL_CLOSING.exec(tail.slice(-80))?.[0].length ?? 0);
   const lead = (presented ? TAIL_OPENING : LEADS_ON).exec(tail);
   const start = Math.min(end, lead ? opened + lead.index + lead[0].length : end);
-  return { start: isTelling(sentence.slice(greeted, start)) ? greeted : start, end };
+  const isClause = CONJUNCTION.test(lead?.[0] ?? "") && sentence.slice(start, end).split(" ").length > 3;
+  return { start: isTelling(sentence.slice(greeted, start)) ? greeted : start, end, isClause };
 }

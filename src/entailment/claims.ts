@@ -63,7 +63,7 @@ export async function splitClaims(
     const rest = sliced(line, tail.start, tail.end);
     // "Hope this helps, and let me know if you need more" is chatter twice.
     const isChatter = tail.start > 0 && rest.text !== "" && chatterTail(rest.text, isTelling);
-    const isIdle = !isChatter && !(await mayAssert(rest.text));
+    const isIdle = !isChatter && !tail.isClause && !(await mayAssert(rest.text));
     skip(isIdle ? line : sliced(line, 0, tail.start), "chatter");
     return isIdle ? joined() : isChatter ? substanceOf(rest) : rest;
   }

@@ -101,6 +101,7 @@ export function headingRules(known: Known, english: boolean): HeadingRules {
       const isPair = english && others.length === 1 && !isGeneric(first);
       for (const cell of others.filter((each) => !isSubject(each))) {
         if (findFigures(cell).some(({ unit }) => unit) || (await isSentence(cell))) return true;
+        if (english && others.length === 1 && isDescription(cell)) return true;
         const tags = (await tagWords(cell.toLowerCase())).map(({ pos }) => pos);
         const namesColumn = tags.at(-1) === "NOUN" && !known.isName(cell) && !VERDICT.test(cell);
         if (isPair && !namesColumn && !findFigures(cell).some(isYear)) return true;
@@ -120,6 +121,12 @@ export const isGeneric = (heading: string): boolean => stemsOf(heading).every((s
 
 const isSubject = (phrase: string): boolean =>
   !/^open$/i.test(phrase) && stemsOf(phrase).every((stem) => GENERIC.has(stem) || SUBJECTS.has(stem));
+
+/** A column's name is short, or opens or ends with a word such as "details" or "cost". */
+function isDescription(cell: string): boolean {
+  const words = cell.replace(/^(an?|the) /i, "").split(" ");
+  return words.length > 2 && !isSubject(words[0]) && !isSubject(words[words.length - 1]);
+}
 
 /** Whether English words have a subject and then a verb, as "Backups are off" has and "Turned off backups" has not. */
 export async function isClause(text: string): Promise<boolean> {
