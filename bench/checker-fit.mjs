@@ -43,9 +43,9 @@ const SMALL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli";
 
 /** By the name of their file in assets/risk. */
 export const CHECKERS = {
-  // RAGTruth's balanced accuracy is level over a range of thresholds. `leniency` moves within it, to where the workplace
+  // RAGTruth's balanced accuracy is level over a range of thresholds. `strictness` moves within it, to where the workplace
   // texts' errors are missed as often as their paraphrases fail. The adapter learned from few neutral claims.
-  "checker-1": { model: DEFAULT_CHECKER, features: BY_TOKENS, leniency: 0.3, contradictedAbove: 0.86 },
+  "checker-1": { model: DEFAULT_CHECKER, features: BY_TOKENS, strictness: 0.15, contradictedAbove: 0.86 },
   "deberta-v3-base": { model: SMALL, features: stepwise(FEATURES.own), bySteps: true },
   "nli-deberta-v3-base": {
     model: "cross-encoder/nli-deberta-v3-base",
@@ -77,7 +77,7 @@ export function fitterFor(sets, model) {
     return probes.get(key);
   }
 
-  return ({ features, leniency = 0, contradictedAbove }, ...heldOut) => {
+  return ({ features, strictness = 0, contradictedAbove }, ...heldOut) => {
     const probe = features.claims.includes("probe.max") ? probeWithout(heldOut) : undefined;
     function labelled({ group, positive, read, marks, fold }, set) {
       // The heads would overrate a probe that had seen their rows, so each row is scored by one that has not.
@@ -96,7 +96,7 @@ export function fitterFor(sets, model) {
       claims: zeros(features.claims),
     };
     const heads = fitHeads(summaries, prior, PENALTIES);
-    heads.claims.intercept -= leniency;
+    heads.claims.intercept += strictness;
     return {
       format: "sumscope-risk",
       formatVersion: 3,

@@ -154,7 +154,7 @@ function ragtruthRows(rows) {
     ],
     ["  failed claims called contradicted: of conflicts", share(rows, verdictsOn("Conflict"))],
     ["  of baseless ones", share(rows, verdictsOn("Baseless"))],
-    ...[0.1, 0.15, 0.2, 0.5].flatMap((above) => [
+    ...[0.15, 0.2, 0.25, 0.3, 0.5].flatMap((above) => [
       [`  claims that --judge-above ${above} sends`, share(rows, ({ result }) => areAbove(above, result.claims))],
       ["  of the marked ones", share(rows, (row) => areAbove(above, wrongIn(row)))],
     ]),

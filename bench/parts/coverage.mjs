@@ -80,7 +80,7 @@ async function measureHaystack(checker, data) {
     "GPT-4o": ({ peer }) => peer,
   };
   // What --judge-above would give, if the judge answered as GPT-4o did and its quotations were true.
-  for (const above of [0.1, 0.15, 0.2, 0.5]) {
+  for (const above of [0.15, 0.25, 0.5]) {
     const isSent = (fact) => 1 - presenceOf(fact) > above;
     const sent = mean(facts.map((fact) => +isSent(fact))).toFixed(3);
     methods[`cover, and GPT-4o on the ${sent} of facts above ${above}`] = (fact) => (isSent(fact) ? fact.peer : true);

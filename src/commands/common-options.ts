@@ -78,7 +78,7 @@ export const LONG_RUNS = group("Long runs", {
   queue: text("hand the records to workers through Redis or Valkey, as in redis://host:6379", "<address>"),
 });
 
-export const JUDGE_DEFAULTS = { above: 0.15, seconds: 60 };
+export const JUDGE_DEFAULTS = { above: 0.25, seconds: 60 };
 
 export const JUDGING = group("Overruling the checker", {
   verdicts: text("people's verdicts, as a review's page saves them", "<file>"),
