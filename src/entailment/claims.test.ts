@@ -70,7 +70,7 @@ test.each([
   ["Would you like me to email Gerald Smith?", "Would you like me to email Gerald Smith?"],
   ["This summary covers the fire at the library.", "the fire at the library."],
   ["Let me know before the library plans its van.", "the library plans its van."],
-  ["| Cause | A van of old books |\n|---|---|", "Cause | A van of old books"],
+  ["| Cause | A leaking van on Sunday night |\n|---|---|", "Cause | A leaking van on Sunday night"],
   ["It flooded (March, 2019).", "It flooded (March, 2019)."],
   ["Here is a summary of how the library burned down:", "the library burned down"],
   ["**Takings: £2026**", "Takings: £2026"],
