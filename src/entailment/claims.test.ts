@@ -70,7 +70,6 @@ test.each([
   ["Would you like me to email Gerald Smith?", "Would you like me to email Gerald Smith?"],
   ["This summary covers the fire at the library.", "the fire at the library."],
   ["Let me know before the library plans its van.", "the library plans its van."],
-  ["| Cause | A leaking van on Sunday night |\n|---|---|", "Cause | A leaking van on Sunday night"],
   ["It flooded (March, 2019).", "It flooded (March, 2019)."],
   ["Here is a summary of how the library burned down:", "the library burned down"],
   ["**Takings: £2026**", "Takings: £2026"],
@@ -98,6 +97,10 @@ test.each([
   ["- **Ilse:** The van is free.", ["Ilse: The van is free."]],
   ["| Owner | Due |\n|---|---|\n| Ilse | 3 May |", ["Owner: Ilse; Due: 3 May"]],
   ["| Fee | £3 |\n|---|---|\n| Term | a year |", ["Fee: £3", "Term: a year"]],
+  [
+    "| Cause | A leak on Sunday night |\n|---|---|\n| Term | a year |",
+    ["Cause: A leak on Sunday night", "Term: a year"],
+  ],
   ["| Law | France |\n|---|---|\n| Term | a year |", ["Law: France", "Term: a year"]],
   ["- **Arson:** The van is free.", ["Arson: The van is free."]],
   [
