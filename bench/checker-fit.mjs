@@ -86,6 +86,8 @@ export function fitterFor(sets, model) {
       const claims = labelledClaims(read, FITTED[set] === "defacto" ? undefined : marks, unseen?.weights);
       for (const { measures } of probe ? claims : [])
         measures.probe = measures.probe.map((score) => score - unseen.centre + probe.centre);
+      // The workplace claims were written to have right figures that the source lacks, far more often than summaries do.
+      for (const { measures } of FITTED[set] === "workplace-dev" ? claims : []) measures.newFigure.fill(0);
       return { set, group, positive, claims };
     }
     const summaries = without(heldOut).flatMap((rows, set) => rows.map((row) => labelled(row, set)));
