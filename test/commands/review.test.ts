@@ -15,8 +15,8 @@ import { INVENTED, inventing, REVIEW_FLAGS, sound, sources, writeFiles } from ".
 
 const coefficients = await loadCoefficients(RISK_V2);
 
-/** The fixture's log-odds of 2 or -2 for a claim, as support. */
-const [SUPPORTED, FAILED] = [0.8808, 0.1192];
+/** As support, the fixture's log-odds of -2 for a claim, and of 2 for one beside a sound claim. */
+const [SUPPORTED, FAILED] = [0.8808, 0.1192 * (1 - 0.1192 / 2)];
 
 async function reviewOf({ shared = sources(8), ...systems }, options = {}) {
   const { shared: joined, ...files } = writeFiles(scratchFolder(), { shared, ...systems });
@@ -186,7 +186,7 @@ test("the command prints its verdict for a person, a pull request or a program, 
   await sumscope(["merge", ...shards, ...out]);
   const markdown = await sumscope([...command, ...out, "--markdown", "--fail-if-worse"]);
   expect(markdown).toMatchObject({ status: 1, stderr: expect.stringMatching(/Resuming.*a\|b is worse than old/s) });
-  expect(markdown.stdout).toContain("| `a\\|b` | support | worse | -0.76 | [-0.76, -0.76] |");
+  expect(markdown.stdout).toContain("| `a\\|b` | support | worse | -0.77 | [-0.77, -0.77] |");
   expect(markdown.stdout).toMatch(/^- `a\|b` on `0`, \w+: `Pirates sank it.`$/m);
 
   const corpus = await sumscope([...command, ...out, "--corpus", "--baseline", "a|b", "--fail-if-worse"]);

@@ -114,7 +114,7 @@ describe.skipIf(!SERVER)("a run through the queue", () => {
     startWorker();
     const files = writeFiles(scratchFolder(), { sources: sources(6), old: sound(6), new: inventing(6) });
     const command = ["review", files.old, files.new, "--join", files.sources, ...REVIEW_FLAGS, "--queue", queue];
-    expect((await owned(sumscope(command))).stdout).toMatch(/^new is worse than old in support.* -0\.76 /s);
+    expect((await owned(sumscope(command))).stdout).toMatch(/^new is worse than old in support.* -0\.77 /s);
   });
 
   test("is worked on in the run's precision", async () => {
