@@ -103,7 +103,10 @@ browserTest("a mend is compared with the check that it mends, and another tab's 
   expect(await box(page, "Summary").inputValue()).toBe("Typed beside the second.");
   await press(second, "Remove Check 1");
   await panel(page, "Removed").waitFor();
+  await page.getByRole("link", { name: "Check 2" }).waitFor({ state: "hidden" });
   await press(second, "Undo");
+  // Until the other tab's change arrives, the first link leads to another check.
+  await page.getByRole("link", { name: "Check 2" }).waitFor();
   await page.getByRole("link", { name: "Check 1" }).click();
   await eventually(() => box(page, "Summary").inputValue()).toBe("Typed beside the second.");
 });
