@@ -36,7 +36,9 @@ test("every recipe runs, and shows what it promises", async () => {
   }
 
   // The example's first summary invents these words, and takes the others from its article.
-  expect(printed).toMatch(/^Marlow Bay will reopen [^[]*\[(The )?National Lottery paid £2 million.*\n\ncontradicted/m);
+  expect(printed).toMatch(
+    /^Marlow Bay will reopen [^[]*\[The National Lottery\] paid \[£2\] million[^[]*\n\nunsupported/m,
+  );
   expect(printed).toMatch(/^"National", not "county" /m);
   expect(readLines(join(cwd, "run", "results.jsonl")).map(({ id }) => id)).toEqual([
     "pool",
